@@ -1,0 +1,24 @@
+find_linkable(LAYERLINT_YAML yaml-cpp)
+find_linkable(LAYERLINT_PUGIXML pugixml)
+find_path(LAYERLINT_YAML_INCLUDE yaml-cpp/yaml.h REQUIRED)
+find_path(LAYERLINT_PUGIXML_INCLUDE pugixml.hpp REQUIRED)
+find_path(LAYERLINT_CLI11_INCLUDE CLI/CLI.hpp REQUIRED)
+
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp")
+layerlint_embed(OUTPUT "${embedded}" FOLDERS
+                include "${LAYERLINT_BUILTIN_HEADERS}"
+                rules "${PROJECT_SOURCE_DIR}/rules"
+                report "${CMAKE_CURRENT_SOURCE_DIR}/report/page")
+
+# One library: .layerlint.yaml, not the linker, keeps the folders apart.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/Main\\.cpp$")
+add_library(layerlint_core STATIC ${sources} "${embedded}")
+target_compile_definitions(layerlint_core PRIVATE LAYERLINT_VERSION="${PROJECT_VERSION}")
+target_include_directories(layerlint_core SYSTEM PRIVATE "${LAYERLINT_YAML_INCLUDE}"
+                           "${LAYERLINT_PUGIXML_INCLUDE}" "${LAYERLINT_CLI11_INCLUDE}")
+target_link_libraries(layerlint_core PUBLIC layerlint_options
+                      PRIVATE layerlint_clang ${LAYERLINT_YAML} ${LAYERLINT_PUGIXML})
+target_precompile_headers(layerlint_core PRIVATE <algorithm> <deque> <functional> <map> <mutex> <set>
+                          <llvm/ADT/BitVector.h> <llvm/ADT/DenseMap.h> <llvm/ADT/StringExtras.h>
+                          <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/JSON.h>)

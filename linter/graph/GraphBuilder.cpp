@@ -1,0 +1,109 @@
+#include "graph/GraphBuilder.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+#include <numeric>
+
+namespace layerlint {
+
+FileId GraphBuilder::addFile(File file) {
+  auto [entry, added] = ids.try_emplace(file.name, graph.allFiles.size());
+  if (added)
+    graph.allFiles.push_back(std::move(file));
+  return entry->second;
+}
+
+FileId GraphBuilder::addLeaf(StringRef spelling) {
+  return addFile({.name = ("<" + spelling + ">").str(), .kind = FileKind::Outside});
+}
+
+EdgeId GraphBuilder::addEdge(Edge edge) {
+  graph.allEdges.push_back(std::move(edge));
+  return EdgeId(graph.allEdges.size() - 1);
+}
+
+void GraphBuilder::addCommand(Evidence evidence, std::vector<EdgeId> edges) {
+  graph.allCommands.push_back({evidence, std::move(edges)});
+}
+
+void GraphBuilder::sortFiles() {
+  llvm::sort(graph.allFiles, [](const File &a, const File &b) { return a.name < b.name; });
+  std::vector<FileId> renumbered(graph.allFiles.size());
+  for (const FileId id : graph.fileIds())
+    renumbered[ids[graph.file(id).name]] = id;
+  for (Edge &edge : graph.allEdges) {
+    edge.from = renumbered[edge.from];
+    edge.to = renumbered[edge.to];
+  }
+}
+
+void GraphBuilder::sortEdges() {
+  std::vector<Edge> unsorted = std::exchange(graph.allEdges, {});
+  std::vector<EdgeId> order(unsorted.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](EdgeId id) {
+    const Edge &e = unsorted[id];
+    return std::tie(e.from, e.line, e.to, e.evidence, e.spelling);
+  });
+
+  auto key = [](const Edge &e) { return std::tie(e.from, e.line, e.to); };
+  std::vector<EdgeId> renumbered(unsorted.size());
+  graph.allEdges.reserve(unsorted.size());
+  for (const EdgeId id : order) {
+    if (graph.allEdges.empty() || key(graph.allEdges.back()) != key(unsorted[id]))
+      graph.allEdges.push_back(std::move(unsorted[id]));
+    renumbered[id] = EdgeId(graph.allEdges.size() - 1);
+  }
+
+  std::ranges::stable_sort(graph.allCommands, {}, &CommandEdges::evidence);
+  llvm::DenseSet<ArrayRef<EdgeId>> seen;
+  std::vector<CommandEdges> distinct;
+  for (CommandEdges &command : graph.allCommands) {
+    for (EdgeId &id : command.edges)
+      id = renumbered[id];
+    if (!command.edges.empty() && seen.insert(command.edges).second)
+      distinct.push_back(std::move(command));
+  }
+  graph.allCommands = std::move(distinct);
+}
+
+void GraphBuilder::index() {
+  for (const FileId id : graph.fileIds()) {
+    const File &file = graph.file(id);
+    const bool isLeaf = file.kind == FileKind::Outside;
+    graph.allEndpoints.push_back({id, isLeaf ? file.name.substr(1, file.name.size() - 2) : ""});
+  }
+
+  std::map<std::pair<FileId, std::string>, EndpointId> spelled;
+  graph.firstOut.assign(graph.allFiles.size() + 1, 0);
+  graph.firstIn = graph.firstOut;
+  for (Edge &edge : graph.allEdges) {
+    ++graph.firstOut[edge.from + 1];
+    ++graph.firstIn[edge.to + 1];
+    edge.endpoint = edge.to;
+    if (graph.file(edge.to).kind != FileKind::Excluded)
+      continue;
+    auto [entry, added] = spelled.try_emplace({edge.to, edge.spelling}, graph.allEndpoints.size());
+    if (added)
+      graph.allEndpoints.push_back({edge.to, edge.spelling});
+    edge.endpoint = entry->second;
+  }
+  std::partial_sum(graph.firstOut.begin(), graph.firstOut.end(), graph.firstOut.begin());
+  std::partial_sum(graph.firstIn.begin(), graph.firstIn.end(), graph.firstIn.begin());
+
+  std::vector<EdgeId> next = graph.firstIn;
+  graph.incoming.resize(graph.allEdges.size());
+  for (const EdgeId id : graph.edgeIds())
+    graph.incoming[next[graph.edge(id).to]++] = id;
+}
+
+IncludeGraph GraphBuilder::finish() {
+  sortFiles();
+  sortEdges();
+  index();
+  return std::move(graph);
+}
+
+} // namespace layerlint

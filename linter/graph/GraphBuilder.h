@@ -1,0 +1,32 @@
+#pragma once
+
+#include "graph/IncludeGraph.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace layerlint {
+
+/// Takes files and edges in any order. The ids that it returns hold only until `finish`.
+class GraphBuilder {
+public:
+  /// Files of one name are one file; the first is kept.
+  FileId addFile(File file);
+  FileId addLeaf(StringRef spelling);
+
+  /// Edges of one file, line and target are one edge, with the best evidence.
+  EdgeId addEdge(Edge edge);
+
+  void addCommand(Evidence evidence, std::vector<EdgeId> edges);
+
+  IncludeGraph finish();
+
+private:
+  void sortFiles();
+  void sortEdges();
+  void index();
+
+  IncludeGraph graph;
+  llvm::StringMap<FileId> ids;
+};
+
+} // namespace layerlint

@@ -1,0 +1,27 @@
+#include "graph/IncludeGraph.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace layerlint {
+
+StringRef toString(Evidence evidence) {
+  switch (evidence) {
+  case Evidence::Active:
+    return "active";
+  case Evidence::Inferred:
+    return "inferred";
+  case Evidence::Inactive:
+    return "inactive";
+  }
+  llvm_unreachable("unknown evidence");
+}
+
+std::optional<FileId> IncludeGraph::find(StringRef name) const {
+  const auto found =
+      llvm::partition_point(allFiles, [&](const File &file) { return file.name < name; });
+  if (found == allFiles.end() || found->name != name)
+    return std::nullopt;
+  return FileId(found - allFiles.begin());
+}
+
+} // namespace layerlint

@@ -1,0 +1,154 @@
+#include "scan/Diagnosis.h"
+
+#include "support/Limits.h"
+#include "support/Marks.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+
+namespace layerlint {
+namespace {
+
+bool isStandardHeader(StringRef header) {
+  return header.consume_front("<") &&
+         llvm::is_contained<StringRef>(
+             {"algorithm",     "array",      "atomic",  "cassert",     "cerrno",
+              "chrono",        "climits",    "cmath",   "cstddef",     "cstdint",
+              "cstdio",        "cstdlib",    "cstring", "ctime",       "deque",
+              "exception",     "filesystem", "fstream", "functional",  "iomanip",
+              "iostream",      "iterator",   "limits",  "list",        "map",
+              "memory",        "mutex",      "new",     "numeric",     "optional",
+              "ostream",       "set",        "sstream", "stdexcept",   "string",
+              "string_view",   "thread",     "tuple",   "type_traits", "unordered_map",
+              "unordered_set", "utility",    "variant", "vector",      "assert.h",
+              "ctype.h",       "errno.h",    "math.h",  "signal.h",    "stdio.h",
+              "stdlib.h",      "string.h",   "time.h"},
+             header);
+}
+
+std::string remedyFor(StringRef spelling, const IncludeGraph &graph) {
+  for (const File &file : graph.files()) {
+    if (file.kind == FileKind::Outside || !endsWithPath(file.name, spelling))
+      continue;
+    const StringRef folder = StringRef(file.name).drop_back(spelling.size()).rtrim('/');
+    return "it may be " + file.name + ": add -I" + (folder.empty() ? "." : folder.str()) +
+           " to the build, or to `flags` or `extra_flags`";
+  }
+  return "if it is generated, build first or list it under `allow_missing`; if it is a library's, "
+         "install that or add its folder to `extra_flags`";
+}
+
+class RemarkExplainer {
+public:
+  RemarkExplainer(const SourceTree &tree, FileRoles &roles, const ScanOptions &options,
+                  ScanLog &log)
+      : tree(tree), roles(roles), options(options), log(log) {}
+
+  /// Returns whether the remark fails its command.
+  bool explain(const Remark &remark, const Unit &unit) {
+    Problem problem{.file = roles.nameOf(remark.file != NoId ? remark.file : unit.source),
+                    .line = remark.line,
+                    .unit = "command"};
+    bool fails = false;
+    switch (remark.kind) {
+    case Remark::Kind::Failure:
+      problem.cause = "a compile command failed: " + remark.text;
+      problem.help =
+          "mend the command with `remove_flags` and `extra_flags`, or `exclude` the file";
+      fails = true;
+      break;
+    case Remark::Kind::BadDirective:
+      if (roles.kindOf(remark.file) != FileKind::Project)
+        return false;
+      problem.cause = "a compile command failed: " + remark.text;
+      problem.help = "mend the line, or define what it needs in `extra_flags`";
+      fails = true;
+      break;
+    case Remark::Kind::MissingForcedInclude:
+      if (options.mayBeMissing(remark.text))
+        return false;
+      problem.cause = "a compile command failed: its forced or precompiled header " + remark.text +
+                      " is not found";
+      problem.help = "build first, list it under `allow_missing`, or drop it with `remove_flags`";
+      fails = true;
+      break;
+    case Remark::Kind::ErrorDirective:
+      problem.cause = "the preprocessor reached " + sourceLine(remark);
+      problem.help = "the rest of the file was still checked";
+      break;
+    case Remark::Kind::TooDeep:
+      problem.cause = "#include nests too deeply";
+      problem.help = "a header that includes itself may lack its guard";
+      break;
+    case Remark::Kind::ToolchainNote:
+      problem.cause = remark.text;
+      problem.help = "if the code tests that compiler's macros, define them in `extra_flags`";
+      break;
+    }
+    (fails ? log.problems : log.notes).add(std::move(problem));
+    return fails;
+  }
+
+private:
+  const std::string &sourceLine(const Remark &remark) {
+    auto [entry, added] = lines.try_emplace({remark.file, remark.line});
+    if (added) {
+      const std::optional<std::string> text = llvm::expectedToStdOptional(
+          tree.workspace().view().readText(tree[remark.file].path, limits::SourceBytes));
+      entry->second = text ? textOfLine(*text, remark.line).trim().take_front(200).str() : "#error";
+    }
+    return entry->second;
+  }
+
+  const SourceTree &tree;
+  FileRoles &roles;
+  const ScanOptions &options;
+  ScanLog &log;
+  std::map<std::pair<NodeId, unsigned>, std::string> lines;
+};
+
+} // namespace
+
+std::string asWritten(StringRef header) {
+  return header.str() + (header.starts_with("<") ? ">" : "\"");
+}
+
+void explainMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &graph,
+                           ScanLog &log) {
+  llvm::StringMap<std::string> remedies;
+  for (const MissingHeader &line : missing) {
+    ++log.coverage.unresolved;
+    if (isStandardHeader(line.header)) {
+      log.problems.add({line.file, line.line, "headers of the standard library are not found",
+                        "install the compiler that the commands name, or point `extra_flags` at "
+                        "its headers with --sysroot or -isystem"});
+      continue;
+    }
+    auto [remedy, added] = remedies.try_emplace(line.header);
+    if (added)
+      remedy->second = remedyFor(StringRef(line.header).drop_front(), graph);
+    log.problems.add(
+        {line.file, line.line, asWritten(line.header) + " is not found", remedy->second});
+  }
+}
+
+void explainRemarks(const ScanState &state, FileRoles &roles, const ScanOptions &options,
+                    ScanLog &log) {
+  RemarkExplainer explainer(state.tree, roles, options, log);
+  Marks seen;
+  for (const ScannedUnit &scanned : state.units) {
+    bool failed = false;
+    for (const Remark &remark : scanned.result.remarks)
+      failed = explainer.explain(remark, scanned.unit) || failed;
+    if (failed && scanned.unit.kind == UnitKind::Command)
+      ++log.coverage.failed;
+
+    for (const NodeId file : scanned.result.entered)
+      if (seen.insert(file) && !state.tree[file].facts->trouble.empty())
+        log.problems.add({.file = roles.nameOf(file),
+                          .cause = "a file " + state.tree[file].facts->trouble,
+                          .help = "mend it, or `exclude` it if nothing includes it",
+                          .unit = "file"});
+  }
+}
+
+} // namespace layerlint

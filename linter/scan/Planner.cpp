@@ -1,0 +1,231 @@
+#include "scan/Planner.h"
+
+#include "scan/commands/NearestCommand.h"
+#include "support/Parallel.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+namespace layerlint {
+namespace {
+
+Error foreignDatabase(StringRef database, StringRef root, StringRef example) {
+  return errorAt({database.str()},
+                 "no entry of this compile database lies under " + root + "; the first is " +
+                     example,
+                 "if the checkout was moved or copied, configure the build again; if the sources "
+                 "are elsewhere, pass --root");
+}
+
+DatabaseEntry entryFor(const FlagSet &set, const std::string &file) {
+  DatabaseEntry entry{.folder = set.folder, .file = file, .arguments = {"cc", "-c"}};
+  llvm::append_range(entry.arguments, set.flags);
+  return entry;
+}
+
+} // namespace
+
+Planner::Planner(ScanState &state, FileRoles &roles, const ScanOptions &options,
+                 const FlagEdits &edits, ArrayRef<NodeId> listed, ScanLog &log)
+    : state(state), tree(state.tree), roles(roles), options(options), listed(listed), log(log),
+      profiles(tree, edits),
+      lastResort{tree.workspace().root(), options.build.flags.value_or(Strings())} {}
+
+Planner::~Planner() = default;
+
+void Planner::addEntry(DatabaseEntry entry, const std::string &path, std::vector<Unit> &units) {
+  ++log.coverage.commands;
+  const NodeId source = tree.findFile(path);
+  if (source == NoId) {
+    ++log.coverage.skipped;
+    log.notes.add({.file = tree.workspace().nameOf(tidyPath(path)).value_or(path),
+                   .cause = "a command was skipped because its source does not exist",
+                   .help = "configure the build again, or build it if the source is generated",
+                   .unit = "command"});
+    return;
+  }
+  // A build folder's sources count as excluded, but a unity build has no others.
+  if (roles.kindOf(source) == FileKind::Excluded && !roles.isInBuildFolder(source)) {
+    ++log.coverage.excluded;
+    return;
+  }
+  Expected<const Profile *> profile = profiles.make(std::move(entry));
+  if (!profile) {
+    ++log.coverage.failed;
+    log.problems.add({.file = roles.nameOf(source),
+                      .cause = "a compile command failed: " + causeOf(profile.takeError()),
+                      .help = "build the project first, or drop the file with `remove_flags`",
+                      .unit = "command"});
+  } else if (*profile == nullptr) {
+    ++log.coverage.skipped;
+  } else {
+    units.push_back({source, path, *profile, UnitKind::Command});
+  }
+}
+
+Error Planner::addDatabase(Database database, std::vector<Unit> &units) {
+  for (const DatabaseEntry &entry : database.entries)
+    profiles.learnPrecompiledHeader(entry);
+
+  const Workspace &workspace = tree.workspace();
+  const size_t firstUnit = units.size();
+  const std::string example = profiles.sourceOf(database.entries.front());
+  bool hasProjectSource = false, hasGeneratedSource = false;
+  for (DatabaseEntry &entry : database.entries) {
+    const std::string path = profiles.sourceOf(entry);
+    if (!hasProjectSource) {
+      const std::optional<std::string> name = workspace.nameOf(realPath(path));
+      const bool isGenerated = name && StringRef(*name).starts_with(BuildPrefix);
+      hasGeneratedSource = hasGeneratedSource || isGenerated;
+      hasProjectSource = name && !isGenerated;
+    }
+    addEntry(std::move(entry), path, units);
+  }
+  if (!hasProjectSource && !hasGeneratedSource)
+    return foreignDatabase(database.path, workspace.root(), example);
+  if (!hasProjectSource)
+    suspects.push_back({database.path, example, firstUnit, units.size()});
+  return Error::success();
+}
+
+void Planner::addFlagSet(const FlagSet &set, std::vector<Unit> &units) {
+  lastResort = set;
+  for (const NodeId file : listed) {
+    const std::string &path = tree[file].path;
+    if (isSourceFile(path) && roles.kindOf(file) == FileKind::Project)
+      addEntry(entryFor(set, path), path, units);
+  }
+}
+
+Expected<std::vector<Unit>> Planner::commands(std::vector<Database> databases,
+                                              ArrayRef<FlagSet> flagSets) {
+  std::vector<Unit> units;
+  for (Database &database : databases)
+    if (Error error = addDatabase(std::move(database), units))
+      return error;
+  for (const FlagSet &set : flagSets)
+    addFlagSet(set, units);
+  return units;
+}
+
+Error Planner::confirmCommandsReachProject() {
+  auto isUnderRoot = [&](NodeId file) {
+    return roles.kindOf(file) != FileKind::Outside && !roles.isInBuildFolder(file);
+  };
+  for (const Suspect &suspect : suspects) {
+    const bool reaches = llvm::any_of(llvm::seq(suspect.firstUnit, suspect.endUnit), [&](size_t i) {
+      return llvm::any_of(state.units[i].result.entered, isUnderRoot);
+    });
+    if (!reaches)
+      return foreignDatabase(suspect.database, tree.workspace().root(), suspect.example);
+  }
+  return Error::success();
+}
+
+void Planner::collectBuiltFiles() {
+  auto add = [&](NodeId file, const Profile *profile) {
+    builtPaths.push_back(tree[file].path);
+    builtProfiles.push_back(profile);
+  };
+  for (const ScannedUnit &scanned : state.units) {
+    if (scanned.result.entered.empty())
+      continue;
+    if (!roles.isInBuildFolder(scanned.unit.source)) {
+      add(scanned.unit.source, scanned.unit.profile);
+      continue;
+    }
+    // The members of a unity source say far more about where its flags apply than its own path.
+    for (const NodeId file : scanned.result.entered)
+      if (isSourceFile(tree[file].path) && roles.kindOf(file) == FileKind::Project)
+        add(file, scanned.unit.profile);
+  }
+  for (const ScannedUnit &scanned : state.units)
+    if (builtPaths.empty() && !scanned.result.entered.empty())
+      add(scanned.unit.source, scanned.unit.profile);
+
+  if (builtPaths.empty()) {
+    const bool isC = llvm::any_of(lastResort.flags, [](StringRef flag) {
+      return flag.starts_with("-std=") && !isCxxStandard(flag);
+    });
+    builtPaths.emplace_back(isC ? "/any.c" : "/any.cpp");
+    const Profile *profile =
+        llvm::expectedToStdOptional(profiles.make(entryFor(lastResort, builtPaths.front())))
+            .value_or(nullptr);
+    builtProfiles.push_back(
+        profile != nullptr ? profile
+                           : llvm::cantFail(profiles.make(entryFor({"/"}, builtPaths.front()))));
+  }
+
+  const uint64_t hash = llvm::xxh3_64bits(llvm::join(builtPaths, "\n"));
+  if (std::exchange(state.builtFilesHash, hash) != hash)
+    state.nearestBuilt.clear();
+}
+
+std::vector<NodeId> Planner::unreadFiles() {
+  // An excluded file is never scanned alone, so any unit that enters it covers it. Any other needs
+  // a real command, or gets one of its own.
+  const size_t firstNew = std::exchange(unitsSeen, state.units.size());
+  const auto newUnits = llvm::drop_begin(state.units, firstNew);
+  for (const ScannedUnit &scanned : newUnits)
+    for (const NodeId file : scanned.result.entered)
+      if (scanned.unit.kind == UnitKind::Command ||
+          (!covered.contains(file) && roles.kindOf(file) == FileKind::Excluded))
+        covered.insert(file);
+
+  std::vector<NodeId> unread;
+  if (isFirstRound)
+    for (const NodeId file : listed)
+      if (roles.kindOf(file) == FileKind::Project && covered.insert(file))
+        unread.push_back(file);
+  for (const ScannedUnit &scanned : newUnits) {
+    for (const InclusionId id : scanned.result.inclusions) {
+      if (!seenInclusions.insert(id))
+        continue;
+      const NodeId target = state.inclusions[id].target;
+      if (target != NoId && roles.kindOf(target) != FileKind::Outside && covered.insert(target))
+        unread.push_back(target);
+    }
+  }
+  std::ranges::sort(unread, {}, [&](NodeId file) { return StringRef(tree[file].path); });
+  return unread;
+}
+
+void Planner::findNearestBuilt(ArrayRef<NodeId> files) {
+  std::vector<NodeId> unknown;
+  llvm::copy_if(files, std::back_inserter(unknown), [&](NodeId file) {
+    const auto known = state.nearestBuilt.find(file);
+    return known == state.nearestBuilt.end() || known->second >= builtPaths.size();
+  });
+  if (unknown.empty())
+    return;
+  if (!nearest)
+    nearest = std::make_unique<NearestCommand>(builtPaths);
+  std::vector<uint32_t> found(unknown.size());
+  parallelFor(options.jobs, unknown.size(), [&](unsigned /*worker*/, size_t index) {
+    found[index] = nearest->find(tree[unknown[index]].path);
+  });
+  for (const auto [file, index] : llvm::zip(unknown, found))
+    state.nearestBuilt[file] = index;
+  state.isWorthSaving = true;
+}
+
+std::vector<Unit> Planner::leftovers() {
+  if (isFirstRound)
+    collectBuiltFiles();
+  const std::vector<NodeId> files = unreadFiles();
+  isFirstRound = false;
+  findNearestBuilt(files);
+
+  std::vector<Unit> units;
+  for (const NodeId file : files) {
+    const std::string &path = tree[file].path;
+    const bool isExcluded = roles.kindOf(file) == FileKind::Excluded;
+    log.coverage.inferredFiles += isExcluded ? 0 : 1;
+    units.push_back({file, path, &profiles.transfer(*builtProfiles[state.nearestBuilt[file]], path),
+                     isExcluded ? UnitKind::Skimmed : UnitKind::Inferred});
+  }
+  return units;
+}
+
+} // namespace layerlint

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "graph/Coverage.h"
+
+#include <algorithm>
+#include <map>
+
+namespace layerlint {
+
+/// Gathers problems so that each cause appears once, with a count and its first place.
+class ProblemLog {
+public:
+  void add(Problem problem) {
+    auto [entry, added] = byCause.try_emplace(problem.cause, problem);
+    if (added)
+      return;
+    Problem &known = entry->second;
+    problem.count += known.count;
+    if (std::tie(problem.file, problem.line) < std::tie(known.file, known.line))
+      known = std::move(problem);
+    else
+      known.count = problem.count;
+  }
+
+  /// The commonest cause first.
+  std::vector<Problem> sorted() const {
+    std::vector<Problem> problems;
+    problems.reserve(byCause.size());
+    for (const auto &entry : byCause)
+      problems.push_back(entry.second);
+    std::ranges::stable_sort(problems, std::greater(), &Problem::count);
+    return problems;
+  }
+
+private:
+  std::map<std::string, Problem> byCause;
+};
+
+/// What a scan has to say besides the graph.
+struct ScanLog {
+  Coverage coverage;
+  ProblemLog problems;
+  ProblemLog notes;
+};
+
+} // namespace layerlint

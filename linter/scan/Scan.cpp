@@ -1,0 +1,187 @@
+#include "scan/Scan.h"
+
+#include "scan/Assembly.h"
+#include "scan/Diagnosis.h"
+#include "scan/Planner.h"
+#include "scan/UnitRunner.h"
+#include "scan/cache/CacheFile.h"
+#include "scan/cache/Revalidation.h"
+#include "scan/clang/TreeFileSystem.h"
+#include "support/Encoding.h"
+#include "support/Paths.h"
+
+#include <llvm/Config/llvm-config.h>
+
+#include <future>
+
+namespace layerlint {
+namespace {
+
+class Scanner {
+public:
+  Scanner(const Workspace &workspace, const ScanOptions &options, BuildInputs inputs)
+      : workspace(workspace), options(options), inputs(std::move(inputs)),
+        cache(workspace, options) {}
+
+  Expected<ScanResult> run() {
+    if (Error error = readInputs())
+      return error;
+    FileRoles roles(state->tree, options);
+    Planner planner(*state, roles, options, edits, listed, log);
+    if (Error error = scanUnits(planner))
+      return error;
+
+    // The cache is written while the graph is put together; neither changes the state.
+    std::future<void> saving;
+    if (!options.cacheFolder.empty() && state->isWorthSaving && !state->tree.sawUnstableFile())
+      saving = std::async(options.jobs > 1 ? std::launch::async : std::launch::deferred,
+                          [&] { saveCache(); });
+    result.graph = assembleGraph(*state, roles, listed, options, log);
+    explainRemarks(*state, roles, options, log);
+    explainWorkspace();
+    if (saving.valid())
+      saving.get();
+
+    result.coverage = std::move(log.coverage);
+    result.coverage.problems = log.problems.sorted();
+    result.coverage.notes = log.notes.sorted();
+    describeUnits(roles);
+    if (options.listsPathsRead)
+      listPathsRead(planner);
+    return std::move(result);
+  }
+
+private:
+  Error readInputs() {
+    // Listing mostly waits for git, so it overlaps with the rest even under -j 1.
+    std::future<Listing> listingLater =
+        std::async(std::launch::async, [&] { return workspace.list(); });
+    ErrorList errors;
+    for (const std::string &path : inputs.databases) {
+      if (auto entries = readCompileDatabase(workspace.view(), path))
+        databases.push_back({path, std::move(*entries)});
+      else
+        errors.add(entries.takeError());
+    }
+    edits.added = options.extraFlags;
+    for (const std::string &glob : options.removeFlags) {
+      if (Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(glob, 1024))
+        edits.removed.push_back(std::move(*pattern));
+      else
+        errors.add(pattern.takeError());
+    }
+    if (!errors.empty())
+      return errors.take();
+
+    loadCache();
+    listing = listingLater.get();
+    for (const std::string &path : listing.files)
+      if (const NodeId file = state->tree.findFile(path); file != NoId)
+        listed.push_back(file);
+      else
+        listing.unreadable.emplace_back(Place{path}, "cannot be opened", "");
+    return Error::success();
+  }
+
+  void loadCache() {
+    state = std::make_unique<ScanState>(workspace);
+    if (options.cacheFolder.empty())
+      return;
+    Error error = cache.load(*state);
+    if (!error)
+      error = revalidate(*state, options.jobs);
+    if (error) {
+      result.statistics.cacheNotes.push_back("scanned afresh: " + causeOf(std::move(error)));
+      state = std::make_unique<ScanState>(workspace);
+    }
+  }
+
+  void saveCache() {
+    if (Error error = cache.save(*state))
+      result.statistics.cacheNotes.push_back("the cache was not written: " +
+                                             causeOf(std::move(error)));
+  }
+
+  Error scanUnits(Planner &planner) {
+    Expected<std::vector<Unit>> commands = planner.commands(std::move(databases), inputs.flagSets);
+    if (!commands)
+      return commands.takeError();
+    UnitRunner runner(*state, options, result.statistics);
+    runner.run(std::move(*commands), "compile commands");
+    if (Error error = planner.confirmCommandsReachProject())
+      return error;
+    for (std::vector<Unit> units; !(units = planner.leftovers()).empty();)
+      runner.run(std::move(units), "unbuilt files");
+    return Error::success();
+  }
+
+  std::string nameOf(StringRef path) const { return workspace.nameOf(path).value_or(toUtf8(path)); }
+
+  void explainWorkspace() {
+    for (const InputError &error : listing.unreadable) {
+      const std::string name = nameOf(error.place.path);
+      if (!options.isExcluded(name) && !options.isExcluded(name + "/*"))
+        log.problems.add({.file = name,
+                          .cause = "a path " + error.cause,
+                          .help = "mend its permissions, or `exclude` it",
+                          .unit = "path"});
+    }
+    if (!listing.gitTrouble.empty())
+      log.notes.add({.cause = "files that git ignores were checked too: " + listing.gitTrouble});
+    for (const std::string &build : inputs.absent)
+      log.notes.add({.cause = "there is no compile database at " +
+                              relativePath(workspace.root(), tidyPath(build)) + " yet" +
+                              (inputs.databases.empty() ? ", so `flags` stood in" : "")});
+  }
+
+  void describeUnits(FileRoles &roles) {
+    for (const ScannedUnit &scanned : state->units) {
+      if (!scanned.result.fallbackReason.empty())
+        ++result.statistics.fallbacks[scanned.result.fallbackReason];
+      if (!options.listsCommandFiles || scanned.unit.kind != UnitKind::Command)
+        continue;
+      CommandFiles &files = result.commandFiles.emplace_back();
+      for (const NodeId file : scanned.result.entered)
+        if (file == scanned.unit.source || roles.kindOf(file) != FileKind::Outside)
+          files.push_back(roles.nameOf(file));
+    }
+  }
+
+  void listPathsRead(const Planner &planner) {
+    Strings &paths = result.pathsRead;
+    for (const Strings *more : std::array<const Strings *, 4>{
+             &listing.folders, &inputs.databases, &inputs.flagFiles, &planner.responseFiles()})
+      llvm::append_range(paths, *more);
+    Marks seen;
+    for (const ScannedUnit &scanned : state->units)
+      for (const NodeId file : scanned.result.entered)
+        if (seen.insert(file) && !pathBelow(ResourceFolder, state->tree[file].path))
+          paths.push_back(state->tree[file].path);
+  }
+
+  const Workspace &workspace;
+  const ScanOptions &options;
+  const BuildInputs inputs;
+  const CacheFile cache;
+  std::vector<Database> databases;
+  FlagEdits edits;
+  Listing listing;
+  std::vector<NodeId> listed;
+  std::unique_ptr<ScanState> state;
+  ScanLog log;
+  ScanResult result;
+};
+
+} // namespace
+
+Expected<ScanResult> scanProject(Workspace &workspace, const ScanOptions &options) {
+  Expected<BuildInputs> inputs = findBuildInputs(workspace, options.build);
+  if (!inputs)
+    return inputs.takeError();
+  mountBuiltinHeaders(workspace.view());
+  return Scanner(workspace, options, std::move(*inputs)).run();
+}
+
+StringRef clangVersion() { return LLVM_VERSION_STRING; }
+
+} // namespace layerlint

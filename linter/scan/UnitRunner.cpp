@@ -1,0 +1,106 @@
+#include "scan/UnitRunner.h"
+
+#include "scan/Engine.h"
+#include "scan/fast/Library.h"
+#include "support/Parallel.h"
+
+#include <llvm/Support/xxhash.h>
+
+namespace layerlint {
+
+struct UnitRunner::Shared {
+  explicit Shared(SourceTree &tree) : toolchains(tree), library(tree) {}
+
+  Toolchains toolchains;
+  Library library;
+};
+
+/// Everything that belongs to one thread.
+class UnitRunner::Worker {
+public:
+  Worker(ScanState &state, Shared &shared, EngineKind engine)
+      : toolchains(shared.toolchains), finder(state.tree),
+        recorder(state.tree, state.inclusions, finder),
+        fast(engine == EngineKind::Fast ? makeFastEngine(shared.library, finder) : nullptr),
+        reference(makeReferenceEngine(state.tree)) {}
+
+  UnitResult scan(const Unit &unit) {
+    const Toolchain &toolchain = toolchains.get(*unit.profile);
+    if (!toolchain.invocation)
+      return {.remarks = {{.kind = Remark::Kind::Failure, .text = toolchain.notes.back()}}};
+    finder.use(toolchain, *unit.profile);
+
+    recorder.start();
+    std::optional<std::string> doubt;
+    if (unit.kind == UnitKind::Skimmed)
+      recorder.enter(unit.source);
+    else if (fast)
+      doubt = fast->run(unit, toolchain, recorder);
+    const bool needsReference = unit.kind != UnitKind::Skimmed && (!fast || doubt);
+    if (needsReference) {
+      recorder.start();
+      reference->run(unit, toolchain, recorder);
+    }
+    if (unit.kind == UnitKind::Command)
+      for (const std::string &note : toolchain.notes)
+        recorder.remark({.kind = Remark::Kind::ToolchainNote, .text = note});
+
+    UnitResult result = recorder.finish();
+    result.dependsOnCode = needsReference;
+    result.fallbackReason = doubt.value_or("");
+    return result;
+  }
+
+private:
+  Toolchains &toolchains;
+  HeaderFinder finder;
+  Recorder recorder;
+  std::unique_ptr<Engine> fast, reference;
+};
+
+UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options, ScanStatistics &statistics)
+    : state(state), options(options), statistics(statistics), workers(options.jobs) {}
+
+UnitRunner::~UnitRunner() = default;
+
+void UnitRunner::run(std::vector<Unit> units, StringRef what) {
+  std::vector<ScannedUnit *> pending;
+  for (Unit &unit : units) {
+    const std::array<uint64_t, 4> identity{unit.profile->key, unit.source, uint64_t(unit.kind),
+                                           llvm::xxh3_64bits(unit.path)};
+    // DenseMap reserves the two highest keys.
+    const uint64_t key = llvm::xxh3_64bits(StringRef(
+                             reinterpret_cast<const char *>(identity.data()), sizeof identity)) >>
+                         1;
+    ScannedUnit &scanned = state.units.emplace_back(ScannedUnit{std::move(unit), key});
+    if (auto cached = state.reusable.find(key); cached != state.reusable.end()) {
+      scanned.result = std::move(cached->second);
+      state.reusable.erase(cached);
+    } else {
+      pending.push_back(&scanned);
+    }
+  }
+  statistics.units += units.size();
+  statistics.reused += units.size() - pending.size();
+  if (pending.empty())
+    return;
+
+  state.isWorthSaving = true;
+  if (!shared)
+    shared = std::make_unique<Shared>(state.tree);
+  std::ranges::stable_sort(pending, {}, [](const ScannedUnit *scanned) {
+    return std::pair(scanned->unit.profile->dialectKey, scanned->unit.profile->searchKey);
+  });
+  std::mutex progressMutex;
+  size_t done = 0;
+  parallelFor(options.jobs, pending.size(), [&](unsigned worker, size_t index) {
+    if (!workers[worker])
+      workers[worker] = std::make_unique<Worker>(state, *shared, options.engine);
+    pending[index]->result = workers[worker]->scan(pending[index]->unit);
+    const std::scoped_lock lock(progressMutex);
+    if (options.onProgress)
+      options.onProgress(what, ++done, pending.size());
+  });
+}
+
+} // namespace layerlint

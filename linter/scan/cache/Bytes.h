@@ -1,0 +1,108 @@
+// The cache's encoding: values as they lie in memory. A cache never leaves its machine or binary.
+#pragma once
+
+#include "support/Basics.h"
+
+#include <cstring>
+#include <type_traits>
+
+namespace layerlint {
+
+class ByteWriter {
+public:
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  void field(const T &value) {
+    bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
+  }
+
+  void field(StringRef text) {
+    field(uint32_t(text.size()));
+    bytes += text;
+  }
+  void field(const std::string &text) { field(StringRef(text)); }
+
+  void field(const std::vector<uint32_t> &ids) {
+    field(StringRef(reinterpret_cast<const char *>(ids.data()), ids.size() * sizeof(uint32_t)));
+  }
+
+  template <typename T, typename Each>
+  void list(const std::vector<T> &items, Each each) {
+    field(uint32_t(items.size()));
+    for (const T &item : items)
+      each(item);
+  }
+
+  template <typename... Ts>
+  void fields(const Ts &...values) {
+    (field(values), ...);
+  }
+
+  std::string bytes;
+};
+
+/// Past the end of its input, it gives zeros and turns `isBroken`.
+class ByteReader {
+public:
+  explicit ByteReader(StringRef bytes) : rest(bytes) {}
+
+  bool isBroken() const { return broken; }
+
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  void field(T &value) {
+    const StringRef raw = take(sizeof value);
+    value = {};
+    if (!broken)
+      std::memcpy(&value, raw.data(), sizeof value);
+  }
+
+  void field(StringRef &text) { text = take(read<uint32_t>()); }
+  void field(std::string &text) { text = read<StringRef>(); }
+
+  void field(std::vector<uint32_t> &ids) {
+    const auto raw = read<StringRef>();
+    ids.resize(raw.size() / sizeof(uint32_t));
+    if (!ids.empty())
+      std::memcpy(ids.data(), raw.data(), ids.size() * sizeof(uint32_t));
+  }
+
+  template <typename T, typename Each>
+  void list(std::vector<T> &items, Each each) {
+    items.resize(count());
+    for (T &item : items)
+      each(item);
+  }
+
+  template <typename... Ts>
+  void fields(Ts &...values) {
+    (field(values), ...);
+  }
+
+  template <typename T>
+  T read() {
+    T value{};
+    field(value);
+    return value;
+  }
+
+  /// A number of items that follow, each of at least one byte.
+  uint32_t count() {
+    const auto items = read<uint32_t>();
+    broken = broken || items > rest.size();
+    return broken ? 0 : items;
+  }
+
+private:
+  StringRef take(size_t size) {
+    broken = broken || size > rest.size();
+    const StringRef taken = rest.take_front(broken ? 0 : size);
+    rest = rest.drop_front(taken.size());
+    return taken;
+  }
+
+  StringRef rest;
+  bool broken = false;
+};
+
+} // namespace layerlint

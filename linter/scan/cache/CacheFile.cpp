@@ -1,0 +1,179 @@
+#include "scan/cache/CacheFile.h"
+
+#include "scan/cache/Bytes.h"
+#include "support/AtomicFile.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/xxhash.h>
+
+namespace layerlint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+// Each of these describes a layout once, for both the writer and the reader.
+
+template <typename Stream, typename Facts>
+void transferFacts(Stream &stream, Facts &facts) {
+  stream.fields(facts.inProject, facts.isFresh, facts.contentHash, facts.directiveHash,
+                facts.trouble);
+  stream.list(facts.outline.includes, [&](auto &line) {
+    stream.fields(line.line, line.column, line.length, line.isNext, line.isComputed, line.isDead,
+                  line.header, line.condition);
+  });
+  stream.list(facts.outline.annotations, [&](auto &note) {
+    stream.fields(note.line, note.column, note.includeLine, note.text);
+  });
+}
+
+template <typename Stream, typename Result>
+void transferResult(Stream &stream, Result &result) {
+  stream.fields(result.entered, result.inclusions, result.sought, result.dependsOnCode,
+                result.fallbackReason);
+  stream.list(result.remarks, [&](auto &remark) {
+    stream.fields(remark.kind, remark.file, remark.line, remark.text);
+  });
+}
+
+void writeState(ByteWriter &out, const ScanState &state) {
+  const SourceTree &tree = state.tree;
+  out.field(tree.names().size());
+  for (NameId name = 0; name < tree.names().size(); ++name)
+    out.field(tree.names()[name]);
+
+  out.field(tree.size() - 1);
+  for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
+    const Node &node = tree[id];
+    out.fields(node.parent, node.name, node.entry.kind, node.entry.stamp, node.reliance,
+               node.facts != nullptr);
+    if (node.facts)
+      transferFacts(out, *node.facts);
+  }
+
+  out.field(state.inclusions.size());
+  for (InclusionId id = 0; id < state.inclusions.size(); ++id)
+    out.field(state.inclusions[id]);
+
+  out.fields(state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
+  for (const auto &[file, index] : state.nearestBuilt)
+    out.fields(file, index);
+
+  out.field(uint32_t(state.units.size()));
+  for (const ScannedUnit &scanned : state.units) {
+    out.field(scanned.key);
+    transferResult(out, scanned.result);
+  }
+}
+
+bool readState(ByteReader &in, ScanState &state) {
+  SourceTree &tree = state.tree;
+  for (uint32_t left = in.count(); left > 0; --left)
+    tree.names().intern(in.read<StringRef>());
+
+  for (uint32_t left = in.count(); left > 0; --left) {
+    const auto parent = in.read<NodeId>();
+    const auto name = in.read<NameId>();
+    if (parent >= tree.size() || name >= tree.names().size())
+      return false;
+    Node &node = tree.restore(parent, name);
+    in.fields(node.entry.kind, node.entry.stamp, node.reliance);
+    if (in.read<bool>())
+      transferFacts(in, *(node.facts = std::make_unique<FileFacts>()));
+  }
+
+  for (uint32_t left = in.count(); left > 0; --left)
+    state.inclusions.restore(in.read<Inclusion>());
+
+  in.field(state.builtFilesHash);
+  for (uint32_t left = in.count(); left > 0; --left) {
+    const auto file = in.read<NodeId>();
+    in.field(state.nearestBuilt[file]);
+  }
+
+  for (uint32_t left = in.count(); left > 0; --left) {
+    const auto key = in.read<uint64_t>();
+    transferResult(in, state.reusable[key]);
+  }
+  return !in.isBroken();
+}
+
+struct Header {
+  uint64_t identity;
+  uint64_t checksum;
+};
+
+} // namespace
+
+CacheFile::CacheFile(const Workspace &workspace, const ScanOptions &options)
+    : root(workspace.root()), folder(options.cacheFolder) {
+  // Runs that differ in these would only evict each other's results.
+  std::string variant = root + char(options.engine);
+  for (const BuildRequest::NamedBuild &build : options.build.builds)
+    variant += tidyPath(build.path) + '\n';
+  path = joinPath(folder, "scan-" + llvm::utohexstr(llvm::xxh3_64bits(variant), true, 16));
+}
+
+/// Everything that results depend on and that is not in the tree. The stamp of the binary stands
+/// for its version. With the folder's inode, it also means that a cache which arrives in a pull
+/// request is never believed.
+uint64_t CacheFile::identity() const {
+  static int anchor = 0;
+  const FileView disk;
+  ByteWriter parts;
+  parts.fields(disk.look(fs::getMainExecutable("layerlint", &anchor)).stamp,
+               disk.look(folder).stamp.inode, root);
+  for (const char *variable :
+       {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
+        "OBJCPLUS_INCLUDE_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "SDKROOT", "VCToolsInstallDir"})
+    parts.field(llvm::sys::Process::GetEnv(variable).value_or(""));
+  return llvm::xxh3_64bits(parts.bytes);
+}
+
+Error CacheFile::load(ScanState &state) const {
+  if (FileView().look(path).kind != EntryKind::File)
+    return failure("there was no cache");
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*NullTerminated=*/false);
+  if (!buffer)
+    return failure("the cache could not be read: " + buffer.getError().message());
+
+  const StringRef bytes = (*buffer)->getBuffer();
+  ByteReader in(bytes);
+  const auto header = in.read<Header>();
+  if (!in.isBroken() && header.identity != identity())
+    return failure("the cache was made by another binary, in another place or environment");
+  if (in.isBroken() || header.checksum != llvm::xxh3_64bits(bytes.drop_front(sizeof header)) ||
+      !readState(in, state))
+    return failure("the cache was damaged");
+  return Error::success();
+}
+
+Error CacheFile::save(const ScanState &state) const {
+  // A checkout can bring a symlink of this name that points anywhere.
+  if (FileView().look(folder).kind == EntryKind::Link)
+    return failure(folder + " is a symlink");
+  const bool isNew = !fs::exists(folder);
+  if (const std::error_code code = fs::create_directories(folder))
+    return failure(code.message());
+  if (isNew || baseName(folder) == ".layerlint-cache")
+    if (const std::string ignore = joinPath(folder, ".gitignore"); !fs::exists(ignore))
+      if (Error error = writeAtomically(ignore, "*\n"))
+        return error;
+
+  ByteWriter out;
+  size_t ids = 0;
+  for (const ScannedUnit &scanned : state.units)
+    ids += scanned.result.entered.size() + scanned.result.inclusions.size() + 64;
+  out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 256);
+  out.field(Header{});
+  writeState(out, state);
+  const Header header{identity(),
+                      llvm::xxh3_64bits(StringRef(out.bytes).drop_front(sizeof(Header)))};
+  std::memcpy(out.bytes.data(), &header, sizeof header);
+  return writeAtomically(path, out.bytes);
+}
+
+} // namespace layerlint

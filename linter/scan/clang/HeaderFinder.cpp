@@ -1,0 +1,97 @@
+#include "scan/clang/HeaderFinder.h"
+
+#include "scan/clang/Session.h"
+#include "scan/clang/TreeFileSystem.h"
+#include "support/Paths.h"
+
+#include <clang/Frontend/CompilerInvocation.h>
+
+namespace layerlint {
+
+HeaderFinder::HeaderFinder(SourceTree &tree)
+    : tree(tree), files(std::make_unique<clang::FileManager>(
+                      clang::FileSystemOptions(), makeFileSystem(tree, FileUse::Lookup))) {}
+
+HeaderFinder::~HeaderFinder() = default;
+
+void HeaderFinder::use(const Toolchain &nextToolchain, const Profile &nextProfile) {
+  if (profile != nullptr && profile->searchKey == nextProfile.searchKey)
+    return;
+  // Commands come sorted by search path, so old answers are rarely missed.
+  constexpr size_t MostAnswers = 500'000;
+  if (answerCount > MostAnswers) {
+    searchPaths.clear();
+    answerCount = 0;
+  }
+  toolchain = &nextToolchain;
+  profile = &nextProfile;
+  current = &searchPaths[profile->searchKey];
+  session.reset();
+
+  const bool isMicrosoft = toolchain->invocation->getLangOpts().MicrosoftExt;
+  if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft)
+    besideAnswers.clear();
+  // A search folder that appears, or a header map that does, changes answers of every name.
+  for (const SearchEntry &entry : profile->search)
+    tree.find(SourceTree::Root, entry.path, Reliance::Kind);
+}
+
+std::string HeaderFinder::spellingOf(NameId header) const {
+  std::string spelling = tree.names()[header].drop_front().str();
+  if (acceptsBackslashes)
+    std::ranges::replace(spelling, '\\', '/');
+  return spelling;
+}
+
+Found HeaderFinder::beside(NodeId folder, NameId header) {
+  auto [entry, added] = besideAnswers.try_emplace({folder, header});
+  if (added) {
+    const std::string spelling = spellingOf(header);
+    Found &found = entry->second;
+    found.baseName = tree.names().intern(baseName(spelling));
+    if (!spelling.starts_with('/'))
+      found.file = tree.findFile(folder, spelling);
+    if (found.file != NoId)
+      found.folder = tree.find(folder, folderOf(spelling));
+  }
+  return entry->second;
+}
+
+Found HeaderFinder::search(NameId header, uint32_t previousIndex) {
+  auto [entry, added] = current->answers.try_emplace({header, previousIndex});
+  if (added) {
+    entry->second = askClang(header, previousIndex);
+    ++answerCount;
+  }
+  return entry->second;
+}
+
+Found HeaderFinder::askClang(NameId header, uint32_t previousIndex) {
+  if (!session)
+    session = std::make_unique<Session>(*toolchain, profile->search, *files);
+  clang::HeaderSearch &headers = session->headerSearch();
+  const std::string spelling = spellingOf(header);
+  Found found{.baseName = tree.names().intern(baseName(spelling))};
+
+  clang::ConstSearchDirIterator start = nullptr, hit = nullptr;
+  if (previousIndex != NoId) {
+    if (previousIndex + 1 >= headers.search_dir_size())
+      return found;
+    start = headers.search_dir_nth(previousIndex + 1);
+  }
+  const clang::OptionalFileEntryRef file = headers.LookupFile(
+      spelling, {}, tree.names()[header].starts_with("<"), start, &hit, /*Includers=*/{}, nullptr,
+      nullptr, nullptr, nullptr, nullptr, nullptr, /*SkipCache=*/true, /*BuildSystemModule=*/false,
+      /*OpenFile=*/false);
+  if (!file)
+    return found;
+  found.file = nodeOf(file->getUniqueID());
+  found.folder = tree[found.file].parent;
+  if (file->getName() != tree[found.file].path)
+    found.folder = tree.find(SourceTree::Root, file->getDir().getName());
+  if (hit)
+    found.searchIndex = headers.searchDirIdx(*hit);
+  return found;
+}
+
+} // namespace layerlint

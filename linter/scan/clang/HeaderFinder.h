@@ -1,0 +1,63 @@
+// Resolves header names as Clang's preprocessor would, remembering each answer.
+#pragma once
+
+#include "scan/clang/Toolchain.h"
+
+#include <deque>
+
+namespace clang {
+class FileManager;
+} // namespace clang
+
+namespace layerlint {
+
+class Session;
+
+struct Found {
+  /// `NoId` if there is no such file.
+  NodeId file = NoId;
+  /// The folder that the name led to. It differs from the file's own if the file is a symlink.
+  NodeId folder = NoId;
+  /// The position in the search path, where `#include_next` goes on from.
+  uint32_t searchIndex = NoId;
+  /// The last segment of the name: a new file can only change the answer if it is called this.
+  NameId baseName = 0;
+};
+
+/// Header names are the opening quote or bracket, then the spelling. One finder serves one thread.
+class HeaderFinder {
+public:
+  explicit HeaderFinder(SourceTree &tree);
+  ~HeaderFinder();
+
+  /// Selects the search path for the calls that follow.
+  void use(const Toolchain &toolchain, const Profile &profile);
+
+  /// The first step for a quoted name.
+  Found beside(NodeId folder, NameId header);
+
+  /// Along the search path: from its start for this kind of name, or from after `previousIndex`.
+  Found search(NameId header, uint32_t previousIndex = NoId);
+
+private:
+  struct SearchPath {
+    llvm::DenseMap<std::pair<NameId, uint32_t>, Found> answers;
+  };
+
+  std::string spellingOf(NameId header) const;
+  Found askClang(NameId header, uint32_t previousIndex);
+
+  SourceTree &tree;
+  std::unique_ptr<clang::FileManager> files;
+  const Toolchain *toolchain = nullptr;
+  const Profile *profile = nullptr;
+  bool acceptsBackslashes = false;
+  /// Made on the first question that `current` cannot answer.
+  std::unique_ptr<Session> session;
+  std::map<uint64_t, SearchPath> searchPaths;
+  SearchPath *current = nullptr;
+  size_t answerCount = 0;
+  llvm::DenseMap<std::pair<NodeId, NameId>, Found> besideAnswers;
+};
+
+} // namespace layerlint

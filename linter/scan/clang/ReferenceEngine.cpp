@@ -1,0 +1,158 @@
+#include "scan/Engine.h"
+#include "scan/clang/Session.h"
+#include "scan/clang/TreeFileSystem.h"
+#include "support/Paths.h"
+
+#include <clang/Lex/LexDiagnostic.h>
+
+namespace layerlint {
+namespace {
+
+/// Errors after which the branches or the includes are not what the author meant. Errors in code
+/// are the compiler's business.
+bool breaksStructure(unsigned diagnostic) {
+  namespace diag = clang::diag;
+  return llvm::is_contained<unsigned>(
+      {diag::err_pp_unterminated_conditional, diag::err_pp_endif_without_if,
+       diag::pp_err_else_without_if, diag::pp_err_else_after_else, diag::pp_err_elif_without_if,
+       diag::pp_err_elif_after_else, diag::err_unterminated_block_comment,
+       diag::err_unterminated_raw_string, diag::err_pp_expects_filename,
+       diag::err_pp_empty_filename, diag::err_conflict_marker},
+      diagnostic);
+}
+
+class Observer : public clang::PPCallbacks {
+public:
+  Observer(SourceTree &tree, const Unit &unit, Recorder &recorder, clang::Preprocessor &pp)
+      : tree(tree), unit(unit), recorder(recorder), preprocessor(pp),
+        sources(pp.getSourceManager()) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                        clang::SourceLocation /*where*/) override {
+    if (reason == LexedFileChangeReason::EnterFile && nodeFor(file) != NoId)
+      recorder.enter(nodeFor(file));
+  }
+
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token & /*keyword*/,
+                          StringRef spelling, bool isAngled, clang::CharSourceRange /*range*/,
+                          clang::OptionalFileEntryRef found, StringRef /*searchPath*/,
+                          StringRef /*relativePath*/, const clang::Module * /*module*/,
+                          bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    seek(spelling);
+    missedHeader = missedHeader || !found;
+    const NodeId includer = nodeFor(sources.getFileID(hash));
+    if (includer == NoId) {
+      if (!found && unit.kind == UnitKind::Command)
+        recorder.remark({.kind = Remark::Kind::MissingForcedInclude, .text = spelling.str()});
+      return;
+    }
+    const FileFacts &facts = tree.facts(includer);
+    if (!facts.inProject)
+      return;
+
+    const unsigned line = sources.getSpellingLineNumber(hash);
+    const std::vector<IncludeLine> &lines = facts.outline.includes;
+    const auto listed = std::ranges::lower_bound(lines, line, {}, &IncludeLine::line);
+    const bool isListed = listed != lines.end() && listed->line == line;
+    // Clang has turned backslashes around by now; a literal name keeps its written form.
+    const std::string header =
+        isListed && !listed->isComputed ? listed->header : (isAngled ? "<" : "\"") + spelling.str();
+    recorder.take(includer,
+                  isListed ? uint32_t(listed - lines.begin()) : Inclusion::Unlisted | line,
+                  tree.names().intern(header), found ? nodeOf(found->getUniqueID()) : NoId);
+  }
+
+  void HasInclude(clang::SourceLocation /*where*/, StringRef spelling, bool /*isAngled*/,
+                  clang::OptionalFileEntryRef /*found*/,
+                  clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    seek(spelling);
+  }
+
+  void HasEmbed(clang::SourceLocation /*where*/, StringRef spelling, bool /*isAngled*/,
+                clang::OptionalFileEntryRef /*found*/) override {
+    seek(spelling);
+  }
+
+  void noteError(const clang::Diagnostic &error) {
+    // Borrowed flags are a guess, so what goes wrong under them says nothing about the code.
+    if (unit.kind != UnitKind::Command || error.getLocation().isInvalid())
+      return;
+    const clang::SourceLocation where = sources.getExpansionLoc(error.getLocation());
+    Remark remark{Remark::Kind::BadDirective, nodeFor(sources.getFileID(where))};
+    if (remark.file == NoId)
+      return;
+    if (error.getID() == clang::diag::err_pp_hash_error) {
+      remark.kind = Remark::Kind::ErrorDirective;
+    } else if (error.getID() == clang::diag::err_pp_include_too_deep) {
+      remark.kind = Remark::Kind::TooDeep;
+    } else {
+      const bool isInCondition = preprocessor.isParsingIfOrElifDirective() &&
+                                 error.getID() != clang::diag::err_pp_used_poisoned_id;
+      // After a missing header, the likely cause is the macros that it would have defined.
+      if (missedHeader || !tree.facts(remark.file).inProject ||
+          !(isInCondition || breaksStructure(error.getID())))
+        return;
+      remark.text = QuietDiagnostics::messageOf(error);
+    }
+    remark.line = sources.getSpellingLineNumber(where);
+    recorder.remark(std::move(remark));
+  }
+
+private:
+  NodeId nodeFor(clang::FileID file) const {
+    const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    return entry ? nodeOf(entry->getUniqueID()) : NoId;
+  }
+
+  void seek(StringRef spelling) { recorder.seek(tree.names().intern(baseName(spelling))); }
+
+  SourceTree &tree;
+  const Unit &unit;
+  Recorder &recorder;
+  clang::Preprocessor &preprocessor;
+  clang::SourceManager &sources;
+  bool missedHeader = false;
+};
+
+class ReferenceEngine : public Engine {
+public:
+  explicit ReferenceEngine(SourceTree &tree)
+      : tree(tree), files({}, makeFileSystem(tree, FileUse::Preprocess)) {}
+
+  std::optional<std::string> run(const Unit &unit, const Toolchain &toolchain,
+                                 Recorder &recorder) override {
+    Session session(toolchain, unit.profile->search, files);
+    clang::SourceManager &sources = session.sources();
+    const clang::FileEntryRef source = llvm::cantFail(files.getFileRef(unit.path));
+    sources.setMainFileID(sources.createFileID(source, {}, clang::SrcMgr::C_User));
+
+    clang::Preprocessor &preprocessor = session.startPreprocessor(isHeaderFile(unit.path));
+    preprocessor.setPredefines(preprocessor.getPredefines() + unit.profile->prelude);
+    auto observer = std::make_unique<Observer>(tree, unit, recorder, preprocessor);
+    session.diagnostics().onError = [watcher = observer.get()](const clang::Diagnostic &error) {
+      watcher->noteError(error);
+    };
+    preprocessor.addPPCallbacks(std::move(observer));
+
+    preprocessor.EnterMainSourceFile();
+    preprocessor.LexTokensUntilEOF();
+    session.diagnostics().onError = nullptr;
+    if (session.isExhausted())
+      recorder.remark({.kind = Remark::Kind::Failure,
+                       .text = "it includes files or expands macros without practical end"});
+    return std::nullopt;
+  }
+
+private:
+  SourceTree &tree;
+  clang::FileManager files;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeReferenceEngine(SourceTree &tree) {
+  return std::make_unique<ReferenceEngine>(tree);
+}
+
+} // namespace layerlint

@@ -1,0 +1,124 @@
+#include "scan/clang/Session.h"
+
+#include "support/Limits.h"
+
+#include <clang/Basic/Builtins.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/PCHContainerOperations.h>
+
+namespace layerlint {
+namespace {
+
+std::shared_ptr<clang::HeaderSearchOptions> searchOptionsFor(const Toolchain &toolchain,
+                                                             ArrayRef<SearchEntry> search) {
+  using namespace clang::frontend;
+  static constexpr std::array<IncludeDirGroup, 5> Groups{Quoted, Angled, Angled, System, After};
+
+  auto options =
+      std::make_shared<clang::HeaderSearchOptions>(toolchain.invocation->getHeaderSearchOpts());
+  const std::vector<clang::HeaderSearchOptions::Entry> fromDriver =
+      std::exchange(options->UserEntries, {});
+  for (const SearchEntry &entry : search) {
+    StringRef path = entry.path;
+    const bool isInSysroot = path.consume_front("=");
+    options->AddPath(isInSysroot ? options->Sysroot + "/" + path.str() : path.str(),
+                     Groups[size_t(entry.group)], entry.group == SearchEntry::Group::Framework,
+                     /*IgnoreSysRoot=*/true);
+  }
+  llvm::append_range(options->UserEntries, fromDriver);
+  for (const std::string &folder : toolchain.ownHeaders)
+    options->AddPath(folder, After, /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
+  options->ImplicitModuleMaps = false;
+  return options;
+}
+
+} // namespace
+
+class Session::Meter : public clang::PPCallbacks {
+public:
+  explicit Meter(Session &session) : session(session) {}
+
+  void LexedFileChanged(clang::FileID /*file*/, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                        clang::SourceLocation /*where*/) override {
+    if (reason == LexedFileChangeReason::EnterFile)
+      spend(files, limits::FilesEnteredPerCommand);
+  }
+
+  void MacroExpands(const clang::Token & /*name*/, const clang::MacroDefinition & /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
+    spend(expansions, limits::MacroExpansionsPerCommand);
+  }
+
+private:
+  void spend(size_t &spent, size_t limit) {
+    // Clang aborts when its 31-bit source locations run out.
+    constexpr unsigned MostLocations = 1U << 30;
+    if (++spent > limit || session.exhausted ||
+        session.sourceManager.getNextLocalOffset() > MostLocations)
+      session.exhaust();
+  }
+
+  Session &session;
+  size_t files = 0;
+  size_t expansions = 0;
+};
+
+Session::Session(const Toolchain &toolchain, ArrayRef<SearchEntry> search,
+                 clang::FileManager &files)
+    : toolchain(toolchain), sourceManager(quiet.get(), files),
+      languageOptions(toolchain.invocation->getLangOpts()),
+      searchOptions(searchOptionsFor(toolchain, search)),
+      headers(std::make_unique<clang::HeaderSearch>(passOptions(searchOptions), sourceManager,
+                                                    quiet.get(), languageOptions, nullptr)) {
+  clang::ApplyHeaderSearchOptions(*headers, *searchOptions, languageOptions,
+                                  llvm::Triple(toolchain.invocation->getTargetOpts().Triple));
+}
+
+Session::~Session() = default;
+
+void Session::exhaust() {
+  if (std::exchange(exhausted, true))
+    return;
+  preprocessorOptions->SingleFileParseMode = true;
+  for (const auto &entry : preprocessor->getIdentifierTable())
+    entry.second->setHasMacroDefinition(false);
+}
+
+clang::Preprocessor &Session::startPreprocessor(bool mainFileIsHeader) {
+  const clang::CompilerInvocation &invocation = *toolchain.invocation;
+  languageOptions.IsHeaderFile = mainFileIsHeader;
+  targetOptions = std::make_shared<clang::TargetOptions>(invocation.getTargetOpts());
+  target = clang::TargetInfo::CreateTargetInfo(quiet.get(), passOptions(targetOptions));
+  adjustTarget(*target, quiet.get(), languageOptions);
+
+  preprocessorOptions =
+      std::make_shared<clang::PreprocessorOptions>(invocation.getPreprocessorOpts());
+  preprocessorOptions->DisablePragmaDebugCrash = true;
+  preprocessor =
+      std::make_unique<clang::Preprocessor>(passOptions(preprocessorOptions), quiet.get(),
+                                            languageOptions, sourceManager, *headers, noModules);
+  preprocessor->Initialize(*target);
+  preprocessor->getBuiltinInfo().initializeBuiltins(preprocessor->getIdentifierTable(),
+                                                    languageOptions);
+  clang::InitializePreprocessor(*preprocessor, *preprocessorOptions, clang::RawPCHContainerReader(),
+                                invocation.getFrontendOpts(), invocation.getCodeGenOpts());
+  preprocessor->IgnorePragmas();
+  // A missing header is a fact for the graph, not a reason to guess at another.
+  preprocessor->SetSuppressIncludeNotFoundError(true);
+
+  preprocessor->addPPCallbacks(std::make_unique<Meter>(*this));
+  preprocessor->setPreprocessToken(true);
+  preprocessor->setTokenWatcher([this](const clang::Token &token) {
+    if (++tokens > limits::TokensPerCommand)
+      exhaust();
+    if (onToken)
+      onToken(token);
+  });
+  return *preprocessor;
+}
+
+} // namespace layerlint

@@ -1,0 +1,183 @@
+#include "scan/clang/Toolchain.h"
+
+#include "scan/clang/Diagnostics.h"
+#include "scan/clang/TreeFileSystem.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Driver/Compilation.h>
+#include <clang/Driver/Driver.h>
+#include <clang/Driver/ToolChain.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <llvm/TargetParser/Host.h>
+
+namespace layerlint {
+namespace {
+
+/// `aarch64-linux-gnu` for `aarch64-linux-gnu-g++-12`; empty if the name has no such prefix.
+std::string targetInName(const Dialect &dialect) {
+  std::string prefix =
+      clang::driver::ToolChain::getTargetAndModeFromProgramName(dialect.compiler).TargetPrefix;
+  const bool isArchitecture = llvm::Triple(prefix).getArch() != llvm::Triple::UnknownArch;
+  return isArchitecture || StringRef(prefix).contains('-') ? prefix : "";
+}
+
+/// Takes `--target` out of `flags`.
+std::string takeTarget(Strings &flags, std::string target) {
+  Strings others;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    StringRef flag = flags[i];
+    flag.consume_front("/clang:");
+    if (flag.consume_front("--target=")) {
+      target = flag;
+    } else if (flag == "-target" && i + 1 < flags.size()) {
+      flag = flags[++i];
+      flag.consume_front("/clang:");
+      target = flag;
+    } else {
+      others.push_back(flags[i]);
+    }
+  }
+  flags = std::move(others);
+  return target;
+}
+
+/// For these, the driver starts a program to ask which device is installed.
+bool isGpuTarget(StringRef target) {
+  const llvm::Triple triple(llvm::Triple::normalize(target));
+  return triple.isNVPTX() || triple.isAMDGPU() || triple.isSPIRV() || triple.isDXIL();
+}
+
+Strings languageFlags(const Dialect &dialect) {
+  static constexpr std::array<const char *, 4> Names{"c", "c++", "objective-c", "objective-c++"};
+  const bool wantsCxx = isCxx(dialect.language);
+  Strings flags{"-x", Names[size_t(dialect.language)]};
+  if (dialect.isMsvcStyle)
+    flags = {wantsCxx ? "/TP" : "/TC"};
+  if (!dialect.standard.empty() && isCxxStandard(dialect.standard) == wantsCxx)
+    flags.push_back((dialect.isMsvcStyle ? "/std:" : "-std=") + dialect.standard);
+  return flags;
+}
+
+class ToolchainMaker {
+public:
+  ToolchainMaker(SourceTree &tree, const Dialect &dialect, Toolchain &toolchain)
+      : tree(tree), dialect(dialect), toolchain(toolchain) {}
+
+  /// Gives up the parts of the command that Clang rejects, the least important first.
+  void run() {
+    Strings flags = dialect.flags;
+    const std::string target = takeTarget(flags, targetInName(dialect));
+    Strings portable = flags;
+    std::erase_if(portable,
+                  [](StringRef flag) { return flag.starts_with("-m") && flag.contains('='); });
+
+    addCrossHeaders(targetInName(dialect));
+    if (!isGpuTarget(target)) {
+      if (attempt(target, flags))
+        return;
+      const std::string firstError = lastError;
+      if (portable != flags && attempt(target, portable))
+        return toolchain.notes.push_back("the processor options were left out: " + firstError);
+    }
+    if (!target.empty() && attempt("", portable))
+      return toolchain.notes.push_back("Clang lacks the target " + inQuotes(target) +
+                                       ", so the host's macros and headers were used");
+    toolchain.notes.push_back("Clang rejects its options: " + lastError);
+  }
+
+private:
+  bool attempt(const std::string &target, const Strings &flags) {
+    // No config file: one could bring back the options that were sorted out.
+    Strings words{
+        dialect.compiler,      dialect.isMsvcStyle ? "--driver-mode=cl" : "--driver-mode=gcc",
+        "--no-default-config", "-fsyntax-only",
+        "-resource-dir",       ResourceFolder.str()};
+    if (!target.empty())
+      words.push_back("--target=" + target);
+    llvm::append_range(words, flags);
+    llvm::append_range(words, languageFlags(dialect));
+    words.emplace_back("source");
+    SmallVector<const char *, 32> arguments;
+    for (const std::string &word : words)
+      arguments.push_back(word.c_str());
+
+    // Most errors, such as an option that the target does not support, still leave a usable job.
+    QuietDiagnostics diagnostics;
+    lastError = "the driver made no job";
+    diagnostics.onError = [&](const auto &error) {
+      lastError = QuietDiagnostics::messageOf(error);
+    };
+    clang::driver::Driver driver(dialect.compiler, llvm::sys::getDefaultTargetTriple(),
+                                 diagnostics.get(), "layerlint",
+                                 makeFileSystem(tree, FileUse::Setup));
+    driver.setCheckInputsExist(false);
+    const std::unique_ptr<clang::driver::Compilation> compilation(
+        driver.BuildCompilation(arguments));
+    if (!compilation || compilation->getJobs().empty())
+      return false;
+    const llvm::opt::ArgStringList &job = compilation->getJobs().begin()->getArguments();
+    if (job.empty() || StringRef(job.front()) != "-cc1")
+      return false;
+
+    auto invocation = std::make_shared<clang::CompilerInvocation>();
+    clang::CompilerInvocation::CreateFromArgs(*invocation, ArrayRef(job).drop_front(),
+                                              diagnostics.get());
+    const auto targetOptions = std::make_shared<clang::TargetOptions>(invocation->getTargetOpts());
+    const llvm::IntrusiveRefCntPtr<clang::TargetInfo> targetInfo(
+        clang::TargetInfo::CreateTargetInfo(diagnostics.get(), passOptions(targetOptions)));
+    if (!targetInfo)
+      return false;
+    toolchain.invocation = std::move(invocation);
+    if (!baseName(dialect.compiler).contains("clang"))
+      for (const std::string &libraries : compilation->getDefaultToolChain().getFilePaths())
+        if (StringRef(libraries).contains("/gcc") && !StringRef(libraries).contains("/../../"))
+          addIfPresent(libraries + "/include"); // omp.h, quadmath.h
+    return true;
+  }
+
+  void addIfPresent(const std::string &folder) {
+    if (tree.find(SourceTree::Root, folder, Reliance::Kind) != NoId)
+      toolchain.ownHeaders.push_back(folder);
+  }
+
+  /// A bare-metal GCC keeps its C and C++ libraries in a folder named after the target.
+  void addCrossHeaders(const std::string &target) {
+    if (target.empty())
+      return;
+    for (const StringRef home : {"/../", "/../lib/"}) {
+      const std::string include = (folderOf(dialect.compiler) + home + target + "/include").str();
+      const NodeId versions = tree.find(SourceTree::Root, include + "/c++", Reliance::Content);
+      if (versions != NoId && isCxx(dialect.language)) {
+        const auto entries =
+            llvm::expectedToStdOptional(tree.workspace().view().list(tree[versions].path));
+        if (entries && !entries->empty()) {
+          const std::string newest = joinPath(tree[versions].path, entries->back().name);
+          addIfPresent(newest);
+          addIfPresent(joinPath(newest, target));
+        }
+      }
+      addIfPresent(include);
+    }
+  }
+
+  SourceTree &tree;
+  const Dialect &dialect;
+  Toolchain &toolchain;
+  std::string lastError;
+};
+
+} // namespace
+
+const Toolchain &Toolchains::get(const Profile &profile) {
+  const std::scoped_lock lock(mutex);
+  auto [entry, added] = known.try_emplace(profile.dialectKey);
+  if (added) {
+    entry->second.id = uint32_t(known.size());
+    ToolchainMaker(tree, profile.dialect, entry->second).run();
+  }
+  return entry->second;
+}
+
+} // namespace layerlint

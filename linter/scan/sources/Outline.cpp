@@ -1,0 +1,203 @@
+#include "scan/sources/Outline.h"
+
+#include "support/Words.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
+
+namespace layerlint {
+namespace {
+
+std::string withoutBlanks(StringRef text) {
+  std::string packed = text.str();
+  std::erase_if(packed, [](char c) { return uint8_t(c) <= ' '; });
+  return packed;
+}
+
+/// The value of a condition that no macro can change.
+std::optional<bool> constantValue(StringRef condition) {
+  const std::string packed = withoutBlanks(condition);
+  const StringRef bare = StringRef(packed).ltrim('(').rtrim(')');
+  if (bare == "0" || bare == "false")
+    return false;
+  if (bare == "1")
+    return true;
+  if (packed.starts_with("0&&") && !bare.contains("||") && !bare.contains('?'))
+    return false;
+  return std::nullopt;
+}
+
+/// X for `#ifndef X` and `#if !defined(X)`.
+std::string guardCandidate(const Skim &skimmed, const Directive &directive) {
+  if (directive.kind == DirectiveKind::Ifndef)
+    return skimmed.textOf(directive).str();
+  const std::string packed = withoutBlanks(skimmed.textOf(directive));
+  StringRef rest = StringRef(packed).ltrim('(');
+  if (directive.kind != DirectiveKind::If || !rest.consume_front("!") ||
+      !(rest = rest.ltrim('(')).consume_front("defined"))
+    return "";
+  rest = rest.trim("()");
+  return leadingIdentifier(rest) == rest ? rest.str() : "";
+}
+
+/// Whether the conditional that opens at `first` defines `macro` and holds all the code.
+bool guardsTheRest(const Skim &skimmed, size_t first, StringRef macro) {
+  bool defines = false, closed = false;
+  unsigned depth = 1;
+  for (const Directive &directive : ArrayRef(skimmed.directives).drop_front(first + 1)) {
+    if (closed && directive.followsCode)
+      return false;
+    if (closed)
+      continue;
+    if (opensConditional(directive.kind))
+      ++depth;
+    else if (directive.kind == DirectiveKind::Endif)
+      closed = --depth == 0;
+    else if (depth == 1 && continuesConditional(directive.kind))
+      return false;
+    else if (depth == 1 && directive.kind == DirectiveKind::Define)
+      defines = defines || leadingIdentifier(skimmed.textOf(directive)) == macro;
+  }
+  return defines && closed && !skimmed.endsWithCode;
+}
+
+const Directive *findGuard(const Skim &skimmed) {
+  // A few conditionals may come first, as in `#ifdef _MSC_VER`, `#pragma once`, `#endif`.
+  constexpr unsigned MostTries = 4;
+  unsigned depth = 0, tries = 0;
+  for (const auto &[index, directive] : llvm::enumerate(skimmed.directives)) {
+    if (directive.followsCode || tries == MostTries)
+      break;
+    if (directive.kind == DirectiveKind::Endif && depth > 0)
+      --depth;
+    if (!opensConditional(directive.kind) || depth++ > 0)
+      continue;
+    ++tries;
+    const std::string macro = guardCandidate(skimmed, directive);
+    if (!macro.empty() && guardsTheRest(skimmed, index, macro))
+      return &directive;
+  }
+  return nullptr;
+}
+
+class Outliner {
+public:
+  explicit Outliner(const Skim &skimmed) : skimmed(skimmed), guard(findGuard(skimmed)) {}
+
+  Outline run() && {
+    for (const Directive &directive : skimmed.directives)
+      visit(directive);
+    for (const SkimmedComment &comment : skimmed.annotations) {
+      const auto subject =
+          std::ranges::lower_bound(outline.includes, comment.subjectLine, {}, &IncludeLine::line);
+      const bool onInclude =
+          subject != outline.includes.end() && subject->line == comment.subjectLine;
+      if (!onInclude || !subject->isDead)
+        outline.annotations.push_back({comment.line, comment.column,
+                                       onInclude ? comment.subjectLine : 0,
+                                       printable(comment.text)});
+    }
+    return std::move(outline);
+  }
+
+private:
+  struct Conditional {
+    const Directive *opening;
+    const Directive *branch = nullptr;
+    bool outerIsDead = false;
+    bool isDead = false;
+    /// An earlier branch is always taken.
+    bool isSettled = false;
+  };
+
+  void visit(const Directive &directive) {
+    if (opensConditional(directive.kind))
+      open.push_back({.opening = &directive, .outerIsDead = !open.empty() && open.back().isDead});
+    if (opensConditional(directive.kind) || continuesConditional(directive.kind))
+      enterBranch(directive);
+    else if (directive.kind == DirectiveKind::Endif && !open.empty())
+      open.pop_back();
+    else if (directive.kind == DirectiveKind::Define)
+      noteDefinition(skimmed.textOf(directive));
+    else if (isInclude(directive.kind))
+      addInclude(directive);
+  }
+
+  void enterBranch(const Directive &directive) {
+    if (open.empty())
+      return;
+    Conditional &conditional = open.back();
+    std::optional<bool> value;
+    if (directive.kind == DirectiveKind::If || directive.kind == DirectiveKind::Elif)
+      value = constantValue(skimmed.textOf(directive));
+    conditional.branch = &directive;
+    conditional.isDead = conditional.outerIsDead || conditional.isSettled || value == false;
+    conditional.isSettled = conditional.isSettled || value == true;
+  }
+
+  void noteDefinition(StringRef text) {
+    const StringRef name = leadingIdentifier(text);
+    if (const std::optional<StringRef> header = literalHeader(text.substr(name.size()).ltrim()))
+      if (open.empty() || !open.back().isDead)
+        headerMacros[name] = *header;
+  }
+
+  std::string spell(const Directive &directive) const {
+    static constexpr std::array<StringRef, 6> Keywords{"#if",   "#ifdef",   "#ifndef",
+                                                       "#elif", "#elifdef", "#elifndef"};
+    constexpr size_t Longest = 200;
+    const StringRef text = skimmed.textOf(directive);
+    return (Keywords[size_t(directive.kind) - size_t(DirectiveKind::If)] + " " +
+            printable(text.take_front(Longest)) + (text.size() > Longest ? "..." : ""))
+        .str();
+  }
+
+  std::string condition() const {
+    constexpr size_t MostShown = 4;
+    std::string text;
+    for (const Conditional &conditional : llvm::reverse(ArrayRef(open).take_back(MostShown))) {
+      if (conditional.opening == guard)
+        continue;
+      if (!text.empty())
+        text += ", inside ";
+      text += conditional.branch->kind == DirectiveKind::Else
+                  ? "the #else of " + spell(*conditional.opening)
+                  : spell(*conditional.branch);
+    }
+    return text;
+  }
+
+  void addInclude(const Directive &directive) {
+    const StringRef operand = skimmed.textOf(directive);
+    const std::optional<StringRef> literal = literalHeader(operand);
+    outline.includes.push_back({.line = directive.line,
+                                .column = directive.column,
+                                .length = unsigned(literal ? literal->size() + 1 : operand.size()),
+                                .isNext = directive.kind == DirectiveKind::IncludeNext,
+                                .isComputed = !literal,
+                                .isDead = !open.empty() && open.back().isDead,
+                                .header = literal.value_or(headerMacros.lookup(operand)).str(),
+                                .condition = condition()});
+  }
+
+  const Skim &skimmed;
+  const Directive *guard;
+  std::vector<Conditional> open;
+  llvm::StringMap<StringRef> headerMacros;
+  Outline outline;
+};
+
+} // namespace
+
+std::optional<StringRef> literalHeader(StringRef operand) {
+  if (!operand.starts_with("\"") && !operand.starts_with("<"))
+    return std::nullopt;
+  const size_t close = operand.find(operand.front() == '<' ? '>' : '"', 1);
+  if (close == StringRef::npos || close == 1 || operand[close - 1] == '\\')
+    return std::nullopt;
+  return operand.take_front(close);
+}
+
+Outline outlineOf(const Skim &skimmed) { return Outliner(skimmed).run(); }
+
+} // namespace layerlint

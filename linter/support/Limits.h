@@ -1,0 +1,36 @@
+// Bounds on every input, far above real use, so that bad input is refused instead of exhausting
+// time or memory. docs/troubleshooting.md lists them for users.
+#pragma once
+
+#include <cstddef>
+
+namespace layerlint::limits {
+
+inline constexpr size_t MiB = size_t{1} << 20;
+
+inline constexpr size_t ConfigBytes = 1 * MiB;
+inline constexpr size_t BaselineBytes = 32 * MiB;
+inline constexpr size_t DatabaseBytes = 1024 * MiB;
+inline constexpr size_t ResponseFileBytes = 16 * MiB;
+inline constexpr size_t SourceBytes = 256 * MiB;
+inline constexpr size_t MapBytes = 32 * MiB;
+inline constexpr size_t DoxyfileBytes = 4 * MiB;
+inline constexpr size_t DiagramBytes = 4 * MiB;
+
+/// YAML, JSON, `extends`, groups in groups, response files and a Doxyfile's `@INCLUDE`.
+inline constexpr size_t Nesting = 32;
+/// Files that one config, compile command or Doxyfile pulls in, repeats included.
+inline constexpr size_t IncludedFiles = 1000;
+inline constexpr size_t YamlAliasedValues = 100'000;
+inline constexpr size_t PatternBytes = 1024;
+inline constexpr size_t PatternAlternatives = 1024;
+inline constexpr size_t SelectorPatterns = 10'000;
+inline constexpr size_t CaptureValues = 100'000;
+inline constexpr size_t DiagramArrows = 100'000;
+
+inline constexpr size_t ConditionBytes = size_t{64} * 1024;
+inline constexpr size_t FilesEnteredPerCommand = 500'000;
+inline constexpr size_t TokensPerCommand = 100'000'000;
+inline constexpr size_t MacroExpansionsPerCommand = 10'000'000;
+
+} // namespace layerlint::limits

@@ -1,0 +1,82 @@
+#include "support/Paths.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace layerlint {
+
+std::string joinPath(StringRef folder, StringRef path) {
+  if (path.starts_with("/") || folder.empty())
+    return path.str();
+  if (path.empty())
+    return folder.str();
+  return (folder + (folder.ends_with("/") ? "" : "/") + path).str();
+}
+
+std::string tidyPath(StringRef path) {
+  llvm::SmallString<256> tidy(path);
+  llvm::sys::path::remove_dots(tidy, /*remove_dot_dot=*/true);
+  return tidy.str().str();
+}
+
+std::string realPath(StringRef path) {
+  llvm::SmallString<256> real;
+  for (StringRef head = path; !head.empty() && head != "/"; head = folderOf(head))
+    if (!llvm::sys::fs::real_path(head, real))
+      return tidyPath((real + path.drop_front(head.size())).str());
+  return tidyPath(path);
+}
+
+std::optional<StringRef> pathBelow(StringRef folder, StringRef path) {
+  if (!path.consume_front(folder))
+    return std::nullopt;
+  if (path.empty() || folder.ends_with("/") || path.consume_front("/"))
+    return path;
+  return std::nullopt;
+}
+
+std::string relativePath(StringRef folder, StringRef path) {
+  std::string up;
+  for (; !folder.empty(); folder = folderOf(folder), up += "../") {
+    if (const std::optional<StringRef> below = pathBelow(folder, path)) {
+      if (below->empty())
+        return up.empty() ? "." : StringRef(up).drop_back().str();
+      return up + below->str();
+    }
+    if (folder == "/")
+      break;
+  }
+  return path.str();
+}
+
+StringRef folderOf(StringRef path) {
+  const size_t slash = path.rfind('/');
+  return slash == StringRef::npos ? StringRef() : path.take_front(std::max<size_t>(slash, 1));
+}
+
+StringRef baseName(StringRef path) { return path.substr(path.rfind('/') + 1); }
+
+StringRef extensionOf(StringRef path) {
+  const StringRef name = baseName(path);
+  return name.substr(name.rfind('.'));
+}
+
+bool endsWithPath(StringRef path, StringRef tail) {
+  return path.consume_back(tail) && (path.empty() || path.ends_with("/"));
+}
+
+bool isSourceFile(StringRef path) {
+  return llvm::is_contained<StringRef>(
+      {".c", ".cc", ".cpp", ".cxx", ".c++", ".cp", ".cppm", ".ixx", ".cxxm", ".ccm", ".cu"},
+      extensionOf(path).lower());
+}
+
+bool isHeaderFile(StringRef path) {
+  return llvm::is_contained<StringRef>(
+      {".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp", ".txx", ".cuh"},
+      extensionOf(path).lower());
+}
+
+} // namespace layerlint

@@ -1,0 +1,35 @@
+// Operations on paths with `/` separators. Only `realPath` looks at the disk.
+#pragma once
+
+#include "support/Basics.h"
+
+namespace layerlint {
+
+/// `path` if it is absolute, else `folder/path`. Keeps `..`, which may cross a symlink.
+std::string joinPath(StringRef folder, StringRef path);
+
+/// Removes `.`, `..` and doubled separators.
+std::string tidyPath(StringRef path);
+
+/// Resolves the symlinks of the part of an absolute path that exists, and tidies the rest.
+std::string realPath(StringRef path);
+
+/// The part of `path` below `folder`; empty for the folder itself, nothing if it lies elsewhere.
+std::optional<StringRef> pathBelow(StringRef folder, StringRef path);
+
+/// The way from one absolute, tidy folder to an absolute, tidy path, with `..` where needed.
+std::string relativePath(StringRef folder, StringRef path);
+
+StringRef folderOf(StringRef path);
+StringRef baseName(StringRef path);
+/// With its dot.
+StringRef extensionOf(StringRef path);
+
+/// Whether `path` is `tail`, or ends in `/tail`.
+bool endsWithPath(StringRef path, StringRef tail);
+
+bool isSourceFile(StringRef path);
+bool isHeaderFile(StringRef path);
+inline bool isCFamilyFile(StringRef path) { return isSourceFile(path) || isHeaderFile(path); }
+
+} // namespace layerlint

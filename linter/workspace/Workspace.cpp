@@ -1,0 +1,90 @@
+#include "workspace/Workspace.h"
+
+#include "support/Encoding.h"
+#include "support/Paths.h"
+#include "workspace/Git.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace layerlint {
+namespace {
+
+void addIgnored(const Git &git, StringRef folder, llvm::StringSet<> &ignored, Listing &listing) {
+  if (Expected<Strings> paths = git.ignoredBelow(folder))
+    ignored.insert(paths->begin(), paths->end());
+  else
+    listing.gitTrouble = causeOf(paths.takeError());
+}
+
+} // namespace
+
+bool Workspace::isBuildFolder(StringRef folder) const {
+  return databaseFolders.contains(folder) ||
+         files.look(joinPath(folder, "CMakeCache.txt")).kind == EntryKind::File ||
+         files.look(joinPath(folder, "build.ninja")).kind == EntryKind::File;
+}
+
+std::string Workspace::buildFolderOf(StringRef folder) const {
+  if (folder.empty() || pathBelow(folder, rootFolder))
+    return "";
+  const std::scoped_lock lock(mutex);
+  if (auto known = buildFolders.find(folder); known != buildFolders.end())
+    return known->second;
+  std::string found = buildFolderOf(folderOf(folder));
+  if (found.empty() && isBuildFolder(folder))
+    found = folder;
+  return buildFolders[folder] = found;
+}
+
+std::optional<std::string> Workspace::nameOf(StringRef path) const {
+  const std::string buildFolder = buildFolderOf(folderOf(path));
+  const std::optional<StringRef> below =
+      pathBelow(buildFolder.empty() ? rootFolder : buildFolder, path);
+  if (!below)
+    return std::nullopt;
+  return (buildFolder.empty() ? "" : BuildPrefix.str()) + toUtf8(*below);
+}
+
+std::string Workspace::resolve(StringRef path) const {
+  return realPath(joinPath(rootFolder, path));
+}
+
+Listing Workspace::list() const {
+  Listing listing;
+  llvm::StringSet<> ignored;
+  if (const std::optional<Git> git = Git::around(rootFolder))
+    addIgnored(*git, rootFolder, ignored, listing);
+
+  // Symlinks are passed over: what they lead to is listed under its real path, or lies outside.
+  Strings pending{rootFolder};
+  while (!pending.empty()) {
+    const std::string folder = std::move(pending.back());
+    pending.pop_back();
+    Expected<std::vector<FolderEntry>> entries = files.list(folder);
+    if (!entries) {
+      listing.unreadable.emplace_back(Place{folder}, causeOf(entries.takeError()), "");
+      continue;
+    }
+    listing.folders.push_back(folder);
+    if (folder != rootFolder &&
+        llvm::any_of(*entries, [](const FolderEntry &entry) { return entry.name == ".git"; }))
+      addIgnored(Git::nested(folder), folder, ignored, listing);
+
+    for (const FolderEntry &entry : *entries) {
+      const bool isCode = entry.kind == EntryKind::File && isCFamilyFile(entry.name);
+      if (!isCode && (entry.kind != EntryKind::Folder || entry.name.starts_with('.')))
+        continue;
+      std::string path = joinPath(folder, entry.name);
+      if (ignored.contains(path))
+        continue;
+      if (isCode)
+        listing.files.push_back(std::move(path));
+      else if (buildFolderOf(path).empty())
+        pending.push_back(std::move(path));
+    }
+  }
+  llvm::sort(listing.files);
+  return listing;
+}
+
+} // namespace layerlint

@@ -1,0 +1,57 @@
+// The project on disk: its root, its build folders, and which files belong to it.
+#pragma once
+
+#include "support/InputError.h"
+#include "workspace/FileView.h"
+
+#include <mutex>
+
+namespace layerlint {
+
+inline constexpr StringRef BuildPrefix = "@build/";
+
+struct Listing {
+  /// Real paths of the C and C++ files, sorted.
+  Strings files;
+  /// Every folder that was searched.
+  Strings folders;
+  std::vector<InputError> unreadable;
+  /// Why git's ignore rules could not be applied, if so.
+  std::string gitTrouble;
+};
+
+class Workspace {
+public:
+  /// `root` is a real path.
+  explicit Workspace(std::string root) : rootFolder(std::move(root)) {}
+
+  const std::string &root() const { return rootFolder; }
+  FileView &view() { return files; }
+  const FileView &view() const { return files; }
+
+  /// Declares the folder of a compile database in use. Call it before asking for any name.
+  void addDatabaseFolder(StringRef folder) { databaseFolders.insert(folder); }
+
+  /// The outermost build folder that is `folder` or lies above it; empty if there is none.
+  std::string buildFolderOf(StringRef folder) const;
+
+  /// `src/a.h` or `@build/config.h` for a real path; nothing for a file outside the project.
+  std::optional<std::string> nameOf(StringRef path) const;
+
+  /// A path from the config, made real.
+  std::string resolve(StringRef path) const;
+
+  /// The C and C++ files that git does not ignore, outside hidden folders and build folders.
+  Listing list() const;
+
+private:
+  bool isBuildFolder(StringRef folder) const;
+
+  std::string rootFolder;
+  FileView files;
+  llvm::StringSet<> databaseFolders;
+  mutable std::recursive_mutex mutex;
+  mutable llvm::StringMap<std::string> buildFolders;
+};
+
+} // namespace layerlint
