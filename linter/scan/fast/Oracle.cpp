@@ -3,6 +3,7 @@
 #include "scan/clang/Session.h"
 #include "support/Marks.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace layerlint {
