@@ -1,0 +1,78 @@
+#include "report/Drawing.h"
+
+#include "report/Outcome.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+
+namespace layerlint::report {
+namespace {
+
+class ArrowSet {
+public:
+  ArrowSet(const IncludeGraph &graph, ArrayRef<Finding> findings) : graph(graph) {
+    for (const auto &[index, finding] : llvm::enumerate(findings))
+      if (finding.edge != NoId && !isHousekeeping(finding))
+        findingsOn[finding.edge].push_back(index);
+  }
+
+  void add(uint32_t from, uint32_t to, EdgeId edge) {
+    Drawing::Arrow &arrow = arrows.try_emplace({from, to}, Drawing::Arrow{from, to}).first->second;
+    ++arrow.lines;
+    arrow.evidence = std::min(arrow.evidence, graph.edge(edge).evidence);
+    if (const auto found = findingsOn.find(edge); found != findingsOn.end())
+      llvm::append_range(arrow.violations, found->second);
+  }
+
+  std::vector<Drawing::Arrow> take() {
+    std::vector<Drawing::Arrow> sorted;
+    sorted.reserve(arrows.size());
+    for (auto &entry : arrows)
+      sorted.push_back(std::move(entry.second));
+    return sorted;
+  }
+
+private:
+  const IncludeGraph &graph;
+  llvm::DenseMap<EdgeId, SmallVector<size_t, 1>> findingsOn;
+  std::map<std::pair<uint32_t, uint32_t>, Drawing::Arrow> arrows;
+};
+
+} // namespace
+
+Drawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings) {
+  Drawing drawing;
+  for (const File &file : graph.files())
+    drawing.nodes.push_back({file.name, file.kind});
+  ArrowSet arrows(graph, findings);
+  for (const EdgeId id : graph.edgeIds())
+    arrows.add(graph.edge(id).from, graph.edge(id).to, id);
+  drawing.arrows = arrows.take();
+  return drawing;
+}
+
+Drawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups, ArrayRef<Finding> findings) {
+  Drawing drawing{.isFolded = true};
+  std::vector<SmallVector<uint32_t, 2>> groupsOf(graph.endpoints().size());
+  for (const Group &group : groups) {
+    for (const unsigned endpoint : group.members.set_bits())
+      groupsOf[endpoint].push_back(drawing.nodes.size());
+    drawing.nodes.push_back({group.name});
+  }
+
+  ArrowSet arrows(graph, findings);
+  for (const EdgeId id : graph.edgeIds()) {
+    const Edge &edge = graph.edge(id);
+    if (!graph.isBlamable(edge.from))
+      continue;
+    for (const uint32_t from : groupsOf[edge.from])
+      for (const uint32_t to : groupsOf[edge.endpoint])
+        if (!groups[to].members[edge.from] && !groups[from].members[edge.endpoint])
+          arrows.add(from, to, id);
+  }
+  drawing.arrows = arrows.take();
+  return drawing;
+}
+
+} // namespace layerlint::report

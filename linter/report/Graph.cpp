@@ -1,0 +1,56 @@
+// The output of `graph`: JSON here, and the choice of a drawing.
+#include "report/Drawing.h"
+#include "report/JsonWriter.h"
+#include "report/Report.h"
+
+namespace layerlint {
+namespace {
+
+using namespace report;
+
+void writeFileEdges(JsonWriter &json, const IncludeGraph &graph) {
+  json.attributeArray("edges", [&] {
+    for (const EdgeId edge : graph.edgeIds())
+      json.row([&](JsonWriter &row) {
+        row.edgeFields(graph, edge);
+        row.text("evidence", toString(graph.edge(edge).evidence));
+      });
+  });
+}
+
+void writeGroupEdges(JsonWriter &json, const Drawing &drawing) {
+  Strings names;
+  for (const Drawing::Node &node : drawing.nodes)
+    names.push_back(node.name);
+  json.texts("groups", names);
+  json.attributeArray("edges", [&] {
+    for (const Drawing::Arrow &arrow : drawing.arrows)
+      json.row([&](JsonWriter &row) {
+        row.text("from", names[arrow.from]);
+        row.text("to", names[arrow.to]);
+        row.number("lines", arrow.lines);
+        row.text("evidence", toString(arrow.evidence));
+      });
+  });
+}
+
+} // namespace
+
+std::string renderGraph(const IncludeGraph &graph, GraphFormat format,
+                        std::optional<ArrayRef<Group>> groups, ArrayRef<Finding> findings) {
+  if (format == GraphFormat::Json)
+    return JsonWriter::document([&](JsonWriter &json) {
+      json.object([&] {
+        json.number("version", 1);
+        if (groups)
+          writeGroupEdges(json, drawGroups(graph, *groups, {}));
+        else
+          writeFileEdges(json, graph);
+      });
+    });
+  const Drawing drawing =
+      groups ? drawGroups(graph, *groups, findings) : drawFiles(graph, findings);
+  return format == GraphFormat::Dot ? renderDot(drawing) : renderMermaid(drawing);
+}
+
+} // namespace layerlint

@@ -1,0 +1,122 @@
+#include "report/Outcome.h"
+
+#include "support/Words.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+
+#include <array>
+
+namespace layerlint::report {
+namespace {
+
+void addCount(Strings &parts, size_t count, StringRef noun, StringRef plural = "") {
+  if (count != 0)
+    parts.push_back(counted(count, noun, plural));
+}
+
+size_t occurrences(ArrayRef<Problem> problems) {
+  size_t count = 0;
+  for (const Problem &problem : problems)
+    count += problem.count;
+  return count;
+}
+
+std::string reasonFor(const Outcome &outcome, const Report &report) {
+  Strings found;
+  addCount(found, outcome.errors, "error");
+  addCount(found, outcome.warnings, "warning");
+  const bool hidesSome = outcome.baselined != 0;
+  std::string text =
+      found.empty() ? (hidesSome ? "no new findings" : "no findings") : listed(found);
+  if (outcome.verdict == Verdict::Failed && outcome.errors == 0)
+    text += " under --strict";
+  else if (found.empty())
+    text += " from " + counted(report.rules.size(), "rule");
+  if (report.changedFiles)
+    text += " for " + counted(*report.changedFiles, "changed file");
+  if (report.coverage.isComplete())
+    return text;
+
+  const std::string problems = counted(report.coverage.problems.size(), "problem");
+  if (outcome.verdict == Verdict::Failed)
+    return text + "; there may be more, as " + problems + " left the run incomplete";
+  return problems + " kept some code from being checked; the rest gave " + text;
+}
+
+} // namespace
+
+std::string RuleOutcome::tally() const {
+  Strings parts;
+  addCount(parts, errors, "error");
+  addCount(parts, warnings, "warning");
+  addCount(parts, rule.baselined, "baselined", "baselined");
+  addCount(parts, rule.waived, "waived", "waived");
+  return parts.empty() ? "no findings" : llvm::join(parts, ", ");
+}
+
+StringRef toString(Verdict verdict) {
+  static constexpr std::array<StringRef, 3> Names{"passed", "failed", "incomplete"};
+  return Names[size_t(verdict)];
+}
+
+Outcome::Outcome(const Report &report) {
+  llvm::StringMap<size_t> indices;
+  for (const RuleSummary &rule : report.rules) {
+    indices.try_emplace(rule.id, rules.size());
+    rules.push_back({rule});
+    baselined += rule.baselined;
+    waived += rule.waived;
+  }
+  for (const Finding &finding : report.findings) {
+    const auto [entry, added] = indices.try_emplace(finding.rule, rules.size());
+    if (added)
+      rules.push_back({{.id = finding.rule,
+                        .description = "waivers and baseline entries must hide a finding",
+                        .isWarning = true}});
+    RuleOutcome &rule = rules[entry->second];
+    rule.findings.push_back(&finding);
+    ++(finding.isWarning ? rule.warnings : rule.errors);
+    ++(finding.isWarning ? warnings : errors);
+  }
+
+  if (errors != 0 || (report.isStrict && warnings != 0))
+    verdict = Verdict::Failed;
+  else if (!report.coverage.isComplete())
+    verdict = Verdict::Incomplete;
+  reason = reasonFor(*this, report);
+}
+
+std::string describeInput(const Coverage &coverage) {
+  Strings parts{counted(coverage.files, "file")};
+  if (coverage.inferredFiles != 0)
+    parts.back() += " (" + counted(coverage.inferredFiles, "unbuilt", "unbuilt") + ")";
+  addCount(parts, coverage.commands, "compile command");
+  if (coverage.failed != 0 && coverage.commands != 0)
+    parts.back() += " (" + counted(coverage.failed, "failed", "failed") + ")";
+  addCount(parts, coverage.maps, "map");
+  return listed(parts);
+}
+
+Strings describeGaps(const Coverage &coverage, ArrayRef<Problem> undecided) {
+  Strings gaps;
+  auto add = [&](size_t count, StringRef noun, StringRef rest) {
+    if (count != 0)
+      gaps.push_back(counted(count, noun) + " " + rest.str());
+  };
+  add(occurrences(coverage.unfollowed), "include",
+      "in unbuilt files or skipped branches, whose header is not found or is computed");
+  add(coverage.allowedMissing, "include", "whose missing header is under `allow_missing`");
+  add(coverage.skipped, "compile command", "for another language or a source that is gone");
+  add(occurrences(undecided), "case", "that the maps cannot decide");
+  return gaps;
+}
+
+std::string describeProblem(const Problem &problem) {
+  if (problem.count <= 1)
+    return problem.cause;
+  return problem.cause + " (" + counted(problem.count, problem.unit) +
+         (problem.file.empty() ? ")" : ", such as this one)");
+}
+
+} // namespace layerlint::report

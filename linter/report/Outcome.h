@@ -1,0 +1,59 @@
+// What a run comes to: the findings of each rule, what was read, and the verdict.
+#pragma once
+
+#include "report/Report.h"
+
+namespace layerlint::report {
+
+/// The tag of problems, in formats that want a rule for everything.
+inline constexpr StringRef IncompleteTag = "incomplete";
+
+inline StringRef severityOf(const Finding &finding) {
+  return finding.isWarning ? "warning" : "error";
+}
+
+/// Whether the finding is about a waiver or the baseline, not about what the rule demands.
+inline bool isHousekeeping(const Finding &finding) {
+  return finding.kind == FindingKind::Waiver || finding.kind == FindingKind::Baseline;
+}
+
+struct RuleOutcome {
+  RuleSummary rule;
+  std::vector<const Finding *> findings;
+  size_t errors = 0;
+  size_t warnings = 0;
+
+  /// "2 errors, 1 warning, 5 baselined", or "no findings".
+  std::string tally() const;
+};
+
+enum class Verdict : uint8_t { Passed, Failed, Incomplete };
+
+StringRef toString(Verdict verdict);
+
+struct Outcome {
+  explicit Outcome(const Report &report);
+
+  /// The rules that ran, then any that only a waiver or the baseline names.
+  std::vector<RuleOutcome> rules;
+  size_t errors = 0;
+  size_t warnings = 0;
+  size_t baselined = 0;
+  size_t waived = 0;
+
+  /// `Failed` wins over `Incomplete`, as in the exit status.
+  Verdict verdict = Verdict::Passed;
+  /// The words after the verdict: "3 errors and 1 warning".
+  std::string reason;
+};
+
+/// "120 files, 40 compile commands and 5 maps"
+std::string describeInput(const Coverage &coverage);
+
+/// One phrase for each thing that was passed over without making the run incomplete.
+Strings describeGaps(const Coverage &coverage, ArrayRef<Problem> undecided);
+
+/// The cause, and how often it occurs if more than once.
+std::string describeProblem(const Problem &problem);
+
+} // namespace layerlint::report
