@@ -17,12 +17,9 @@ public:
   /// Forgets whatever was recorded since the last `finish`.
   void start();
 
-  /// Returns whether the file is new to this unit.
-  bool enter(NodeId file) {
-    if (!entered.insert(file))
-      return false;
-    result.entered.push_back(file);
-    return true;
+  void enter(NodeId file) {
+    if (entered.insert(file))
+      result.entered.push_back(file);
   }
 
   /// An `#include` was taken in a project file, even if a guard then skipped its target.

@@ -18,6 +18,12 @@ void addIgnored(const Git &git, StringRef folder, llvm::StringSet<> &ignored, Li
 
 } // namespace
 
+void Workspace::addDatabaseFolder(StringRef folder) {
+  const std::scoped_lock lock(mutex);
+  databaseFolders.insert(folder);
+  buildFolders.clear();
+}
+
 bool Workspace::isBuildFolder(StringRef folder) const {
   return databaseFolders.contains(folder) ||
          files.look(joinPath(folder, "CMakeCache.txt")).kind == EntryKind::File ||

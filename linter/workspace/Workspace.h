@@ -29,8 +29,8 @@ public:
   FileView &view() { return files; }
   const FileView &view() const { return files; }
 
-  /// Declares the folder of a compile database in use. Call it before asking for any name.
-  void addDatabaseFolder(StringRef folder) { databaseFolders.insert(folder); }
+  /// Declares the folder of a compile database in use, which changes the names of its files.
+  void addDatabaseFolder(StringRef folder);
 
   /// The outermost build folder that is `folder` or lies above it; empty if there is none.
   std::string buildFolderOf(StringRef folder) const;

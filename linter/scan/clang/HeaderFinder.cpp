@@ -26,11 +26,15 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const Profile &nextProfil
   toolchain = &nextToolchain;
   profile = &nextProfile;
   current = &searchPaths[profile->searchKey];
+  if (current->number == NoId)
+    current->number = pathsUsed++;
   session.reset();
 
   const bool isMicrosoft = toolchain->invocation->getLangOpts().MicrosoftExt;
-  if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft)
+  if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft) {
     besideAnswers.clear();
+    lastBeside.clear();
+  }
   // A search folder that appears, or a header map that does, changes answers of every name.
   for (const SearchEntry &entry : profile->search)
     tree.find(SourceTree::Root, entry.path, Reliance::Kind);
@@ -43,7 +47,14 @@ std::string HeaderFinder::spellingOf(NameId header) const {
   return spelling;
 }
 
-Found HeaderFinder::beside(NodeId folder, NameId header) {
+Found HeaderFinder::remember(std::vector<Recent> &recent, NameId header, Recent answer) {
+  if (header >= recent.size())
+    recent.resize(tree.names().size());
+  recent[header] = answer;
+  return answer.found;
+}
+
+Found HeaderFinder::findBeside(NodeId folder, NameId header) {
   auto [entry, added] = besideAnswers.try_emplace({folder, header});
   if (added) {
     const std::string spelling = spellingOf(header);
@@ -54,16 +65,17 @@ Found HeaderFinder::beside(NodeId folder, NameId header) {
     if (found.file != NoId)
       found.folder = tree.find(folder, folderOf(spelling));
   }
-  return entry->second;
+  return remember(lastBeside, header, {folder, entry->second});
 }
 
-Found HeaderFinder::search(NameId header, uint32_t previousIndex) {
+Found HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
   auto [entry, added] = current->answers.try_emplace({header, previousIndex});
   if (added) {
     entry->second = askClang(header, previousIndex);
     ++answerCount;
   }
-  return entry->second;
+  return previousIndex == NoId ? remember(lastSearch, header, {current->number, entry->second})
+                               : entry->second;
 }
 
 Found HeaderFinder::askClang(NameId header, uint32_t previousIndex) {

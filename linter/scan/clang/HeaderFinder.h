@@ -3,8 +3,6 @@
 
 #include "scan/clang/Toolchain.h"
 
-#include <deque>
-
 namespace clang {
 class FileManager;
 } // namespace clang
@@ -34,17 +32,36 @@ public:
   void use(const Toolchain &toolchain, const Profile &profile);
 
   /// The first step for a quoted name.
-  Found beside(NodeId folder, NameId header);
+  Found beside(NodeId folder, NameId header) {
+    if (header < lastBeside.size() && lastBeside[header].scope == folder)
+      return lastBeside[header].found;
+    return findBeside(folder, header);
+  }
 
   /// Along the search path: from its start for this kind of name, or from after `previousIndex`.
-  Found search(NameId header, uint32_t previousIndex = NoId);
+  Found search(NameId header, uint32_t previousIndex = NoId) {
+    if (previousIndex == NoId && header < lastSearch.size() &&
+        lastSearch[header].scope == current->number)
+      return lastSearch[header].found;
+    return findAlongPath(header, previousIndex);
+  }
 
 private:
+  /// The last answer for a name, which saves hashing in most of the millions of lookups.
+  struct Recent {
+    /// The folder, or the number of the search path.
+    uint32_t scope = NoId;
+    Found found;
+  };
   struct SearchPath {
+    uint32_t number = NoId;
     llvm::DenseMap<std::pair<NameId, uint32_t>, Found> answers;
   };
 
   std::string spellingOf(NameId header) const;
+  Found remember(std::vector<Recent> &recent, NameId header, Recent answer);
+  Found findBeside(NodeId folder, NameId header);
+  Found findAlongPath(NameId header, uint32_t previousIndex);
   Found askClang(NameId header, uint32_t previousIndex);
 
   SourceTree &tree;
@@ -56,7 +73,9 @@ private:
   std::unique_ptr<Session> session;
   std::map<uint64_t, SearchPath> searchPaths;
   SearchPath *current = nullptr;
+  uint32_t pathsUsed = 0;
   size_t answerCount = 0;
+  std::vector<Recent> lastBeside, lastSearch;
   llvm::DenseMap<std::pair<NodeId, NameId>, Found> besideAnswers;
 };
 

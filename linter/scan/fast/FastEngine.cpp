@@ -38,7 +38,7 @@ public:
     toolchainId = toolchain.id;
     oracle = &oracleFor(toolchain);
     macros.clear();
-    includedOnce.clear();
+    ++unitNumber;
     entries = 0;
     doubt.reset();
 
@@ -69,7 +69,11 @@ private:
   /// What this thread knows of a file, which saves taking the library's lock.
   struct FileState {
     const Program *program = nullptr;
+    MacroId guard = NoId;
+    NameId name = NoId;
     bool inProject = false;
+    /// The last units that entered the file, and that met its `#pragma once`.
+    uint32_t enteredIn = 0, onceIn = 0;
     /// Clang keeps the name under which a command first entered the file, and with it the folder.
     NodeId firstFolder = NoId;
   };
@@ -115,6 +119,9 @@ private:
     for (const Step *step = steps;; ++step) {
       switch (step->operation) {
       case Operation::Define:
+        // Definitions come in long runs, which are quicker without the switch.
+        for (; step[1].operation == Operation::Define; ++step)
+          macros.set(step->operand, step->detail);
         macros.set(step->operand, step->detail);
         break;
       case Operation::If:
@@ -152,7 +159,7 @@ private:
     case Operation::PragmaOnce:
       // Preprocessor::HandlePragmaOnce ignores it in a source that is compiled.
       if (frame.file != NoId && (frame.depth > 0 || isHeaderFile(unit->path)))
-        includedOnce.insert(frame.file);
+        files[frame.file].onceIn = unitNumber;
       return true;
     case Operation::PushMacro:
       macros.push(step.operand);
@@ -187,13 +194,25 @@ private:
   }
 
   uint32_t answerTo(QuestionId question, const Frame &frame) {
+    if (question < lastAnswers.size())
+      if (const Answer *last = lastAnswers[question]; last != nullptr && stillHolds(*last, frame))
+        return last->value;
+    return searchAnswers(question, frame);
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE uint32_t searchAnswers(QuestionId question, const Frame &frame) {
     // A macro with another value in every command makes the list long and its old end useless.
     constexpr unsigned MostTried = 256;
+    if (question >= lastAnswers.size())
+      lastAnswers.resize(question + 1);
     const Answer *answer = library.newestAnswer(question);
-    for (unsigned tried = 0; answer != nullptr && tried < MostTried;
-         answer = answer->older, ++tried)
-      if (stillHolds(*answer, frame))
+    for (unsigned tried = 0; answer != nullptr && tried < MostTried; ++tried) {
+      if (stillHolds(*answer, frame)) {
+        lastAnswers[question] = answer;
         return answer->value;
+      }
+      answer = answer->older;
+    }
     return askClang(question, frame);
   }
 
@@ -203,6 +222,10 @@ private:
     for (const Answer::MacroRead &read : answer.reads)
       if (macros[read.macro] != read.definition)
         return false;
+    return answer.probes.empty() || probesAgree(answer, frame);
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE bool probesAgree(const Answer &answer, const Frame &frame) {
     return llvm::all_of(answer.probes, [&](const Answer::HeaderProbe &probe) {
       return hasHeader(probe.header, probe.isNext, frame) == probe.wasFound;
     });
@@ -248,26 +271,26 @@ private:
     const Found found = lookUp(header, isQuoted, step.isIncludeNext, frame);
     if (frame.inProject)
       recorder->take(frame.file, step.detail, header, found.file);
-    if (found.file == NoId || tree[found.file].name != found.baseName)
+    if (found.file == NoId) {
       recorder->seek(found.baseName);
-    if (found.file == NoId)
       return reportMissing(header, frame);
+    }
+    const FileState &state = stateOf(found.file);
+    if (state.name != found.baseName)
+      recorder->seek(found.baseName);
 
     // Mirrors HeaderSearch::ShouldEnterIncludeFile. Entering a guarded file again would do no
     // harm; passing over it only saves time.
-    if (includedOnce.contains(found.file))
+    if (state.enteredIn == unitNumber &&
+        (state.onceIn == unitNumber || macros[state.guard] != Undefined))
       return true;
     const Frame next = admit(found, &frame);
-    const Program &program = *files[found.file].program;
-    if (program.guard != NoId && macros[program.guard] != Undefined &&
-        lexesAsSkimmed(program.features))
-      return true;
 
     // Clang stops at a depth of 200, with rules of its own for what follows.
     constexpr unsigned SafeDepth = 190;
     if (next.depth > SafeDepth || ++entries > limits::FilesEnteredPerCommand / 2)
       return giveUp("includes nest too deeply", frame);
-    return walk(program, next);
+    return walk(*state.program, next);
   }
 
   bool reportMissing(NameId header, const Frame &frame) {
@@ -280,17 +303,25 @@ private:
     return true;
   }
 
-  /// Records that a file is entered, and makes sure that its program is at hand.
-  Frame admit(const Found &found, const Frame *includer) {
-    if (found.file >= files.size())
+  /// The reference lasts until the next call for another file.
+  FileState &stateOf(NodeId file) {
+    return file < files.size() && files[file].program != nullptr ? files[file] : learnFile(file);
+  }
+
+  FileState &learnFile(NodeId file) {
+    if (file >= files.size())
       files.resize(tree.size());
-    FileState &state = files[found.file];
-    if (state.program == nullptr) {
-      state.program = &library.programOf(found.file);
-      state.inProject = tree.facts(found.file).inProject;
-    }
-    if (recorder->enter(found.file))
+    const Program &program = library.programOf(file);
+    return files[file] = {&program, program.guard, tree[file].name, tree.facts(file).inProject};
+  }
+
+  /// Records that a file is entered.
+  Frame admit(const Found &found, const Frame *includer) {
+    FileState &state = stateOf(found.file);
+    if (std::exchange(state.enteredIn, unitNumber) != unitNumber) {
+      recorder->enter(found.file);
       state.firstFolder = found.folder;
+    }
     return {found.file,
             state.firstFolder,
             found.searchIndex,
@@ -304,13 +335,15 @@ private:
   HeaderFinder &finder;
   std::map<uint32_t, std::unique_ptr<Oracle>> oracles;
   std::vector<FileState> files;
+  /// For each question, the answer that held last time. It nearly always holds again.
+  std::vector<const Answer *> lastAnswers;
 
   const Unit *unit = nullptr;
   Recorder *recorder = nullptr;
   Oracle *oracle = nullptr;
   uint32_t toolchainId = 0;
   MacroTable macros;
-  Marks includedOnce;
+  uint32_t unitNumber = 0;
   size_t entries = 0;
   std::optional<std::string> doubt;
 };

@@ -23,7 +23,7 @@ struct Answer {
 
   /// `__has_feature`, `true` and the width of integers vary with it.
   uint32_t toolchain = 0;
-  SmallVector<MacroRead, 2> reads;
+  SmallVector<MacroRead, 4> reads;
   SmallVector<HeaderProbe, 0> probes;
   /// 0 or 1 for a condition. For a computed include, the header's name, or `NoId` for none.
   uint32_t value = 0;

@@ -7,29 +7,23 @@ namespace layerlint {
 /// The definition that each macro has at the current point of a walk.
 class MacroTable {
 public:
-  /// Undefines everything, in time proportional to what was defined.
+  /// Wiping the whole table is cheaper than keeping track of what a command defines.
   void clear() {
-    for (const MacroId macro : touched)
-      definitions[macro] = Undefined;
-    touched.clear();
+    std::ranges::fill(definitions, Undefined);
     pushed.clear();
   }
 
   /// Makes `set` safe for every macro below `limit`.
   void reserve(MacroId limit) {
     if (limit > definitions.size())
-      definitions.resize(std::max<size_t>(limit, definitions.size() * 2), Undefined);
+      definitions.resize(limit, Undefined);
   }
 
   DefinitionId operator[](MacroId macro) const {
     return macro < definitions.size() ? definitions[macro] : Undefined;
   }
 
-  void set(MacroId macro, DefinitionId definition) {
-    if (definitions[macro] == Undefined)
-      touched.push_back(macro);
-    definitions[macro] = definition;
-  }
+  void set(MacroId macro, DefinitionId definition) { definitions[macro] = definition; }
 
   /// `#pragma push_macro` and `pop_macro`. A pop with nothing pushed does nothing.
   void push(MacroId macro) { pushed[macro].push_back(definitions[macro]); }
@@ -40,7 +34,6 @@ public:
 
 private:
   std::vector<DefinitionId> definitions;
-  std::vector<MacroId> touched;
   llvm::DenseMap<MacroId, SmallVector<DefinitionId, 2>> pushed;
 };
 

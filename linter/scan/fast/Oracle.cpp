@@ -17,6 +17,13 @@ bool isPositional(StringRef macro) {
       macro);
 }
 
+/// Boost.Test and Google Benchmark probe for `__COUNTER__` in a way that holds at any count.
+bool probesCounter(StringRef directive) {
+  std::string packed = directive.str();
+  std::erase_if(packed, llvm::isSpace);
+  return packed == "#ifdefined(__COUNTER__)&&(__COUNTER__+1==__COUNTER__+0)";
+}
+
 /// One Clang session, with the definitions that it has been told so far.
 class Evaluator {
 public:
@@ -64,9 +71,8 @@ public:
       correctNamesIn(directive, macros, /*exhaustive=*/true);
     }
 
-    for (const Answer::MacroRead &read : verdict.answer.reads)
-      if (read.definition == Builtin && isPositional(library.macros[read.macro]))
-        verdict.doubt = "a directive reads " + library.macros[read.macro].str();
+    if (!positional.empty() && !probesCounter(directive))
+      verdict.doubt = "a directive reads " + positional.str();
     if (definitionFailed)
       verdict.doubt = "Clang rejects a macro's definition";
     return verdict;
@@ -80,10 +86,12 @@ private:
   public:
     explicit Listener(Evaluator &owner) : owner(owner) {}
 
-    void MacroExpands(const clang::Token &name, const clang::MacroDefinition & /*definition*/,
+    void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition,
                       clang::SourceRange /*range*/, const clang::MacroArgs * /*args*/) override {
       const clang::IdentifierInfo *identifier = name.getIdentifierInfo();
       owner.noteRead(identifier);
+      if (definition.getMacroInfo()->isBuiltinMacro() && isPositional(identifier->getName()))
+        owner.positional = identifier->getName();
       if (identifier->getName().starts_with("__has_include"))
         owner.probeIsNext = identifier->isStr("__has_include_next");
     }
@@ -213,6 +221,7 @@ private:
     const bool isCondition = directive.starts_with("#if ");
     answer = {.value = isCondition ? 0 : NoId};
     read.clear();
+    positional = "";
     isListening = expectsKeyword = true;
     preprocess(directive.str() + (isCondition ? " /**/\n#endif\n" : " /**/\n"));
     isListening = probeSucceeded = false;
@@ -231,6 +240,8 @@ private:
 
   Oracle::HeaderTest hasHeader;
   Answer answer;
+  /// A positional macro that the directive expanded, if any.
+  StringRef positional;
   bool isListening = false;
   bool expectsKeyword = false;
   bool probeIsNext = false;
