@@ -41,6 +41,13 @@ private:
 
 } // namespace
 
+Strings Drawing::names() const {
+  Strings all;
+  for (const Node &node : nodes)
+    all.push_back(node.name);
+  return all;
+}
+
 Drawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings) {
   Drawing drawing;
   for (const File &file : graph.files())

@@ -26,6 +26,8 @@ struct Drawing {
   /// Sorted by their ends.
   std::vector<Arrow> arrows;
   bool isFolded = false;
+
+  Strings names() const;
 };
 
 /// A node for each file, numbered as in the graph.

@@ -18,11 +18,6 @@ ArrayRef<EdgeId> linesOf(const Finding &finding) {
   return finding.edge;
 }
 
-bool followsRoutes(FindingKind kind) {
-  return kind == FindingKind::Forbid || kind == FindingKind::Layers ||
-         kind == FindingKind::Independent;
-}
-
 } // namespace
 
 std::vector<Message> messagesOf(const RuleOutcome &rule) {
@@ -128,7 +123,7 @@ Strings Explainer::notes(const Message &message, const RuleSummary &rule) const 
   if (finding.evidence == Evidence::Inactive && conditionals > 1 && finding.isWarning &&
       !rule.isWarning)
     notes.emplace_back("these conditions may exclude each other, so this is only a warning");
-  if (followsRoutes(finding.kind))
+  if (followsRoutes(finding))
     addReach(finding, notes);
   llvm::append_range(notes, finding.notes);
 
@@ -154,8 +149,7 @@ Strings Explainer::details(const Message &message, const RuleSummary &rule) cons
     if (!text.empty())
       lines.push_back(printable((label + ": " + text).str()));
   };
-  if (!isHousekeeping(finding))
-    add("why", StringRef(rule.why).trim());
+  add("why", reasonOf(finding, rule));
   std::string route;
   for (const std::string &step : steps(finding.chain))
     route += route.empty() ? step : (step.starts_with("->") ? " " : ", ") + step;

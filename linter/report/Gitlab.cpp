@@ -21,8 +21,8 @@ struct Issue {
 Issue issueOf(const Finding &finding, const RuleSummary &rule, const PathStyle &paths) {
   // GitLab shows the description alone, on one line.
   std::string description = finding.message;
-  if (!rule.why.empty() && !isHousekeeping(finding))
-    description += " (" + StringRef(rule.why).trim().str() + ")";
+  if (const StringRef reason = reasonOf(finding, rule); !reason.empty())
+    description += " (" + reason.str() + ")";
   return {description,
           finding.rule,
           finding.fingerprint,

@@ -19,9 +19,7 @@ void writeFileEdges(JsonWriter &json, const IncludeGraph &graph) {
 }
 
 void writeGroupEdges(JsonWriter &json, const Drawing &drawing) {
-  Strings names;
-  for (const Drawing::Node &node : drawing.nodes)
-    names.push_back(node.name);
+  const Strings names = drawing.names();
   json.texts("groups", names);
   json.attributeArray("edges", [&] {
     for (const Drawing::Arrow &arrow : drawing.arrows)

@@ -1,55 +1,42 @@
-// One self-contained page. This file gathers the data; page/report.js, whose typedefs describe it,
-// builds the page from that data with no markup in between.
+// One self-contained page. This file gathers the data; page/common.js describes it, and the
+// scripts beside it build the page from that data with no markup in between.
 #include "report/Drawing.h"
 #include "report/Explanation.h"
 #include "report/Formats.h"
+#include "report/Hotspots.h"
 #include "report/JsonWriter.h"
 #include "report/SourceLines.h"
 #include "support/Embedded.h"
 #include "support/Paths.h"
 
-#include <map>
 #include <set>
 
 namespace layerlint::report {
 namespace {
 
-/// A line that routes to findings run through.
-struct Hotspot {
-  EdgeId edge = 0;
-  size_t files = 0;
-  std::vector<size_t> findings;
-};
+constexpr size_t MostHotspots = 10;
 
-/// The lines that the most files depend on for their violation.
-std::vector<Hotspot> findHotspots(ArrayRef<Finding> findings) {
-  constexpr size_t Most = 10;
-  std::map<EdgeId, Hotspot> spots;
-  std::map<EdgeId, std::set<FileId>> sourcesThrough;
-  for (const auto &[index, finding] : llvm::enumerate(findings)) {
-    if (finding.edge == NoId || finding.kind == FindingKind::Acyclic || isHousekeeping(finding))
+/// The files with an arrow worth showing. Outside headers, and what excluded files include, would
+/// swamp the project's own structure.
+Drawing ownStructure(Drawing all) {
+  Drawing own;
+  std::vector<uint32_t> numbers(all.nodes.size(), NoId);
+  auto numberOf = [&](uint32_t node) {
+    if (numbers[node] == NoId) {
+      numbers[node] = own.nodes.size();
+      own.nodes.push_back(all.nodes[node]);
+    }
+    return numbers[node];
+  };
+  for (Drawing::Arrow &arrow : all.arrows) {
+    if (arrow.violations.empty() && (all.nodes[arrow.from].kind != FileKind::Project ||
+                                     all.nodes[arrow.to].kind == FileKind::Outside))
       continue;
-    std::set<EdgeId> lines{finding.edge};
-    for (const Source &source : finding.sources)
-      for (const EdgeId edge : source.route) {
-        sourcesThrough[edge].insert(source.file);
-        lines.insert(edge);
-      }
-    for (const EdgeId edge : lines)
-      spots[edge].findings.push_back(index);
-    spots[finding.edge].files = std::max(spots[finding.edge].files, finding.affected);
+    arrow.from = numberOf(arrow.from);
+    arrow.to = numberOf(arrow.to);
+    own.arrows.push_back(std::move(arrow));
   }
-
-  std::vector<Hotspot> ranked;
-  for (auto &[edge, spot] : spots) {
-    spot.edge = edge;
-    spot.files = std::max(spot.files, sourcesThrough[edge].size());
-    if (spot.files > 1)
-      ranked.push_back(std::move(spot));
-  }
-  std::ranges::stable_sort(ranked, std::greater(), &Hotspot::files);
-  ranked.resize(std::min(ranked.size(), Most));
-  return ranked;
+  return own;
 }
 
 class PageData {
@@ -69,9 +56,11 @@ public:
     writeEach("problems", report.coverage.problems, &PageData::writeProblem);
     writeEach("notes", report.coverage.notes, &PageData::writeProblem);
     writeEach("rules", outcome.rules, &PageData::writeRule);
-    writeEach("hotspots", findHotspots(report.findings), &PageData::writeHotspot);
+    writeEach("findings", report.findings, &PageData::writeFinding);
+    writeEach("hotspots", findHotspots(graph, report.findings, MostHotspots),
+              &PageData::writeHotspot);
     writeDrawing("groups", drawGroups(graph, report.groups, report.findings));
-    writeDrawing("files", drawFiles(graph, report.findings));
+    writeDrawing("files", ownStructure(drawFiles(graph, report.findings)));
   }
 
 private:
@@ -95,20 +84,30 @@ private:
     json.text("description", rule.rule.description);
     json.text("why", rule.rule.why);
     json.text("tally", rule.tally());
-    json.attributeArray("findings", [&] {
-      for (const Finding *finding : rule.findings)
-        json.object([&] { writeFinding(*finding, rule.rule); });
-    });
+    const StringRef severity = rule.errors != 0 ? "error" : "warning";
+    json.text("severity", rule.findings.empty() ? "" : severity);
   }
 
-  void writeFinding(const Finding &finding, const RuleSummary &rule) {
-    json.number("id", &finding - report.findings.data());
+  Strings otherPathsOf(const Finding &finding) const {
+    std::set<std::string> paths(finding.maps.begin(), finding.maps.end());
+    if (finding.target)
+      paths.insert(*finding.target);
+    for (const EdgeId edge : finding.chain)
+      paths.insert(graph.file(graph.edge(edge).from).name);
+    for (const Source &source : finding.sources)
+      paths.insert(graph.file(source.file).name);
+    paths.erase(finding.file);
+    return {paths.begin(), paths.end()};
+  }
+
+  void writeFinding(const Finding &finding) {
+    const RuleSummary &rule = outcome.ruleOf(finding);
     json.text("rule", finding.rule);
     json.text("severity", severityOf(finding));
     json.text("file", finding.file);
     json.number("line", finding.line);
-    json.text("target", finding.target.value_or(""));
-    json.text("evidence", toString(finding.evidence));
+    json.texts("paths", otherPathsOf(finding));
+    json.text("why", reasonOf(finding, rule));
     json.text("message", finding.message);
     json.text("help", finding.help);
     json.texts("notes", explainer.notes({&finding}, rule));
@@ -131,22 +130,13 @@ private:
 
   void writeDrawing(StringRef key, const Drawing &drawing) {
     json.attributeObject(key, [&] {
-      Strings names;
-      for (const Drawing::Node &node : drawing.nodes)
-        names.push_back(node.name);
-      json.texts("nodes", names);
+      json.texts("nodes", drawing.names());
       json.attributeArray("arrows", [&] {
         for (const Drawing::Arrow &arrow : drawing.arrows)
-          if (isWorthShowing(arrow, drawing))
-            writeArrow(arrow);
+
+          writeArrow(arrow);
       });
     });
-  }
-
-  /// Outside headers, and what excluded files include, would swamp the project's own structure.
-  static bool isWorthShowing(const Drawing::Arrow &arrow, const Drawing &drawing) {
-    return !arrow.violations.empty() || (drawing.nodes[arrow.from].kind == FileKind::Project &&
-                                         drawing.nodes[arrow.to].kind != FileKind::Outside);
   }
 
   void writeArrow(const Drawing::Arrow &arrow) {

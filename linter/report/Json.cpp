@@ -57,6 +57,8 @@ void writeReport(JsonWriter &json, const Report &report) {
   });
   writeProblems(json, "problems", coverage.problems);
   writeProblems(json, "notes", coverage.notes);
+  writeProblems(json, "unfollowed", coverage.unfollowed);
+  writeProblems(json, "undecided", report.undecided);
   json.attributeObject("suppressed", [&] {
     json.number("baseline", outcome.baselined);
     json.number("waived", outcome.waived);

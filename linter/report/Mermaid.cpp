@@ -3,6 +3,7 @@
 #include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace layerlint::report {
 namespace {
@@ -18,23 +19,59 @@ std::string labelFor(StringRef name) {
   return label + "\"]";
 }
 
+bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+/// Mermaid takes a keyword even from the start of a hyphenated word.
+bool isNodeId(StringRef name) {
+  SmallVector<StringRef> words;
+  name.split(words, '-');
+  const bool isWords = llvm::all_of(
+      words, [](StringRef word) { return !word.empty() && llvm::all_of(word, isWordCharacter); });
+  return isWords && !llvm::is_contained<StringRef>(
+                        {"_blank", "_parent", "_self", "_top", "call", "class", "classDef", "click",
+                         "direction", "end", "flowchart", "graph", "href", "interpolate",
+                         "linkStyle", "style", "subgraph"},
+                        words.front());
+}
+
+/// A group's name if it can be, else a lookalike that is no group's name.
+Strings groupIds(const Strings &names) {
+  llvm::StringSet<> taken(names);
+  Strings ids = names;
+  for (std::string &id : ids) {
+    if (isNodeId(id))
+      continue;
+    std::ranges::replace_if(id, std::not_fn(isWordCharacter), '_');
+    while (!isNodeId(id) || !taken.insert(id).second)
+      id += '_';
+  }
+  return ids;
+}
+
+Strings numberedIds(size_t count) {
+  Strings ids;
+  while (ids.size() < count)
+    ids.push_back("n" + std::to_string(ids.size()));
+  return ids;
+}
+
 } // namespace
 
 std::string renderMermaid(const Drawing &drawing) {
   std::string out = drawing.isFolded ? "flowchart TD\n" : "flowchart LR\n";
-  Strings ids;
-  for (const Drawing::Node &node : drawing.nodes) {
-    ids.push_back(drawing.isFolded ? printable(node.name) : "n" + std::to_string(ids.size()));
-    out += "  " + ids.back() + (drawing.isFolded ? "" : labelFor(node.name)) + "\n";
-  }
+  const Strings names = drawing.names();
+  const Strings ids = drawing.isFolded ? groupIds(names) : numberedIds(names.size());
+  for (const auto &[id, name] : llvm::zip(ids, names))
+    out += "  " + id + (id == name ? "" : labelFor(name)) + "\n";
 
   Strings violated;
   for (const auto &[index, arrow] : llvm::enumerate(drawing.arrows)) {
+    std::string label;
     if (!arrow.violations.empty()) {
       violated.push_back(std::to_string(index));
-      out += "  %% " + counted(arrow.violations.size(), "violation") + "\n";
+      label = "|" + counted(arrow.violations.size(), "violation") + "|";
     }
-    out += "  " + ids[arrow.from] + " --> " + ids[arrow.to] + "\n";
+    out += "  " + ids[arrow.from] + " -->" + label + " " + ids[arrow.to] + "\n";
   }
   if (!violated.empty())
     out += "  linkStyle " + llvm::join(violated, ",") + " stroke:red,stroke-width:3px\n";

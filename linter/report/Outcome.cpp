@@ -3,7 +3,6 @@
 #include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
 
 #include <array>
 
@@ -61,7 +60,7 @@ StringRef toString(Verdict verdict) {
 }
 
 Outcome::Outcome(const Report &report) {
-  llvm::StringMap<size_t> indices;
+
   for (const RuleSummary &rule : report.rules) {
     indices.try_emplace(rule.id, rules.size());
     rules.push_back({rule});

@@ -3,6 +3,8 @@
 
 #include "report/Report.h"
 
+#include <llvm/ADT/StringMap.h>
+
 namespace layerlint::report {
 
 /// The tag of problems, in formats that want a rule for everything.
@@ -15,6 +17,17 @@ inline StringRef severityOf(const Finding &finding) {
 /// Whether the finding is about a waiver or the baseline, not about what the rule demands.
 inline bool isHousekeeping(const Finding &finding) {
   return finding.kind == FindingKind::Waiver || finding.kind == FindingKind::Baseline;
+}
+
+/// Whether the finding's sources are files that break the rule by reaching its line.
+inline bool followsRoutes(const Finding &finding) {
+  return finding.kind == FindingKind::Forbid || finding.kind == FindingKind::Layers ||
+         finding.kind == FindingKind::Independent;
+}
+
+/// The config's reason for the rule, where it explains the finding.
+inline StringRef reasonOf(const Finding &finding, const RuleSummary &rule) {
+  return isHousekeeping(finding) ? "" : StringRef(rule.why).trim();
 }
 
 struct RuleOutcome {
@@ -31,8 +44,13 @@ enum class Verdict : uint8_t { Passed, Failed, Incomplete };
 
 StringRef toString(Verdict verdict);
 
-struct Outcome {
+class Outcome {
+public:
   explicit Outcome(const Report &report);
+
+  const RuleSummary &ruleOf(const Finding &finding) const {
+    return rules[indices.at(finding.rule)].rule;
+  }
 
   /// The rules that ran, then any that only a waiver or the baseline names.
   std::vector<RuleOutcome> rules;
@@ -45,6 +63,9 @@ struct Outcome {
   Verdict verdict = Verdict::Passed;
   /// The words after the verdict: "3 errors and 1 warning".
   std::string reason;
+
+private:
+  llvm::StringMap<size_t> indices;
 };
 
 /// "120 files, 40 compile commands and 5 maps"

@@ -24,15 +24,22 @@ std::string percentEncoded(StringRef path) {
   return uri;
 }
 
-/// In a SARIF message, `[text](target)` is a link.
-std::string withoutLinks(StringRef text) {
+/// In a SARIF message, `[text](target)` is a link and `{0}` a placeholder. Text with neither is
+/// left alone, as many viewers would show the escapes.
+std::string literalMessage(StringRef text) {
+  const bool hasLink = text.contains("](");
+  const bool hasPlaceholder = llvm::any_of(llvm::zip(text, text.substr(1)), [](auto pair) {
+    return std::get<0>(pair) == '{' && llvm::isDigit(std::get<1>(pair));
+  });
   std::string out;
   for (const char c : text) {
-    if (c == '[' || c == ']')
+    if (hasLink && (c == '[' || c == ']' || c == '\\'))
       out += '\\';
+    if (hasPlaceholder && (c == '{' || c == '}'))
+      out += c;
     out += c;
   }
-  return text.contains("](") ? out : text.str();
+  return out;
 }
 
 class SarifWriter {
@@ -56,7 +63,7 @@ public:
 
 private:
   void writeMessage(StringRef key, StringRef text) {
-    json.attributeObject(key, [&] { json.text("text", withoutLinks(text)); });
+    json.attributeObject(key, [&] { json.text("text", literalMessage(text)); });
   }
 
   void writeDriver() {

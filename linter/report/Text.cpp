@@ -42,8 +42,7 @@ private:
       if (const std::optional<Excerpt> excerpt =
               sources.excerpt(finding.file, finding.line, finding.column, finding.length))
         console.quote(finding.line, *excerpt, finding.isWarning ? Tone::Doubtful : Tone::Bad);
-    if (!isHousekeeping(finding))
-      sayOnce("why", rule.why);
+    sayOnce("why", reasonOf(finding, rule));
     console.detail(chainLabel(finding), explainer.steps(finding.chain));
     for (const std::string &note : explainer.notes(message, rule))
       console.detail("note", note);
@@ -51,7 +50,7 @@ private:
   }
 
   void sayOnce(StringRef label, StringRef text) {
-    if (said.insert(text).second)
+    if (said.insert((label + text).str()).second)
       console.detail(label, text.trim().str());
   }
 

@@ -1,0 +1,196 @@
+// The dependency matrix, of the config's groups or of the folders.
+/* global FolderTree, element, button, part, counted */
+/* exported Matrix */
+'use strict';
+
+/**
+ * @typedef {Pick<Entry, 'name' | 'path' | 'depth' | 'files' | 'children' | 'isOpen'>} Row
+ * @typedef {{lines: number, findings: number[], arrows: number[][]}} Cell
+ */
+
+/** A browser lays out the square of this in about a second. */
+const MOST_ROWS = 120;
+const MOST_ARROWS_LISTED = 12;
+
+class Matrix {
+  /**
+   * @param {Report} report
+   * @param {(label: string, findings: number[]) => void} showFindings
+   */
+  constructor(report, showFindings) {
+    this.report = report;
+    this.showFindings = showFindings;
+    this.tree = new FolderTree(report.files);
+    this.showsGroups = report.groups.nodes.length > 1;
+    part('#matrix').hidden = !this.showsGroups && !report.files.arrows.length;
+    if (this.showsGroups) {
+      part('#views').append(this.viewButton('Groups', true), this.viewButton('Folders', false));
+    }
+    this.draw();
+  }
+
+  /**
+   * @param {string} label
+   * @param {boolean} showsGroups
+   * @returns {HTMLElement}
+   */
+  viewButton(label, showsGroups) {
+    const made = button('', label, () => {
+      for (const view of part('#views').children) {
+        view.setAttribute('aria-pressed', String(view === made));
+      }
+      this.showsGroups = showsGroups;
+      this.draw();
+    });
+    made.setAttribute('aria-pressed', String(showsGroups === this.showsGroups));
+    return made;
+  }
+
+  /** @returns {Drawing} */
+  get drawing() {
+    return this.showsGroups ? this.report.groups : this.report.files;
+  }
+
+  /** @returns {Row[]} */
+  allRows() {
+    if (!this.showsGroups) return this.tree.visible();
+    return this.drawing.nodes.map((name, node) => (
+      {name, path: name, depth: 0, files: [node], children: [], isOpen: false}));
+  }
+
+  /**
+   * The closed rows, or if they are too many, those with the most violations and lines.
+   * @param {Row[]} rows
+   * @returns {Row[]}
+   */
+  columnsFor(rows) {
+    const closed = rows.filter(row => !row.isOpen);
+    const ranks = closed.map(row => ({row, violations: 0, lines: 0}));
+    const rankOf = new Map(ranks.flatMap(rank => rank.row.files.map(file => [file, rank])));
+    for (const [from, to, lines, ...findings] of this.drawing.arrows) {
+      for (const rank of [rankOf.get(from), rankOf.get(to)]) {
+        if (!rank) continue;
+        rank.violations += findings.length;
+        rank.lines += lines;
+      }
+    }
+    ranks.sort((a, b) => b.violations - a.violations || b.lines - a.lines);
+    const kept = new Set(ranks.slice(0, MOST_ROWS).map(rank => rank.row));
+    const omitted = closed.length - kept.size;
+    part('#omitted').textContent =
+      omitted ? `Left out: ${counted(omitted, 'row')} with fewer violations and lines.` : '';
+    return closed.filter(row => kept.has(row));
+  }
+
+  /**
+   * @param {Row[]} columns
+   * @returns {Cell[][]}
+   */
+  cellsFor(columns) {
+    const indexOf = new Map(columns.flatMap((row, index) => row.files.map(file => [file, index])));
+    /** @type {Cell[][]} */
+    const cells = columns.map(() => columns.map(() => ({lines: 0, findings: [], arrows: []})));
+    for (const arrow of this.drawing.arrows) {
+      const [from, to] = [indexOf.get(arrow[0]), indexOf.get(arrow[1])];
+      if (from === undefined || to === undefined) continue;
+      const cell = cells[from][to];
+      cell.lines += arrow[2];
+      cell.arrows.push(arrow);
+      for (const finding of arrow.slice(3)) cell.findings.push(finding);
+    }
+    return cells;
+  }
+
+  draw() {
+    const rows = this.allRows();
+    const columns = this.columnsFor(rows);
+    const cells = this.cellsFor(columns);
+    const head = element('tr', '', element('td', ''));
+    for (const column of columns) {
+      const label = element('th', '', element('span', '', column.path));
+      label.scope = 'col';
+      label.title = column.path;
+      head.append(label);
+    }
+
+    const body = element('tbody', '');
+    for (const row of rows) {
+      const index = columns.indexOf(row);
+      if (index < 0 && !row.isOpen) continue;
+      const line = element('tr', row.isOpen ? 'open' : '', this.rowLabel(row));
+      line.append(...(cells[index] || []).map((cell, to) => this.box(cell, row, columns[to])));
+      body.append(line);
+    }
+    part('#matrix table').replaceChildren(element('thead', '', head), body);
+    part('#cell').replaceChildren();
+  }
+
+  /**
+   * @param {Row} row
+   * @returns {HTMLElement}
+   */
+  rowLabel(row) {
+    const label = element('th', '');
+    label.scope = 'row';
+    label.title = row.path;
+    label.style.setProperty('--depth', String(row.depth));
+    if (!row.children.length) {
+      label.append(element('span', '', row.name));
+      return label;
+    }
+    const toggle = button('folder', row.name, () => {
+      row.isOpen = !row.isOpen;
+      this.draw();
+      part(`#matrix tbody th[title="${CSS.escape(row.path)}"] button`).focus();
+    });
+    toggle.setAttribute('aria-expanded', String(row.isOpen));
+    label.append(toggle);
+    return label;
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {Row} from
+   * @param {Row} to
+   * @returns {HTMLElement}
+   */
+  box(cell, from, to) {
+    const box = element('td', from === to ? 'self' : '');
+    if (!cell.lines) return box;
+    const ends = `${from.path} → ${to.path}`;
+    const fails = cell.findings.some(index => this.report.findings[index].severity === 'error');
+    const mark = fails ? 'error' : 'warning';
+    const number = button(cell.findings.length ? mark : '', String(cell.lines), () => {
+      this.describe(cell, ends);
+      part('#cell').scrollIntoView({block: 'nearest'});
+    });
+    number.title = `${ends}: ${counted(cell.lines, 'line')}`;
+    if (cell.findings.length) number.title += `, ${counted(cell.findings.length, 'violation')}`;
+    number.setAttribute('aria-label', number.title);
+    box.append(number);
+    return box;
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {string} ends
+   */
+  describe(cell, ends) {
+    const title = element('p', '', element('code', '', ends), ` ${counted(cell.lines, 'line')} `);
+    if (cell.findings.length) {
+      title.append(button('', `Show ${counted(cell.findings.length, 'finding')}`,
+        () => this.showFindings(ends, cell.findings)));
+    }
+    part('#cell').replaceChildren(title);
+    if (this.showsGroups) return;
+
+    const {nodes} = this.drawing;
+    const arrows = [...cell.arrows].sort((a, b) => b.length - a.length);
+    const items = arrows.slice(0, MOST_ARROWS_LISTED).map(([from, to, , ...findings]) =>
+      element('li', findings.length ? 'violated' : '', `${nodes[from]} → ${nodes[to]}`));
+    if (items.length < arrows.length) {
+      items.push(element('li', 'quiet', `and ${counted(arrows.length - items.length, 'other')}`));
+    }
+    part('#cell').append(element('ul', 'paths', ...items));
+  }
+}
