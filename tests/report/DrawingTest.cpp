@@ -1,0 +1,98 @@
+// The output of `graph`.
+#include "tests/report/Sample.h"
+
+namespace layerlint::test {
+namespace {
+
+struct GroupedSample : Sample {
+  GroupedSample()
+      : Sample({{"ui/a.cpp", "ui/a.h"},
+                {"ui/a.cpp", "core/c.h"},
+                {"ui/a.h", "core/c.h"},
+                {"ui/a.h", "db/d.h"},
+                {"db/d.h", "core/c.h", "#ifdef X"},
+                {"core/c.h", "<vector>"}}) {
+    for (const char *name : {"ui", "db", "core"})
+      addGroup(name, name);
+    addFinding("r", {"ui/a.h", "db/d.h"});
+  }
+};
+
+std::string folded(const Sample &sample, GraphFormat format) {
+  return renderGraph(sample.graph, format, sample.report.groups, sample.report.findings);
+}
+
+std::string unfolded(const Sample &sample, GraphFormat format) {
+  return renderGraph(sample.graph, format, std::nullopt, sample.report.findings);
+}
+
+TEST(Drawing, JsonHasOneRowForEachEdge) {
+  EXPECT_EQ(unfolded(RouteSample(), GraphFormat::Json), R"({
+  "version": 1,
+  "edges": [
+    {"file":"mid/m.h","line":1,"target":"db/d.h","evidence":"active"},
+    {"file":"ui/a.cpp","line":1,"target":"mid/m.h","evidence":"active"}
+  ]
+}
+)");
+  EXPECT_EQ(valueAt(folded(GroupedSample(), GraphFormat::Json), "edges/1"),
+            R"({"evidence":"active","from":"ui","lines":2,"to":"core"})");
+}
+
+TEST(Drawing, DotCountsLinesAndMarksViolations) {
+  EXPECT_EQ(folded(GroupedSample(), GraphFormat::Dot), R"dot(digraph includes {
+  node [shape=box];
+  "ui";
+  "db";
+  "core";
+  "ui" -> "db" [color=red, fontcolor=red, penwidth=2, label="1 (1 violation)"];
+  "ui" -> "core" [label="2"];
+  "db" -> "core" [label="1", style=dashed];
+}
+)dot");
+}
+
+TEST(Drawing, GraphvizShowsANameAsItIs) {
+  const EchoSample sample(R"(a"b\N&lt;\)");
+  sample.project.write({{"graph.dot", unfolded(sample, GraphFormat::Dot)}});
+  const ProcessResult drawn = sample.project.execute({"dot", "-Tsvg", "graph.dot"});
+  EXPECT_EQ(drawn.errors, "");
+  EXPECT_THAT(drawn.output, HasSubstr(R"(>ui/a&quot;b\N&amp;lt;\</text>)"));
+}
+
+TEST(Drawing, MermaidMarksViolations) {
+  EXPECT_EQ(folded(GroupedSample(), GraphFormat::Mermaid), R"(flowchart TD
+  ui
+  db
+  core
+  ui -->|1 violation| db
+  ui --> core
+  db --> core
+  linkStyle 0 stroke:red,stroke-width:3px
+)");
+  EXPECT_THAT(unfolded(GroupedSample(), GraphFormat::Mermaid),
+              HasSubstr("  n0[\"#60;vector#62;\"]\n"));
+}
+
+TEST(Drawing, AGroupThatMermaidCannotNameGetsALabel) {
+  RouteSample sample;
+  for (const char *name : {"graph", "graph_", "end-user", "front-end", "c++"})
+    sample.addGroup(name, "none");
+  EXPECT_EQ(folded(sample, GraphFormat::Mermaid), R"(flowchart TD
+  graph__["graph"]
+  graph_
+  end_user["end-user"]
+  front-end
+  c__["c++"]
+)");
+}
+
+TEST(Drawing, OverlappingGroupsGetNoArrowFromWhatTheyShare) {
+  GroupedSample sample;
+  sample.addGroup("all", "");
+  EXPECT_THAT(folded(sample, GraphFormat::Mermaid), Not(HasSubstr("> all")));
+  EXPECT_THAT(folded(sample, GraphFormat::Mermaid), Not(HasSubstr("all --")));
+}
+
+} // namespace
+} // namespace layerlint::test

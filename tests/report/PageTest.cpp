@@ -1,0 +1,160 @@
+// The HTML report, in headless Chromium.
+#include "report/Hotspots.h"
+#include "support/Encoding.h"
+#include "tests/report/Sample.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <unistd.h>
+
+namespace layerlint::test {
+namespace {
+
+/// Opens the page, runs `script` with the help of Visitor.js, and returns what it says. An error in
+/// any script, or an attempt to load anything, is said too.
+Strings visit(const Sample &sample, const std::string &script) {
+  std::string page = sample.render(ReportFormat::Html);
+  page.insert(page.find("<header>"),
+              R"(<pre id="answer"></pre><script>)" +
+                  sample.project.read(LAYERLINT_SOURCE_DIR "/tests/report/Visitor.js") +
+                  "</script>");
+  page.insert(page.rfind("</body>"), "<script>" + script + "</script>");
+  sample.project.write({{"page.html", page}});
+
+  Strings command{"chromium",
+                  "--headless",
+                  "--disable-gpu",
+                  "--disable-quic",
+                  "--no-first-run",
+                  "--disable-background-networking",
+                  "--disable-component-update",
+                  "--disable-sync",
+                  "--user-data-dir=" + sample.project.path("profile"),
+                  "--dump-dom",
+                  "file://" + sample.project.path("page.html")};
+  if (geteuid() == 0)
+    command.emplace_back("--no-sandbox");
+  const ProcessResult result = sample.project.execute(command);
+  EXPECT_EQ(result.exitCode, 0) << result.errors;
+
+  const StringRef answer =
+      StringRef(result.output).split(R"(id="answer">)").second.split('<').first;
+  Strings lines;
+  for (const StringRef line : llvm::split(answer.rtrim(), ' '))
+    lines.push_back(llvm::fromHex(line));
+  return lines;
+}
+
+struct ShopSample : Sample {
+  ShopSample()
+      : Sample({{"src/ui/a.cpp", "src/mid/m.h"},
+                {"src/ui/a.cpp", "<vector>"},
+                {"src/ui/b.cpp", "src/mid/m.h"},
+                {"src/mid/m.h", "src/db/d.h"},
+                {"src/mid/n.h", "src/db/e.h"},
+                {"src/db/d.h", "<thread>"}}) {
+    addFinding("no-threads", {"src/db/d.h", "<thread>"}).isWarning = true;
+    addSource(addFinding("no-db", {"src/ui/a.cpp", "src/mid/m.h", "src/db/d.h"}),
+              {"src/ui/b.cpp", "src/mid/m.h", "src/db/d.h"});
+    report.rules.push_back({.id = "clean"});
+  }
+};
+
+TEST(Page, ShowsAndFiltersFindings) {
+  EXPECT_THAT(visit(ShopSample(), R"(
+    const places = () => say(texts('#findings .place, #count'));
+    say(texts('h1, .outcome, h2'));
+    say(texts('#rules .tally'));
+    say(texts('#findings .error :is(mark, .paths li)'));
+    places();
+    enter('#rule', 'no-threads'); places();
+    enter('#path', 'UI/b.cpp'); places();
+    enter('#rule', ''); places();
+    press('1 warning'); places();
+    say(texts('#hotspots li'));
+    press('2 files'); places();
+    press('through src/mid/m.h:1'); places();)"),
+              ElementsAre("a project | failed 1 error and 1 warning | Rules | "
+                          "Lines that most files depend on | Dependencies | Findings",
+                          "1 warning | 1 error | no findings",
+                          "\"src/db/d.h\" | src/ui/a.cpp:1 | src/mid/m.h:1 | src/db/d.h",
+                          "2 findings | src/db/d.h:1 | src/mid/m.h:1",
+                          "1 of 2 findings | src/db/d.h:1", "0 of 2 findings",
+                          "1 of 2 findings | src/mid/m.h:1", "1 of 2 findings | src/db/d.h:1",
+                          "src/mid/m.h:1 → src/db/d.h2 files", "1 of 2 findings | src/mid/m.h:1",
+                          "2 findings | src/db/d.h:1 | src/mid/m.h:1"));
+}
+
+TEST(Page, TheMatrixMarksViolationsBetweenGroupsOrFolders) {
+  ShopSample sample;
+  for (const char *name : {"ui", "mid", "db"})
+    sample.addGroup(name, std::string("src/") + name);
+  EXPECT_THAT(visit(sample, R"(
+    say(matrixCells());
+    press('mid → db'); press('Show 1 finding'); say(texts('#findings .place'));
+    press('Folders'); say(texts('tbody th')); say(matrixCells());
+    press('src/mid/ → src/db/'); say(texts('#cell li'));
+    press('mid/'); press('db/'); say(texts('tbody th'));
+    press('src/'); say(matrixCells());)"),
+              ElementsAre("ui → mid: 2 lines | mid → db: 2 lines, 1 violation error",
+                          "src/mid/m.h:1", "src/ | ui/ | mid/ | db/ | <outside>/<thread>",
+                          "src/ui/ → src/mid/: 2 lines | "
+                          "src/mid/ → src/db/: 2 lines, 1 violation error | "
+                          "src/db/ → <thread>: 1 line, 1 violation warning",
+                          "src/mid/m.h → src/db/d.h | src/mid/n.h → src/db/e.h",
+                          "src/ | ui/ | mid/ | m.h | n.h | db/ | d.h | e.h | <outside>/<thread>",
+                          "src/ → src/: 4 lines, 1 violation error | "
+                          "src/ → <thread>: 1 line, 1 violation warning"));
+}
+
+TEST(Page, ALargeReportComesInPortions) {
+  std::vector<SampleLine> lines(130);
+  for (size_t i = 0; i < lines.size(); ++i)
+    lines[i] = {"part" + std::to_string(i) + "/a.h", "db/d.h"};
+  Sample sample(lines);
+  for (const SampleLine &line : ArrayRef(lines).take_back(60))
+    sample.addFinding("r", {line.file, line.target});
+  EXPECT_THAT(visit(sample, R"(
+    const count = selector => say(String(texts(selector).length));
+    count('#findings .place'); press('Show more'); count('#findings .place'); count('#more');
+    count('tbody th'); count('#matrix td .error'); say(texts('#omitted'));)"),
+              ElementsAre("50", "60", "0", "120", "60",
+                          "Left out: 11 rows with fewer violations and lines."));
+}
+
+TEST(Page, AnEmptyIncompleteRunShowsOnlyWhy) {
+  Sample sample({});
+  sample.report.coverage.problems = {{"a.cpp", 2, "\"x.h\" is not found", "build first"}};
+  EXPECT_THAT(visit(sample, "say(texts('#verdict, h2, #problems :is(p, dd)'));"),
+              ElementsAre("incomplete | Why the run is incomplete | a.cpp:2 | "
+                          "\"x.h\" is not found | build first"));
+}
+
+TEST(Page, MarkupInTextIsShownAsText) {
+  const std::string text = "</script><img src=x>\"&amp;<!--{{data}}\xE9";
+  EXPECT_THAT(visit(EchoSample(text), R"(
+    say(texts('#findings .message')); say(texts('tbody th'));
+    press('Folders'); say(String(document.images.length));)"),
+              ElementsAre("error: " + toUtf8(text), toUtf8(text) + " | db", "0"));
+}
+
+TEST(Hotspots, RankTheProjectsLinesByTheFilesThatCrossThem) {
+  Sample sample({{"a", "hub.h"},
+                 {"b", "hub.h"},
+                 {"c", "vendor/v.h"},
+                 {"hub.h", "vendor/v.h"},
+                 {"vendor/v.h", "m.h"},
+                 {"m.h", "d.h"}});
+  Finding &finding = sample.addFinding("r", {"c", "vendor/v.h", "m.h", "d.h"});
+  for (const char *file : {"a", "b"})
+    sample.addSource(finding, {file, "hub.h", "vendor/v.h", "m.h", "d.h"});
+  finding.affected = 9;
+  Strings ranked;
+  for (const report::Hotspot &spot : report::findHotspots(sample.graph, finding, 10))
+    ranked.push_back(sample.graph.file(sample.graph.edge(spot.edge).from).name + " " +
+                     std::to_string(spot.files));
+  EXPECT_THAT(ranked, ElementsAre("m.h 9", "hub.h 2"));
+}
+
+} // namespace
+} // namespace layerlint::test
