@@ -45,7 +45,7 @@ void GraphBuilder::sortEdges() {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](EdgeId id) {
     const Edge &e = unsorted[id];
-    return std::tie(e.from, e.line, e.to, e.evidence, e.spelling);
+    return std::tie(e.from, e.line, e.to, e.evidence, e.spelling, e.column, e.condition);
   });
 
   auto key = [](const Edge &e) { return std::tie(e.from, e.line, e.to); };

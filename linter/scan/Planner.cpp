@@ -157,6 +157,10 @@ void Planner::collectBuiltFiles() {
                            : llvm::cantFail(profiles.make(entryFor({"/"}, builtPaths.front()))));
   }
 
+  // Clang weighs every built file for every unbuilt one, which is wasted if there is no choice.
+  if (llvm::all_equal(builtProfiles))
+    builtPaths.resize(1);
+
   const uint64_t hash = llvm::xxh3_64bits(llvm::join(builtPaths, "\n"));
   if (std::exchange(state.builtFilesHash, hash) != hash)
     state.nearestBuilt.clear();

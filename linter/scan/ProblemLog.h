@@ -1,6 +1,8 @@
 #pragma once
 
 #include "graph/Coverage.h"
+#include "support/Encoding.h"
+#include "support/Words.h"
 
 #include <algorithm>
 #include <map>
@@ -11,6 +13,9 @@ namespace layerlint {
 class ProblemLog {
 public:
   void add(Problem problem) {
+    // These quote commands, sources and paths, which may hold any bytes.
+    problem.file = toUtf8(problem.file);
+    problem.cause = printable(problem.cause);
     auto [entry, added] = byCause.try_emplace(problem.cause, problem);
     if (added)
       return;

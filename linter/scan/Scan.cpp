@@ -34,8 +34,7 @@ public:
     // The cache is written while the graph is put together; neither changes the state.
     std::future<void> saving;
     if (!options.cacheFolder.empty() && state->isWorthSaving && !state->tree.sawUnstableFile())
-      saving = std::async(options.jobs > 1 ? std::launch::async : std::launch::deferred,
-                          [&] { saveCache(); });
+      saving = alongside([&] { saveCache(); });
     result.graph = assembleGraph(*state, roles, listed, options, log);
     explainRemarks(*state, roles, options, log);
     explainWorkspace();
@@ -52,10 +51,13 @@ public:
   }
 
 private:
-  Error readInputs() {
-    // Listing mostly waits for git, so it overlaps with the rest even under -j 1.
-    std::future<Listing> listingLater =
-        std::async(std::launch::async, [&] { return workspace.list(); });
+  /// Runs `work` beside the caller if there is a core to spare, else when its result is asked for.
+  template <typename Work>
+  std::future<void> alongside(Work work) const {
+    return std::async(options.jobs > 1 ? std::launch::async : std::launch::deferred, work);
+  }
+
+  Error readCommands() {
     ErrorList errors;
     for (const std::string &path : inputs.databases) {
       if (auto entries = readCompileDatabase(workspace.view(), path))
@@ -70,10 +72,17 @@ private:
       else
         errors.add(pattern.takeError());
     }
-    if (!errors.empty())
-      return errors.take();
+    return errors.take();
+  }
 
-    loadCache();
+  Error readInputs() {
+    // Listing mostly waits for git, so it overlaps with the rest even under -j 1.
+    std::future<Listing> listingLater =
+        std::async(std::launch::async, [&] { return workspace.list(); });
+    std::future<void> loading = alongside([&] { loadCache(); });
+    if (Error error = readCommands())
+      return error;
+    loading.get();
     listing = listingLater.get();
     for (const std::string &path : listing.files)
       if (const NodeId file = state->tree.findFile(path); file != NoId)

@@ -7,6 +7,16 @@
 #include <llvm/Support/xxhash.h>
 
 namespace layerlint {
+namespace {
+
+uint64_t keyOf(const Unit &unit) {
+  const std::array<uint64_t, 4> identity{unit.profile->key, unit.source, uint64_t(unit.kind),
+                                         llvm::xxh3_64bits(unit.path)};
+  const StringRef bytes(reinterpret_cast<const char *>(identity.data()), sizeof identity);
+  return llvm::xxh3_64bits(bytes) >> 1; // DenseMap reserves the two highest keys.
+}
+
+} // namespace
 
 struct UnitRunner::Shared {
   explicit Shared(SourceTree &tree) : toolchains(tree), library(tree) {}
@@ -64,30 +74,32 @@ UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options, ScanStatist
 UnitRunner::~UnitRunner() = default;
 
 void UnitRunner::run(std::vector<Unit> units, StringRef what) {
-  std::vector<ScannedUnit *> pending;
+  // A source that two targets compile alike is scanned once.
+  llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey;
+  std::vector<ScannedUnit *> pending, repeats;
   for (Unit &unit : units) {
-    const std::array<uint64_t, 4> identity{unit.profile->key, unit.source, uint64_t(unit.kind),
-                                           llvm::xxh3_64bits(unit.path)};
-    // DenseMap reserves the two highest keys.
-    const uint64_t key = llvm::xxh3_64bits(StringRef(
-                             reinterpret_cast<const char *>(identity.data()), sizeof identity)) >>
-                         1;
+    const uint64_t key = keyOf(unit);
     ScannedUnit &scanned = state.units.emplace_back(ScannedUnit{std::move(unit), key});
-    if (auto cached = state.reusable.find(key); cached != state.reusable.end()) {
+    if (!firstWithKey.try_emplace(key, &scanned).second)
+      repeats.push_back(&scanned);
+    else if (auto cached = state.reusable.find(key); cached != state.reusable.end())
       scanned.result = std::move(cached->second);
-      state.reusable.erase(cached);
-    } else {
+    else
       pending.push_back(&scanned);
-    }
   }
   statistics.units += units.size();
   statistics.reused += units.size() - pending.size();
-  if (pending.empty())
-    return;
+  if (!pending.empty())
+    scanAll(std::move(pending), what);
+  for (ScannedUnit *repeat : repeats)
+    repeat->result = firstWithKey[repeat->key]->result;
+}
 
+void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
   state.isWorthSaving = true;
   if (!shared)
     shared = std::make_unique<Shared>(state.tree);
+  // Neighbours then share a toolchain and a search path, and with them most answers.
   std::ranges::stable_sort(pending, {}, [](const ScannedUnit *scanned) {
     return std::pair(scanned->unit.profile->dialectKey, scanned->unit.profile->searchKey);
   });

@@ -17,6 +17,8 @@ private:
   struct Shared;
   class Worker;
 
+  void scanAll(std::vector<ScannedUnit *> pending, StringRef what);
+
   ScanState &state;
   const ScanOptions &options;
   ScanStatistics &statistics;

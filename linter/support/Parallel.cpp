@@ -10,17 +10,13 @@
 namespace layerlint {
 
 void parallelFor(unsigned jobs, size_t count, llvm::function_ref<void(unsigned, size_t)> work) {
-  // Clang's preprocessor recurses once for each parenthesis of a condition. Untouched stack costs
-  // address space only.
-  constexpr std::optional<unsigned> StackBytes = 256U << 20;
-
   const size_t workers = std::min<size_t>(jobs, count);
   const size_t run = std::clamp<size_t>(count / (size_t{jobs} * 16), 1, 64);
   std::atomic<size_t> next = 0;
   std::vector<llvm::thread> threads;
   threads.reserve(workers);
   for (unsigned worker = 0; worker < workers; ++worker) {
-    threads.emplace_back(StackBytes, [&, worker] {
+    threads.emplace_back(std::optional(WorkerStackBytes), [&, worker] {
       for (size_t start = next.fetch_add(run); start < count; start = next.fetch_add(run))
         for (size_t index = start; index < std::min(start + run, count); ++index)
           work(worker, index);

@@ -25,7 +25,8 @@ void Workspace::addDatabaseFolder(StringRef folder) {
 }
 
 bool Workspace::isBuildFolder(StringRef folder) const {
-  return databaseFolders.contains(folder) ||
+  // After `cmake .` the root itself is the build, and what CMake generates lies in CMakeFiles.
+  return databaseFolders.contains(folder) || baseName(folder) == "CMakeFiles" ||
          files.look(joinPath(folder, "CMakeCache.txt")).kind == EntryKind::File ||
          files.look(joinPath(folder, "build.ninja")).kind == EntryKind::File;
 }

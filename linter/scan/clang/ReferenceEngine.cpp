@@ -51,7 +51,9 @@ public:
     if (!facts.inProject)
       return;
 
-    const unsigned line = sources.getSpellingLineNumber(hash);
+    // A token starts with the line splices before it.
+    const unsigned line =
+        sources.getSpellingLineNumber(preprocessor.AdvanceToTokenCharacter(hash, 0));
     const std::vector<IncludeLine> &lines = facts.outline.includes;
     const auto listed = std::ranges::lower_bound(lines, line, {}, &IncludeLine::line);
     const bool isListed = listed != lines.end() && listed->line == line;
@@ -139,8 +141,9 @@ public:
     preprocessor.LexTokensUntilEOF();
     session.diagnostics().onError = nullptr;
     if (session.isExhausted())
-      recorder.remark({.kind = Remark::Kind::Failure,
-                       .text = "it includes files or expands macros without practical end"});
+      recorder.remark(
+          {.kind = Remark::Kind::Failure,
+           .text = "its includes, macros or conditions nest beyond layerlint's limits"});
     return std::nullopt;
   }
 

@@ -91,6 +91,8 @@ void Session::exhaust() {
 clang::Preprocessor &Session::startPreprocessor(bool mainFileIsHeader) {
   const clang::CompilerInvocation &invocation = *toolchain.invocation;
   languageOptions.IsHeaderFile = mainFileIsHeader;
+  // With no module to load, `import "a.h";` would only make Clang pass over a later #include.
+  languageOptions.CPlusPlusModules = false;
   targetOptions = std::make_shared<clang::TargetOptions>(invocation.getTargetOpts());
   target = clang::TargetInfo::CreateTargetInfo(quiet.get(), passOptions(targetOptions));
   adjustTarget(*target, quiet.get(), languageOptions);
@@ -112,13 +114,22 @@ clang::Preprocessor &Session::startPreprocessor(bool mainFileIsHeader) {
 
   preprocessor->addPPCallbacks(std::make_unique<Meter>(*this));
   preprocessor->setPreprocessToken(true);
-  preprocessor->setTokenWatcher([this](const clang::Token &token) {
-    if (++tokens > limits::TokensPerCommand)
-      exhaust();
-    if (onToken)
-      onToken(token);
-  });
+  preprocessor->setTokenWatcher([this](const clang::Token &token) { watch(token); });
   return *preprocessor;
+}
+
+void Session::watch(const clang::Token &token) {
+  if (++tokens > limits::TokensPerCommand)
+    exhaust();
+  if (stack.isHalfFull()) {
+    // Clang recurses for each parenthesis and unary operator of a condition, with no limit of its
+    // own. A token that no expression can hold makes it give the condition up.
+    exhaust();
+    if (!token.isAnnotation() && !token.isOneOf(clang::tok::eod, clang::tok::eof))
+      const_cast<clang::Token &>(token).setKind(clang::tok::unknown); // NOLINT(*-const-cast)
+  }
+  if (onToken)
+    onToken(token);
 }
 
 } // namespace layerlint

@@ -6,6 +6,7 @@
 
 #include "scan/clang/Diagnostics.h"
 #include "scan/clang/Toolchain.h"
+#include "support/Parallel.h"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
@@ -32,12 +33,13 @@ public:
   /// Sees every token, those of directives too.
   std::function<void(const clang::Token &)> onToken;
 
-  /// Set once the input has used more files, macro expansions or tokens than the limits allow.
+  /// Set once the input has used more files, expansions, tokens or stack than the limits allow.
   /// From then on nothing is included or expanded, so preprocessing soon ends.
   bool isExhausted() const { return exhausted; }
 
 private:
   class Meter;
+  void watch(const clang::Token &token);
   void exhaust();
 
   const Toolchain &toolchain;
@@ -51,6 +53,7 @@ private:
   std::unique_ptr<clang::HeaderSearch> headers;
   clang::TrivialModuleLoader noModules;
   std::unique_ptr<clang::Preprocessor> preprocessor;
+  StackGauge stack;
   size_t tokens = 0;
   bool exhausted = false;
 };

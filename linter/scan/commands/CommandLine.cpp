@@ -51,6 +51,13 @@ bool isMsvc(StringRef word) {
   return name == "cl" || name.ends_with("-cl");
 }
 
+/// The compiler cannot come after one of these, whatever a later word looks like.
+bool isCompilerOption(StringRef word) {
+  return llvm::any_of(ArrayRef<StringRef>{"-D", "-I", "-W", "-O", "-c", "-o", "-x", "-std",
+                                          "-isystem", "-iquote", "-include", "--sysroot"},
+                      [&](StringRef head) { return word.starts_with(head); });
+}
+
 bool isSeparator(StringRef word) { return word == "&&" || word == "||" || word == ";"; }
 
 class ResponseFileExpander {
@@ -133,11 +140,12 @@ CommandLine findCompiler(std::string folder, Strings words) {
     folder = joinPath(folder, start[1]);
     start += 3;
   }
-  auto compiler = std::find_if(start, words.end(), isCompiler);
-  const bool followsOption = compiler != words.end() && !isLauncher(*start) && compiler != start &&
+  const auto options = std::find_if(start, words.end(), isCompilerOption);
+  auto compiler = std::find_if(start, options, isCompiler);
+  const bool followsOption = compiler != options && !isLauncher(*start) && compiler != start &&
                              StringRef(compiler[-1]).starts_with("-") &&
                              !StringRef(compiler[-1]).starts_with("--");
-  if (compiler == words.end() || followsOption)
+  if (compiler == options || followsOption)
     compiler = std::find_if_not(start, words.end(), isLauncher);
 
   // A launcher with no compiler after it runs the default one.
@@ -165,10 +173,11 @@ Strings translateNvcc(ArrayRef<std::string> arguments) {
   struct Spelling {
     StringRef brief, full, gnu;
   };
-  static constexpr std::array<Spelling, 7> Spellings{{{"-isystem", "--system-include", "-isystem"},
+  static constexpr std::array<Spelling, 8> Spellings{{{"-isystem", "--system-include", "-isystem"},
                                                       {"-include", "--pre-include", "-include"},
                                                       {"-std", "--std", "-std="},
                                                       {"-Xcompiler", "--compiler-options", ""},
+                                                      {"-x", "--x", "-x"},
                                                       {"-I", "--include-path", "-I"},
                                                       {"-D", "--define-macro", "-D"},
                                                       {"-U", "--undefine-macro", "-U"}}};

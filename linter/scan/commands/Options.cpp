@@ -89,6 +89,11 @@ bool shapesDialect(const Option &option) {
                           OPT__SLASH_Zc_wchar_t_});
 }
 
+/// People write `-I include` as one line of compile_flags.txt, or as one item of `flags`.
+StringRef valueOf(const Arg &argument) {
+  return argument.getNumValues() > 0 ? StringRef(argument.getValue()).ltrim(' ') : "";
+}
+
 /// As Clang does: the body ends at a line break, and a final backslash splices nothing away.
 std::string defineDirective(StringRef value) {
   value = value.take_until([](char c) { return c == '\n' || c == '\r'; });
@@ -119,13 +124,20 @@ private:
     const llvm::opt::InputArgList list(words.begin(), words.end());
     for (unsigned next = 0; next < words.size();) {
       const unsigned first = next;
-      const std::unique_ptr<Arg> argument =
+      std::unique_ptr<Arg> argument =
           optionTable().ParseOneArg(list, next, llvm::opt::Visibility(visibility));
+      // One list of `extra_flags` serves every compiler, so `-isystem` must work with cl too.
+      const bool isForeign = argument && visibility == CLOption && context.acceptsGnuOptions &&
+                             argument->getOption().matches(OPT_UNKNOWN);
+      if (isForeign)
+        argument =
+            optionTable().ParseOneArg(list, next = first, llvm::opt::Visibility(ClangOption));
       if (!argument)
         break;
       const ArrayRef<const char *> written = ArrayRef(words).slice(first, next - first);
       if (!isRemoved(written) && !keepForPreprocessor(*argument) && !onlyPreprocessorOptions)
-        keepForDriver(*argument, written, visibility == ClangOption && context.isMsvcStyle);
+        keepForDriver(*argument, written,
+                      context.isMsvcStyle && (isForeign || visibility == ClangOption));
     }
   }
 
@@ -139,7 +151,7 @@ private:
 
   bool keepForPreprocessor(const Arg &argument) {
     const Option &option = argument.getOption();
-    const StringRef value = argument.getNumValues() > 0 ? argument.getValue() : "";
+    const StringRef value = valueOf(argument);
     if (const std::optional<SearchEntry::Group> group = searchGroupOf(option)) {
       // A leading '=' stands for the sysroot, which only the toolchain knows.
       kept.search.push_back(
@@ -169,7 +181,9 @@ private:
     const Option &option = argument.getOption();
     Strings flags;
     if (option.matches(OPT_x)) {
-      kept.language = argument.getValue();
+      // Intel's compilers name a processor this way, as in -xHost and -xCORE-AVX2.
+      if (llvm::none_of(valueOf(argument), llvm::isUpper))
+        kept.language = valueOf(argument);
     } else if (isAnyOf(option, {OPT__SLASH_TP, OPT__SLASH_Tp})) {
       kept.language = "c++";
     } else if (isAnyOf(option, {OPT__SLASH_TC, OPT__SLASH_Tc})) {
@@ -177,7 +191,7 @@ private:
     } else if (isAnyOf(option, {OPT_std_EQ, OPT__SLASH_std})) {
       kept.standard = argument.getValue();
     } else if (namesToolchainFolder(option)) {
-      flags = {argument.getSpelling().str() + context.absolute(argument.getValue())};
+      flags = {argument.getSpelling().str() + context.absolute(valueOf(argument))};
     } else if (shapesDialect(option)) {
       flags.assign(written.begin(), written.end());
     }

@@ -32,6 +32,8 @@ struct OptionContext {
   ArrayRef<llvm::GlobPattern> removed;
   /// If `folder` is gone, `..` cannot be left to the file system.
   bool folderExists = true;
+  /// With `isMsvcStyle`: an option that cl lacks is read as GCC would read it.
+  bool acceptsGnuOptions = false;
 
   std::string absolute(StringRef path) const;
 };

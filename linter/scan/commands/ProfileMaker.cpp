@@ -54,14 +54,13 @@ std::optional<Language> chooseLanguage(StringRef stated, StringRef file, StringR
 }
 
 /// GPU sources are read as their host side, which needs no SDK to be found.
-StringRef gpuMacros(const CommandLine &command, StringRef language, StringRef file) {
-  if (command.family == CompilerFamily::Nvcc)
-    return "#define __NVCC__ 1\n#define __CUDACC__ 1\n";
+std::string gpuMacros(const CommandLine &command, StringRef language, StringRef file) {
+  std::string macros = command.family == CompilerFamily::Nvcc ? "#define __NVCC__ 1\n" : "";
   if (language == "hip" || extensionOf(file) == ".hip")
-    return "#define __HIP__ 1\n#define __HIPCC__ 1\n";
-  if (language == "cuda" || extensionOf(file) == ".cu")
-    return "#define __CUDACC__ 1\n";
-  return "";
+    macros += "#define __HIP__ 1\n#define __HIPCC__ 1\n";
+  else if (language == "cu" || language == "cuda" || extensionOf(file) == ".cu")
+    macros += "#define __CUDACC__ 1\n";
+  return macros;
 }
 
 } // namespace
@@ -81,6 +80,9 @@ void ProfileMaker::learnPrecompiledHeader(const DatabaseEntry &entry) {
   StringRef output = entry.output;
   if (auto flag = llvm::find(entry.arguments, "-o"); entry.arguments.end() - flag >= 2)
     output = flag[1];
+  // GCC also accepts a folder of variants, which qmake uses: app.gch/c++.
+  if (folderOf(output).ends_with(".gch"))
+    output = folderOf(output);
   const StringRef name = baseName(withoutPchSuffix(output).value_or(entry.file));
   precompiledHeaders.try_emplace(name, sourceOf(entry));
 }
@@ -149,7 +151,9 @@ const Profile *ProfileMaker::build(const CommandLine &command, StringRef file) {
                               tree.isFolder(command.folder)};
   KeptOptions kept, extra;
   keepOptions(isNvcc ? translateNvcc(command.arguments) : command.arguments, context, kept);
-  const OptionContext extraContext{tree.workspace().root(), context.isMsvcStyle};
+  const OptionContext extraContext{.folder = tree.workspace().root(),
+                                   .isMsvcStyle = context.isMsvcStyle,
+                                   .acceptsGnuOptions = true};
   keepOptions(edits.added, extraContext, kept);
 
   // What `extra_flags` forces in is relative to the root, so it is located apart.
@@ -163,11 +167,12 @@ const Profile *ProfileMaker::build(const CommandLine &command, StringRef file) {
   Profile profile{.dialect = {locateCompiler(command), context.isMsvcStyle, *language,
                               kept.standard, kept.dialectFlags},
                   .search = kept.search,
-                  .prelude = gpuMacros(command, kept.language, file).str() + kept.macros +
+                  .prelude = gpuMacros(command, kept.language, file) + kept.macros +
                              forcedIncludes(kept, context) + forcedIncludes(extra, extraContext)};
   if (isNvcc)
-    profile.search.push_back(
-        {SearchEntry::Group::After, joinPath(folderOf(profile.dialect.compiler), "../include")});
+    for (const StringRef folder : {"../include", "../include/cccl"})
+      profile.search.push_back(
+          {SearchEntry::Group::After, joinPath(folderOf(profile.dialect.compiler), folder)});
   return &keep(std::move(profile));
 }
 

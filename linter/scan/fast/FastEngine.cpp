@@ -120,9 +120,13 @@ private:
       switch (step->operation) {
       case Operation::Define:
         // Definitions come in long runs, which are quicker without the switch.
-        for (; step[1].operation == Operation::Define; ++step)
+        for (;; ++step) {
+          if (macros.hasPins() && changesPinnedMacro(*step))
+            return giveUpOnPin(step->operand, frame);
           macros.set(step->operand, step->detail);
-        macros.set(step->operand, step->detail);
+          if (step[1].operation != Operation::Define)
+            break;
+        }
         break;
       case Operation::If:
         // `#else` and `#endif` always hold, so this ends at the branch to take, or at the end.
@@ -149,6 +153,14 @@ private:
     }
   }
 
+  bool changesPinnedMacro(const Step &definition) const {
+    return macros.isPinned(definition.operand) && macros[definition.operand] != definition.detail;
+  }
+
+  bool giveUpOnPin(MacroId macro, const Frame &frame) {
+    return giveUp(library.macros[macro] + " changes, and another macro pushes or pops it", frame);
+  }
+
   bool takeRareStep(const Step &step, const Frame &frame) {
     switch (step.operation) {
     case Operation::ComputedInclude: {
@@ -167,6 +179,10 @@ private:
     case Operation::PopMacro:
       macros.pop(step.operand);
       return true;
+    case Operation::PinMacro:
+      // Every header of libc++ pushes and pops `min` and `max` through a macro.
+      macros.pin(step.operand);
+      return !macros.hasPushedOther(step.operand) || giveUpOnPin(step.operand, frame);
     case Operation::Error:
       if (unit->kind == UnitKind::Command && frame.file != NoId)
         recorder->remark({Remark::Kind::ErrorDirective, frame.file, step.detail});

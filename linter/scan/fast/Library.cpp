@@ -12,7 +12,10 @@ const Program &Library::programOf(NodeId file) {
   std::unique_lock lock(mutex);
   LazyProgram &lazy = files[file];
   lock.unlock();
-  std::call_once(lazy.once, [&] { lazy.program = compile(tree.skimFile(file), *this); });
+  std::call_once(lazy.once, [&] {
+    const Skim skimmed = tree.skimFile(file);
+    lazy.program = compile(skimmed, tree.facts(file).inProject, *this);
+  });
   return lazy.program;
 }
 
@@ -20,7 +23,8 @@ const Program &Library::programOfText(StringRef text) {
   std::unique_lock lock(mutex);
   LazyProgram &lazy = texts[text];
   lock.unlock();
-  std::call_once(lazy.once, [&] { lazy.program = compile(skim(text.str()), *this); });
+  std::call_once(lazy.once,
+                 [&] { lazy.program = compile(skim(text.str()), /*inProject=*/false, *this); });
   return lazy.program;
 }
 

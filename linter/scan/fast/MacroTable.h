@@ -2,6 +2,8 @@
 
 #include "scan/fast/Program.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace layerlint {
 
 /// The definition that each macro has at the current point of a walk.
@@ -11,6 +13,7 @@ public:
   void clear() {
     std::ranges::fill(definitions, Undefined);
     pushed.clear();
+    pinned.clear();
   }
 
   /// Makes `set` safe for every macro below `limit`.
@@ -32,9 +35,23 @@ public:
       set(macro, saved.pop_back_val());
   }
 
+  /// Whether a pop could bring back another definition than the present one.
+  bool hasPushedOther(MacroId macro) const {
+    const auto saved = pushed.find(macro);
+    return saved != pushed.end() &&
+           llvm::any_of(saved->second, [&](DefinitionId old) { return old != definitions[macro]; });
+  }
+
+  /// Pushing and popping a macro changes nothing for as long as it keeps one definition. So the
+  /// walk need not see the pushes of a pinned macro, provided that it notices any change to it.
+  void pin(MacroId macro) { pinned.insert(macro); }
+  bool hasPins() const { return !pinned.empty(); }
+  bool isPinned(MacroId macro) const { return pinned.contains(macro); }
+
 private:
   std::vector<DefinitionId> definitions;
   llvm::DenseMap<MacroId, SmallVector<DefinitionId, 2>> pushed;
+  llvm::SmallDenseSet<MacroId, 16> pinned;
 };
 
 } // namespace layerlint

@@ -7,7 +7,8 @@ namespace {
 
 class Compiler {
 public:
-  Compiler(const Skim &skimmed, Library &library) : skimmed(skimmed), library(library) {}
+  Compiler(const Skim &skimmed, bool inProject, Library &library)
+      : skimmed(skimmed), inProject(inProject), library(library) {}
 
   Program run() && {
     program.features = skimmed.features;
@@ -18,6 +19,7 @@ public:
     if (!openBranches.empty())
       program.doubt = Unbalanced;
     program.steps.push_back({Operation::Return});
+    program.steps.shrink_to_fit();
 
     const std::vector<Step> &steps = program.steps;
     if (program.doubt.empty() && steps.front().operation == Operation::If &&
@@ -49,8 +51,7 @@ private:
     case DirectiveKind::Else:
       return branch(directive, Test::Always, 0);
     case DirectiveKind::Endif:
-      closeBranch(/*mayFollowElse=*/true);
-      return emit(Operation::EndIf);
+      return endConditional();
     case DirectiveKind::Include:
     case DirectiveKind::IncludeNext:
     case DirectiveKind::Import:
@@ -61,6 +62,8 @@ private:
       return emit(Operation::PushMacro, library.macros.intern(text));
     case DirectiveKind::PopMacro:
       return emit(Operation::PopMacro, library.macros.intern(text));
+    case DirectiveKind::MayPushMacro:
+      return emit(Operation::PinMacro, library.macros.intern(text));
     case DirectiveKind::Error:
       return emit(Operation::Error, 0, directive.line);
     case DirectiveKind::Doubt:
@@ -84,6 +87,20 @@ private:
     if (open.test == Test::Always && !mayFollowElse)
       program.doubt = Unbalanced;
     open.detail = uint32_t(program.steps.size());
+  }
+
+  void endConditional() {
+    closeBranch(/*mayFollowElse=*/true);
+    std::vector<Step> &steps = program.steps;
+    const auto beforeBranches = std::find_if(steps.rbegin(), steps.rend(), [](const Step &step) {
+      return step.operation != Operation::NextBranch;
+    });
+    const bool isIdle =
+        beforeBranches != steps.rend() && beforeBranches->operation == Operation::If;
+    if (isIdle && !inProject && program.doubt.empty())
+      steps.erase(std::prev(beforeBranches.base()), steps.end());
+    else
+      emit(Operation::EndIf);
   }
 
   void branch(const Directive &directive, Test test, uint32_t operand) {
@@ -110,6 +127,7 @@ private:
   }
 
   const Skim &skimmed;
+  const bool inProject;
   Library &library;
   Program program;
   SmallVector<uint32_t> openBranches;
@@ -118,6 +136,8 @@ private:
 
 } // namespace
 
-Program compile(const Skim &skimmed, Library &library) { return Compiler(skimmed, library).run(); }
+Program compile(const Skim &skimmed, bool inProject, Library &library) {
+  return Compiler(skimmed, inProject, library).run();
+}
 
 } // namespace layerlint

@@ -32,6 +32,8 @@ enum class Operation : uint8_t {
   PragmaOnce,
   PushMacro,
   PopMacro,
+  /// From here on, code may push or pop the macro `operand` unseen.
+  PinMacro,
   /// `detail` is the line.
   Error,
   /// `operand` is the reason, in `SourceTree::names`; `detail` is the line.
@@ -66,6 +68,8 @@ struct Program {
 
 class Library;
 
-Program compile(const Skim &skimmed, Library &library);
+/// `inProject` keeps the conditionals that hold only code. They cannot change what is included,
+/// and most of the standard library's are such, but an error in one of the project's is reported.
+Program compile(const Skim &skimmed, bool inProject, Library &library);
 
 } // namespace layerlint

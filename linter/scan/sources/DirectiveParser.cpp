@@ -9,6 +9,7 @@ namespace layerlint {
 namespace {
 
 constexpr StringRef MalformedDirective = "a directive is malformed";
+constexpr StringRef WrappedPragma = "a macro wraps a pragma";
 
 // StringRef::trim builds a bit set on every call, which shows in profiles here.
 StringRef skipBlanks(StringRef text) {
@@ -41,9 +42,29 @@ std::optional<DirectiveKind> kindOf(StringRef keyword) {
       .Default(std::nullopt);
 }
 
+/// Passes over the start of the string in `_Pragma("...")`, if there is one.
+StringRef skipOpeningQuote(StringRef text) {
+  text = skipBlanks(text);
+  return text.consume_front("\"") || text.consume_front("L\"") ? skipBlanks(text) : text;
+}
+
+/// X for `push_macro("X")` and `pop_macro("X")`, whose quotes may be escaped; else nothing.
+StringRef macroPushedBy(StringRef pragma) {
+  auto consume = [&](StringRef token) {
+    return (pragma = skipBlanks(pragma)).consume_front(token);
+  };
+  if (!(consume("push_macro") || consume("pop_macro")) || !consume("(") ||
+      !(consume("\"") || consume("\\\"")))
+    return {};
+  const StringRef macro = leadingIdentifier(pragma);
+  pragma = pragma.drop_front(macro.size());
+  const bool isClosed = pragma.consume_front("\"") || pragma.consume_front("\\\"");
+  return isClosed && consume(")") ? macro : StringRef();
+}
+
 std::optional<ParsedDirective> parsePragma(StringRef text) {
   const StringRef name = leadingIdentifier(text);
-  StringRef rest = skipBlanks(text.drop_front(name.size()));
+  const StringRef rest = skipBlanks(text.drop_front(name.size()));
   if (name == "once")
     return ParsedDirective{DirectiveKind::PragmaOnce};
   if (name == "include_alias" || (name == "clang" && leadingIdentifier(rest) == "module"))
@@ -51,14 +72,11 @@ std::optional<ParsedDirective> parsePragma(StringRef text) {
   if (name != "push_macro" && name != "pop_macro")
     return std::nullopt;
 
-  if (rest.consume_front("(") && (rest = skipBlanks(rest)).consume_front("\"")) {
-    const StringRef macro = leadingIdentifier(rest);
-    rest = rest.drop_front(macro.size());
-    if (!macro.empty() && rest.consume_front("\"") && skipBlanks(rest).starts_with(")"))
-      return ParsedDirective{
-          name == "push_macro" ? DirectiveKind::PushMacro : DirectiveKind::PopMacro, macro};
-  }
-  return ParsedDirective{.doubt = "push_macro or pop_macro has a computed name"};
+  const StringRef macro = macroPushedBy(text);
+  if (macro.empty() || text.contains('\\'))
+    return ParsedDirective{.doubt = "push_macro or pop_macro has a computed name"};
+  return ParsedDirective{name == "push_macro" ? DirectiveKind::PushMacro : DirectiveKind::PopMacro,
+                         macro};
 }
 
 /// Clang ignores a definition that it rejects, so `#ifdef` must not see one. This errs on the side
@@ -87,15 +105,23 @@ bool isWellFormed(StringRef afterName) {
   return stringized.starts_with("__VA_") || llvm::is_contained(parameters, stringized);
 }
 
-bool wrapsPragma(StringRef afterName) {
+void findWrappedPragmas(StringRef afterName, ParsedDirective &parsed) {
+  auto inspect = [&](StringRef arguments) {
+    if (!startsLikePragma(arguments))
+      return;
+    if (const StringRef macro = macroPushedBy(skipOpeningQuote(arguments)); !macro.empty())
+      parsed.pushedMacros.push_back(macro);
+    else
+      parsed.doubt = WrappedPragma;
+  };
   const StringRef body = skipBlanks(afterName);
-  if (body == "once" || body == "\"once\"" || startsLikePragma(body))
-    return true;
+  if (body == "once" || body == "\"once\"")
+    parsed.doubt = WrappedPragma;
+  inspect(body);
+  // A parenthesis right after the name opens the parameters.
   const std::string_view text = afterName;
-  for (size_t open = text.find('('); open != StringRef::npos; open = text.find('(', open + 1))
-    if (open > 0 && startsLikePragma(afterName.drop_front(open + 1)))
-      return true;
-  return false;
+  for (size_t open = text.find('(', 1); open != StringRef::npos; open = text.find('(', open + 1))
+    inspect(afterName.drop_front(open + 1));
 }
 
 ParsedDirective parseMacroDirective(DirectiveKind kind, StringRef operand) {
@@ -106,8 +132,8 @@ ParsedDirective parseMacroDirective(DirectiveKind kind, StringRef operand) {
       (kind == DirectiveKind::Define && !isWellFormed(rest))) {
     parsed.operand = "";
     parsed.doubt = MalformedDirective;
-  } else if (kind == DirectiveKind::Define && wrapsPragma(rest)) {
-    parsed.doubt = "a macro wraps a pragma";
+  } else if (kind == DirectiveKind::Define) {
+    findWrappedPragmas(rest, parsed);
   }
   return parsed;
 }
@@ -120,9 +146,7 @@ bool isIncludeKeyword(StringRef word) {
 }
 
 bool startsLikePragma(StringRef text) {
-  text = skipBlanks(text);
-  if (text.consume_front("\""))
-    text = skipBlanks(text);
+  text = skipOpeningQuote(text);
   if (text.consume_front("once")) {
     (text = skipBlanks(text)).consume_front("\"");
     return skipBlanks(text).starts_with(")");

@@ -13,6 +13,8 @@ struct ParsedDirective {
   StringRef doubt;
   /// `#error` or `#warning`.
   bool isMessage = false;
+  /// The macros that a `#define` pushes or pops wherever it is used.
+  SmallVector<StringRef, 0> pushedMacros;
 };
 
 /// `line` is what follows the `#`. Returns nothing for a directive of no interest.

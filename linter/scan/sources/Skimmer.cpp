@@ -209,6 +209,9 @@ private:
   StringRef calleeOf(const char *parenthesis) const {
     while (parenthesis > begin && (isBlank(parenthesis[-1]) || parenthesis[-1] == '\n'))
       --parenthesis;
+    // A comment hides the name, so assume the worst.
+    if (StringRef(begin, size_t(parenthesis - begin)).ends_with("*/"))
+      return "_Pragma";
     return wordBefore(parenthesis);
   }
 
@@ -330,6 +333,8 @@ private:
       }
       add(*parsed->kind, parsed->operand, hashLine, column);
     }
+    for (const StringRef macro : parsed->pushedMacros)
+      add(DirectiveKind::MayPushMacro, macro, hashLine);
     if (!parsed->doubt.empty())
       add(DirectiveKind::Doubt, parsed->doubt, hashLine);
   }

@@ -29,6 +29,8 @@ enum class DirectiveKind : uint8_t {
   /// The text is the macro's name.
   PushMacro,
   PopMacro,
+  /// A `#define` wraps a `push_macro` or `pop_macro` of the macro that the text names.
+  MayPushMacro,
   Error,
   /// Something that only the full preprocessor can follow, if it is reached. The text says what.
   Doubt,
