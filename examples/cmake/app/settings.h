@@ -1,0 +1,3 @@
+#pragma once
+
+enum { Step = 2 };

@@ -1,0 +1,3 @@
+#include "storage/store.h"
+
+int addToStore(struct Store *store, int amount) { return store->total += amount; }
