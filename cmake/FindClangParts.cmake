@@ -60,6 +60,17 @@ function(find_linkable variable name)
   find_library(${variable} NAMES ${names} REQUIRED)
 endfunction()
 
+# Debian's libc++ packages put a cxxabi.h and an unwind.h beside LLVM's folders, where they would
+# shadow those of the compiler's own library.
+if(EXISTS "${llvm_include}/cxxabi.h" OR EXISTS "${llvm_include}/unwind.h")
+  set(links "${CMAKE_CURRENT_BINARY_DIR}/llvm-headers")
+  file(MAKE_DIRECTORY "${links}")
+  foreach(folder llvm llvm-c clang clang-c)
+    file(CREATE_LINK "${llvm_include}/${folder}" "${links}/${folder}" SYMBOLIC)
+  endforeach()
+  set(llvm_include "${links}")
+endif()
+
 add_library(layerlint_llvm INTERFACE)
 add_library(layerlint_clang INTERFACE)
 target_include_directories(layerlint_llvm SYSTEM INTERFACE "${llvm_include}")

@@ -138,7 +138,7 @@ public:
     preprocessor.addPPCallbacks(std::move(observer));
 
     preprocessor.EnterMainSourceFile();
-    preprocessor.LexTokensUntilEOF();
+    session.finish();
     session.diagnostics().onError = nullptr;
     if (session.isExhausted())
       recorder.remark(

@@ -118,6 +118,14 @@ clang::Preprocessor &Session::startPreprocessor(bool mainFileIsHeader) {
   return *preprocessor;
 }
 
+void Session::finish() {
+  // Preprocessor::LexTokensUntilEOF would also stop at a stray quote or backslash.
+  clang::Token token;
+  do
+    preprocessor->Lex(token);
+  while (token.isNot(clang::tok::eof));
+}
+
 void Session::watch(const clang::Token &token) {
   if (++tokens > limits::TokensPerCommand)
     exhaust();

@@ -30,6 +30,9 @@ public:
   /// A preprocessor with the toolchain's predefines, before its first file. Call it once.
   clang::Preprocessor &startPreprocessor(bool mainFileIsHeader);
 
+  /// Preprocesses the files that have been entered, to their end.
+  void finish();
+
   /// Sees every token, those of directives too.
   std::function<void(const clang::Token &)> onToken;
 

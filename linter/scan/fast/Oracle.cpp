@@ -210,7 +210,7 @@ private:
     const clang::FileID file =
         session.sources().createFileID(llvm::MemoryBuffer::getMemBufferCopy(text));
     preprocessor.EnterSourceFile(file, nullptr, {});
-    preprocessor.LexTokensUntilEOF();
+    session.finish();
   }
 
   Verdict runOnce(StringRef directive) {

@@ -146,26 +146,46 @@ private:
     return {start, size_t(position - start)};
   }
 
-  bool isDigitSeparator() const {
-    if (at == begin || !isIdentifierChar(at[1]))
-      return false;
-    if (at == lastSeparator + 1 + wordBefore(at).size() && lastSeparator != begin)
-      return true;
-    const StringRef word = wordBefore(at);
-    if (word.empty())
-      return at - begin >= 2 && at[-1] == '.' && isDigit(at[-2]);
-    return isDigit(word.front());
+  static const char *endOfNumber(const char *from) {
+    while (isIdentifierChar(*from) || *from == '.' || (*from == '\'' && isIdentifierChar(from[1])))
+      ++from;
+    return from;
+  }
+
+  /// At a quote: the identifier that ends here, or the number that ends here or runs through it.
+  StringRef adjoiningToken() const {
+    const char *start = at;
+    while (start > numberEnd && (isIdentifierChar(start[-1]) || start[-1] == '.'))
+      --start;
+    for (; start < at; ++start) {
+      const char *stop =
+          isDigit(*start) ? endOfNumber(start) : leadingIdentifier(restFrom(start)).end();
+      if (stop >= at)
+        return {start, size_t(stop - start)};
+      start = stop; // At a dot.
+    }
+    return {};
   }
 
   /// Whether another way of lexing the rest of this line could reach into the next.
-  bool mayOpenComment(const char *from) const {
+  bool mayReachNextLine() const {
     constexpr size_t Horizon = 4096;
-    const StringRef rest = textOfLine(restFrom(from).take_front(Horizon), 1);
-    return rest.size() == Horizon || rest.contains("/*");
+    const StringRef rest = textOfLine(restFrom(at).take_front(Horizon), 1);
+    return rest.size() == Horizon || rest.contains("/*") || rest.contains("R\"") ||
+           rest.rtrim().ends_with("\\");
+  }
+
+  bool skipDigitSeparators() {
+    const StringRef token = adjoiningToken();
+    if (token.empty() || token.end() == at)
+      return false;
+    result.features.digitSeparators = result.features.digitSeparators || mayReachNextLine();
+    at = numberEnd = token.end();
+    return true;
   }
 
   bool skipRawString() {
-    const StringRef prefix = wordBefore(at);
+    const StringRef prefix = adjoiningToken();
     if (prefix != "R" && prefix != "LR" && prefix != "uR" && prefix != "UR" && prefix != "u8R")
       return false;
     constexpr size_t LongestDelimiter = 16;
@@ -178,7 +198,8 @@ private:
       result.doubt = "a raw string is malformed";
       return false;
     }
-    result.features.rawStrings |= rest.take_front(close).contains('\n') || mayOpenComment(at);
+    result.features.rawStrings =
+        result.features.rawStrings || rest.take_front(close).contains('\n') || mayReachNextLine();
     at = rest.data() + close + open + 2;
     return true;
   }
@@ -186,12 +207,7 @@ private:
   /// At a quote. Like Clang, ends an unclosed literal at the end of its line.
   void skipLiteral() {
     const char quote = *at;
-    if (quote == '\'' && isDigitSeparator()) {
-      result.features.digitSeparators |= mayOpenComment(at);
-      lastSeparator = at++;
-      return;
-    }
-    if (quote == '"' && at > begin && at[-1] == 'R' && skipRawString())
+    if (quote == '\'' ? skipDigitSeparators() : at > begin && at[-1] == 'R' && skipRawString())
       return;
     for (at = skipSplices(at + 1); at < end && *at != '\n'; at = skipSplices(at + 1)) {
       if (*at == quote) {
@@ -228,6 +244,17 @@ private:
     openParentheses.push_back(at++);
   }
 
+  /// At a backslash, a Ctrl-Z, a NUL or a slash that starts no comment.
+  void skipOddCharacter() {
+    const char *next = skipSplices(at);
+    if (*at == '\x1a')
+      result.doubt = "the file holds a Ctrl-Z";
+    else if (next != at && at > begin && (isIdentifierChar(at[-1]) || at[-1] == '.') &&
+             (isIdentifierChar(*next) || *next == '"' || *next == '\''))
+      result.doubt = "a line splice splits a word";
+    at = std::max(next, at + 1);
+  }
+
   void skipCode() {
     while (true) {
       while (!StopsCode[uint8_t(*at)])
@@ -243,9 +270,7 @@ private:
       } else if (*at == '"' || *at == '\'') {
         skipLiteral();
       } else if (*at != '/' || !skipComment()) {
-        if (*at == '\x1a')
-          result.doubt = "the file holds a Ctrl-Z";
-        at = std::max(skipSplices(at), at + 1);
+        skipOddCharacter();
       }
     }
     sawCode = true;
@@ -322,8 +347,8 @@ private:
     if (!parsed)
       return;
     // A message is raw text where it is reached, and tokens where it is skipped.
-    if (parsed->isMessage && commentCrossedLine)
-      result.doubt = "a comment starts inside #error or #warning";
+    if (parsed->isMessage && (commentCrossedLine || StringRef(logicalLine).contains('\n')))
+      result.doubt = "a comment or raw string starts inside #error or #warning";
     if (parsed->kind) {
       trackParentheses(*parsed->kind, hashLine);
       unsigned column = 1;
@@ -383,7 +408,8 @@ private:
   const char *const end;
   const char *at;
   const char *counted;
-  const char *lastSeparator = begin;
+  /// Where the last number with a digit separator ended.
+  const char *numberEnd = begin;
   unsigned line = 1;
   const bool hasAnnotations;
   size_t assigned = 0;
@@ -403,7 +429,7 @@ bool isIdentifierChar(char c) {
 
 StringRef leadingIdentifier(StringRef text) {
   if (text.empty() || isDigit(text.front()))
-    return {};
+    return text.take_front(0);
   return text.take_front(size_t(std::ranges::find_if_not(text, isIdentifierChar) - text.begin()));
 }
 
