@@ -26,6 +26,8 @@ inline constexpr size_t PatternBytes = 1024;
 inline constexpr size_t PatternAlternatives = 1024;
 inline constexpr size_t SelectorPatterns = 10'000;
 inline constexpr size_t CaptureValues = 100'000;
+/// In one list of a Doxyfile, such as INPUT.
+inline constexpr size_t DoxyfileEntries = 100'000;
 inline constexpr size_t DiagramArrows = 100'000;
 
 inline constexpr size_t ConditionBytes = size_t{64} * 1024;

@@ -142,6 +142,24 @@ Error FileView::read(StringRef path, size_t limit, std::string &bytes) const {
   return Error::success();
 }
 
+Error FileView::readPart(StringRef path, uint64_t offset, size_t length, std::string &bytes) const {
+  if (auto file = files.find(path); file != files.end()) {
+    bytes = file->second.substr(offset, length);
+    return Error::success();
+  }
+  const int descriptor = ::open(CPath(path).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0)
+    return cannotRead(path);
+  auto closer = llvm::make_scope_exit([&] { ::close(descriptor); });
+  bytes.resize(length);
+  const ssize_t got =
+      llvm::sys::RetryAfterSignal(-1, ::pread, descriptor, bytes.data(), length, off_t(offset));
+  if (got < 0)
+    return cannotRead(path);
+  bytes.resize(size_t(got));
+  return Error::success();
+}
+
 Expected<std::string> FileView::readText(StringRef path, size_t limit) const {
   std::string bytes;
   if (Error error = read(path, limit, bytes))

@@ -48,6 +48,8 @@ public:
 
   /// Replaces `bytes` with the file's, keeping its capacity. Refuses a file over `limit`.
   Error read(StringRef path, size_t limit, std::string &bytes) const;
+  /// The same for at most `length` bytes from `offset` on, of a file of any size.
+  Error readPart(StringRef path, uint64_t offset, size_t length, std::string &bytes) const;
   /// The file as UTF-8 with LF line ends, however it was saved.
   Expected<std::string> readText(StringRef path, size_t limit) const;
 
