@@ -1,0 +1,250 @@
+// From causes to findings: which of them may be reported, where they sit, and their words.
+#include "checks/drift/Ledger.h"
+
+#include "support/Limits.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+
+namespace layerlint {
+namespace {
+
+constexpr StringRef Regenerate = "run Doxygen again, into an empty folder";
+
+class CauseReporter {
+public:
+  CauseReporter(const Ledger &ledger, DriftOutcome &outcome)
+      : ledger(ledger), catalog(ledger.catalog), request(catalog.request), graph(request.graph),
+        outcome(outcome) {}
+
+  void run() {
+    for (const auto &[key, cause] : ledger.causes()) {
+      std::optional<Finding> finding =
+          key.kind == FindingKind::Undocumented ? undocumented(key, cause) : stale(key, cause);
+      if (!finding)
+        continue;
+      for (const StringRef path : cause.maps)
+        finding->maps.push_back(catalog.nameOfPath(path));
+      std::ranges::sort(finding->maps);
+      outcome.findings.push_back(std::move(*finding));
+    }
+    for (const Link &link : ledger.links.all())
+      if (link.isInDoubt && !link.isDrawn && !link.isMissing)
+        noteDoubt(link);
+    llvm::append_range(outcome.undecided, catalog.undecided);
+    noteUnmappedFiles();
+  }
+
+private:
+  const std::string &nameOf(DocId id) const { return catalog.files[id].name; }
+
+  bool isIgnored(const Edge &edge) const {
+    return !graph.isBlamable(edge.from) ||
+           (request.ignoresInactive && edge.evidence == Evidence::Inactive);
+  }
+
+  void leaveUndecided(const Edge &edge, const Twine &why) {
+    outcome.undecided.push_back(
+        {nameOf(edge.from), edge.line,
+         ("no map shows the include of " + nameOf(edge.to) + ", but " + why).str()});
+  }
+
+  std::string sourceOf(FileId id) const {
+    Expected<std::string> text =
+        request.workspace.view().readText(graph.file(id).path, limits::SourceBytes);
+    if (text)
+      return std::move(*text);
+    llvm::consumeError(text.takeError());
+    return "";
+  }
+
+  /// Doxygen knows neither `#include_next`, nor `%:include`, nor a comment before the name.
+  bool isWrittenPlainly(const Edge &edge) {
+    if (std::exchange(lastRead, edge.from) != edge.from)
+      lastSource = sourceOf(edge.from);
+    StringRef line = textOfLine(lastSource, edge.line).ltrim();
+    if (!line.consume_front("#"))
+      return lastSource.empty();
+    line = line.ltrim();
+    return (line.consume_front("include") || line.consume_front("import")) &&
+           (line.ltrim().starts_with("\"") || line.ltrim().starts_with("<"));
+  }
+
+  std::string alternativesOf(const Cause &cause) const {
+    Strings names;
+    for (const DocId id : cause.alternatives)
+      names.push_back(nameOf(id));
+    return listed(names, 3);
+  }
+
+  std::optional<Finding> undocumented(CauseKey key, const Cause &cause) {
+    const Link &link = *ledger.links.find(key.includer, key.target);
+    const Edge &edge = graph.edge(link.edge);
+    if (isIgnored(edge))
+      return std::nullopt;
+    if (!isWrittenPlainly(edge)) {
+      leaveUndecided(edge, "Doxygen may not read the line as it is written");
+      return std::nullopt;
+    }
+    Finding finding = Finding::at(graph, link.edge, FindingKind::Undocumented);
+    finding.message = "the docs do not show that this file includes " + nameOf(key.target);
+    finding.help = (Regenerate + ", or remove the #include").str();
+    finding.isWarning = link.strength == Strength::Guess;
+    if (finding.isWarning)
+      finding.notes.emplace_back("no map names that file, but others in its folder are documented; "
+                                 "a 'doxyfile' in the rule would settle whether it is");
+    if (!cause.alternatives.empty())
+      finding.notes.push_back("a map without arrows would look the same if this file had instead "
+                              "stopped including " +
+                              alternativesOf(cause));
+    return finding;
+  }
+
+  /// A line such as `import "a.h";` is an include to Doxygen, but none to the preprocessor.
+  bool importsAsModule(DocId includer, DocId target) const {
+    const std::string source = sourceOf(includer);
+    SmallVector<StringRef> lines;
+    StringRef(source).split(lines, '\n');
+    return llvm::any_of(lines, [&](StringRef line) {
+      line = line.ltrim();
+      line.consume_front("export ");
+      return line.starts_with("import") && line.contains(baseName(catalog.files[target].path));
+    });
+  }
+
+  /// Whether the code proves that the file does not have the include.
+  bool isDecided(CauseKey key, const Cause &cause) {
+    std::string why;
+    if (catalog.files[key.target].presence == Presence::Unsure)
+      return false;
+    if (key.includer == NoId)
+      return true;
+    if (ledger.links.isOpen(key.includer))
+      why = "a computed include there may be that one";
+    else if (importsAsModule(key.includer, key.target))
+      why = "it imports that file as a module";
+    if (!why.empty())
+      outcome.undecided.push_back({catalog.nameOfPath(cause.firstMap->path), cause.firstLine,
+                                   "the map has an include of " + nameOf(key.target) + " in " +
+                                       nameOf(key.includer) + ", but " + why});
+    return why.empty();
+  }
+
+  std::optional<Finding> stale(CauseKey key, const Cause &cause) {
+    if ((key.includer != NoId && !catalog.isBlamable(key.includer)) || !isDecided(key, cause))
+      return std::nullopt;
+    const std::string &target = nameOf(key.target);
+    Finding finding{.kind = FindingKind::Stale,
+                    .file = catalog.nameOfPath(cause.firstMap->path),
+                    .line = cause.firstLine,
+                    .target = target};
+    finding.help = Regenerate;
+    Strings includers;
+    for (const DocId id : cause.includers)
+      if (catalog.isBlamable(id))
+        includers.push_back(nameOf(id));
+
+    if (catalog.files[key.target].presence == Presence::Gone) {
+      finding.message = "the docs still show " + target + ", which is no longer in the project";
+      if (!includers.empty())
+        finding.notes.push_back("they have it as an include of " + listed(includers, 3));
+    } else if (key.includer == NoId) {
+      finding.message = "the docs show that " + subjectOf(*cause.firstMap) + " reaches " + target +
+                        ", but it no longer does";
+      finding.notes.emplace_back("a map without arrows does not show which file included it");
+    } else {
+      includers = {nameOf(key.includer)};
+      finding.message = "the docs show that this file " +
+                        std::string(cause.isDirect ? "includes " : "reaches ") + target +
+                        ", but it no longer does";
+      finding.help += ", or restore the #include";
+    }
+    if (!includers.empty())
+      std::tie(finding.file, finding.line) = std::pair(includers.front(), 1U);
+    if (!cause.alternatives.empty())
+      finding.notes.push_back("a map without arrows would look the same if this file had instead "
+                              "started including " +
+                              alternativesOf(cause));
+    finding.touchesChange =
+        anyIsChanged(cause.includers) || (key.includer == NoId && anyIsChanged(cause.suspects));
+    return finding;
+  }
+
+  const std::string &subjectOf(const IncludeMap &map) const {
+    return nameOf(llvm::find_if(catalog.maps, [&](const PlacedMap &placed) {
+                    return &placed.map == &map;
+                  })->subject());
+  }
+
+  bool anyIsChanged(const std::set<DocId> &files) const {
+    return llvm::any_of(
+        files, [&](DocId id) { return id < request.changed.size() && request.changed[id]; });
+  }
+
+  void noteDoubt(const Link &link) {
+    if (link.edge == NoId)
+      return;
+    const Edge &edge = graph.edge(link.edge);
+    if (edge.from != link.includer || edge.to != link.included || edge.from == edge.to ||
+        isIgnored(edge) || catalog.files[edge.from].standing < Standing::InXml)
+      return;
+    if (edge.isConditional())
+      leaveUndecided(edge, "Doxygen may skip " + edge.condition);
+    else if (edge.computed)
+      leaveUndecided(edge, "Doxygen may not expand the macro");
+    else if (link.strength == Strength::Must)
+      leaveUndecided(edge, "the maps may have been cut short");
+    else if (catalog.files[edge.to].standing != Standing::Linked)
+      leaveUndecided(edge, "Doxygen may not document that file");
+    else
+      leaveUndecided(edge, "Doxygen may not find that file by this name");
+  }
+
+  /// Doxygen draws a graph for each file that has an include.
+  void noteUnmappedFiles() {
+    llvm::BitVector isMapped(catalog.files.size());
+    for (const PlacedMap &placed : catalog.maps) {
+      if (placed.direction == Direction::Includes)
+        isMapped.set(placed.subject());
+      if (placed.subject() >= graph.files().size() &&
+          catalog.files[placed.subject()].presence == Presence::Unread &&
+          placed.direction == Direction::Includes && isCFamilyFile(nameOf(placed.subject())))
+        outcome.undecided.push_back({catalog.nameOfPath(placed.map.path),
+                                     placed.map.nodes.front().line,
+                                     "the map is about " + nameOf(placed.subject()) +
+                                         ", which is not one of the project's files"});
+    }
+    Problem note{
+        .cause = "a documented file has includes but no map of them",
+        .help = "run Doxygen again if the file is new; a file with DOT_GRAPH_MAX_NODES includes "
+                "or more gets a map only with GENERATE_XML = YES",
+        .count = 0,
+        .unit = "file"};
+    for (const FileId id : graph.fileIds()) {
+      if (isMapped[id] || !graph.isBlamable(id) || catalog.files[id].standing != Standing::Linked ||
+          llvm::all_of(graph.edgesFrom(id), [&](EdgeId edge) {
+            return graph.edge(edge).isConditional() || graph.edge(edge).computed;
+          }))
+        continue;
+      if (note.count++ == 0)
+        note.file = nameOf(id);
+    }
+    if (note.count > 0)
+      outcome.notes.push_back(std::move(note));
+  }
+
+  const Ledger &ledger;
+  const Catalog &catalog;
+  const DriftRequest &request;
+  const IncludeGraph &graph;
+  DriftOutcome &outcome;
+  FileId lastRead = NoId;
+  std::string lastSource;
+};
+
+} // namespace
+
+void reportCauses(const Ledger &ledger, DriftOutcome &outcome) {
+  CauseReporter(ledger, outcome).run();
+}
+
+} // namespace layerlint
