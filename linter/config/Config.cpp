@@ -1,0 +1,331 @@
+#include "config/Config.h"
+
+#include "config/RuleReader.h"
+#include "support/Embedded.h"
+#include "support/Limits.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/StringSaver.h>
+
+namespace layerlint {
+namespace {
+
+constexpr unsigned ConfigVersion = 1;
+constexpr StringRef PackPrefix = "built-in pack ";
+
+/// A single string is split as a shell would; the items of a list are taken as they are.
+std::vector<PlacedText> readFlagWords(const YamlReader &reader, const YamlNode &node) {
+  if (!node.is(YamlNode::Kind::Text))
+    return reader.texts(node);
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(node.text, saver, words);
+  std::vector<PlacedText> flags;
+  for (const char *word : words)
+    flags.push_back({word, reader.placeOf(node)});
+  return flags;
+}
+
+class ConfigLoader {
+public:
+  ConfigLoader(const Workspace &workspace, ErrorList &errors)
+      : workspace(workspace), view(workspace.view()), errors(errors) {}
+
+  Config load(StringRef path, StringRef text) {
+    config.path = path.str();
+    config.filesRead = {realPath(path)};
+    addFile(config.path, config.filesRead.front(), text);
+    checkGroups();
+    return std::move(config);
+  }
+
+private:
+  /// `path` names the file in messages, and `identity` in the search for loops.
+  void addFile(const std::string &path, const std::string &identity, StringRef text) {
+    const YamlReader reader(path, errors);
+    const YamlNode root = parseYaml(text, path, errors);
+    if (root.is(YamlNode::Kind::Null))
+      return;
+    if (!reader.expectVersion(root, ConfigVersion) ||
+        !reader.expectMap(root, configKeys(), "the config")) {
+      config.isWhole = false;
+      return;
+    }
+
+    chain.push_back(identity);
+    if (const YamlNode *extends = valueOf(root, "extends"))
+      for (const PlacedText &base : reader.texts(*extends))
+        extend(base, path);
+    chain.pop_back();
+    loaded.insert(identity);
+
+    readBuildSettings(reader, root);
+    readOtherSettings(reader, root);
+    if (const YamlNode *groups = valueOf(root, "groups"))
+      readGroups(reader, *groups);
+    if (const YamlNode *rules = valueOf(root, "rules"))
+      readRules(reader, *rules);
+    if (const YamlNode *overrides = valueOf(root, "overrides"))
+      readOverrides(reader, *overrides);
+  }
+
+  /// A key whose entries are all commented out counts as absent.
+  static const YamlNode *valueOf(const YamlNode &map, StringRef key) {
+    const YamlNode *node = map.find(key);
+    return node != nullptr && !node->is(YamlNode::Kind::Null) ? node : nullptr;
+  }
+
+  void refuseBase(const PlacedText &base, const Twine &cause, const Twine &help = "") {
+    errors.add(base.place, "cannot extend " + inQuotes(base.text) + ": " + cause, help);
+    config.isWhole = false;
+  }
+
+  void extend(const PlacedText &base, StringRef extender) {
+    const bool isPack = StringRef(base.text).find_first_of("/.") == StringRef::npos;
+    const std::string identity = isPack ? PackPrefix.str() + base.text : locate(base, extender);
+    if (llvm::is_contained(chain, identity))
+      return refuseBase(base, "the files extend each other in a loop");
+    if (loaded.contains(identity))
+      return;
+    if (chain.size() >= limits::Nesting || loaded.size() >= limits::IncludedFiles)
+      return refuseBase(base, "`extends` is past its limit of " +
+                                  counted(limits::Nesting, "level") + " or " +
+                                  counted(limits::IncludedFiles, "file"));
+
+    if (isPack) {
+      if (const std::optional<StringRef> text = embeddedFile("rules/" + base.text + ".yaml"))
+        return addFile(identity, identity, *text);
+      return refuseBase(base, "there is no such pack",
+                        suggestion(base.text, builtinPacks(),
+                                   "the packs are " + listed(builtinPacks()) +
+                                       "; a file's name needs a dot or a slash"));
+    }
+    Expected<std::string> text = view.readText(identity, limits::ConfigBytes);
+    if (!text)
+      return refuseBase(base, "it " + causeOf(text.takeError()));
+    config.filesRead.push_back(identity);
+    addFile(identity, identity, *text);
+  }
+
+  /// Like any path of a config, it starts at the root. A shared file may also name its neighbours.
+  std::string locate(const PlacedText &base, StringRef extender) const {
+    for (const StringRef folder : {StringRef(workspace.root()), folderOf(extender)})
+      if (std::string path = realPath(joinPath(folder, base.text));
+          view.kindOf(path) == EntryKind::File && path != realPath(extender))
+        return path;
+    return realPath(joinPath(folderOf(extender), base.text));
+  }
+
+  void readBuildSettings(const YamlReader &reader, const YamlNode &root) {
+    if (const YamlNode *build = valueOf(root, "build"))
+      config.builds = reader.texts(*build);
+    if (const YamlNode *flags = valueOf(root, "flags")) {
+      config.flags.emplace();
+      for (PlacedText &flag : readFlagWords(reader, *flags))
+        config.flags->push_back(std::move(flag.text));
+    }
+    if (const YamlNode *flags = valueOf(root, "extra_flags"))
+      for (PlacedText &flag : readFlagWords(reader, *flags))
+        config.extraFlags.push_back(std::move(flag.text));
+    if (const YamlNode *flags = valueOf(root, "remove_flags"))
+      for (PlacedText &flag : reader.texts(*flags))
+        addRemovedFlag(std::move(flag));
+  }
+
+  void addRemovedFlag(PlacedText flag) {
+    if (Error error = llvm::GlobPattern::create(flag.text, limits::PatternAlternatives).takeError())
+      errors.add(flag.place, inQuotes(flag.text) + " is not a glob: " + causeOf(std::move(error)));
+    else
+      config.removeFlags.push_back(std::move(flag.text));
+  }
+
+  void readOtherSettings(const YamlReader &reader, const YamlNode &root) {
+    readPaths(reader, valueOf(root, "exclude"), config.exclude);
+    readPaths(reader, valueOf(root, "allow_missing"), config.allowMissing);
+    if (const YamlNode *baseline = valueOf(root, "baseline"))
+      config.baseline = reader.text(*baseline);
+    if (const YamlNode *inactive = valueOf(root, "inactive"))
+      config.ignoresInactive = readIgnoresInactive(reader, *inactive).value_or(false);
+  }
+
+  void readPaths(const YamlReader &reader, const YamlNode *node, Selector &patterns) {
+    if (node == nullptr)
+      return;
+    for (const PlacedText &entry : reader.texts(*node)) {
+      if (Expected<Pattern> pattern = parsePathPattern(entry))
+        patterns.push_back(std::move(*pattern));
+      else
+        errors.add(pattern.takeError());
+    }
+  }
+
+  void readGroups(const YamlReader &reader, const YamlNode &node) {
+    if (!reader.expect(node, YamlNode::Kind::Map)) {
+      config.isWhole = false;
+      return;
+    }
+    for (const YamlNode &value : node.children) {
+      if (!isGroupName(value.key))
+        reader.refuse(value, inQuotes(value.key) + " cannot name a group: it reads as a pattern",
+                      "use letters, digits, - and _");
+      GroupDefinition group{value.key, readSelector(reader, value), reader.placeOfKey(value)};
+      const auto inherited = std::ranges::find(config.groups, value.key, &GroupDefinition::name);
+      (inherited != config.groups.end() ? *inherited : config.groups.emplace_back()) =
+          std::move(group);
+    }
+  }
+
+  Rule *findRule(StringRef id) {
+    const auto found = std::ranges::find(config.rules, id.str(), &Rule::id);
+    return found != config.rules.end() ? &*found : nullptr;
+  }
+
+  void readRules(const YamlReader &reader, const YamlNode &node) {
+    if (!reader.expect(node, YamlNode::Kind::List)) {
+      config.isWhole = false;
+      return;
+    }
+    for (const YamlNode &item : node.children) {
+      std::optional<Rule> rule = readRule(reader, item);
+      if (!rule) {
+        config.isWhole = false;
+        continue;
+      }
+      if (const Rule *first = rule->id.empty() ? nullptr : findRule(rule->id))
+        errors.add(rule->place, "duplicate rule id " + inQuotes(rule->id),
+                   first->place.path == rule->place.path
+                       ? "it is first used on line " + std::to_string(first->place.line)
+                       : "it comes from " + baseName(first->place.path).str() +
+                             "; `overrides` changes an inherited rule");
+      config.rules.push_back(std::move(*rule));
+    }
+  }
+
+  void readOverrides(const YamlReader &reader, const YamlNode &node) {
+    if (!reader.expect(node, YamlNode::Kind::Map))
+      return;
+    Strings ids;
+    for (const Rule &rule : config.rules)
+      ids.push_back(rule.id);
+    for (const YamlNode &options : node.children) {
+      Rule *rule = findRule(options.key);
+      if (rule == nullptr && config.isWhole)
+        reader.refuse(options, "there is no rule " + inQuotes(options.key) + " to override",
+                      suggestion(options.key, ids));
+      if (reader.expectMap(options, ruleOptionKeys()) && rule != nullptr)
+        readRuleOptions(reader, options, *rule);
+    }
+  }
+
+  void checkGroups() {
+    if (!config.isWhole)
+      return;
+    for (const Rule &rule : config.rules)
+      for (const Selector *selector : rule.selectors())
+        checkGroupNames(config, *selector, errors);
+    for (const GroupDefinition &group : config.groups) {
+      checkGroupNames(config, group.selector, errors);
+      depthOf(group, 0);
+    }
+  }
+
+  /// How many groups lie within each other from this one down. Reports loops.
+  size_t depthOf(const GroupDefinition &group, size_t above) {
+    constexpr size_t InProgress = SIZE_MAX;
+    const auto [known, isNew] = groupDepths.try_emplace(group.name, InProgress);
+    size_t &depth = known->second;
+    if (isNew && above < limits::Nesting) {
+      size_t below = 0;
+      for (const Pattern &pattern : group.selector)
+        if (const GroupDefinition *inner = config.group(pattern.text))
+          below = std::max(below, depthOf(*inner, above + 1));
+      depth = below + 1;
+    }
+    if (depth <= limits::Nesting)
+      return depth;
+    errors.add(group.place,
+               "the group " + inQuotes(group.name) +
+                   (!isNew && depth == InProgress
+                        ? " is defined through itself"
+                        : " nests past the limit of " + counted(limits::Nesting, "group")));
+    config.isWhole = false;
+    return depth = 0;
+  }
+
+  const Workspace &workspace;
+  const FileView &view;
+  ErrorList &errors;
+  Config config;
+  Strings chain;
+  llvm::StringSet<> loaded;
+  llvm::StringMap<size_t> groupDepths;
+};
+
+} // namespace
+
+const GroupDefinition *Config::group(StringRef name) const {
+  const auto found = std::ranges::find(groups, name.str(), &GroupDefinition::name);
+  return found != groups.end() ? &*found : nullptr;
+}
+
+bool Config::excludes(StringRef name) const {
+  auto names = [&](const Pattern &pattern) {
+    // `vendor` and `src/vendor` mean their folders, but `*.h` does not match a folder `x.h`.
+    const std::string &prefix = pattern.glob.literalPrefix();
+    return pattern.glob.matches(name) || (StringRef(pattern.text).ends_with(prefix) &&
+                                          !prefix.empty() && pathBelow(prefix, name));
+  };
+  return llvm::any_of(exclude, [&](const Pattern &p) { return !p.isNegated && names(p); }) &&
+         llvm::none_of(exclude, [&](const Pattern &p) { return p.isNegated && names(p); });
+}
+
+Config parseConfig(const Workspace &workspace, StringRef path, StringRef text, ErrorList &errors) {
+  return ConfigLoader(workspace, errors).load(path, text);
+}
+
+Config readConfig(const Workspace &workspace, StringRef path, ErrorList &errors) {
+  Expected<std::string> text = workspace.view().readText(realPath(path), limits::ConfigBytes);
+  if (text)
+    return parseConfig(workspace, path, *text, errors);
+  errors.add(text.takeError());
+  return {.path = path.str(), .isWhole = false};
+}
+
+void checkGroupNames(const Config &config, const Selector &selector, ErrorList &errors) {
+  for (const Pattern &pattern : selector) {
+    if (pattern.kind != Pattern::Kind::Group || config.group(pattern.text) != nullptr)
+      continue;
+    Strings names;
+    for (const GroupDefinition &group : config.groups)
+      names.push_back(group.name);
+    errors.add(pattern.place, "there is no group " + inQuotes(pattern.text),
+               suggestion(pattern.text, names,
+                          "define it under `groups`, or write " + inQuotes(pattern.text + "/") +
+                              " for a folder or " + inQuotes("<" + pattern.text + ">") +
+                              " for an outside header"));
+  }
+}
+
+const Strings &configKeys() {
+  static const Strings Keys{"version",  "build",         "flags",    "extra_flags", "remove_flags",
+                            "exclude",  "allow_missing", "baseline", "extends",     "overrides",
+                            "inactive", "groups",        "rules"};
+  return Keys;
+}
+
+Strings builtinPacks() {
+  Strings packs;
+  for (const EmbeddedFile &file : embeddedFiles())
+    if (StringRef name = file.name; name.consume_front("rules/") && name.consume_back(".yaml"))
+      packs.push_back(name.str());
+  llvm::sort(packs);
+  return packs;
+}
+
+} // namespace layerlint

@@ -1,0 +1,52 @@
+// `.layerlint.yaml`, with everything that it extends.
+#pragma once
+
+#include "config/Rule.h"
+#include "workspace/Workspace.h"
+
+namespace layerlint {
+
+inline constexpr StringRef ConfigName = ".layerlint.yaml";
+
+struct GroupDefinition {
+  std::string name;
+  Selector selector;
+  Place place;
+};
+
+struct Config {
+  /// Empty if there is no config.
+  std::string path;
+  /// It and the files that it extends.
+  Strings filesRead;
+
+  std::vector<PlacedText> builds;
+  std::optional<Strings> flags;
+  Strings extraFlags, removeFlags;
+  Selector exclude, allowMissing;
+  std::optional<PlacedText> baseline;
+  bool ignoresInactive = false;
+
+  std::vector<GroupDefinition> groups;
+  /// Inherited ones first.
+  std::vector<Rule> rules;
+  /// Every rule, group and pattern could be read, so matching them can find only real faults.
+  bool isWhole = true;
+
+  const GroupDefinition *group(StringRef name) const;
+  /// Whether `exclude` names the file, or a folder above it.
+  bool excludes(StringRef name) const;
+};
+
+/// Adds every fault to `errors`, and returns what could be read.
+Config readConfig(const Workspace &workspace, StringRef path, ErrorList &errors);
+Config parseConfig(const Workspace &workspace, StringRef path, StringRef text, ErrorList &errors);
+
+/// Reports each group that `selector` names and `config` lacks.
+void checkGroupNames(const Config &config, const Selector &selector, ErrorList &errors);
+
+const Strings &configKeys();
+/// The names that `extends` accepts.
+Strings builtinPacks();
+
+} // namespace layerlint

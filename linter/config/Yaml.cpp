@@ -1,0 +1,237 @@
+#include "config/Yaml.h"
+
+#include "support/Limits.h"
+#include "support/Words.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <yaml-cpp/anchor.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <map>
+#include <sstream>
+
+namespace layerlint {
+namespace {
+
+constexpr StringRef QuoteHelp = "put it in quotes: YAML has its own use for !, *, &, {, [ and @";
+
+class TreeBuilder final : public YAML::EventHandler {
+  using Kind = YamlNode::Kind;
+
+public:
+  TreeBuilder(StringRef path, ErrorList &errors) : path(path), errors(errors) {}
+
+  YamlNode root;
+
+  void OnDocumentStart(const YAML::Mark &) override {}
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override {
+    finish({Kind::Null, lineOf(mark)}, anchor);
+  }
+
+  void OnScalar(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                const std::string &value) override {
+    finish({acceptsTag(mark, tag) ? Kind::Text : Kind::Invalid, lineOf(mark), value}, anchor);
+  }
+
+  void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override {
+    const auto found = anchors.find(anchor);
+    if (found == anchors.end())
+      throw YAML::ParserException(mark, "this alias lies inside its own anchor");
+    spend(found->second, open.size(), mark);
+    finish(found->second, YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value) override {
+    start(Kind::List, mark, tag, anchor);
+  }
+  void OnSequenceEnd() override { end(); }
+
+  void OnMapStart(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value) override {
+    start(Kind::Map, mark, tag, anchor);
+  }
+  void OnMapEnd() override { end(); }
+
+private:
+  static unsigned lineOf(const YAML::Mark &mark) { return unsigned(mark.line + 1); }
+
+  /// An unquoted `!pattern` is a tag to YAML, and would silently become an empty string.
+  bool acceptsTag(const YAML::Mark &mark, StringRef tag) {
+    if (tag == "?" || tag == "!" || tag.empty() || tag == "tag:yaml.org,2002:str" ||
+        tag == "tag:yaml.org,2002:seq" || tag == "tag:yaml.org,2002:map")
+      return true;
+    errors.add({path, lineOf(mark)}, inQuotes(tag) + " is read as a YAML tag", QuoteHelp);
+    return false;
+  }
+
+  static void limitDepth(size_t depth, const YAML::Mark &mark) {
+    if (depth >= limits::Nesting)
+      throw YAML::ParserException(mark, "nested deeper than the limit of " +
+                                            counted(limits::Nesting, "level"));
+  }
+
+  /// Long strings count as several values, so that copies are bounded in bytes too.
+  void spend(const YamlNode &node, size_t depth, const YAML::Mark &mark) {
+    limitDepth(depth, mark);
+    aliasedValues += 1 + (node.text.size() + node.key.size()) / 256;
+    if (aliasedValues > limits::YamlAliasedValues)
+      throw YAML::ParserException(mark, "aliases expand past the limit of " +
+                                            counted(limits::YamlAliasedValues, "value"));
+    for (const YamlNode &child : node.children)
+      spend(child, depth + 1, mark);
+  }
+
+  void start(Kind kind, const YAML::Mark &mark, StringRef tag, YAML::anchor_t anchor) {
+    limitDepth(open.size(), mark);
+    open.emplace_back(YamlNode{acceptsTag(mark, tag) ? kind : Kind::Invalid, lineOf(mark)}, anchor);
+  }
+
+  void end() {
+    auto [node, anchor] = std::move(open.back());
+    open.pop_back();
+    if (node.is(Kind::Map))
+      pairUp(node);
+    finish(std::move(node), anchor);
+  }
+
+  /// The children of an open map are its keys and values in turn.
+  void pairUp(YamlNode &map) {
+    std::vector<YamlNode> items = std::exchange(map.children, {}), merged;
+    llvm::StringMap<unsigned> lines;
+    for (size_t i = 0; i + 1 < items.size(); i += 2) {
+      const YamlNode &key = items[i];
+      YamlNode &value = items[i + 1];
+      if (!key.is(Kind::Text)) {
+        if (!key.is(Kind::Invalid))
+          errors.add({path, key.line}, "a key must be a word", QuoteHelp);
+      } else if (key.text == "<<") {
+        collectMerged(std::move(value), key.line, merged);
+      } else if (auto [first, isNew] = lines.try_emplace(key.text, key.line); !isNew) {
+        errors.add({path, key.line}, "duplicate key " + inQuotes(key.text),
+                   "it is first given on line " + Twine(first->second));
+      } else {
+        value.key = key.text;
+        value.keyLine = key.line;
+        // An empty value is marked where the next token starts.
+        value.line = value.is(Kind::Null) ? key.line : value.line;
+        map.children.push_back(std::move(value));
+      }
+    }
+    for (YamlNode &value : merged)
+      if (lines.try_emplace(value.key, value.keyLine).second)
+        map.children.push_back(std::move(value));
+  }
+
+  void collectMerged(YamlNode value, unsigned line, std::vector<YamlNode> &merged) {
+    if (!value.is(Kind::List) && !value.is(Kind::Map))
+      return errors.add({path, line}, "'<<' takes a map, or a list of maps");
+    for (YamlNode &child : value.children) {
+      if (value.is(Kind::Map))
+        merged.push_back(std::move(child));
+      else
+        collectMerged(std::move(child), line, merged);
+    }
+  }
+
+  void finish(YamlNode node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor)
+      anchors[anchor] = node;
+    if (open.empty())
+      root = std::move(node);
+    else
+      open.back().first.children.push_back(std::move(node));
+  }
+
+  std::string path;
+  ErrorList &errors;
+  std::vector<std::pair<YamlNode, YAML::anchor_t>> open;
+  std::map<YAML::anchor_t, YamlNode> anchors;
+  size_t aliasedValues = 0;
+};
+
+/// Faults that yaml-cpp would misread, or would explain in words that point elsewhere.
+Error screenYamlLines(StringRef text, const std::string &path) {
+  unsigned number = 0;
+  for (const StringRef line : llvm::split(text, '\n')) {
+    const Place place{path, ++number};
+    if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
+      return errorAt(place, "has an unresolved merge conflict");
+    if (llvm::any_of(line, [](char c) { return uint8_t(c) < 0x20 && c != '\t'; }))
+      return errorAt(place, "has a control character, so it is not YAML");
+    const StringRef content = line.ltrim(" \t");
+    if (line.starts_with('\t') && !content.empty() && !content.starts_with('#'))
+      return errorAt(place, "is indented with a tab", "YAML is indented with spaces");
+    if (content.starts_with("\xC2\xA0"))
+      return errorAt(place, "is indented with no-break spaces", "replace them with plain spaces");
+  }
+  return Error::success();
+}
+
+bool hasUnquotedPattern(StringRef line) {
+  for (size_t at = 1; at < line.size(); ++at)
+    if (StringRef("*!@").contains(line[at]) && StringRef(" [,").contains(line[at - 1]))
+      return true;
+  return line.contains("/{") || line.contains(".{") || line.contains("}/");
+}
+
+} // namespace
+
+const YamlNode *YamlNode::find(StringRef name) const {
+  const auto found =
+      std::ranges::find(children, name, [](const YamlNode &child) { return StringRef(child.key); });
+  return is(Kind::Map) && found != children.end() ? &*found : nullptr;
+}
+
+YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors) {
+  if (Error error = screenYamlLines(text, path.str())) {
+    errors.add(std::move(error));
+    return {YamlNode::Kind::Invalid};
+  }
+  std::istringstream stream(text.str());
+  TreeBuilder first(path, errors), second(path, errors);
+  try {
+    YAML::Parser parser(stream);
+    parser.HandleNextDocument(first);
+    // Some stray tokens make yaml-cpp yield empty documents for ever, so no third is asked for.
+    if (parser.HandleNextDocument(second) && (parser || !second.root.is(YamlNode::Kind::Null)))
+      errors.add({path.str(), second.root.line}, "a second YAML document starts here",
+                 "remove the '---' or the stray text, or mend the indentation");
+  } catch (const YAML::Exception &error) {
+    const unsigned lastLine = lineAt(text, text.rtrim().size());
+    const unsigned line = std::min(unsigned(std::max(error.mark.line, 0)) + 1, lastLine);
+    errors.add({path.str(), line}, "invalid YAML: " + error.msg,
+               hasUnquotedPattern(textOfLine(text, line)) && !StringRef(error.msg).contains("limit")
+                   ? "if a pattern is on this line, " + QuoteHelp.str()
+                   : "");
+    return {YamlNode::Kind::Invalid};
+  }
+  return std::move(first.root);
+}
+
+std::string yamlScalar(StringRef text) {
+  auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("_./+-*=").contains(c); };
+  const bool startsWell =
+      !text.empty() && (llvm::isAlpha(text[0]) || text[0] == '_' || text.starts_with("./") ||
+                        (text[0] == '-' && text.size() > 1 && llvm::isAlpha(text[1])));
+  const bool isKeyword = llvm::is_contained(
+      {"null", "true", "false", "yes", "no", "on", "off", "y", "n"}, text.lower());
+  if (startsWell && !isKeyword && llvm::all_of(text, isPlain))
+    return text.str();
+
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\')
+      quoted += '\\';
+    quoted += uint8_t(c) < 0x20 ? "\\x" + llvm::utohexstr(uint8_t(c), false, 2) : std::string{c};
+  }
+  return quoted + '"';
+}
+
+} // namespace layerlint

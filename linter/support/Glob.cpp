@@ -1,0 +1,218 @@
+#include "support/Glob.h"
+
+#include "support/InputError.h"
+#include "support/Limits.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallBitVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace layerlint {
+namespace {
+
+bool isCaptureName(StringRef text) {
+  return !text.empty() &&
+         llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_' || c == '-'; });
+}
+
+/// The pieces of the first `{a,b}` in `pattern`: what precedes it, its items, and what follows.
+/// Empty if there is none.
+Expected<SmallVector<StringRef>> splitAtAlternatives(StringRef pattern) {
+  for (size_t open = pattern.find('{'); open != StringRef::npos;
+       open = pattern.find('{', open + 1)) {
+    SmallVector<StringRef> pieces{pattern.take_front(open)};
+    size_t depth = 0, start = open + 1, at = open;
+    for (; at < pattern.size(); ++at) {
+      depth += pattern[at] == '{' ? 1 : 0;
+      depth -= pattern[at] == '}' ? 1 : 0;
+      if (depth == 0 || (depth == 1 && pattern[at] == ','))
+        pieces.push_back(pattern.slice(std::exchange(start, at + 1), at).trim(' '));
+      if (depth == 0)
+        break;
+    }
+    if (depth != 0)
+      return failure("has a '{' that is not closed");
+    pieces.push_back(pattern.drop_front(at + 1));
+    if (pieces.size() > 3)
+      return pieces;
+  }
+  return SmallVector<StringRef>();
+}
+
+} // namespace
+
+/// Backtracks, but never twice into a position that led nowhere, so time stays polynomial.
+class Glob::Search {
+public:
+  Search(ArrayRef<Piece> pieces, StringRef path, size_t captureCount,
+         llvm::function_ref<void(ArrayRef<StringRef>)> found)
+      : pieces(pieces), path(path), found(found), spans(pieces.size()), captureCount(captureCount) {
+    if (pieces.size() > 4)
+      deadEnds.resize(unsigned(pieces.size() * (path.size() + 1)));
+  }
+
+  bool run() {
+    from(0, 0);
+    return accepted;
+  }
+
+private:
+  /// Whether the pieces from `index` on fit the path from `at` on, repeated captures aside.
+  bool from(size_t index, size_t at) {
+    if (index == pieces.size())
+      return at == path.size() && report();
+    const auto state = unsigned(index * (path.size() + 1) + at);
+    if (!deadEnds.empty() && deadEnds[state])
+      return false;
+    const bool fits = tryPiece(index, at);
+    if (!fits && !deadEnds.empty())
+      deadEnds.set(state);
+    return fits;
+  }
+
+  bool tryPiece(size_t index, size_t at) {
+    using Kind = Piece::Kind;
+    const Piece &piece = pieces[index];
+    const StringRef rest = path.drop_front(at);
+    if (piece.kind == Kind::Literal)
+      return rest.starts_with(piece.text) && from(index + 1, at + piece.text.size());
+
+    const bool crossesSegments = piece.kind == Kind::Segments || piece.kind == Kind::Rest;
+    size_t longest = crossesSegments ? rest.size() : std::min(rest.find('/'), rest.size());
+    size_t shortest = piece.kind == Kind::Capture || piece.kind == Kind::OneChar ? 1 : 0;
+    if (piece.kind == Kind::OneChar)
+      longest = std::min<size_t>(longest, 1);
+    if (index + 1 == pieces.size())
+      shortest = std::max(shortest, rest.size());
+
+    bool fits = false;
+    for (size_t length = shortest; length <= longest && !(fits && hasEnough()); ++length) {
+      if (piece.kind == Kind::Segments && length > 0 && rest[length - 1] != '/')
+        continue;
+      spans[index] = rest.take_front(length);
+      fits = from(index + 1, at + length) || fits;
+    }
+    return fits;
+  }
+
+  bool hasEnough() const {
+    constexpr size_t MostWays = 1000;
+    return ways >= MostWays || (accepted && !found);
+  }
+
+  bool report() {
+    ++ways;
+    SmallVector<StringRef, 4> values(captureCount);
+    for (const auto [piece, span] : llvm::zip(pieces, spans)) {
+      if (piece.kind != Piece::Kind::Capture)
+        continue;
+      if (!values[piece.capture].empty() && values[piece.capture] != span)
+        return true;
+      values[piece.capture] = span;
+    }
+    accepted = true;
+    if (found)
+      found(values);
+    return true;
+  }
+
+  ArrayRef<Piece> pieces;
+  StringRef path;
+  llvm::function_ref<void(ArrayRef<StringRef>)> found;
+  SmallVector<StringRef, 8> spans;
+  size_t captureCount;
+  llvm::SmallBitVector deadEnds;
+  size_t ways = 0;
+  bool accepted = false;
+};
+
+Error Glob::addAlternative(StringRef pattern) {
+  using Kind = Piece::Kind;
+  while (pattern.consume_front("./")) {
+  }
+  const std::string whole = pattern.empty() || pattern == "."
+                                ? "**"
+                                : pattern.str() + (pattern.ends_with("/") ? "**" : "");
+  std::vector<Piece> &pieces = alternatives.emplace_back();
+  for (StringRef rest = whole; !rest.empty();) {
+    const bool startsSegment = rest.size() == whole.size() || rest.data()[-1] == '/';
+    if (startsSegment && rest.consume_front("**/")) {
+      pieces.push_back({Kind::Segments});
+    } else if (rest.consume_front("**")) {
+      pieces.push_back({Kind::Rest});
+    } else if (rest.consume_front("*")) {
+      pieces.push_back({Kind::InSegment});
+    } else if (rest.consume_front("?")) {
+      pieces.push_back({Kind::OneChar});
+    } else if (rest.consume_front("{")) {
+      const auto [name, after] = rest.split('}');
+      if (!isCaptureName(name))
+        return failure("has braces that are neither a capture nor a list",
+                       "write {name} to capture, or {a,b} for alternatives");
+      pieces.push_back({Kind::Capture, name.str()});
+      rest = after;
+    } else if (rest.starts_with("}")) {
+      return failure("has a '}' that closes nothing");
+    } else {
+      pieces.push_back({Kind::Literal, rest.take_front(rest.find_first_of("*?{}")).str()});
+      rest = rest.drop_front(pieces.back().text.size());
+    }
+  }
+  return Error::success();
+}
+
+Expected<Glob> Glob::parse(StringRef pattern) {
+  if (pattern.size() > limits::PatternBytes)
+    return failure("is longer than the limit of " + Twine(limits::PatternBytes) + " bytes");
+  Glob glob;
+  for (Strings pending{pattern.str()}; !pending.empty();) {
+    if (glob.alternatives.size() + pending.size() > limits::PatternAlternatives)
+      return failure("has more alternatives than the limit of " +
+                     Twine(limits::PatternAlternatives));
+    const std::string text = std::move(pending.back());
+    pending.pop_back();
+    Expected<SmallVector<StringRef>> parts = splitAtAlternatives(text);
+    if (!parts)
+      return parts.takeError();
+    if (parts->empty()) {
+      if (Error error = glob.addAlternative(text))
+        return error;
+      continue;
+    }
+    for (const StringRef item : ArrayRef(*parts).drop_front().drop_back())
+      pending.push_back((parts->front() + item + parts->back()).str());
+  }
+
+  for (const auto [index, pieces] : llvm::enumerate(glob.alternatives)) {
+    Strings names;
+    for (const Piece &piece : pieces)
+      if (piece.kind == Piece::Kind::Capture && !llvm::is_contained(names, piece.text))
+        names.push_back(piece.text);
+    llvm::sort(names);
+    if (index > 0 && names != glob.names)
+      return failure("captures different names in different alternatives");
+    for (Piece &piece : pieces)
+      piece.capture = size_t(llvm::find(names, piece.text) - names.begin());
+    glob.names = std::move(names);
+
+    const std::string start =
+        pieces.front().kind == Piece::Kind::Literal ? pieces.front().text : "";
+    if (index == 0)
+      glob.prefix = start;
+    glob.prefix.erase(std::ranges::mismatch(glob.prefix, start).in1, glob.prefix.end());
+  }
+  return glob;
+}
+
+bool Glob::matches(StringRef path) const {
+  return path.starts_with(prefix) && llvm::any_of(alternatives, [&](ArrayRef<Piece> pieces) {
+           return Search(pieces, path, names.size(), nullptr).run();
+         });
+}
+
+void Glob::forEachMatch(StringRef path, llvm::function_ref<void(ArrayRef<StringRef>)> found) const {
+  for (const std::vector<Piece> &pieces : alternatives)
+    Search(pieces, path, names.size(), found).run();
+}
+
+} // namespace layerlint
