@@ -1,5 +1,10 @@
 #include "findings/Finding.h"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/MD5.h>
+
+#include <algorithm>
 #include <array>
 
 namespace layerlint {
@@ -21,6 +26,31 @@ Finding Finding::at(const IncludeGraph &graph, EdgeId edge, FindingKind kind) {
           .target = graph.file(include.to).name,
           .evidence = include.evidence,
           .edge = edge};
+}
+
+void Finding::followBestOf(ArrayRef<Source> candidates) {
+  const Source &best = *std::ranges::min_element(candidates, {}, &Source::rank);
+  chain = best.route;
+  evidence = best.evidence;
+  isWarning = isWarning || best.isDoubtful;
+}
+
+void sortFindings(std::vector<Finding> &findings) {
+  std::ranges::stable_sort(findings, {}, [](const Finding &finding) {
+    return std::tie(finding.file, finding.line, finding.rule, finding.target, finding.kind);
+  });
+}
+
+void assignFingerprints(std::vector<Finding> &findings) {
+  llvm::StringMap<unsigned> occurrences;
+  for (Finding &finding : findings) {
+    std::string identity = finding.rule + '\n' + toString(finding.kind).str() + '\n' +
+                           finding.file + '\n' + finding.target.value_or("") + '\n';
+    identity += std::to_string(occurrences[identity]++);
+    llvm::MD5 hash;
+    hash.update(identity);
+    finding.fingerprint = hash.final().digest().str();
+  }
 }
 
 } // namespace layerlint

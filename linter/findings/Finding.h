@@ -27,6 +27,9 @@ struct Source {
   /// Every route is inactive and has two or more conditional lines, which may exclude each other.
   bool isDoubtful;
   Route route;
+
+  /// Lower is better.
+  auto rank() const { return std::tuple(evidence, isDoubtful, route.size()); }
 };
 
 struct Finding {
@@ -75,6 +78,16 @@ struct Finding {
 
   /// A finding that sits on an `#include` line, with its file, position, target and evidence.
   static Finding at(const IncludeGraph &graph, EdgeId edge, FindingKind kind);
+
+  /// Takes `chain` and `evidence` from the best of `candidates`, and is a warning if that is
+  /// doubtful.
+  void followBestOf(ArrayRef<Source> candidates);
 };
+
+/// By file, line, rule and target.
+void sortFindings(std::vector<Finding> &findings);
+
+/// `findings` are sorted. Lookalikes in one file are told apart by their order.
+void assignFingerprints(std::vector<Finding> &findings);
 
 } // namespace layerlint

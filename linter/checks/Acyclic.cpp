@@ -1,0 +1,60 @@
+#include "checks/Check.h"
+#include "checks/PartCycles.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace layerlint {
+namespace {
+
+/// Whether `inlines` holds the inline definitions of `header`, beside it or one folder down.
+bool holdsInlinesOf(StringRef inlines, StringRef header) {
+  if (!isHeaderFile(header) || inlines == header ||
+      (folderOf(inlines) != folderOf(header) && folderOf(folderOf(inlines)) != folderOf(header)))
+    return false;
+  StringRef suffix = baseName(inlines);
+  return suffix.consume_front(baseName(header).drop_back(extensionOf(header).size())) &&
+         (llvm::is_contained({".inl", ".ipp", ".tcc", "-inl.h"}, suffix) ||
+          suffix == ("-inl" + extensionOf(header)).str());
+}
+
+std::vector<Finding> checkFileCycles(CheckContext &context) {
+  const IncludeGraph &graph = context.graph;
+  const Selection selected = context.matcher.select(context.rule.from);
+  std::vector<CycleEdge> cycles = findCycles(graph, context.commands, [&](EdgeId id) {
+    const Edge &edge = graph.edge(id);
+    return context.usable.test(id) && (context.rule.isTransitive || (selected.contains(edge.from) &&
+                                                                     selected.contains(edge.to)));
+  });
+
+  llvm::DenseSet<uint32_t> changedSets;
+  for (const CycleEdge &cycle : cycles)
+    if (context.isChanged(graph.edge(cycle.edge).from))
+      changedSets.insert(cycle.set);
+
+  std::vector<Finding> findings;
+  for (const CycleEdge &cycle : cycles) {
+    const Edge &edge = graph.edge(cycle.edge);
+    const std::string &from = graph.file(edge.from).name, &to = graph.file(edge.to).name;
+    const bool isPair = holdsInlinesOf(from, to) || holdsInlinesOf(to, from);
+    if (!isPair || cycle.cycle.size() > 2)
+      context.involve(cycle.edge);
+    if (isPair || !graph.isBlamable(edge.from) || !selected.contains(edge.from) ||
+        (cycle.evidence == Evidence::Inactive && context.ignoresInactive))
+      continue;
+    Finding &finding = findings.emplace_back(findingOnCycle(graph, cycle));
+    finding.message =
+        from + " includes " + (from == to ? "itself" : to + ", which leads back to it");
+    finding.touchesChange = changedSets.contains(cycle.set);
+  }
+  return findings;
+}
+
+} // namespace
+
+std::vector<Finding> checkAcyclic(CheckContext &context) {
+  const bool hasCapture = context.matcher.bindings(&context.rule.from) != std::vector<Binding>(1);
+  return hasCapture ? checkPartCycles(context) : checkFileCycles(context);
+}
+
+} // namespace layerlint

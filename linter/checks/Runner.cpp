@@ -1,0 +1,193 @@
+#include "checks/Runner.h"
+
+#include "checks/Check.h"
+#include "checks/drift/Drift.h"
+#include "checks/select/PatternCheck.h"
+#include "findings/Waivers.h"
+#include "support/Limits.h"
+#include "support/Words.h"
+
+#include <set>
+
+namespace layerlint {
+namespace {
+
+void checkConfigWith(Matcher &matcher, const IncludeGraph &graph, const Config &config,
+                     ErrorList &errors) {
+  checkPatterns(graph, matcher, config, errors);
+  // A group whose patterns were all refused would select every file.
+  const bool areGroupsRead = llvm::none_of(
+      config.groups, [](const GroupDefinition &group) { return group.selector.empty(); });
+  for (const Rule &rule : config.rules) {
+    if (rule.severity == Severity::Off)
+      continue;
+    const bool joinsCaptures = rule.kind != RuleKind::Independent && rule.kind != RuleKind::Acyclic;
+    if (joinsCaptures && matcher.bindings(rule.selectors()).size() > limits::CaptureValues)
+      errors.add(rule.place, "the captures of this rule are past the limit of " +
+                                 counted(limits::CaptureValues, "combination"));
+    else if (rule.kind == RuleKind::Layers && areGroupsRead)
+      checkLayersAreApart(graph, rule, matcher, errors);
+  }
+}
+
+Strings ruleIdsOf(const Config &config) {
+  Strings ids;
+  for (const Rule &rule : config.rules)
+    ids.push_back(rule.id);
+  return ids;
+}
+
+std::vector<Finding> checkByKind(CheckContext &context) {
+  // In the order of `RuleKind`.
+  static constexpr std::array Checks{checkForbid,  checkLayers,  checkIndependent,
+                                     checkAcyclic, checkRequire, checkLimit};
+  return Checks.at(size_t(context.rule.kind))(context);
+}
+
+class RuleRunner {
+public:
+  explicit RuleRunner(const RunRequest &request)
+      : request(request), graph(request.graph), matcher(graph, request.config), commands(graph),
+        waivers(graph, ruleIdsOf(request.config)) {}
+
+  Expected<Judgement> run() {
+    checkConfigWith(matcher, graph, request.config, errors);
+    const bool isConfigSound = errors.empty();
+    result.groups = matcher.groups();
+    for (const Rule &rule : request.config.rules) {
+      if (rule.severity == Severity::Off)
+        waivers.creditAll(rule.id);
+      else if (rule.kind == RuleKind::Drift)
+        runDrift(rule);
+      else if (isConfigSound)
+        runOnGraph(rule);
+    }
+    if (!errors.empty())
+      return errors.take();
+
+    llvm::append_range(result.findings, waivers.warnings(request.isGraphComplete));
+    sortFindings(result.findings);
+    assignFingerprints(result.findings);
+    return std::move(result);
+  }
+
+private:
+  bool ignoresInactive(const Rule &rule) const {
+    return rule.ignoresInactive.value_or(request.config.ignoresInactive);
+  }
+
+  llvm::BitVector usableEdges(const Rule &rule) {
+    llvm::BitVector usable(graph.edges().size(), true);
+    const Selection facade = rule.unlessThrough ? matcher.select(*rule.unlessThrough) : Selection();
+    for (const auto [id, edge] : llvm::enumerate(graph.edges()))
+      if ((edge.evidence == Evidence::Inactive && ignoresInactive(rule)) ||
+          facade.contains(edge.from) || facade.contains(edge.endpoint))
+        usable.reset(id);
+    return usable;
+  }
+
+  void runOnGraph(const Rule &rule) {
+    CheckContext context{
+        graph, rule, matcher, commands, ignoresInactive(rule), usableEdges(rule), request.changed};
+    noteIfIdle(rule);
+    if (ignoresInactive(rule) || rule.kind == RuleKind::Limit)
+      waivers.creditInactive(rule.id);
+    const llvm::BitVector waivedEdges = waivers.waivedEdges(rule.id);
+    if (waivedEdges.empty())
+      return accept(rule, checkByKind(context));
+
+    // What the waivers hide is the difference between a run without them and one with them.
+    context.involved.resize(graph.edges().size());
+    std::vector<Finding> before = checkByKind(context);
+    waivers.credit(rule.id, std::exchange(context.involved, {}));
+    context.usable.reset(waivedEdges);
+    std::vector<Finding> after = checkByKind(context);
+
+    std::set<std::tuple<std::string, unsigned, std::optional<std::string>>> remaining;
+    for (const Finding &finding : after)
+      remaining.emplace(finding.file, finding.line, finding.target);
+    for (Finding &finding : before)
+      if (!remaining.contains({finding.file, finding.line, finding.target}))
+        result.waived.emplace_back(std::move(finding)).rule = rule.id;
+    accept(rule, std::move(after));
+  }
+
+  /// Its patterns match, but exclusions may still leave nothing to look at.
+  void noteIfIdle(const Rule &rule) {
+    if (rule.isOptional || rule.kind == RuleKind::Layers || rule.kind == RuleKind::Independent)
+      return;
+    for (const Binding &binding : matcher.bindings({&rule.from, &rule.to}))
+      if (!matcher.blamable(matcher.select(rule.from, binding)).empty())
+        return;
+    result.notes.push_back({.cause = "the rule " + inQuotes(rule.id) +
+                                     " looks at no file: all that it names are excluded or "
+                                     "subtracted"});
+  }
+
+  void runDrift(const Rule &rule) {
+    auto named = [](const PlacedText &path) { return NamedPath{path.text, path.place}; };
+    DriftRequest drift{.workspace = request.workspace,
+                       .graph = graph,
+                       .groups = result.groups,
+                       .ignoresInactive = ignoresInactive(rule),
+                       .changed = request.changed,
+                       .jobs = request.jobs};
+    llvm::transform(rule.maps, std::back_inserter(drift.maps), named);
+    if (rule.doxyfile)
+      drift.doxyfile = named(*rule.doxyfile);
+    if (rule.diagram)
+      drift.diagram = named(*rule.diagram);
+    Expected<DriftOutcome> outcome = checkDrift(drift);
+    if (!outcome)
+      return errors.add(outcome.takeError());
+
+    result.maps += outcome->maps;
+    llvm::append_range(result.undecided, outcome->undecided);
+    llvm::append_range(result.notes, outcome->notes);
+    llvm::append_range(result.pathsRead, outcome->pathsRead);
+
+    const llvm::BitVector waivedEdges = waivers.waivedEdges(rule.id);
+    llvm::BitVector hiding(graph.edges().size());
+    std::vector<Finding> kept;
+    for (Finding &finding : outcome->findings) {
+      if (finding.edge == NoId || waivedEdges.empty() || !waivedEdges.test(finding.edge)) {
+        kept.push_back(std::move(finding));
+        continue;
+      }
+      hiding.set(finding.edge);
+      result.waived.emplace_back(std::move(finding)).rule = rule.id;
+    }
+    waivers.credit(rule.id, hiding);
+    if (drift.ignoresInactive)
+      waivers.creditInactive(rule.id);
+    accept(rule, std::move(kept));
+  }
+
+  void accept(const Rule &rule, std::vector<Finding> findings) {
+    for (Finding &finding : findings) {
+      finding.rule = rule.id;
+      finding.isWarning = finding.isWarning || rule.severity == Severity::Warning;
+      (waivers.hidesByFile(finding) ? result.waived : result.findings)
+          .push_back(std::move(finding));
+    }
+  }
+
+  const RunRequest &request;
+  const IncludeGraph &graph;
+  Matcher matcher;
+  CommandIndex commands;
+  Waivers waivers;
+  ErrorList errors;
+  Judgement result;
+};
+
+} // namespace
+
+void checkConfigAgainst(const IncludeGraph &graph, const Config &config, ErrorList &errors) {
+  Matcher matcher(graph, config);
+  checkConfigWith(matcher, graph, config, errors);
+}
+
+Expected<Judgement> runRules(const RunRequest &request) { return RuleRunner(request).run(); }
+
+} // namespace layerlint

@@ -1,0 +1,80 @@
+#include "checks/routes/CommandIndex.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <numeric>
+
+namespace layerlint {
+
+void CommandIndex::build() {
+  first.assign(graph.edges().size() + 2, 0);
+  for (const CommandEdges &command : graph.commands())
+    for (const EdgeId edge : command.edges)
+      ++first[edge + 2];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  takers.resize(first.back());
+  for (const auto [id, command] : llvm::enumerate(graph.commands()))
+    for (const EdgeId edge : command.edges)
+      takers[first[edge + 1]++] = id;
+}
+
+ArrayRef<CommandId> CommandIndex::takersOf(EdgeId edge) {
+  if (first.empty())
+    build();
+  return ArrayRef(takers).slice(first[edge], first[edge + 1] - first[edge]);
+}
+
+bool CommandIndex::takes(CommandId command, EdgeId edge) {
+  return std::ranges::binary_search(takersOf(edge), command);
+}
+
+std::vector<CommandId> CommandIndex::takersOutOf(FileId file, EdgeTest counts) {
+  std::vector<CommandId> all;
+  for (const EdgeId edge : graph.edgesFrom(file)) {
+    if (!counts(edge))
+      continue;
+    std::vector<CommandId> merged;
+    std::ranges::set_union(all, takersOf(edge), std::back_inserter(merged));
+    all = std::move(merged);
+  }
+  return all;
+}
+
+Evidence CommandIndex::evidenceOf(const Route &route) {
+  if (route.size() == 1)
+    return graph.edge(route.front()).evidence;
+  const EdgeId rarest =
+      *std::ranges::min_element(route, {}, [&](EdgeId edge) { return takersOf(edge).size(); });
+  for (const CommandId command : takersOf(rarest))
+    if (llvm::all_of(route, [&](EdgeId edge) { return takes(command, edge); }))
+      return graph.commands()[command].evidence;
+  return Evidence::Inactive;
+}
+
+std::vector<FileId> CommandIndex::reachedFrom(FileId file, EdgeTest mayTake) {
+  std::vector<FileId> files{file};
+  confirmed.clear();
+  confirmed.insert(file);
+
+  // A command can add a file only by taking an edge that leaves what is confirmed. The first
+  // command mostly confirms everything, and the others are dismissed by this short list.
+  std::vector<EdgeId> frontier;
+  auto extendFrontier = [&](size_t firstNew) {
+    for (const FileId from : ArrayRef(files).drop_front(firstNew))
+      llvm::copy_if(graph.edgesFrom(from), std::back_inserter(frontier), mayTake);
+    llvm::erase_if(frontier, [&](EdgeId edge) { return confirmed.contains(graph.edge(edge).to); });
+  };
+  extendFrontier(0);
+  for (const CommandId command : takersOutOf(file, mayTake)) {
+    if (llvm::none_of(frontier, [&](EdgeId edge) { return takes(command, edge); }))
+      continue;
+    search.run(file, [&](EdgeId edge) { return mayTake(edge) && takes(command, edge); });
+    const size_t firstNew = files.size();
+    llvm::copy_if(search.files(), std::back_inserter(files),
+                  [&](FileId found) { return confirmed.insert(found); });
+    extendFrontier(firstNew);
+  }
+  return files;
+}
+
+} // namespace layerlint
