@@ -22,3 +22,7 @@ target_link_libraries(layerlint_core PUBLIC layerlint_options
 target_precompile_headers(layerlint_core PRIVATE <algorithm> <deque> <functional> <map> <mutex> <set>
                           <llvm/ADT/BitVector.h> <llvm/ADT/DenseMap.h> <llvm/ADT/StringExtras.h>
                           <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/JSON.h>)
+
+add_executable(layerlint cli/Main.cpp)
+target_link_libraries(layerlint PRIVATE layerlint_core)
+set_target_properties(layerlint PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "report/Report.h"
+#include "scan/Scan.h"
+
+namespace layerlint {
+
+enum class Command : uint8_t { Check, Graph, Why, Baseline, Init, Schema, ShowText };
+enum class ColourChoice : uint8_t { Auto, Always, Never };
+
+struct ReportFile {
+  ReportFormat format;
+  std::string path;
+};
+
+struct CheckOptions {
+  Strings files;
+  bool isStaged = false;
+  std::optional<std::string> since;
+  ReportFormat format = ReportFormat::Text;
+  std::vector<ReportFile> reports;
+  bool isStrict = false;
+  bool skipsBaseline = false;
+  std::optional<std::string> stamp, depfile;
+};
+
+struct GraphOptions {
+  GraphFormat format = GraphFormat::Json;
+  bool foldsToGroups = false;
+  bool listsCommands = false;
+};
+
+struct WhyOptions {
+  std::string from, to;
+  bool isJson = false;
+};
+
+/// Paths are as they were typed.
+struct Arguments {
+  Command command = Command::ShowText;
+  /// For `ShowText`: the help or the version.
+  std::string text;
+
+  std::optional<std::string> config, root, cacheFolder;
+  Strings builds;
+  unsigned jobs = 1;
+  EngineKind engine = EngineKind::Fast;
+  bool skipsCache = false;
+  bool isVerbose = false;
+  bool showsAbsolutePaths = false;
+  ColourChoice colour = ColourChoice::Auto;
+
+  CheckOptions check;
+  GraphOptions graph;
+  WhyOptions why;
+  bool prunes = false;
+};
+
+/// `words` lacks the program's name.
+Expected<Arguments> parseArguments(Strings words);
+
+StringRef layerlintVersion();
+
+} // namespace layerlint

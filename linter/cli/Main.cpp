@@ -1,0 +1,59 @@
+#include "cli/Commands.h"
+#include "support/Embedded.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include <csignal>
+
+namespace layerlint {
+namespace {
+
+Expected<ExitCode> printText(Terminal &terminal, StringRef text) {
+  if (Error error = terminal.print(text))
+    return error;
+  return ExitCode::Clean;
+}
+
+Expected<ExitCode> dispatch(const Arguments &arguments, Terminal &terminal,
+                            const std::string &currentFolder) {
+  if (arguments.command == Command::ShowText)
+    return printText(terminal, arguments.text);
+  if (arguments.command == Command::Schema)
+    return printText(terminal, embeddedFile("rules/config.schema.json").value_or(""));
+  if (currentFolder.empty())
+    return failure("the current folder cannot be read, or is deleted");
+
+  Expected<Location> location = locateProject(arguments, currentFolder);
+  if (!location)
+    return location.takeError();
+  Invocation invocation(arguments, terminal, std::move(*location));
+  // In the order of `Command`.
+  static constexpr std::array Runners{runCheck, runGraph, runWhy, runBaseline, runInit};
+  return Runners.at(size_t(arguments.command))(invocation);
+}
+
+ExitCode runProgram(Strings words) {
+  llvm::SmallString<256> here;
+  const std::string currentFolder = llvm::sys::fs::real_path(".", here) ? "" : here.str().str();
+  Arguments arguments;
+  Error error = parseArguments(std::move(words)).moveInto(arguments);
+  Terminal terminal(arguments.colour);
+  ExitCode exitCode = ExitCode::CannotStart;
+  if (!error)
+    error = dispatch(arguments, terminal, currentFolder).moveInto(exitCode);
+  if (error)
+    terminal.printError(renderErrors(std::move(error),
+                                     arguments.showsAbsolutePaths ? "" : currentFolder,
+                                     terminal.coloursErrors()));
+  return exitCode;
+}
+
+} // namespace
+} // namespace layerlint
+
+int main(int argc, char **argv) {
+  // A closed pipe or a full quota should be an error that is reported, with no temporary file left.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return int(layerlint::runProgram({argv + std::min(argc, 1), argv + argc}));
+}

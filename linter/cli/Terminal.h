@@ -1,0 +1,36 @@
+// Standard output, standard error, and the progress line.
+#pragma once
+
+#include "cli/Arguments.h"
+
+#include <chrono>
+
+namespace layerlint {
+
+class Terminal {
+public:
+  explicit Terminal(ColourChoice choice);
+
+  bool coloursOutput() const { return isOutputColoured; }
+  bool coloursErrors() const { return areErrorsColoured; }
+
+  /// Fails on a full disk or a closed pipe, so that lost output is never taken for a pass.
+  Error print(StringRef text);
+  /// To standard error, as it is.
+  void printError(StringRef text);
+  /// To standard error, as a line that names the program.
+  void remark(const Twine &text);
+
+  /// Silent on short runs. A terminal gets one line that is redrawn, and a log a line now and then.
+  void showProgress(StringRef what, size_t done, size_t total);
+  void clearProgress();
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  bool isOutputColoured, areErrorsColoured, isInteractive;
+  bool showsProgress = false;
+  Clock::time_point nextProgress;
+};
+
+} // namespace layerlint

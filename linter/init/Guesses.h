@@ -1,0 +1,25 @@
+// The settings of a starter config that follow from the names of a project's files.
+#pragma once
+
+#include "workspace/Workspace.h"
+
+#include <set>
+
+namespace layerlint {
+
+/// Patterns for the folders that hold other people's code: by their name, or as submodules.
+Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files);
+
+/// The usual patterns for test code that match some of `files`, but not all of them.
+Strings guessTestPatterns(ArrayRef<std::string> files);
+
+/// Few `-I` flags that let as many as possible of the `missing` spellings be found in `files`.
+Strings guessIncludeFlags(ArrayRef<std::string> files, std::set<std::string> missing);
+
+/// Patterns for `allow_missing`: the spellings, with those of one folder or generator folded.
+Strings foldSpellings(const std::set<std::string> &spellings);
+
+/// `path` as a pattern. A character that globs reserve becomes `?`, as they have no escapes.
+std::string patternFor(StringRef path);
+
+} // namespace layerlint

@@ -1,0 +1,92 @@
+#include "init/Levels.h"
+
+#include "graph/Components.h"
+
+#include <numeric>
+
+namespace layerlint {
+namespace {
+
+/// `[a][b]` is the number of lines in folder `a` that include a file of `b`.
+using LineCounts = std::vector<std::vector<int64_t>>;
+
+LineCounts countLinesBetween(const IncludeGraph &graph, ArrayRef<MainFolder> folders) {
+  std::vector<uint32_t> folderOfFile(graph.files().size(), NoId);
+  for (const auto [index, folder] : llvm::enumerate(folders))
+    for (const FileId file : folder.files)
+      folderOfFile[file] = index;
+  LineCounts lines(folders.size(), std::vector<int64_t>(folders.size()));
+  for (const Edge &edge : graph.edges()) {
+    const uint32_t from = folderOfFile[edge.from], to = folderOfFile[edge.to];
+    if (from != NoId && to != NoId && from != to)
+      ++lines[from][to];
+  }
+  return lines;
+}
+
+/// Moves the folder at `start` to where the fewest lines point upwards. Returns whether it moved.
+bool moveToBestPlace(std::vector<uint32_t> &order, size_t start, const LineCounts &lines) {
+  const uint32_t folder = order[start];
+  order.erase(order.begin() + start);
+  // The cost of each place, relative to the top.
+  std::vector<int64_t> costs{0};
+  for (const uint32_t above : order)
+    costs.push_back(costs.back() + lines[folder][above] - lines[above][folder]);
+  const auto cheapest = std::ranges::min_element(costs);
+  const size_t place = *cheapest < costs[start] ? cheapest - costs.begin() : start;
+  order.insert(order.begin() + place, folder);
+  return place != start;
+}
+
+/// The best order is NP-hard to find. This one is exact between cycles, and within each, no single
+/// move improves it.
+std::vector<uint32_t> orderTopFirst(const LineCounts &lines) {
+  std::vector<Arc> arcs;
+  std::vector<int64_t> balance(lines.size());
+  for (uint32_t from = 0; from < lines.size(); ++from) {
+    for (uint32_t to = 0; to < lines.size(); ++to) {
+      balance[from] += lines[from][to] - lines[to][from];
+      if (lines[from][to] > 0)
+        arcs.push_back({from, to});
+    }
+  }
+  const std::vector<uint32_t> sets = stronglyConnectedSets(lines.size(), arcs);
+  std::vector<uint32_t> order(lines.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](uint32_t folder) {
+    return std::pair(sets[folder], balance[folder]);
+  });
+  for (bool hasMoved = true; std::exchange(hasMoved, false);)
+    for (size_t start = 0; start < order.size(); ++start)
+      hasMoved = moveToBestPlace(order, start, lines) || hasMoved;
+  return order;
+}
+
+} // namespace
+
+std::vector<std::vector<FolderGroup>> arrangeInLevels(const IncludeGraph &graph,
+                                                      ArrayRef<MainFolder> folders) {
+  if (folders.size() < 2)
+    return {};
+  const LineCounts lines = countLinesBetween(graph, folders);
+  const std::vector<uint32_t> order = orderTopFirst(lines);
+
+  std::vector<size_t> heights(folders.size());
+  for (size_t upper = order.size(); upper-- > 0;)
+    for (const uint32_t lower : ArrayRef(order).drop_front(upper + 1))
+      if (lines[order[upper]][lower] > 0)
+        heights[order[upper]] = std::max(heights[order[upper]], heights[lower] + 1);
+
+  // What nothing includes, such as a tool or a sample, goes on top and may use anything.
+  const size_t top = *std::ranges::max_element(heights);
+  std::vector<std::vector<FolderGroup>> levels(top + 1);
+  for (const auto [index, folder] : llvm::enumerate(folders)) {
+    const size_t column = index;
+    const bool isIncluded = llvm::any_of(lines, [&](const auto &row) { return row[column] > 0; });
+    levels[isIncluded ? top - heights[index] : 0].push_back(folder.group);
+  }
+  std::erase_if(levels, [](const std::vector<FolderGroup> &level) { return level.empty(); });
+  return levels;
+}
+
+} // namespace layerlint

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "init/MainFolders.h"
+
+namespace layerlint {
+
+/// Stacks the folders, top first, so that few `#include` lines point upwards, and none if the
+/// folders form no cycle. Folders share a level only if neither builds on the other.
+std::vector<std::vector<FolderGroup>> arrangeInLevels(const IncludeGraph &graph,
+                                                      ArrayRef<MainFolder> folders);
+
+} // namespace layerlint

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "init/Starter.h"
+
+namespace layerlint {
+
+struct MainFolder {
+  FolderGroup group;
+  std::vector<FileId> files;
+};
+
+/// Divides `files` as a maintainer would: by top folder, looking inside those that only contain
+/// the real parts, such as src/. Sorted by path.
+std::vector<MainFolder> findMainFolders(const IncludeGraph &graph, ArrayRef<FileId> files);
+
+} // namespace layerlint
