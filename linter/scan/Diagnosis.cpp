@@ -25,12 +25,13 @@ bool isStandardHeader(StringRef header) {
              header);
 }
 
-std::string remedyFor(StringRef spelling, const IncludeGraph &graph) {
-  for (const File &file : graph.files()) {
-    if (file.kind == FileKind::Outside || !endsWithPath(file.name, spelling))
+/// `namesakes` are the project's files with the header's base name.
+std::string remedyFor(StringRef spelling, ArrayRef<StringRef> namesakes) {
+  for (const StringRef file : namesakes) {
+    if (!endsWithPath(file, spelling))
       continue;
-    const StringRef folder = StringRef(file.name).drop_back(spelling.size()).rtrim('/');
-    return "it may be " + file.name + ": add -I" + (folder.empty() ? "." : folder.str()) +
+    const StringRef folder = file.drop_back(spelling.size()).rtrim('/');
+    return "it may be " + file.str() + ": add -I" + (folder.empty() ? "." : folder.str()) +
            " to the build, or to `flags` or `extra_flags`";
   }
   return "if it is generated, build first or list it under `allow_missing`; if it is a library's, "
@@ -114,7 +115,13 @@ std::string asWritten(StringRef header) {
 
 void explainMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &graph,
                            ScanLog &log) {
-  llvm::StringMap<std::string> remedies;
+  if (missing.empty())
+    return;
+  llvm::StringMap<SmallVector<StringRef, 1>> byBaseName;
+  for (const File &file : graph.files())
+    if (file.kind != FileKind::Outside && !StringRef(file.name).starts_with(BuildPrefix))
+      byBaseName[baseName(file.name)].push_back(file.name);
+
   for (const MissingHeader &line : missing) {
     ++log.coverage.unresolved;
     if (isStandardHeader(line.header)) {
@@ -123,11 +130,9 @@ void explainMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &
                         "its headers with --sysroot or -isystem"});
       continue;
     }
-    auto [remedy, added] = remedies.try_emplace(line.header);
-    if (added)
-      remedy->second = remedyFor(StringRef(line.header).drop_front(), graph);
-    log.problems.add(
-        {line.file, line.line, asWritten(line.header) + " is not found", remedy->second});
+    const StringRef spelling = StringRef(line.header).drop_front();
+    log.problems.add({line.file, line.line, asWritten(line.header) + " is not found",
+                      remedyFor(spelling, byBaseName[baseName(spelling)])});
   }
 }
 

@@ -150,9 +150,12 @@ Error Git::overlayIndex(FileView &view) const {
   const SmallVector<StringRef> fields = fieldsOf(*output);
   for (size_t i = 0; i + 1 < fields.size(); i += 2) {
     const SmallVector<StringRef> record = fieldsOf(fields[i], ' ');
+    std::string path = joinPath(topFolder, fields[i + 1]);
+    if (fields[i].ends_with(" A")) // After `git add -N`, the index has a name but no content.
+      view.hide(path);
     if (record.size() < 3 || !record[0].starts_with(":100"))
       continue;
-    paths.push_back(joinPath(topFolder, fields[i + 1]));
+    paths.push_back(std::move(path));
     blobs += record[2].str() + "\n";
   }
   if (paths.empty())

@@ -132,8 +132,9 @@ public:
     clang::Preprocessor &preprocessor = session.startPreprocessor(isHeaderFile(unit.path));
     preprocessor.setPredefines(preprocessor.getPredefines() + unit.profile->prelude);
     auto observer = std::make_unique<Observer>(tree, unit, recorder, preprocessor);
-    session.diagnostics().onError = [watcher = observer.get()](const clang::Diagnostic &error) {
-      watcher->noteError(error);
+    session.diagnostics().onError = [&, watcher = observer.get()](const clang::Diagnostic &error) {
+      if (!session.isExhausted()) // Any error after that is of the session's own making.
+        watcher->noteError(error);
     };
     preprocessor.addPPCallbacks(std::move(observer));
 

@@ -68,12 +68,16 @@ public:
   /// Gives up the parts of the command that Clang rejects, the least important first.
   void run() {
     Strings flags = dialect.flags;
-    const std::string target = takeTarget(flags, targetInName(dialect));
+    const std::string ownTarget = targetInName(dialect);
+    const std::string target = takeTarget(flags, ownTarget);
+    if (!ownTarget.empty()) {
+      addCrossHeaders(ownTarget);
+      addCrossSysroot(ownTarget, flags);
+    }
     Strings portable = flags;
     std::erase_if(portable,
                   [](StringRef flag) { return flag.starts_with("-m") && flag.contains('='); });
 
-    addCrossHeaders(targetInName(dialect));
     if (!isGpuTarget(target)) {
       if (attempt(target, flags))
         return;
@@ -137,15 +141,24 @@ private:
     return true;
   }
 
+  bool exists(StringRef path) { return tree.find(SourceTree::Root, path, Reliance::Kind) != NoId; }
+
   void addIfPresent(const std::string &folder) {
-    if (tree.find(SourceTree::Root, folder, Reliance::Kind) != NoId)
+    if (!llvm::is_contained(dialect.flags, "-nostdinc") && exists(folder))
       toolchain.ownHeaders.push_back(folder);
+  }
+
+  /// A GCC for Linux has its sysroot built in. Buildroot, crosstool-NG, conda and Arm keep it here.
+  void addCrossSysroot(const std::string &target, Strings &flags) {
+    for (const StringRef name : {"/sysroot", "/libc"}) {
+      const std::string sysroot = (folderOf(dialect.compiler) + "/../" + target + name).str();
+      if (exists(sysroot + "/usr/include"))
+        flags.insert(flags.begin(), "--sysroot=" + sysroot); // The command's own comes later.
+    }
   }
 
   /// A bare-metal GCC keeps its C and C++ libraries in a folder named after the target.
   void addCrossHeaders(const std::string &target) {
-    if (target.empty())
-      return;
     for (const StringRef home : {"/../", "/../lib/"}) {
       const std::string include = (folderOf(dialect.compiler) + home + target + "/include").str();
       const NodeId versions = tree.find(SourceTree::Root, include + "/c++", Reliance::Content);

@@ -17,6 +17,28 @@
 // `__COUNTER__` or `__LINE__` in a condition, an `#include` among a macro's arguments. The engine
 // follows none of them. It notices them, as it does anything that Clang would report as an error,
 // and gives the command up to the reference engine. A doubt can only cost time.
+//
+// For example, a header and its program:
+//
+//   #ifndef NET_H               0  If NotDefined NET_H, else go to 5
+//   #define NET_H               1  Define NET_H
+//   #if LEVEL > 1               2  If question "#if LEVEL > 1", else go to 4
+//   #include "tls.h"            3  Include "tls.h"
+//   #endif                      4  EndIf
+//   int connect(Socket &);
+//   #endif                      5  EndIf
+//
+// The first command to reach step 2 asks Clang, which says "true, and I read LEVEL as definition
+// 17". Every later command in which LEVEL is definition 17 takes that answer for one comparison.
+//
+// The parts, in the order that a file passes through them:
+//
+//   sources/Skimmer.h      text to directives, with a doubt wherever text is not enough
+//   Program.h              directives to steps
+//   this file              steps to entered files and taken lines, for Recorder.h
+//   Oracle.h               the conditions that no answer covers yet
+//   clang/HeaderFinder.h   the header names that were not resolved yet
+//   Library.h              the programs and answers, shared by all threads
 
 #include "scan/Engine.h"
 #include "scan/fast/Oracle.h"

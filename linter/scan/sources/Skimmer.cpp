@@ -127,8 +127,16 @@ private:
     for (size_t mark = comment.find(AnnotationMark); mark != StringRef::npos;) {
       const size_t next = comment.find(AnnotationMark, mark + 1);
       const char *start = comment.data() + mark;
+      const unsigned atLine = lineOf(start);
+      // Searching back for the start of a long line would take quadratic time.
+      const bool sharesLine =
+          !result.annotations.empty() && result.annotations.back().line == atLine;
+      const unsigned column =
+          sharesLine ? result.annotations.back().column + unsigned(start - lastAnnotation)
+                     : columnOf(start);
+      lastAnnotation = start;
       result.annotations.push_back(
-          {lineOf(start), columnOf(start), 0, textOfLine(comment.slice(mark, next), 1).str()});
+          {atLine, column, 0, textOfLine(comment.slice(mark, next), 1).str()});
       mark = next;
     }
   }
@@ -191,12 +199,14 @@ private:
     constexpr size_t LongestDelimiter = 16;
     const StringRef rest = restFrom(at + 1);
     const size_t open = rest.take_front(LongestDelimiter + 1).find_first_of("( \t\r\n\\)");
-    const size_t close = open != StringRef::npos && rest[open] == '('
-                             ? rest.find((")" + rest.take_front(open) + "\"").str(), open)
-                             : StringRef::npos;
+    const bool isOpened = open != StringRef::npos && rest[open] == '(';
+    const size_t close =
+        isOpened ? rest.find((")" + rest.take_front(open) + "\"").str(), open) : StringRef::npos;
     if (close == StringRef::npos) {
+      // Like Clang, run on to the end of the file, or after a bad delimiter to the next quote.
       result.doubt = "a raw string is malformed";
-      return false;
+      at = isOpened ? end : std::min(find(at + 1, '"'), end - 1) + 1;
+      return true;
     }
     result.features.rawStrings =
         result.features.rawStrings || rest.take_front(close).contains('\n') || mayReachNextLine();
@@ -312,7 +322,7 @@ private:
       if (*at == '"' || *at == '\'') {
         copyLiteral();
       } else if (*at == '/' && skipComment()) {
-        commentCrossedLine |= find(start, '\n') < at;
+        commentCrossedLine = commentCrossedLine || std::find(start, at, '\n') != at;
         logicalLine += ' ';
       } else if (skipSplices(at) != at) {
         at = skipSplices(at);
@@ -410,6 +420,7 @@ private:
   const char *counted;
   /// Where the last number with a digit separator ended.
   const char *numberEnd = begin;
+  const char *lastAnnotation = begin;
   unsigned line = 1;
   const bool hasAnnotations;
   size_t assigned = 0;
