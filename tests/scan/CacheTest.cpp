@@ -1,0 +1,127 @@
+// What the cache saves, and what it must notice. `scanCached` compares every run with a fresh one.
+
+#include "tests/scan/ScanFixture.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include <future>
+
+namespace layerlint::test {
+namespace {
+
+class Cache : public ScanFixture {
+protected:
+  Cache() {
+    useFlags({"-Ifirst", "-Isecond", "-Ilater"});
+    write({{"a.cpp", includes({"<x.h>"})},
+           {"b.cpp", "#if __has_include(<maybe.h>) || X\n#include <y.h>\n#endif\n"},
+           {"first/y.h", ""},
+           {"second/x.h", includes({"<y.h>"})}});
+    EXPECT_EQ(scanCached().rescanned(), 2U);
+  }
+
+  std::string cacheFile() const {
+    return StringRef(execute({"sh", "-c", "ls ../cache/scan-*"}).output).trim().str();
+  }
+};
+
+TEST_F(Cache, NoChangeRescansNothing) { EXPECT_EQ(scanCached().rescanned(), 0U); }
+
+TEST_F(Cache, EqualCommandsAreBothReused) {
+  options.build.flags.reset();
+  database({{"a.cpp", "g++ -Ifirst -Isecond -o 1.o"}, {"a.cpp", "g++ -Ifirst -Isecond -o 2.o"}});
+  scanCached();
+  EXPECT_EQ(scanCached().rescanned(), 0U);
+}
+
+TEST_F(Cache, AnEditToCodeMovesLinesAndRescansNothing) {
+  write({{"second/x.h", "int x;\n#include <y.h> // layerlint: allow(r) why\n"}});
+  const Scanned scanned = scanCached();
+  EXPECT_EQ(scanned.rescanned(), 0U);
+  EXPECT_THAT(scanned.edges(), testing::Contains("second/x.h:2 first/y.h active"));
+}
+
+TEST_F(Cache, AnEditToADirectiveRescansTheCommandsThatReadIt) {
+  write({{"second/x.h", includes({"<y.h>", "<stddef.h>"})}});
+  EXPECT_EQ(scanCached().rescanned(), 1U);
+}
+
+TEST_F(Cache, AnEditToCodeCountsWhereAConditionDependsOnIt) {
+  const std::string condition = "\n#if __COUNTER__\n#include <stddef.h>\n#endif\n";
+  write({{"a.cpp", "int x = 0;" + condition}});
+  scanCached();
+  write({{"a.cpp", "int x = __COUNTER__;" + condition}});
+  EXPECT_THAT(scanCached().activeTargets(), ElementsAre("<stddef.h>"));
+}
+
+TEST_F(Cache, AFileThatShadowsAnotherIsNoticedAsItComesAndGoes) {
+  write({{"first/x.h", ""}});
+  EXPECT_THAT(scanCached().activeTargets(), ElementsAre("first/x.h"));
+  remove("first/x.h");
+  EXPECT_THAT(scanCached().activeTargets(), ElementsAre("first/y.h", "second/x.h"));
+}
+
+TEST_F(Cache, ANewSearchFolderThatFlipsAProbeIsNoticed) {
+  write({{"later/maybe.h", ""}});
+  EXPECT_THAT(scanCached().edges(), testing::Contains("b.cpp:2 first/y.h active"));
+}
+
+TEST_F(Cache, ChangedFlagsAreNoticed) {
+  options.extraFlags = {"-DX"};
+  EXPECT_THAT(scanCached().edges(), testing::Contains("b.cpp:2 first/y.h active"));
+}
+
+TEST_F(Cache, AnEditThatKeepsSizeAndModificationTimeIsNoticed) {
+  shell("sleep 0.1");
+  scanCached();
+  shell("touch -r a.cpp time && echo '#include <y.h>' > a.cpp && touch -r time a.cpp");
+  EXPECT_THAT(scanCached().activeTargets(), ElementsAre("first/y.h"));
+}
+
+TEST_F(Cache, DamageOfAnyKindMeansAFreshScan) {
+  const std::string file = cacheFile(), whole = read(file);
+  for (const size_t at : {size_t{0}, size_t{7}, size_t{16}, whole.size() / 2, whole.size() - 1}) {
+    std::string flipped = whole;
+    flipped[at] ^= 1;
+    for (const std::string &damaged : {whole.substr(0, at), flipped}) {
+      write({{file, damaged}});
+      EXPECT_EQ(scanCached().rescanned(), 2U) << at;
+    }
+  }
+  EXPECT_EQ(scanCached().rescanned(), 0U);
+}
+
+TEST_F(Cache, OneThatWasCopiedInIsNotBelieved) {
+  shell("mv ../cache ../original && cp -r ../original ../cache");
+  EXPECT_EQ(scanCached().rescanned(), 2U);
+}
+
+TEST_F(Cache, AFolderThatCannotBeWrittenCostsOnlyTime) {
+  const std::string expected = scanWith(options).everything();
+  link("cache", "first");
+  for (const char *folder : {"a.cpp/cache", "cache"}) {
+    options.cacheFolder = path(folder);
+    const Scanned scanned = scanWith(options);
+    EXPECT_EQ(scanned.everything(), expected);
+    EXPECT_THAT(scanned.statistics.cacheNotes, testing::Contains(HasSubstr("was not written")));
+  }
+}
+
+TEST_F(Cache, ConcurrentRunsWithDifferentFlagsEachGetTheirOwnAnswer) {
+  auto repeat = [&](const char *flag) {
+    ScanOptions own = options;
+    own.extraFlags = {flag};
+    const std::string expected = scanWith(own).everything();
+    own.cacheFolder = path("../cache");
+    for (int round = 0; round < 5; ++round)
+      EXPECT_EQ(scanWith(own).everything(), expected);
+  };
+  std::future<void> other = std::async(std::launch::async, repeat, "-DX");
+  repeat("-UX");
+  other.get();
+}
+
+TEST_F(Cache, ItsFolderIgnoresItself) { EXPECT_EQ(read("../cache/.gitignore"), "*\n"); }
+
+} // namespace
+} // namespace layerlint::test

@@ -1,0 +1,280 @@
+// Compile commands as real builds write them.
+
+#include "tests/scan/ScanFixture.h"
+
+namespace layerlint::test {
+namespace {
+
+class Commands : public ScanFixture {
+protected:
+  Commands() { write({{"yes.h", ""}, {"define.h", "#define X\n"}, {"inc/only.h", ""}}); }
+
+  /// Whether `condition` holds in a.cpp under the command, which must be read without a problem.
+  bool holds(const std::string &command, const std::string &condition = "defined(X)") {
+    SCOPED_TRACE(command);
+    write({{"a.cpp", "#if " + condition + "\n#include \"yes.h\"\n#endif\n"}});
+    database({{"a.cpp", command}});
+    last = scan();
+    EXPECT_EQ(last.refusal, "");
+    EXPECT_THAT(last.problems(), IsEmpty());
+    return llvm::is_contained(last.edges(), "a.cpp:2 yes.h active");
+  }
+
+  Scanned scanDatabase(const std::string &text) const {
+    write({{"a.cpp", includes({"<only.h>"})}, {"build/compile_commands.json", text}});
+    return scan();
+  }
+
+  Scanned last;
+};
+
+TEST_F(Commands, AMacroThatIsNotGivenIsNotDefined) {
+  EXPECT_FALSE(holds("g++ -c a.cpp"));
+  EXPECT_FALSE(holds("g++ -DX -UX -c a.cpp"));
+  EXPECT_FALSE(holds("g++ -c a.cpp -Xlinker -DX"));
+  EXPECT_FALSE(holds("g++ -c a.cpp && echo -DX"));
+}
+
+TEST_F(Commands, OptionsThatClangLacksOrRejectsAreDropped) {
+  for (const std::string flags :
+       {"-Werror -Wlogical-op -fconserve-stack", "-save-temps=obj -flto=auto -fno-fat-lto-objects",
+        "-std=c++20 -fmodules-ts -fmodule-mapper=a.modmap @a.o.modmap", "-fmodules -fcxx-modules",
+        "-march=future9 -mno-such-thing -mtune=help",
+        "--param max-inline-insns-single=9 -dumpbase a",
+        "-specs=nano.specs -fsanitize=kernel-hwaddress,bounds-strict", "-xHost -ipo -qopenmp",
+        "-Xclang -load -Xclang ./no.so -fplugin=./no.so -fpass-plugin=./no.so", "--config ./no.cfg",
+        "-std=c++99 -O9 -g3 -E -M -### -v --version", "-fopenmp --offload-arch=native"})
+    EXPECT_TRUE(holds("g++ " + flags + " -DX -c a.cpp -o a.o")) << flags;
+}
+
+TEST_F(Commands, AMacroIsFoundHoweverItIsPassed) {
+  for (const std::string flags :
+       {"-D X", "--define-macro=X", "-Wp,-MMD,a.d,-DX", "-Xpreprocessor -DX", "-Xclang -DX",
+        "-UX -DX=0", "'-DX=a b'", "-include define.h", "--include=define.h", "-imacros define.h"})
+    EXPECT_TRUE(holds("g++ " + flags + " -c a.cpp")) << flags;
+}
+
+TEST_F(Commands, EveryKindOfSearchFolderIsSearched) {
+  for (const std::string flags :
+       {"-Iinc", "-I inc", "-isystem inc", "-iquote inc", "-idirafter inc",
+        "--include-directory=inc", "--sysroot . -I=/inc", "-iprefix ./ -iwithprefix inc",
+        "-isysroot . -iwithsysroot /inc"})
+    EXPECT_TRUE(holds("g++ " + flags + " -c a.cpp", "__has_include(\"only.h\")")) << flags;
+  EXPECT_FALSE(holds("g++ -iquote inc -c a.cpp", "__has_include(<only.h>)"));
+}
+
+TEST_F(Commands, OptionsThatSetPredefinedMacrosAreKept) {
+  EXPECT_TRUE(holds("g++ -std=c++20 -c a.cpp", "__cplusplus == 202002L"));
+  EXPECT_TRUE(holds("gcc -x c -std=c99 -c a.cpp", "__STDC_VERSION__ == 199901L"));
+  EXPECT_TRUE(holds("g++ -O2 -fno-exceptions -c a.cpp", "__OPTIMIZE__ && !__cpp_exceptions"));
+  EXPECT_TRUE(holds("g++ -fopenmp -pthread -c a.cpp", "_OPENMP && _REENTRANT"));
+  EXPECT_TRUE(holds("g++ -fsanitize=address -c a.cpp", "__has_feature(address_sanitizer)"));
+  EXPECT_TRUE(holds("clang++ -target x86_64-linux-gnu -mavx2 -c a.cpp", "__AVX2__"));
+}
+
+TEST_F(Commands, LaunchersAndWrappersArePassedOver) {
+  for (const std::string compiler :
+       {"ccache g++", "env -i A=1 sccache /usr/bin/g++", "distcc", "nice -n 5 icecc clang++-19",
+        "cd inc && cd .. && g++", "cmake -E env A=1 g++", "libtool --mode=compile g++",
+        "python3 wrap.py g++", "tools/cc_wrapper.sh", "ccache xlC"})
+    EXPECT_TRUE(holds(compiler + " -DX -x c++ --sysroot /opt/gcc -c a.cpp")) << compiler;
+}
+
+TEST_F(Commands, ACrossCompilersNameGivesTheTarget) {
+  EXPECT_TRUE(holds("aarch64-linux-gnu-g++-12 -c a.cpp", "__aarch64__"));
+  EXPECT_TRUE(holds("ccache arm-none-eabi-g++ -mcpu=cortex-m4 -mthumb -c a.cpp", "__thumb2__"));
+  EXPECT_TRUE(holds("x86_64-w64-mingw32-g++-posix -c a.cpp", "_WIN64"));
+  EXPECT_TRUE(holds("riscv32-esp-elf-g++ -march=rv32imc_xfuture -c a.cpp", "__riscv_xlen == 32"));
+  EXPECT_TRUE(holds("avr-g++ -mmcu=atmega328p -c a.cpp", "__AVR_ATmega328P__"));
+  EXPECT_TRUE(holds("clang++ --target=arm64-apple-macos13 -c a.cpp", "__APPLE__"));
+}
+
+TEST_F(Commands, ATargetThatClangLacksIsNamed) {
+  EXPECT_TRUE(holds("tricore-elf-g++ -mcpu=tc39xx -DX -c a.cpp"));
+  EXPECT_THAT(last.notes(), ElementsAre(HasSubstr("Clang lacks the target 'tricore-elf'")));
+}
+
+TEST_F(Commands, ABareMetalToolchainBringsItsOwnLibrary) {
+  write({{"../sdk/bin/arm-none-eabi-g++", ""},
+         {"../sdk/arm-none-eabi/include/newlib.h", ""},
+         {"../sdk/arm-none-eabi/include/c++/13.2.1/its_vector", ""}});
+  EXPECT_TRUE(holds("../sdk/bin/arm-none-eabi-g++ -c a.cpp",
+                    "__has_include(<newlib.h>) && __has_include(<its_vector>)"));
+}
+
+TEST_F(Commands, ALinuxToolchainBringsItsOwnSysroot) {
+  write({{"../sdk/bin/aarch64-board-linux-gnu-g++", ""},
+         {"../sdk/aarch64-board-linux-gnu/sysroot/usr/include/board.h", ""}});
+  const std::string command = "../sdk/bin/aarch64-board-linux-gnu-g++ -c a.cpp";
+  EXPECT_TRUE(holds(command, "__has_include(<board.h>) && !__has_include(<stdio.h>)"));
+  EXPECT_FALSE(holds(command + " --sysroot=inc", "__has_include(<board.h>)"));
+}
+
+TEST_F(Commands, NostdincLeavesNoDefaultFolder) {
+  EXPECT_TRUE(holds("g++ -c a.cpp", "__has_include(<stddef.h>)"));
+  EXPECT_FALSE(holds("g++ -nostdinc -c a.cpp", "__has_include(<stddef.h>)"));
+}
+
+TEST_F(Commands, MsvcCommandsAreReadAsMsvcReadsThem) {
+  EXPECT_TRUE(holds(R"("C:\Program Files\VC\CL.exe" /nologo /DX#2 /I.\inc /std:c++20 /c a.cpp)",
+                    "X == 2 && _MSC_VER && _MSVC_LANG == 202002L && __has_include(<only.h>)"));
+  EXPECT_TRUE(holds("sccache clang-cl /MDd /external:Iinc /FIdefine.h /Yudefine.h -c -- a.cpp",
+                    "defined(X) && _DEBUG && __has_include(<only.h>)"));
+  EXPECT_TRUE(holds("clang --driver-mode=cl /clang:-DX /TC a.cpp", "X && !__cplusplus"));
+}
+
+TEST_F(Commands, NvccKeepsItsFoldersAndMacros) {
+  write({{"more.rsp", "-isystem=inc"}});
+  EXPECT_TRUE(holds("nvcc -gencode arch=compute_80,code=sm_80 -DX,Y -Xcompiler=-fPIC,-DZ "
+                    "--options-file more.rsp -x cu -c a.cpp",
+                    "X && Y && Z && __CUDACC__ && __has_include(<only.h>)"));
+  EXPECT_TRUE(holds("nvcc -c a.cpp", "__NVCC__ && !__CUDACC__"));
+}
+
+TEST_F(Commands, APrecompiledHeaderIsReadAsTextAndGivesNoEdge) {
+  write({{"define.h.gch", "not a header"}, {"define.h.pch", "not a header"}});
+  EXPECT_TRUE(holds("g++ -Winvalid-pch -include define.h -c a.cpp"));
+  EXPECT_TRUE(holds("clang++ -include-pch define.h.pch -c a.cpp"));
+  EXPECT_TRUE(holds("clang++ -Xclang -include-pch -Xclang define.pch -c a.cpp"));
+  EXPECT_THAT(last.edges(), ElementsAre("a.cpp:2 yes.h active"));
+}
+
+TEST_F(Commands, AHeaderThatExistsOnlyPrecompiledIsFoundThroughItsCommand) {
+  write({{"a.cpp", "#ifdef X\n#include \"yes.h\"\n#endif\n"}});
+  database({{"a.cpp", "g++ -include .pch/app -c a.cpp"},
+            {"define.h", "g++ -x c++-header -c define.h -o .pch/app.gch/c++"}});
+  EXPECT_THAT(scan().edges(), ElementsAre("a.cpp:2 yes.h active"));
+}
+
+TEST_F(Commands, AMissingForcedHeaderFailsItsCommandUnlessAllowed) {
+  write({{"a.cpp", includes({"yes.h"})}});
+  database({{"a.cpp", "g++ -include config.h -c a.cpp"}});
+  const Scanned scanned = scan();
+  EXPECT_EQ(scanned.coverage.failed, 1U);
+  EXPECT_THAT(scanned.problems(), ElementsAre(HasSubstr("header config.h is not found")));
+  EXPECT_THAT(scanned.edges(), ElementsAre("a.cpp:1 yes.h active"));
+  options.mayBeMissing = [](StringRef name) { return name == "config.h"; };
+  EXPECT_THAT(scan().problems(), IsEmpty());
+}
+
+TEST_F(Commands, ResponseFilesNestAndMayBeUtf16) {
+  write({{"f.rsp", "@inc/g.rsp"},
+         {"inc/g.rsp", "@h.rsp"},
+         {"inc/h.rsp", std::string("\xFF\xFE-\0D\0X\0", 8)}});
+  EXPECT_TRUE(holds("g++ @f.rsp -c a.cpp"));
+}
+
+TEST_F(Commands, ABadResponseFileFailsOnlyItsCommand) {
+  write({{"a.cpp", includes({"yes.h"})}, {"b.cpp", includes({"yes.h"})}, {"f.rsp", "@f.rsp"}});
+  database({{"a.cpp", "g++ @f.rsp"}, {"a.cpp", "g++ @/dev/zero"}, {"b.cpp", "g++"}});
+  const Scanned scanned = scan();
+  EXPECT_THAT(
+      scanned.problems(),
+      ElementsAre("a.cpp:0: a compile command failed: the response file /dev/zero does not exist",
+                  "a.cpp:0: a compile command failed: the response file f.rsp nests without end"));
+  EXPECT_THAT(scanned.edges(), ElementsAre("a.cpp:1 yes.h inferred", "b.cpp:1 yes.h active"));
+}
+
+TEST_F(Commands, NothingThatACommandNamesIsRunOrWritten) {
+  write({{"tools/g++", "#!/bin/sh\ntouch \"" + path("ran") + "\"\n"}});
+  shell("chmod +x tools/g++ && for t in as cc1plus nvptx-arch; do cp tools/g++ tools/$t; done");
+  ASSERT_TRUE(holds("g++ -DX"));
+  auto tree = [&] { return execute({"sh", "-c", "find .. | sort"}).output; };
+  const std::string before = tree();
+  const std::string at = "'" + root() + "'/";
+  EXPECT_TRUE(holds("tools/g++ -Btools -wrapper tools/g++ -DX -c a.cpp -save-temps -MD -MF " + at +
+                    "a.d -MJ " + at + "a.json -Wp,-MMD," + at + "b.d -ftime-trace=" + at +
+                    "t.json -gen-cdb-fragment-path " + at + "cdb --serialize-diagnostics " + at +
+                    "a.dia -Xclang -dependency-file -Xclang " + at + "c.d -o " + at + "a.o"));
+  EXPECT_TRUE(holds("tools/g++ --target=nvptx64-nvidia-cuda -march=native -DX -c a.cpp"));
+  EXPECT_EQ(tree(), before);
+}
+
+TEST_F(Commands, ExtraFlagsStartAtTheRootAndServeEveryCompiler) {
+  options.extraFlags = {"-isystem", "inc", "-include", "define.h"};
+  for (const std::string command : {"cd inc && g++ -c ../a.cpp", "cl /c a.cpp", "nvcc -c a.cpp"})
+    EXPECT_TRUE(holds(command, "defined(X) && __has_include(<only.h>)")) << command;
+}
+
+TEST_F(Commands, RemovedFlagsTakeTheirValuesAlong) {
+  options.removeFlags = {"-include", "-DY*", "@*.gone"};
+  EXPECT_TRUE(holds("g++ -include absent.h -D YES -DX @a.gone -c a.cpp", "X && !YES"));
+}
+
+TEST_F(Commands, OtherLanguagesAndLostSourcesAreCounted) {
+  write({{"a.cpp", ""}, {"s.S", "#include \"no.h\"\n"}, {"f.F90", ""}, {"m.rc", ""}, {"x.c", ""}});
+  database({{"a.cpp", "g++ -c a.cpp"},
+            {"s.S", "gcc -c s.S"},
+            {"f.F90", "gfortran @no.rsp -c f.F90"},
+            {"m.rc", "rc.exe /fo m.res m.rc"},
+            {"x.c", "gcc -x assembler-with-cpp -c x.c"},
+            {"gone.cpp", "g++ -c gone.cpp"}});
+  const Scanned scanned = scan();
+  EXPECT_EQ(scanned.coverage.commands, 6U);
+  EXPECT_EQ(scanned.coverage.skipped, 5U);
+  EXPECT_THAT(scanned.problems(), IsEmpty());
+}
+
+TEST_F(Commands, AFlagFileMayHoldAnOptionAndItsValueOnOneLine) {
+  write({{"a.cpp", includes({"<only.h>"})}, {"compile_flags.txt", "\xEF\xBB\xBF-I inc\r\n\r\n"}});
+  EXPECT_THAT(scan().edges(), ElementsAre("a.cpp:1 inc/only.h active"));
+}
+
+TEST_F(Commands, ADatabaseIsReadHoweverItWasSaved) {
+  const std::string text =
+      "[{\"directory\": \"gone/..\", \"file\": \"../a.cpp\", \"note\": [{}],\r\n"
+      "\"arguments\": [\"g++\", \"-I../inc\", \"-DBY=Andr\xE9\"]}]\r\n";
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : text)
+    utf16 += {c, '\0'};
+  for (const std::string &saved : {text, "\xEF\xBB\xBF" + text, utf16})
+    EXPECT_THAT(scanDatabase(saved).edges(), ElementsAre("a.cpp:1 inc/only.h active"));
+}
+
+TEST_F(Commands, ABadDatabaseIsRefusedWithItsLine) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", ": the compile database is empty"},
+      {"[]", ": the compile database has no entries"},
+      {"{}", ":1: a compile database is a JSON array"},
+      {"[\n{\"file\": \"a.cpp\", \"comm", ":2: this entry is cut off"},
+      {"[\n{\"file\":\n tru}]", ":3: invalid JSON"},
+      {"[\n\n{\"command\": \"g++\"}]", ":3: this entry has no \"file\""},
+      {R"([{"file": "a.cpp", "arguments": [1]}])", ":1: the \"arguments\" of this entry are not"},
+      {"[{\"x\": " + std::string(100'000, '['), ":1: this entry nests deeper than the limit of 32"},
+      {R"([{"directory": "/elsewhere", "file": "a.cpp", "command": "g++"}])",
+       ": no entry of this compile database lies under"}};
+  for (const auto &[text, message] : cases)
+    EXPECT_THAT(scanDatabase(text).refusal, HasSubstr("compile_commands.json" + message));
+}
+
+TEST_F(Commands, ACopiedUnityBuildThatLeadsElsewhereIsRefused) {
+  write({{"../old/a.cpp", ""}, {"build/unity.cxx", includes({"../../old/a.cpp"})}});
+  database({{"build/unity.cxx", "g++ -c build/unity.cxx"}});
+  EXPECT_THAT(scan().refusal, HasSubstr("no entry of this compile database lies under"));
+}
+
+TEST_F(Commands, SeveralDatabasesAreListedOrJoinedWhenNamed) {
+  ASSERT_FALSE(holds("g++ -c a.cpp"));
+  shell("mkdir -p out && mv build out/plain && touch out/plain/build.ninja");
+  ASSERT_TRUE(holds("g++ -DX -c a.cpp"));
+  shell("mv build debug");
+  EXPECT_THAT(scan().refusal,
+              HasSubstr("debug/compile_commands.json and out/plain/compile_commands.json"));
+  options.build.builds = {{path("out/plain")}, {path("debug")}};
+  const Scanned both = scan();
+  EXPECT_EQ(both.coverage.commands, 2U);
+  EXPECT_THAT(both.edges(), ElementsAre("a.cpp:2 yes.h active"));
+}
+
+TEST_F(Commands, FlagsStandInForABuildThatDoesNotExistYet) {
+  write({{"a.cpp", includes({"<only.h>"})}});
+  options.build.builds = {{path("build")}};
+  EXPECT_THAT(scan().refusal, HasSubstr("CMAKE_EXPORT_COMPILE_COMMANDS"));
+  useFlags({"-Iinc"});
+  const Scanned scanned = scan();
+  EXPECT_THAT(scanned.edges(), ElementsAre("a.cpp:1 inc/only.h active"));
+  EXPECT_THAT(scanned.notes(), ElementsAre(HasSubstr("`flags` stood in")));
+}
+
+} // namespace
+} // namespace layerlint::test

@@ -1,0 +1,47 @@
+// A scratch project that is scanned in this process.
+#pragma once
+
+#include "scan/Scan.h"
+#include "tests/support/Project.h"
+
+namespace layerlint::test {
+
+struct Scanned : ScanResult {
+  /// Why the scan could not start; empty if it did.
+  std::string refusal;
+
+  /// Each edge as "file:line target evidence".
+  Strings edges() const;
+  /// The distinct targets of the active edges, sorted.
+  Strings activeTargets() const;
+  /// Each as "file:line: cause".
+  Strings problems() const;
+  Strings notes() const;
+  /// All that must not vary with the engine, the cache or the number of threads.
+  std::string everything() const;
+
+  size_t rescanned() const { return statistics.units - statistics.reused; }
+  size_t fallbacks() const;
+};
+
+class ScanFixture : public testing::Test, public Project {
+protected:
+  ScanFixture() { options.jobs = 2; }
+
+  /// Scans with the fast engine, and fails the test unless the reference engine agrees.
+  Scanned scan() const;
+  /// Scans with a cache, and fails the test unless a scan without one agrees.
+  Scanned scanCached() const;
+  Scanned scanWith(const ScanOptions &chosen) const;
+
+  /// Makes each source file a command with these flags.
+  void useFlags(Strings flags) { options.build.flags = std::move(flags); }
+  void link(StringRef name, StringRef target) const;
+
+  ScanOptions options;
+};
+
+/// The seeds of a property test: `usual` of them, or as many as LAYERLINT_TEST_SEEDS says.
+unsigned seedCount(unsigned usual);
+
+} // namespace layerlint::test

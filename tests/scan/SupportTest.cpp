@@ -1,0 +1,85 @@
+// The parts below the scanner: paths, encodings, atomic writes and git.
+
+#include "support/AtomicFile.h"
+#include "support/Encoding.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+#include "tests/support/Project.h"
+#include "workspace/Git.h"
+#include "workspace/Workspace.h"
+
+namespace layerlint::test {
+namespace {
+
+TEST(Paths, AreComparedByWholeSegments) {
+  EXPECT_EQ(pathBelow("/a/b", "/a/b/c"), "c");
+  EXPECT_EQ(pathBelow("/", "/a"), "a");
+  EXPECT_EQ(pathBelow("/a/b", "/a/bc"), std::nullopt);
+  EXPECT_EQ(relativePath("/a/b", "/a/bc/d"), "../bc/d");
+  EXPECT_EQ(relativePath("/a/b", "/"), "../..");
+  EXPECT_TRUE(endsWithPath("a/b.h", "b.h"));
+  EXPECT_FALSE(endsWithPath("a/ab.h", "b.h"));
+  EXPECT_EQ(extensionOf("a.d/file"), "");
+}
+
+TEST(Encoding, EveryFormBecomesUtf8WithLineFeeds) {
+  using namespace std::string_literals;
+  for (const std::string &saved : {"a\xC3\xA9\n"s,
+                                   "\xEF\xBB\xBF"
+                                   "a\xC3\xA9\r\n"s,
+                                   "a\xE9\r"s,
+                                   "\xFF\xFE"
+                                   "a\0\xE9\0\n\0"s,
+                                   "\0a\0\xE9\0\n"s, "\xFF\xFE\0\0a\0\0\0\xE9\0\0\0\n\0\0\0"s})
+    EXPECT_EQ(decodeText(saved), "a\xC3\xA9\n");
+  EXPECT_EQ(decodeText("\xFE\xFF\xD8\x3D\xDE\x00"s), "\xF0\x9F\x98\x80");
+  EXPECT_EQ(decodeText("\xFE\xFF\xD8\x3D"s), "\xEF\xBF\xBD");
+}
+
+TEST(Words, ReadAsSentences) {
+  EXPECT_EQ(counted(1234567, "file"), "1,234,567 files");
+  EXPECT_EQ(listed({"a", "b", "c", "d"}, 2), "a, b and 2 more");
+  EXPECT_EQ(suggestion("transitve", {"severity", "transitive"}), "did you mean 'transitive'?");
+  EXPECT_EQ(printable("a\x1b[31m\n\x9b"), "a?[31m ?");
+}
+
+TEST(AtomicFile, AFailedWriteNamesTheFileAndLeavesNothingBehind) {
+  const Project project;
+  project.write({{"100%/out/kept", ""}});
+  EXPECT_THAT(llvm::toString(writeAtomically(project.path("100%/out"), "new")),
+              HasSubstr("100%/out: cannot be written"));
+  EXPECT_EQ(llvm::toString(writeOutput(project.path("100%/new/report"), "text")), "");
+  EXPECT_EQ(project.execute({"sh", "-c", "find . -type f | sort"}).output,
+            "./100%/new/report\n./100%/out/kept\n");
+  EXPECT_EQ(project.read("100%/new/report"), "text");
+}
+
+TEST(Workspace, ADatabaseFolderRenamesFilesThatWereAskedAboutBefore) {
+  const Project project;
+  Workspace workspace(project.root());
+  EXPECT_EQ(workspace.nameOf(project.path("out/a.h")), "out/a.h");
+  workspace.addDatabaseFolder(project.path("out"));
+  EXPECT_EQ(workspace.nameOf(project.path("out/a.h")), "@build/a.h");
+}
+
+TEST(Git, TheOverlayShowsTheIndexAndNotTheWorkTree) {
+  const Project project;
+  project.write({{"edited.h", "committed"}, {"sub/deleted.h", "committed"}, {"old.h", ""}});
+  project.commit();
+  project.shell("printf staged > edited.h && git add edited.h && git mv old.h new.h && "
+                "printf unstaged > edited.h && rm -r sub && touch later.h && git add -N later.h");
+  const std::optional<Git> git = Git::around(project.root());
+  FileView view;
+  ASSERT_EQ(llvm::toString(git->overlayIndex(view)), "");
+  EXPECT_EQ(llvm::cantFail(view.readText(project.path("edited.h"), 99)), "staged");
+  EXPECT_EQ(llvm::cantFail(view.readText(project.path("sub/deleted.h"), 99)), "committed");
+  EXPECT_EQ(view.kindOf(project.path("sub")), EntryKind::Folder);
+  EXPECT_EQ(view.kindOf(project.path("later.h")), EntryKind::Absent);
+
+  const Changes changes = llvm::cantFail(git->stagedChanges());
+  EXPECT_THAT(changes.changed, ElementsAre(project.path("edited.h"), project.path("new.h")));
+  EXPECT_THAT(changes.deleted, ElementsAre(project.path("old.h")));
+}
+
+} // namespace
+} // namespace layerlint::test
