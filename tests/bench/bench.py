@@ -1,0 +1,264 @@
+#!/usr/bin/env python3
+"""Times layerlint beside clang-scan-deps, on real compile databases or on a generated project.
+
+Both programs run on a temporary copy of the project, so the edits that the benchmark makes never
+reach the original.
+"""
+import argparse
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+DATABASE = "compile_commands.json"
+NOT_COPIED = shutil.ignore_patterns(".git", ".layerlint-cache", "*.o", "*.obj", "*.a", "*.so",
+                                    "*.so.*", "*.gch", "*.pch")
+GENERATED_TEXT = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".hxx", ".rsp", ".json"}
+DEFAULT_CONFIG = """version: 1
+rules:
+  - {id: no-cycles, acyclic: "**"}
+  - {id: no-streams, forbid: {to: <iostream>}, transitive: true}
+"""
+GENERATED_CONFIG = DEFAULT_CONFIG + """\
+  - {id: base-first, layers: ["part*/**", base/], transitive: true}
+  - {id: parts-apart, independent: ["part{n}/**"]}
+"""
+STANDARD_HEADERS = ["vector", "string", "map", "memory", "algorithm", "cstdint", "functional"]
+# A slow command is not repeated once its runs have taken this long.
+ENOUGH_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A project that the benchmark owns and may edit."""
+    name: str
+    root: Path
+    database: Path
+    config: Path
+
+
+def run_once(command: Sequence[str | Path], folder: Path, exits: Sequence[int]) -> Cost:
+    with tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors,
+                              env=without_git_settings()) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        wall = time.perf_counter() - start
+        if process.returncode not in exits:
+            errors.seek(0)
+            sys.exit(f"{command[0]} exited with {process.returncode}:\n"
+                     + errors.read(2000).decode(errors="replace"))
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * unit / 1e6)
+
+
+def without_git_settings() -> dict[str, str]:
+    """Inside a git hook, GIT_DIR and its kin would point git at the user's repository."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    return kept | {"GIT_CONFIG_GLOBAL": os.devnull}
+
+
+def median_cost(run: Callable[[], Cost], runs: int) -> Cost:
+    costs: list[Cost] = []
+    while len(costs) < runs and sum(cost.wall for cost in costs) < ENOUGH_SECONDS:
+        costs.append(run())
+    return Cost(statistics.median(cost.cpu for cost in costs),
+                statistics.median(cost.wall for cost in costs),
+                max(cost.megabytes for cost in costs))
+
+
+def sources_in(database: Path) -> list[Path]:
+    entries = json.loads(database.read_bytes())
+    return [(database.parent / entry["directory"] / entry["file"]).resolve() for entry in entries]
+
+
+def guess_root(database: Path) -> Path:
+    cache = database.parent / "CMakeCache.txt"
+    if cache.exists():
+        if home := re.search(r"^CMAKE_HOME_DIRECTORY:\w+=(.*)$", cache.read_text(), re.MULTILINE):
+            return Path(home[1])
+    sources = [source.parent for source in sources_in(database)]
+    return Path(os.path.commonpath(
+        [folder for folder in sources if not folder.is_relative_to(database.parent)] or sources))
+
+
+def copy_project(database: Path, root: Path, config: Path | None, scratch: Path) -> Subject:
+    """Copies the sources and the build folder, and points the build at the copy."""
+    build = database.parent
+    moves = {root: scratch / "project"}
+    if not build.is_relative_to(root):
+        moves[build] = scratch / "build"
+    for old, new in moves.items():
+        shutil.copytree(old, new, symlinks=True, ignore=NOT_COPIED)
+
+    longest_first = sorted(map(os.fsencode, moves), key=len, reverse=True)
+    old_paths = re.compile(b"(%s)(?![\\w.-])" % b"|".join(map(re.escape, longest_first)))
+    new_build = moves.get(build) or moves[root] / build.relative_to(root)
+    for file in new_build.rglob("*"):
+        if file.suffix in GENERATED_TEXT and file.is_file() and not file.is_symlink():
+            file.chmod(0o644)
+            file.write_bytes(old_paths.sub(
+                lambda old: os.fsencode(moves[Path(os.fsdecode(old[1]))]), file.read_bytes()))
+
+    if config is None:
+        config = moves[root] / ".layerlint.yaml"
+        if not config.exists():
+            config = scratch / "layerlint.yaml"
+            config.write_text(DEFAULT_CONFIG)
+    return Subject(root.name, moves[root], new_build / database.name, config)
+
+
+def write_part(root: Path, part: str, uses: Sequence[str]) -> list[str]:
+    """Writes 100 sources with their headers, and 10 unbuilt sources. Returns the built ones."""
+    built = []
+    (root / part / "include" / part).mkdir(parents=True)
+    (root / part / "src").mkdir()
+    for index in range(100):
+        headers = [STANDARD_HEADERS[index % len(STANDARD_HEADERS)]]
+        headers += [f"{part}/unit{lower}.h" for lower in (index // 2, index - 7) if lower > 0]
+        headers += [f"{other}/unit{index}.h" for other in uses]
+        guard = f"{part}_UNIT{index}_H".upper()
+        (root / part / "include" / part / f"unit{index}.h").write_text(
+            f"#ifndef {guard}\n#define {guard}\n"
+            + "".join(f"#include <{header}>\n" for header in headers)
+            + "#if defined(_WIN32) && LEVEL > 1\n#include <windows.h>\n#endif\n"
+            + "".join(f"int {part}Function{index}x{n}(int);\n" for n in range(40)) + "#endif\n")
+        source = f"#include <{part}/unit{index}.h>\n" + "".join(
+            f"int {part}Function{index}x{n}(int value) {{ return value; }}\n" for n in range(40))
+        built.append(f"{part}/src/unit{index}.cpp")
+        (root / built[-1]).write_text(source)
+        if index % 10 == 0:
+            (root / part / "src" / f"unit{index}_windows.cpp").write_text(source)
+    return built
+
+
+def generate_project(commands: int, scratch: Path) -> Subject:
+    """Parts of 100 commands, each with its own flags, on top of one that all of them use."""
+    root = scratch / "project"
+    entries = []
+    for number in range(commands // 100):
+        part, uses = (f"part{number}", ["base"]) if number else ("base", [])
+        flags = f"-std=c++17 -DLEVEL={number} -I{part}/include -Ibase/include"
+        entries += [json.dumps({"directory": str(root), "file": source,
+                                "command": f"/usr/bin/c++ {flags} -c {source} -o {source}.o"})
+                    for source in write_part(root, part, uses)]
+    (root / DATABASE).write_text("[" + ",\n".join(entries) + "]")
+    (root / ".layerlint.yaml").write_text(GENERATED_CONFIG)
+    return Subject("generated", root, root / DATABASE, root / ".layerlint.yaml")
+
+
+def benchmark(subject: Subject, options: argparse.Namespace) -> Cost:
+    """Prints one table. Returns the cost of a run without the cache."""
+    def git(*words: str | Path) -> None:
+        run_once(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c",
+                  "gc.auto=0", *words], subject.root, [0])
+
+    def check(*words: str) -> Cost:
+        return run_once([options.binary, "check", "-j", str(options.jobs), "-c", subject.config,
+                         "--root", subject.root, "-p", subject.database, *words],
+                        subject.root, [0, 1, 3])
+
+    def check_after_edit(staged: bool) -> Cost:
+        with edited.open("a") as source:
+            source.write("\n#include <stddef.h>\n")
+        if staged:
+            git("add", "--force", edited)
+        return check("--staged") if staged else check()
+
+    sources = sources_in(subject.database)
+    editable = [source for source in sources if source.is_relative_to(subject.root)
+                and source.suffix in {".c", ".cc", ".cpp", ".cxx"} and source.is_file()]
+    if not editable:
+        sys.exit(f"{subject.name}: no source of the database lies under the root; pass --root")
+    edited = editable[len(editable) // 2]
+    edited.chmod(0o644)
+    print(f"\n{subject.name}: {len(sources):,} commands, -j {options.jobs}")
+    print(f"{'':32}{'CPU s':>8}{'wall s':>8}{'MB':>6}{'CPU':>8}{'wall':>8}")
+
+    # It exits with 1 if it cannot read a command, such as one for Fortran.
+    peer = median_cost(lambda: run_once([options.scan_deps, "-j", str(options.jobs),
+                                         "-compilation-database", subject.database],
+                                        subject.root, [0, 1]), options.runs)
+    print(f"{'clang-scan-deps':32}{peer.cpu:8.3f}{peer.wall:8.3f}{peer.megabytes:6.0f}", flush=True)
+
+    def row(label: str, run: Callable[[], Cost]) -> Cost:
+        cost = median_cost(run, options.runs)
+        print(f"{label:32}{cost.cpu:8.3f}{cost.wall:8.3f}{cost.megabytes:6.0f}"
+              f"{f'1/{peer.cpu / cost.cpu:.0f}':>8}{f'1/{peer.wall / cost.wall:.0f}':>8}",
+              flush=True)
+        return cost
+
+    git("init")
+    git("add", "--all")
+    git("commit", "--message", "start")
+    cold = row("check, no cache", lambda: check("--no-cache"))
+    check()
+    row("check, no change", check)
+    row("check, one #include added", lambda: check_after_edit(staged=False))
+    row("check --staged, the same", lambda: check_after_edit(staged=True))
+    return cold
+
+
+def parse_arguments() -> argparse.Namespace:
+    def existing(text: str) -> Path:
+        if not Path(text).exists():
+            raise argparse.ArgumentTypeError(f"{text} does not exist")
+        return Path(text).resolve()
+
+    def database(text: str) -> Path:
+        return existing(os.path.join(text, DATABASE) if os.path.isdir(text) else text)
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("databases", nargs="*", type=database, metavar="DATABASE",
+                        help=f"a {DATABASE} or its folder (default: a generated project)")
+    parser.add_argument("--binary", required=True, type=existing, help="the layerlint to time")
+    parser.add_argument("--root", type=existing, help="the project (default: from the database)")
+    parser.add_argument("--config", type=existing,
+                        help="the rules (default: the project's own, or else two general ones)")
+    parser.add_argument("--scan-deps", default="clang-scan-deps-19", help="the program to compare")
+    parser.add_argument("--runs", type=int, default=7, help="each figure is the median of so many")
+    parser.add_argument("-j", "--jobs", type=int, default=2)
+    options = parser.parse_args()
+    if not shutil.which(options.scan_deps):
+        parser.error(f"{options.scan_deps} is not on PATH: install clang-tools-19")
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    return options
+
+
+def main() -> None:
+    options = parse_arguments()
+
+    def in_scratch(make: Callable[[Path], Subject]) -> Cost:
+        with tempfile.TemporaryDirectory(prefix="layerlint-bench-") as scratch:
+            return benchmark(make(Path(scratch).resolve()), options)
+
+    for database in options.databases:
+        root = options.root or guess_root(database)
+        in_scratch(lambda scratch: copy_project(database, root, options.config, scratch))
+    if not options.databases:
+        small = in_scratch(lambda scratch: generate_project(1_000, scratch))
+        large = in_scratch(lambda scratch: generate_project(10_000, scratch))
+        print(f"\nTen times the commands, no cache: {large.cpu / small.cpu:.1f} times the CPU, "
+              f"{large.wall / small.wall:.1f} times the wall time, "
+              f"{large.megabytes / small.megabytes:.1f} times the memory")
+
+
+if __name__ == "__main__":
+    main()
