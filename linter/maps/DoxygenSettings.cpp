@@ -151,8 +151,8 @@ bool DoxygenSettings::reads(StringRef path) const {
   return isInput && !isExcluded(path);
 }
 
-bool isPreprocessedByDefault(StringRef path) {
-  return llvm::is_contained(KnownExtensions, extensionOf(path).lower());
+bool isParsedByDefault(StringRef extension) {
+  return llvm::is_contained(KnownExtensions, extension);
 }
 
 } // namespace layerlint

@@ -57,8 +57,8 @@ private:
   std::vector<llvm::GlobPattern> filePatterns, excludePatterns;
 };
 
-/// Whether Doxygen runs its preprocessor on such a file unless it is told otherwise. It finds no
-/// includes in the others, such as `.tpp`, `.cu` and `.inc`.
-bool isPreprocessedByDefault(StringRef path);
+/// Whether Doxygen reads files with this extension as C or C++ unless it is told otherwise. It
+/// finds neither includes nor comments in the others, such as `.tpp`, `.cu` and `.inc`.
+bool isParsedByDefault(StringRef extension);
 
 } // namespace layerlint

@@ -38,6 +38,12 @@ bool Catalog::isRuledOut(DocId id) const {
          !files[id].isSubject && !settings->reads(request.graph.file(id).path);
 }
 
+bool Catalog::isParsed(DocId id) const {
+  const std::string extension = extensionOf(files[id].path).lower();
+  return isParsedByDefault(extension) ||
+         (settings && llvm::is_contained(settings->mappedExtensions, extension));
+}
+
 bool Catalog::isBlamable(DocId id) const {
   return id < request.graph.files().size() && request.graph.isBlamable(id);
 }

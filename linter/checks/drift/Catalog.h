@@ -78,6 +78,8 @@ public:
   DocId atPath(StringRef path) const;
   /// Whether the Doxyfile proves that Doxygen did not read the file.
   bool isRuledOut(DocId id) const;
+  /// Whether Doxygen looks inside a file of its kind.
+  bool isParsed(DocId id) const;
   bool isBlamable(DocId id) const;
   /// A path as findings and problems give it.
   std::string nameOfPath(StringRef path) const;

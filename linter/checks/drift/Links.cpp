@@ -31,9 +31,7 @@ public:
 
 private:
   void addLinesOf(FileId id) {
-    const std::string extension = extensionOf(graph.file(id).path).lower();
-    if (isPreprocessedByDefault(extension) ||
-        (settings && llvm::is_contained(settings->mappedExtensions, extension)))
+    if (catalog.isParsed(id))
       isPreprocessed.set(id);
     // Doxygen can give a macro another value than the compiler does.
     const bool mayExpand = !settings || settings->expandsMacros;

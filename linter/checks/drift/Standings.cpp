@@ -56,6 +56,8 @@ private:
 
   /// Whether it has a `@file` comment that is about itself.
   bool hasFileComment(FileId id) const {
+    if (!catalog.isParsed(id))
+      return false;
     Expected<std::string> whole =
         catalog.request.workspace.view().readText(graph.file(id).path, limits::SourceBytes);
     if (!whole) {

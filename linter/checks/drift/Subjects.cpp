@@ -119,6 +119,11 @@ private:
       if (subject.fits.size() == 1)
         ++votes[subject.fits.front().shift];
     }
+    for (auto &[key, subject] : subjects) {
+      if (subject.fits.size() == 1 && isCoincidence(subject, subject.fits.front()))
+        votes.erase(subject.fits.front().shift);
+      std::erase_if(subject.fits, [&](const Fit &fit) { return isCoincidence(subject, fit); });
+    }
     for (const auto &[shift, count] : votes)
       shifts.push_back(shift);
     std::ranges::stable_sort(shifts, std::greater(),
@@ -144,7 +149,6 @@ private:
 
   DocId settle(Subject &subject, const IncludeMap &map) {
     std::vector<Fit> &fits = subject.fits;
-    std::erase_if(fits, [&](const Fit &fit) { return isCoincidence(subject, fit); });
     if (fits.empty())
       return addAbsent(subject);
     auto prefer = [&](auto isBetter) {

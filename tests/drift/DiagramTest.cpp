@@ -1,0 +1,168 @@
+#include "tests/drift/Docs.h"
+
+#include "maps/Mermaid.h"
+
+namespace layerlint::test {
+namespace {
+
+/// The arrows of a text's flowcharts as "a>b" or "a-b", or the errors.
+std::string arrowsOf(const std::string &text) {
+  Expected<std::vector<Flowchart>> charts = readFlowcharts("d.md", text);
+  if (!charts)
+    return llvm::toString(charts.takeError());
+  std::string line;
+  for (const Flowchart &chart : *charts)
+    for (const ChartArrow &arrow : chart.arrows)
+      line += (line.empty() ? "" : " ") + chart.nodes[arrow.from].id +
+              (arrow.isDirected ? ">" : "-") + chart.nodes[arrow.to].id;
+  return line;
+}
+
+TEST(MermaidSyntax, EveryWayToDrawAnArrow) {
+  for (const std::string link :
+       {"-->", " ----> ", "-.->", "-..->", "==>", " --o ", " --x ", "-->|a --> b|",
+        " --> |\"x|y\"| ", " -- uses --> ", "--uses-->", " -. may use .-> ", " == \"a ==> b\" ==> ",
+        " e1@--> ", "\n  --> ", " -->\n  "})
+    EXPECT_EQ(arrowsOf("graph LR\na" + link + "b"), "a>b") << link;
+  EXPECT_EQ(arrowsOf("graph\na <--> b\nc --- d\ne -.- f\ng -- text --- h\ni ~~~ j"),
+            "a>b b>a c-d e-f g-h");
+}
+
+TEST(MermaidSyntax, EveryShape) {
+  for (const std::string shape :
+       {"[x]", "(x)", "([x])", "[[x]]", "[(x)]", "((x))", "(((x)))", ">x]", "{x}", "{{x}}", "[/x/]",
+        "[\\x/]", "[\"a ] --> (b)\"]", "[\"`two\nlines`\"]", "[x<br/>y; z]", ":::hot", "[x]:::hot",
+        "@{ shape: cyl, label: \"}\" }", " [x]"})
+    EXPECT_EQ(arrowsOf("flowchart TD\na" + shape + " --> b" + shape), "a>b") << shape;
+}
+
+TEST(MermaidSyntax, ChainsAndFans) {
+  EXPECT_EQ(arrowsOf("graph TD;a-b-->c_d & e-->f;x&y-->z"), "a-b>c_d a-b>e c_d>f e>f x>z y>z");
+}
+
+TEST(MermaidSyntax, StylesCommentsAndSubgraphsDrawNothing) {
+  EXPECT_EQ(arrowsOf(R"(---
+title: x --> y
+---
+%%{init: {
+  "theme": "dark"}}%%
+flowchart TB
+  accTitle: x --> y
+  accDescr { x --> y
+  }
+  %% x --> y
+  subgraph Upper layers
+    direction LR
+    subgraph inner [Title]
+      a e1@--> b %% x --> y
+    end
+  end
+  e1@{ animate: true }
+  classDef hot fill:#f00,stroke:#333; class a,b hot
+  style a fill:#fff
+  linkStyle 0,1 stroke:red
+  click a "https://x.test/?a;b" _blank
+  style --> graph
+)"),
+            "a>b style>graph");
+}
+
+TEST(MermaidSyntax, OnlyFlowchartsInMermaidFencesCount) {
+  EXPECT_EQ(arrowsOf("graph of parts\n````md\n```mermaid\ngraph\nx-->y\n```\n````\n"
+                     "```mermaid\nsequenceDiagram\nx->>y: hi\n```\n"
+                     "  ~~~ mermaid\n  graph\n  a-->b\n  ~~~\n::: mermaid\ngraph\nc-->d\n:::\n"),
+            "a>b c>d");
+}
+
+TEST(MermaidSyntax, EachUnreadableLineIsNamed) {
+  const std::string errors =
+      arrowsOf("```mermaid\ngraph\na -> b\na --> b\na[open --> b\nc d\n```\n");
+  EXPECT_THAT(errors, HasSubstr("d.md:3: cannot read this line of the flowchart: a -> b"));
+  EXPECT_THAT(errors, HasSubstr("d.md:5: cannot read this line of the flowchart: a[open --> b"));
+  EXPECT_THAT(errors, HasSubstr("d.md:6: "));
+  EXPECT_THAT(arrowsOf("graph\nsubgraph s\na\n"), HasSubstr("d.md:2: this subgraph has no 'end'"));
+  EXPECT_THAT(arrowsOf("\n```mermaid\ngraph\na\n"), HasSubstr("d.md:2: the diagram is cut off"));
+  EXPECT_THAT(arrowsOf("# Title\n"), HasSubstr("no Mermaid flowchart"));
+}
+
+TEST(MermaidSyntax, SizeAndNestingAreLimited) {
+  std::string fan = "a", nest;
+  for (int i = 0; i < 400; ++i) {
+    fan += " & a";
+    nest += "subgraph s\n";
+  }
+  EXPECT_THAT(arrowsOf("graph\n" + fan + " --> " + fan), HasSubstr("more than 100000 arrows"));
+  EXPECT_THAT(arrowsOf("graph\n" + nest), HasSubstr("more than 32 deep"));
+}
+
+class DiagramDrift : public testing::Test, public DocumentedProject {
+protected:
+  DiagramDrift() {
+    write({{"ui/view.cpp", includes({"core/model.h", "db/store.h", "<vector>"})},
+           {"core/model.h", ""},
+           {"db/store.h", "#ifdef LOG\n#include \"core/model.h\"\n#endif\n"}});
+    configure("");
+  }
+
+  void configure(const std::string &options, const std::string &groups = "") const {
+    rule("drift: {diagram: d.mmd}" + options,
+         "flags: [-I.]\ngroups: {ui: ui/, core: core/, db: db/" + groups + "}");
+  }
+
+  Strings against(const std::string &lines) const {
+    write({{"d.mmd", "flowchart TD\n" + lines}});
+    return check().places();
+  }
+};
+
+TEST_F(DiagramDrift, IsCheckedInBothDirections) {
+  EXPECT_THAT(against("ui --> core & db\ndb --> core"), IsEmpty());
+  EXPECT_THAT(against("ui --> core\ncore --> db\ndb --> core"),
+              ElementsAre("d.mmd:3 db", "ui/view.cpp:2 db/store.h"));
+  EXPECT_THAT(check().column("kind"), ElementsAre("stale", "undocumented"));
+}
+
+TEST_F(DiagramDrift, GroupsThatAreNotDrawnAreNotChecked) {
+  EXPECT_THAT(against("ui --> core"), IsEmpty());
+}
+
+TEST_F(DiagramDrift, APlainLineAllowsEitherDirection) {
+  EXPECT_THAT(against("core --- ui"), IsEmpty());
+  EXPECT_THAT(against("core <--> ui"), ElementsAre("d.mmd:2 ui"));
+}
+
+TEST_F(DiagramDrift, ASubgraphStandsForTheGroupsInIt) {
+  EXPECT_THAT(against("subgraph back\ndb --> core\nend\nui --> back"), IsEmpty());
+  EXPECT_THAT(against("subgraph back\ndb --> core\nend\nui <--> back"), ElementsAre("d.mmd:5 ui"));
+}
+
+TEST_F(DiagramDrift, InactiveLinesCanBeIgnored) {
+  EXPECT_THAT(against("db\ncore"), ElementsAre("db/store.h:2 core/model.h"));
+  configure(", inactive: ignore");
+  EXPECT_THAT(against("db\ncore"), IsEmpty());
+}
+
+TEST_F(DiagramDrift, ANodeThatIsNoGroupIsRefused) {
+  write({{"d.mmd", "flowchart TD\nui --> cor\n"}});
+  const std::string errors = refusal();
+  EXPECT_THAT(errors, HasSubstr("d.mmd:2: error: the node 'cor' is not a group"));
+  EXPECT_THAT(errors, HasSubstr("did you mean 'core'?"));
+}
+
+TEST_F(DiagramDrift, WhatGraphDrawsPassesAsItIs) {
+  write({{"d.mmd", "flowchart TD\nui\n"}});
+  configure("", ", end: [core/, db/], graph: <vector>");
+  write({{"d.mmd", run({"graph", "--groups", "--format", "mermaid"}).output}});
+  const Checked checked = check();
+  EXPECT_EQ(checked.exitCode, 0);
+  EXPECT_EQ(checked.count("coverage", "maps"), 1);
+}
+
+TEST_F(DiagramDrift, AChangedFileRunSeesTheArrowsOfItsGroup) {
+  EXPECT_THAT(against("ui <--> core"), ElementsAre("d.mmd:2 ui"));
+  EXPECT_THAT(check({"core/model.h"}).places(), ElementsAre("d.mmd:2 ui"));
+  EXPECT_THAT(check({"db/store.h"}).places(), IsEmpty());
+}
+
+} // namespace
+} // namespace layerlint::test
