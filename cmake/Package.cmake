@@ -1,0 +1,44 @@
+# The .tar.gz and the .deb, with the licence notices of the libraries inside the binary.
+
+set(LAYERLINT_CONTACT "The layerlint project" CACHE STRING "The Maintainer field of the .deb")
+
+# Debian's packages hold the notices. Their copyright files point to the full text of the Apache
+# licence, which must travel with them.
+set(notices
+    "llvm=doc/llvm-${llvm_major}-dev/copyright"
+    "clang=doc/libclang-${llvm_major}-dev/copyright"
+    "cli11=doc/libcli11-dev/copyright"
+    "pugixml=doc/libpugixml-dev/copyright"
+    "yaml-cpp=doc/libyaml-cpp-dev/copyright"
+    "zlib=doc/zlib1g-dev/copyright"
+    "zstd=doc/libzstd-dev/copyright"
+    "Apache-2.0=common-licenses/Apache-2.0")
+set(absent_notices "")
+foreach(notice IN LISTS notices)
+  string(REGEX MATCH "^([^=]+)=(.+)$" notice "${notice}")
+  set(source "/usr/share/${CMAKE_MATCH_2}")
+  if(EXISTS "${source}")
+    file(REAL_PATH "${source}" source)
+    install(FILES "${source}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party"
+            RENAME "${CMAKE_MATCH_1}.txt")
+  else()
+    list(APPEND absent_notices "${source}")
+  endif()
+endforeach()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "${LAYERLINT_CONTACT}")
+set(CPACK_PACKAGE_VENDOR "")
+string(TOLOWER "layerlint-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"
+       CPACK_PACKAGE_FILE_NAME)
+set(CPACK_PACKAGE_DESCRIPTION
+    "layerlint takes the #include edges of a project from Clang, checks them against
+rules in YAML, and reports drift from the include maps in its Doxygen output.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
+set(CPACK_LAYERLINT_ABSENT_NOTICES "${absent_notices}")
+set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/RequireNotices.cmake")
+include(CPack)
