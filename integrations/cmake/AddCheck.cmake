@@ -64,7 +64,7 @@ function(layerlint_add_check name)
 
   # The stamp exists only after a pass, so a failed check runs again until it is mended.
   add_custom_command(OUTPUT "${state}/passed"
-                     COMMAND "${CMAKE_COMMAND}" -E rm -f "${state}/passed" "${old_inputs}"
+                     COMMAND "${CMAKE_COMMAND}" -E rm -f "${old_inputs}"
                      COMMAND ${check} ${arg_ARGS}
                              --stamp "${state}/passed" --depfile "${state}/read.d"
                      DEPENDS "${program}" ${arg_DEPENDS}
