@@ -94,7 +94,7 @@ def check(batch: list[Path], build: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description="Run clang-tidy, from the top of the checkout.")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("build", type=Path, help="a build folder without precompiled headers")
+    parser.add_argument("build", type=Path, help="a CMake build folder without precompiled headers")
     parser.add_argument("sources", type=Path, nargs="+")
     options = parser.parse_args()
 
