@@ -1,0 +1,178 @@
+// Real builds of examples/cmake, with each generator and each way to get layerlint_add_check.
+#include "tests/integration/Machine.h"
+
+namespace layerlint::test {
+namespace {
+
+constexpr const char *Checking = "Checking layers with layerlint";
+
+class CMakeBuild : public Machine, public testing::WithParamInterface<std::string> {
+protected:
+  void SetUp() override {
+    install();
+    copyExample("cmake");
+  }
+
+  /// Replaces text in the example's CMakeLists.txt.
+  void edit(const std::string &from, const std::string &to) const {
+    std::string text = project.read("CMakeLists.txt");
+    ASSERT_THAT(text, HasSubstr(from));
+    project.write({{"CMakeLists.txt", text.replace(text.find(from), from.size(), to)}});
+  }
+
+  Outcome configure(const std::string &options = "") const {
+    return sh("cmake -B '" + folder + "' -G '" + GetParam() + "' " + options);
+  }
+
+  Outcome build(const std::string &options = "") const {
+    return sh("cmake --build '" + folder + "' " + options);
+  }
+
+  Outcome ctest() const { return sh("ctest --output-on-failure --test-dir '" + folder + "'"); }
+
+  void expectOneCheckThenNoWork() const {
+    EXPECT_THAT(build(), SucceedsWith(Checking));
+    EXPECT_THAT(build(), SucceedsWithout(Checking));
+  }
+
+  void expectFailuresUntilMended() const {
+    breakRule();
+    // An IDE links a line that starts with an absolute path.
+    EXPECT_THAT(build(), FailsWith("\n" + project.path(Fault)));
+    EXPECT_THAT(build(), FailsWith(Fault));
+    mendRule();
+    expectOneCheckThenNoWork();
+  }
+
+  void start() const {
+    ASSERT_THAT(configure(), Succeeds());
+    expectOneCheckThenNoWork();
+  }
+
+  std::string folder = "build";
+};
+
+INSTANTIATE_TEST_SUITE_P(With, CMakeBuild, testing::Values("Ninja", "Unix Makefiles"),
+                         [](const auto &which) { return which.index == 0 ? "Ninja" : "Make"; });
+
+TEST_P(CMakeBuild, PassesThenRestsThenFailsUntilMended) {
+  start();
+  expectFailuresUntilMended();
+}
+
+TEST_P(CMakeBuild, WorksOutsideTheTree) {
+  folder = "../a build";
+  start();
+  expectFailuresUntilMended();
+}
+
+TEST_P(CMakeBuild, RerunsOnlyForWhatItRead) {
+  project.write({{"notes.txt", ""}});
+  start();
+  must("echo more >>notes.txt");
+  EXPECT_THAT(build(), SucceedsWithout(Checking));
+
+  must("echo '# more' >>.layerlint.yaml");
+  expectOneCheckThenNoWork();
+
+  must("sed -i 's|layers: .*|layers: [storage/**, app/**]|' .layerlint.yaml");
+  EXPECT_THAT(build(), FailsWith("app/main.c:2:10: error:"));
+}
+
+TEST_P(CMakeBuild, NoticesFilesThatComeAndGo) {
+  project.write({{"storage/old.h", ""}});
+  start();
+  project.write({{"storage/new.h", includes({"app/settings.h"})}});
+  EXPECT_THAT(build(), FailsWith("storage/new.h:1:10: error:"));
+
+  must("rm storage/new.h storage/old.h");
+  expectOneCheckThenNoWork();
+}
+
+TEST_P(CMakeBuild, NoticesChangedFlags) {
+  must(R"(echo 'inactive: ignore' >>.layerlint.yaml
+          printf '#ifdef TRACE\n#include "app/settings.h"\n#endif\n' >>storage/store.c)");
+  start();
+  ASSERT_THAT(configure("-DCMAKE_C_FLAGS=-DTRACE"), Succeeds());
+  EXPECT_THAT(build(), FailsWith("storage/store.c:5:10: error:"));
+}
+
+TEST_P(CMakeBuild, WithoutAllItRunsOnRequestAndAsATest) {
+  edit("layers ALL TEST", "layers TEST");
+  ASSERT_THAT(configure(), Succeeds());
+  EXPECT_THAT(ctest(), SucceedsWith("0 tests failed out of 1"));
+  breakRule();
+  EXPECT_THAT(build(), SucceedsWithout(Checking));
+  EXPECT_THAT(build("--target layers"), FailsWith(Fault));
+  EXPECT_THAT(ctest(), FailsWith(Fault));
+}
+
+TEST_P(CMakeBuild, TakesAConfigAndArguments) {
+  must("mv .layerlint.yaml 'my rules.yaml' && echo '    severity: warning' >>'my rules.yaml'");
+  edit("ALL TEST", R"(ALL CONFIG "my rules.yaml" ARGS ${STRICT})");
+  breakRule();
+  start();
+  ASSERT_THAT(configure("-DSTRICT=--strict"), Succeeds());
+  EXPECT_THAT(build(), FailsWith("storage/store.h:8:10: warning:"));
+}
+
+TEST_P(CMakeBuild, WaitsForGeneratedHeaders) {
+  must(R"(echo '#include "made.h"' >>app/main.c && touch made.in)");
+  edit("layerlint_add_check(layers ALL TEST)", R"(
+add_custom_command(OUTPUT made.h COMMAND cmake -E copy ${CMAKE_SOURCE_DIR}/made.in made.h VERBATIM)
+target_include_directories(counter PRIVATE ${CMAKE_BINARY_DIR})
+layerlint_add_check(layers DEPENDS ${CMAKE_BINARY_DIR}/made.h))");
+  ASSERT_THAT(configure(), Succeeds());
+  EXPECT_THAT(build("--target layers"), SucceedsWith(Checking));
+}
+
+TEST_P(CMakeBuild, SeesTargetsOfOtherFoldersAndLaterOnes) {
+  must("sed -i /flags/d .layerlint.yaml");
+  project.write({{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.10)\nproject(counter C)\n"
+                                    "add_subdirectory(checks)\nadd_subdirectory(storage)"},
+                 {"checks/CMakeLists.txt",
+                  "find_package(layerlint 0.1 REQUIRED)\nlayerlint_add_check(layers ALL)"},
+                 {"storage/CMakeLists.txt",
+                  "add_library(store store.c)\ntarget_include_directories(store PRIVATE ..)"}});
+  start();
+  expectFailuresUntilMended();
+}
+
+TEST_P(CMakeBuild, AProjectThatCompilesNothingUsesTheFlagsOfItsConfig) {
+  edit("add_executable(counter app/main.c storage/store.c)", "add_library(counter INTERFACE)");
+  edit("PRIVATE", "INTERFACE");
+  start();
+  EXPECT_THAT(ctest(), Succeeds());
+  expectFailuresUntilMended();
+}
+
+TEST_P(CMakeBuild, RefusesUnknownArguments) {
+  edit("ALL TEST", "ALL --strict");
+  EXPECT_THAT(configure(), FailsWith("unknown arguments: --strict"));
+}
+
+TEST_P(CMakeBuild, ComesThroughFetchContent) {
+  edit("find_package(layerlint REQUIRED)",
+       "include(FetchContent)\nFetchContent_Declare(layerlint GIT_REPOSITORY " + publish() +
+           " GIT_TAG v" LAYERLINT_VERSION ")\nFetchContent_MakeAvailable(layerlint)");
+  must("rm -r ~/prefix");
+  start();
+  expectFailuresUntilMended();
+  EXPECT_EQ(project.read("../builds"), "built\n");
+  EXPECT_THAT(project.read("build/compile_commands.json"), Not(HasSubstr("layerlint-src")));
+}
+
+TEST_P(CMakeBuild, ComesThroughAddSubdirectory) {
+  publish();
+  edit("find_package(layerlint REQUIRED)", "add_subdirectory(../upstream layerlint)");
+  edit("ALL TEST", "TEST");
+  must("rm -r ~/prefix");
+  ASSERT_THAT(configure(), Succeeds());
+  EXPECT_THAT(build(), SucceedsWithout(Checking));
+  EXPECT_THAT(ctest(), SucceedsWith("0 tests failed out of 1"));
+  breakRule();
+  EXPECT_THAT(build("--target layers"), FailsWith(Fault));
+}
+
+} // namespace
+} // namespace layerlint::test

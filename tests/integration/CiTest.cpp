@@ -1,0 +1,195 @@
+// The scripts of the GitHub action and the GitLab job, run as their services would run them.
+#include "tests/integration/Machine.h"
+
+#include <yaml-cpp/yaml.h>
+
+namespace layerlint::test {
+namespace {
+
+using Variables = std::map<std::string, std::string>;
+
+/// A name that a shell would split and expand, were it pasted into a script.
+constexpr const char *AwkwardName = "my 'rules' $(touch pasted) *.yaml";
+
+class Pipeline : public Machine {
+protected:
+  void SetUp() override {
+    copyExample("cmake");
+    project.commit();
+  }
+
+  static YAML::Node load(const std::string &file) {
+    return YAML::LoadFile(LAYERLINT_SOURCE_DIR "/integrations/" + file);
+  }
+
+  Outcome runScript(const std::string &script, const Variables &variables) const {
+    project.write({{"../script", script}});
+    std::string line = "env";
+    for (const auto &[name, value] : variables) {
+      project.write({{"../variables/" + name, value}});
+      line += " " + name + "=\"$(cat ~/variables/" + name + ")\"";
+    }
+    return sh(line + " bash -eo pipefail ~/script");
+  }
+
+  void renameConfigToAWarning() const {
+    project.write({{AwkwardName, project.read(".layerlint.yaml") + "    severity: warning\n"}});
+    project.remove(".layerlint.yaml");
+  }
+};
+
+class GitHub : public Pipeline {
+protected:
+  /// Runs the named step, with `inputs` over the action's defaults and earlier steps' outputs.
+  Outcome runStep(const std::string &name, const Variables &inputs = {}) const {
+    const YAML::Node action = load("github/action.yml");
+    Variables expressions{{"${{ steps.tool.outputs.program }}", output("program")}};
+    for (const auto &input : action["inputs"]) {
+      const auto key = input.first.as<std::string>();
+      expressions["${{ inputs." + key + " }}"] =
+          inputs.contains(key) ? inputs.at(key) : input.second["default"].as<std::string>("");
+    }
+    for (const auto &step : action["runs"]["steps"]) {
+      if (step["name"].as<std::string>() != name)
+        continue;
+      Variables variables{{"GITHUB_ACTION_PATH", checkout + "/integrations/github"},
+                          {"GITHUB_OUTPUT", outside("outputs")},
+                          {"GITHUB_PATH", outside("path")},
+                          {"RUNNER_TEMP", outside("temp")}};
+      for (const auto &variable : step["env"])
+        variables[variable.first.as<std::string>()] =
+            expressions.at(variable.second.as<std::string>());
+      return runScript("[ ! -f ~/path ] || PATH=$(cat ~/path):$PATH\n" +
+                           step["run"].as<std::string>(),
+                       variables);
+    }
+    return {-1, "the action has no step " + name};
+  }
+
+  std::string output(const std::string &name) const {
+    const std::string values = sh("touch ~/outputs; sed -n s/^" + name + "=//p ~/outputs").text;
+    return StringRef(values).split('\n').first.str();
+  }
+
+  std::string checkout = LAYERLINT_SOURCE_DIR;
+};
+
+TEST_F(GitHub, AnnotatesFindingsAndWritesSarif) {
+  install();
+  EXPECT_THAT(runStep("Look for layerlint on PATH"), Succeeds());
+  EXPECT_EQ(output("key"), "");
+  EXPECT_THAT(runStep("Check"), Succeeds());
+
+  breakRule();
+  EXPECT_THAT(runStep("Check", {{"sarif", "out.sarif"}}),
+              FailsWith("::error file=storage/store.h,line=8"));
+  EXPECT_THAT(project.read("out.sarif"), HasSubstr("app-over-storage"));
+  project.commit();
+  EXPECT_THAT(runStep("Check", {{"since", "HEAD"}}), Succeeds());
+}
+
+TEST_F(GitHub, TakesItsInputsAsData) {
+  install();
+  renameConfigToAWarning();
+  breakRule();
+  EXPECT_THAT(runStep("Check", {{"config", AwkwardName}}), SucceedsWith("::warning"));
+  EXPECT_THAT(runStep("Check", {{"config", AwkwardName},
+                                {"strict", "true"},
+                                {"arguments", "--report\njunit=a report.xml\n"}}),
+              FailsWith("::warning"));
+  EXPECT_TRUE(project.exists("a report.xml"));
+  EXPECT_FALSE(project.exists("pasted"));
+  EXPECT_THAT(runStep("Check", {{"strict", "yes"}}), FailsWith("true or false"));
+
+  for (const auto &step : load("github/action.yml")["runs"]["steps"])
+    EXPECT_THAT(step["run"].as<std::string>(""), Not(HasSubstr("${{")));
+}
+
+TEST_F(GitHub, BuildsLayerlintUnderAKeyThatFollowsItsSource) {
+  if (has("layerlint"))
+    GTEST_SKIP() << "a layerlint is installed on this machine";
+  publish();
+  checkout = outside("upstream");
+  ASSERT_THAT(runStep("Look for layerlint on PATH"), Succeeds());
+  ASSERT_THAT(runStep("Build layerlint"), Succeeds());
+  breakRule();
+  EXPECT_THAT(runStep("Check"), FailsWith("::error file=storage/store.h"));
+
+  const std::string key = output("key");
+  must("rm ~/outputs ~/path && echo >>~/upstream/linter/HandOver.cpp");
+  ASSERT_THAT(runStep("Look for layerlint on PATH"), Succeeds());
+  EXPECT_THAT(output("key"), testing::AllOf(testing::StartsWith("layerlint-"), Not(key)));
+}
+
+TEST_F(GitHub, TheExampleWorkflowPassesActionlint) {
+  if (!has("actionlint"))
+    GTEST_SKIP() << "actionlint is not on PATH";
+  copyExample("ci");
+  EXPECT_THAT(sh("actionlint"), Succeeds());
+
+  // Only when the action is in the same repository does actionlint check the inputs against it.
+  must(R"(cp -R "$SOURCE/integrations" .
+          sed -i -E 's|OWNER/layerlint(.*)@v[0-9.]+|.\1|' .github/workflows/layers.yml)");
+  EXPECT_THAT(sh("actionlint"), Succeeds());
+  must("sed -i 's|  sarif:|  sariff:|' .github/workflows/layers.yml");
+  EXPECT_THAT(sh("actionlint"), FailsWith("sariff"));
+}
+
+class GitLab : public Pipeline {
+protected:
+  static YAML::Node job() { return load("gitlab/layerlint.yml")["layerlint"]; }
+
+  static std::string script() {
+    std::string text;
+    for (const auto &part : job()["script"])
+      text += part.as<std::string>();
+    return text;
+  }
+};
+
+TEST_F(GitLab, WritesTheReportsThatItDeclares) {
+  install();
+  EXPECT_THAT(runScript(script(), {}), Succeeds());
+  breakRule();
+  EXPECT_THAT(runScript(script(), {}), FailsWith(Fault));
+  for (const char *report : {"codequality", "junit"})
+    EXPECT_THAT(project.read(job()["artifacts"]["reports"][report].as<std::string>()),
+                HasSubstr("storage/store.h"));
+  project.commit();
+  EXPECT_THAT(runScript(script(), {{"LAYERLINT_SINCE", "HEAD"}}), Succeeds());
+}
+
+TEST_F(GitLab, TakesItsVariablesAsData) {
+  install();
+  renameConfigToAWarning();
+  breakRule();
+  EXPECT_THAT(runScript(script(), {{"LAYERLINT_CONFIG", AwkwardName}}), SucceedsWith("warning:"));
+  EXPECT_THAT(
+      runScript(script(), {{"LAYERLINT_CONFIG", AwkwardName}, {"LAYERLINT_STRICT", "true"}}),
+      FailsWith("warning:"));
+  EXPECT_FALSE(project.exists("pasted"));
+  EXPECT_THAT(runScript(script(), {{"LAYERLINT_STRICT", "yes"}}), FailsWith("true or false"));
+}
+
+TEST_F(GitLab, BuildsLayerlintOnceIntoItsCache) {
+  if (has("layerlint"))
+    GTEST_SKIP() << "a layerlint is installed on this machine";
+  EXPECT_THAT(runScript(script(), {}), FailsWith("LAYERLINT_REF"));
+
+  const YAML::Node example = YAML::LoadFile(LAYERLINT_SOURCE_DIR "/examples/ci/.gitlab-ci.yml");
+  auto variables = example["variables"].as<Variables>();
+  variables.at("LAYERLINT_REPOSITORY") = publish();
+  EXPECT_THAT(runScript(script(), variables), Succeeds());
+  EXPECT_TRUE(project.exists(job()["cache"]["paths"][0].as<std::string>()));
+  breakRule();
+  EXPECT_THAT(runScript(script(), variables), FailsWith(Fault));
+  EXPECT_EQ(project.read("../builds"), "built\n");
+}
+
+TEST_F(GitLab, ItsScriptPassesShellcheck) {
+  project.write({{"job.sh", script()}});
+  EXPECT_THAT(sh("shellcheck --shell=sh job.sh"), Succeeds());
+}
+
+} // namespace
+} // namespace layerlint::test

@@ -1,0 +1,43 @@
+// examples/engine does what examples/README.md says.
+#include "tests/integration/Machine.h"
+
+namespace layerlint::test {
+namespace {
+
+class Engine : public Machine {
+protected:
+  void SetUp() override { copyExample("engine"); }
+
+  void redrawMaps() const {
+    must("doxygen docs/Doxyfile && rm docs/maps/* && cp build/html/*__incl.map docs/maps");
+  }
+};
+
+TEST_F(Engine, HasOneForbiddenDependencyAndOneDrift) {
+  const Checked checked = project.check();
+  EXPECT_EQ(checked.exitCode, 1);
+  EXPECT_THAT(checked.places(),
+              ElementsAre("src/layers/Validation.h:3 include/engine/backends/WorkloadFactory.h",
+                          "src/runtime/Runtime.cpp:5 src/runtime/Trace.h"));
+  EXPECT_THAT(checked.column("kind"), ElementsAre("forbid", "undocumented"));
+  EXPECT_EQ(checked.count("coverage", "unresolved"), 0);
+}
+
+TEST_F(Engine, PassesOnceMended) {
+  must(R"(sed -i 's|backends/WorkloadFactory.h|Tensor.h|; s|WorkloadFactory::MaxWidth|4096|' \
+            src/layers/Validation.h)");
+  redrawMaps();
+  const Checked checked = project.check({"--strict"});
+  EXPECT_THAT(checked.places(), IsEmpty());
+  EXPECT_EQ(checked.exitCode, 0);
+}
+
+TEST_F(Engine, RunsAndGivesTheSameFindingsFromItsBuild) {
+  const Strings fromFlags = project.check().places();
+  must("cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && cmake --build build");
+  EXPECT_EQ(sh("build/infer 2>/dev/null").text, "4\n0\n6\n");
+  EXPECT_EQ(project.check({"-p", "build"}).places(), fromFlags);
+}
+
+} // namespace
+} // namespace layerlint::test

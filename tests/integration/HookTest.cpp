@@ -1,0 +1,134 @@
+// Real commits, through pre-commit and through the plain git hook.
+#include "tests/integration/Machine.h"
+
+namespace layerlint::test {
+namespace {
+
+class Hook : public Machine {
+protected:
+  void SetUp() override {
+    copyExample("cmake");
+    must("git init -q && git add -A");
+  }
+
+  void usePreCommit() const {
+    copyExample("pre-commit");
+    must("sed -i 's|https://example.com/layerlint.git|" + publish() +
+         "|' .pre-commit-config.yaml && git add -A && pre-commit install");
+  }
+
+  void usePlainHook() const { must("cp ~/prefix/share/layerlint/hooks/pre-commit .git/hooks"); }
+
+  Outcome commit(const std::string &options = "") const {
+    return sh("git commit --allow-empty -qm change " + options);
+  }
+};
+
+/// What both hooks must do. The parameter says whether it is pre-commit's.
+class EitherHook : public Hook, public testing::WithParamInterface<bool> {
+protected:
+  void SetUp() override {
+    Hook::SetUp();
+    install();
+    GetParam() ? usePreCommit() : usePlainHook();
+    ASSERT_THAT(commit(), Succeeds()) << "the first commit";
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Git, EitherHook, testing::Bool(),
+                         [](const auto &which) { return which.param ? "PreCommit" : "Plain"; });
+
+TEST_P(EitherHook, StopsACommitUntilItIsMended) {
+  breakRule();
+  EXPECT_THAT(commit("-a"), FailsWith(Fault));
+  EXPECT_THAT(commit("storage/store.h"), FailsWith(Fault));
+  EXPECT_EQ(sh("git rev-list --count HEAD").text, "1\n");
+
+  mendRule();
+  must("echo '// mended' >>storage/store.h");
+  EXPECT_THAT(commit("-a"), Succeeds());
+  EXPECT_EQ(sh("git status --porcelain").text, "");
+}
+
+TEST_P(EitherHook, JudgesWhatIsStaged) {
+  breakRule();
+  must("echo '// harmless' >>storage/store.c && git add storage/store.c");
+  EXPECT_THAT(commit(), Succeeds());
+
+  must("git add storage/store.h");
+  mendRule();
+  EXPECT_THAT(commit(), FailsWith(Fault));
+}
+
+TEST_P(EitherHook, LetsThroughACommitThatHasNoPartInAnOldFinding) {
+  breakRule();
+  ASSERT_THAT(commit("-a --no-verify"), Succeeds());
+  must("echo '// harmless' >>app/main.c");
+  EXPECT_THAT(commit("-a"), Succeeds());
+}
+
+TEST_P(EitherHook, StopsTheDeletionOfAHeaderInUse) {
+  must("git rm -q storage/store.h");
+  EXPECT_THAT(commit(), FailsWith("storage/store.h"));
+}
+
+TEST_P(EitherHook, WorksInALinkedWorkTree) {
+  must(
+      R"(git worktree add -q ~/linked && echo '#include "app/settings.h"' >>~/linked/storage/store.h)");
+  EXPECT_THAT(sh("cd ~/linked && git commit -qam change"), FailsWith(Fault));
+}
+
+TEST_F(Hook, PreCommitLooksAtEverythingOrARangeOutsideACommit) {
+  install();
+  usePreCommit();
+  must("git commit -qnm first");
+  breakRule();
+  must("git commit -qnam fault && echo '// harmless' >>app/main.c && git commit -qnam harmless");
+
+  EXPECT_THAT(sh("pre-commit run --all-files"), FailsWith(Fault));
+  EXPECT_THAT(sh("pre-commit run --from-ref HEAD~2 --to-ref HEAD"), FailsWith(Fault));
+  EXPECT_THAT(sh("pre-commit run --from-ref HEAD~1 --to-ref HEAD"), SucceedsWith("Passed"));
+  EXPECT_FALSE(project.exists("../builds")) << "the binary on PATH should have served";
+}
+
+TEST_F(Hook, PreCommitPassesItsArgumentsOn) {
+  install();
+  usePreCommit();
+  must("mv .layerlint.yaml 'my rules.yaml'");
+  must("sed -i 's|id: layerlint|&, args: [--config, my rules.yaml]|' .pre-commit-config.yaml");
+  breakRule();
+  must("git add -A");
+  EXPECT_THAT(commit(), FailsWith(Fault));
+}
+
+class HookWithoutABinary : public Hook {
+protected:
+  void SetUp() override {
+    if (has("layerlint"))
+      GTEST_SKIP() << "a layerlint is installed on this machine";
+    Hook::SetUp();
+  }
+};
+
+TEST_F(HookWithoutABinary, PreCommitBuildsOneOnce) {
+  usePreCommit();
+  EXPECT_THAT(sh("CXX=no-such-cross-compiler git commit -qm first"), Succeeds());
+  breakRule();
+  EXPECT_THAT(commit("-a"), FailsWith(Fault));
+  EXPECT_EQ(project.read("../builds"), "built\n");
+}
+
+TEST_F(HookWithoutABinary, PreCommitSaysWhatToInstall) {
+  usePreCommit();
+  must("cd ~/upstream && echo 'find_package(Absent REQUIRED)' >>linter/CMakeLists.txt && "
+       "git commit -qam absent && git tag -f v" LAYERLINT_VERSION);
+  EXPECT_THAT(commit(), testing::AllOf(FailsWith("apt install"), FailsWith("libclang-19-dev")));
+}
+
+TEST_F(HookWithoutABinary, ThePlainHookRefuses) {
+  must(R"(cp "$SOURCE/integrations/git/pre-commit" .git/hooks)");
+  EXPECT_THAT(commit(), FailsWith("layerlint is not on PATH"));
+}
+
+} // namespace
+} // namespace layerlint::test

@@ -1,0 +1,73 @@
+// The archive and the Debian package, unpacked far from the checkout.
+#include "tests/integration/Machine.h"
+
+namespace layerlint::test {
+namespace {
+
+class Package : public Machine {
+protected:
+  void SetUp() override {
+    if (!has("dpkg-shlibdeps"))
+      GTEST_SKIP() << "packages are made on Debian, whose licence notices they carry";
+  }
+
+  void make(const std::string &generator) const {
+    must(R"(cpack --config "$BUILD/CPackConfig.cmake" -B ~/made -G )" + generator);
+  }
+
+  void expectAWorkingPrefix() const {
+    EXPECT_THAT(sh("layerlint --version"), SucceedsWith(LAYERLINT_VERSION));
+    if (LAYERLINT_IS_STATIC) {
+      EXPECT_THAT(sh("ldd ~/prefix/bin/layerlint"),
+                  testing::AllOf(SucceedsWith("libc.so"), SucceedsWithout("LLVM"),
+                                 SucceedsWithout("clang")));
+    }
+    must("cd ~/prefix/share && ls cmake/layerlint/layerlintConfig.cmake man/man1/layerlint.1* "
+         "layerlint/rules/config.schema.json layerlint/hooks/pre-commit");
+    for (const std::string part : {"llvm", "clang", "cli11", "pugixml", "yaml-cpp", "zlib", "zstd"})
+      must("grep -qi copyright ~/prefix/share/doc/layerlint/third-party/" + part + ".txt");
+
+    copyExample("engine");
+    EXPECT_THAT(sh("layerlint check"),
+                testing::AllOf(FailsWith("src/layers/Validation.h:3:10: error:"),
+                               FailsWith("src/runtime/Runtime.cpp:5:10: error:")));
+  }
+};
+
+TEST_F(Package, TheArchiveWorksWhereverItIsUnpacked) {
+  make("TGZ");
+  must("mkdir ~/prefix && tar -C ~/prefix --strip-components=1 -xf ~/made/layerlint-*.tar.gz");
+  expectAWorkingPrefix();
+}
+
+TEST_F(Package, TheDebianPackageWorksAndNeedsNoLlvm) {
+  make("DEB");
+  must("dpkg-deb --extract ~/made/layerlint_*.deb ~/root && mv ~/root/usr ~/prefix");
+  expectAWorkingPrefix();
+  if (LAYERLINT_IS_STATIC) {
+    EXPECT_THAT(sh("dpkg-deb --field ~/made/layerlint_*.deb Depends"),
+                testing::AllOf(SucceedsWith("libc6"), SucceedsWithout("llvm")));
+  }
+}
+
+using Installed = Machine;
+
+TEST_F(Installed, FindsClangsBuiltinHeadersWithNoneOnDisk) {
+  install();
+  project.rule("forbid: {from: a.c, to: <stdio.h>}", "flags: [-nostdlibinc]");
+  project.write({{"a.c", includes({"<stddef.h>", "<stdarg.h>", "<stdint.h>"})}});
+  EXPECT_THAT(sh("layerlint check"), Succeeds());
+}
+
+TEST_F(Installed, TheManPageHasTheOptionsOfEveryCommandAndNoOthers) {
+  install();
+  const std::string options = " | grep -oE -- '--[a-z][a-z-]+' | sort -u";
+  const Outcome help = sh("for command in '' check graph why baseline init schema; do "
+                          "layerlint $command --help; done" +
+                          options);
+  ASSERT_THAT(help, SucceedsWith("--staged"));
+  EXPECT_EQ(sh(R"(sed 's/\\-/-/g' ~/prefix/share/man/man1/layerlint.1)" + options).text, help.text);
+}
+
+} // namespace
+} // namespace layerlint::test

@@ -1,0 +1,38 @@
+// .ci/tidy.py joins sources to save time. That must neither hide a finding nor invent one.
+#include "tests/integration/Machine.h"
+
+namespace layerlint::test {
+namespace {
+
+class JoinedTidy : public Machine {
+protected:
+  void SetUp() override {
+    if (!has("clang-tidy-19"))
+      GTEST_SKIP() << "clang-tidy-19 is not on PATH";
+    must(R"(cp "$SOURCE/.clang-tidy" .)");
+    project.write({{"a.cpp", ""},
+                   {"b.cpp", ""},
+                   {"CMakeLists.txt", "project(joined CXX)\nadd_library(joined a.cpp b.cpp)"}});
+    must("cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  }
+
+  Outcome tidy(const std::string &first, const std::string &second) const {
+    project.write({{"a.cpp", first}, {"b.cpp", second}});
+    return sh(R"("$SOURCE/.ci/tidy.py" build a.cpp b.cpp)");
+  }
+};
+
+TEST_F(JoinedTidy, ChecksOfTheMainFileReachEverySource) {
+  EXPECT_THAT(tidy("namespace n { class A; }\n", "\nusing n::A;\n"),
+              FailsWith("b.cpp:2:10: error: using decl 'A' is unused"));
+}
+
+TEST_F(JoinedTidy, SourcesThatClashAreCheckedApart) {
+  const std::string twin = "namespace { class A {}; }\n";
+  EXPECT_THAT(tidy(twin, twin), SucceedsWith("apart"));
+  EXPECT_THAT(tidy(twin, twin + "void Bad_name();\n"), FailsWith("b.cpp:2:6: error: invalid case"));
+  EXPECT_THAT(tidy(twin, "Absent value;\n"), FailsWith("b.cpp:1:1: error: unknown type"));
+}
+
+} // namespace
+} // namespace layerlint::test
