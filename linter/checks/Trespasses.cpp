@@ -143,6 +143,7 @@ void Trespasses::examine(FileId holder, bool staysInSweep) {
     Found &found = entryFor(exit.line, exit.target);
     found.affected.push_back(affected);
     addSources(found, exit);
+    addRoundabout(found.finding, exit, *affected);
     if (context.tracksParticipants()) {
       found.finding.touchesChange |= markParticipants(*affected);
       found.finding.touchesChange |= markParticipantsAfter(exit);
@@ -167,6 +168,18 @@ void Trespasses::addSources(Found &found, const Exit &exit) {
     finding.sources.push_back(std::move(source));
     if (isBest)
       std::swap(finding.sources.front(), finding.sources.back());
+  }
+}
+
+/// The farthest file is the one whose author least expects to depend on the line.
+void Trespasses::addRoundabout(Finding &finding, const Exit &exit, ArrayRef<FileId> affected) {
+  constexpr size_t MostTries = 4;
+  for (const FileId file : llvm::reverse(affected.take_back(MostTries))) {
+    if (!finding.roundabout.empty() || near.reachesHolder(file))
+      continue;
+    Source source = wide.best(file, exit.ending);
+    if (source.evidence != Evidence::Inactive)
+      finding.roundabout = std::move(source.route);
   }
 }
 

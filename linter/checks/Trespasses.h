@@ -55,6 +55,7 @@ private:
                                              unsigned mostConditions);
   void examine(FileId holder, bool staysInSweep);
   void addSources(Found &found, const Exit &exit);
+  void addRoundabout(Finding &finding, const Exit &exit, ArrayRef<FileId> affected);
   bool markParticipants(ArrayRef<FileId> origins);
   bool markParticipantsAfter(const Exit &exit);
   Found &entryFor(EdgeId line, FileId target);

@@ -63,6 +63,8 @@ struct Finding {
   std::vector<Source> sources;
   /// The best route of a source; for `acyclic`, a shortest cycle that starts with this line.
   Route chain;
+  /// As an example, the route of an affected file that is no source; may be empty.
+  Route roundabout;
 
   /// `acyclic`: findings of one rule with one number lie in one strongly connected set.
   uint32_t cycleSet = NoId;

@@ -1,5 +1,6 @@
 #include "report/Explanation.h"
 
+#include "support/Paths.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -106,10 +107,19 @@ void Explainer::addReach(const Finding &finding, Strings &notes) const {
       others.push_back(paths.of(graph.file(source.file).name));
   if (!others.empty())
     notes.push_back("also reached from " + listOf(others, MostFilesListed));
-  if (finding.affected > others.size() + 1)
-    notes.push_back(
-        counted(finding.affected - others.size() - 1, "more file breaks", "more files break") +
-        " the rule by way of " + (others.empty() ? paths.of(graph.file(start).name) : "these"));
+  if (finding.affected <= others.size() + 1)
+    return;
+  const size_t more = finding.affected - others.size() - 1;
+  std::string note = counted(more, "more file breaks", "more files break") + " the rule here";
+  // Base names keep the route on one line; its start is written in full, for editors to follow.
+  StringRef joint = more == 1 ? ": " : ", such as ";
+  for (const EdgeId edge : finding.roundabout) {
+    const std::string place = placeOf(edge);
+    note += joint;
+    note += edge == finding.roundabout.front() ? StringRef(place) : baseName(place);
+    joint = " -> ";
+  }
+  notes.push_back(std::move(note));
 }
 
 Strings Explainer::notes(const Message &message, const RuleSummary &rule) const {
@@ -137,7 +147,9 @@ Strings Explainer::notes(const Message &message, const RuleSummary &rule) const 
   Strings maps;
   for (const std::string &map : finding.maps)
     maps.push_back(paths.of(map));
-  if (!maps.empty() && finding.maps != Strings{finding.file})
+  const bool isNamed = maps.size() == 1 && (finding.maps.front() == finding.file ||
+                                            StringRef(finding.help).contains(finding.maps.front()));
+  if (!maps.empty() && !isNamed)
     notes.push_back("compared with " + listOf(maps, MostFilesListed));
   return notes;
 }

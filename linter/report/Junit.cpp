@@ -9,7 +9,7 @@
 namespace layerlint::report {
 namespace {
 
-std::string escaped(StringRef text) {
+std::string xmlEscaped(StringRef text) {
   std::string line = printable(text);
   // XML has no way to write U+FFFE and U+FFFF.
   for (const char *banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
@@ -22,7 +22,7 @@ std::string escaped(StringRef text) {
 }
 
 std::string attribute(StringRef name, StringRef value) {
-  return " " + name.str() + "=\"" + escaped(value) + "\"";
+  return " " + name.str() + "=\"" + xmlEscaped(value) + "\"";
 }
 
 struct Counts {
@@ -52,7 +52,7 @@ std::string renderCase(const TestCase &test, StringRef suite) {
     out += attribute("file", test.file);
   if (test.output.empty())
     return out + "/>\n";
-  const std::string text = llvm::join(llvm::map_to_vector(test.output, escaped), "\n");
+  const std::string text = llvm::join(llvm::map_to_vector(test.output, xmlEscaped), "\n");
   std::string tag = "system-out", attributes;
   if (test.result != Result::Pass) {
     tag = test.result == Result::Failure ? "failure" : "error";

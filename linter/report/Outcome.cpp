@@ -51,7 +51,8 @@ std::string RuleOutcome::tally() const {
   addCount(parts, warnings, "warning");
   addCount(parts, rule.baselined, "baselined", "baselined");
   addCount(parts, rule.waived, "waived", "waived");
-  return parts.empty() ? "no findings" : llvm::join(parts, ", ");
+  return parts.empty() ? "no findings"
+                       : llvm::join(parts, ", ") + (isUnknown ? " (not an active rule)" : "");
 }
 
 StringRef toString(Verdict verdict) {
@@ -70,9 +71,10 @@ Outcome::Outcome(const Report &report) {
   for (const Finding &finding : report.findings) {
     const auto [entry, added] = indices.try_emplace(finding.rule, rules.size());
     if (added)
-      rules.push_back({{.id = finding.rule,
-                        .description = "waivers and baseline entries must hide a finding",
-                        .isWarning = true}});
+      rules.push_back({.rule = {.id = finding.rule,
+                                .description = "waivers and baseline entries must hide a finding",
+                                .isWarning = true},
+                       .isUnknown = true});
     RuleOutcome &rule = rules[entry->second];
     rule.findings.push_back(&finding);
     ++(finding.isWarning ? rule.warnings : rule.errors);

@@ -35,6 +35,8 @@ struct RuleOutcome {
   std::vector<const Finding *> findings;
   size_t errors = 0;
   size_t warnings = 0;
+  /// Only a waiver or the baseline names it.
+  bool isUnknown = false;
 
   /// "2 errors, 1 warning, 5 baselined", or "no findings".
   std::string tally() const;

@@ -14,6 +14,8 @@ namespace {
 /// and the help would bury what differs.
 constexpr size_t ShortSeries = 3;
 constexpr size_t MostProblemsShown = 20;
+/// With this many errors and no baseline, the project is probably new to its rules.
+constexpr size_t ErrorsOfANewcomer = 10;
 
 class MessageWriter {
 public:
@@ -116,6 +118,12 @@ void writeSummary(Console &console, const Report &report, const Outcome &outcome
     gaps.emplace_back("(--verbose gives the places)");
   for (const auto &[index, gap] : llvm::enumerate(gaps))
     console.write(index == 0 ? "unchecked: " : "           ", Tone::Strong).write(gap).endLine();
+
+  if (outcome.errors >= ErrorsOfANewcomer && outcome.baselined == 0 && !report.changedFiles &&
+      report.coverage.isComplete())
+    console.write("help:      ", Tone::Strong)
+        .write("`layerlint baseline` records these findings, so that only new ones fail")
+        .endLine();
 
   const bool hasPassed = outcome.verdict == Verdict::Passed;
   const std::string verdict = toString(outcome.verdict).str() + ":";

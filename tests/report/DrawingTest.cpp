@@ -87,6 +87,25 @@ TEST(Drawing, AGroupThatMermaidCannotNameGetsALabel) {
 )");
 }
 
+TEST(Drawing, MermaidPassesTheDiagramCheck) {
+  const Project project;
+  project.write({{"ui/a.cpp", includes({"graph/g.h", "db/d.h", "<vector>"})},
+                 {"graph/g.h", "#ifdef X\n" + includes({"db/d.h"}) + "#endif\n"},
+                 {"db/d.h", ""},
+                 {"idle/i.h", ""}});
+  const std::string top = "flags: [-I.]\ngroups: {front-end: ui/, graph: graph/, end: db/, "
+                          "idle: idle/, headers: '**/*.h', std: <vector>}";
+  project.rule("forbid: {from: front-end, to: end}", top);
+  const std::string diagram = project.run({"graph", "--groups", "--format", "mermaid"}).output;
+  EXPECT_THAT(diagram, HasSubstr("front-end -->|1 violation| end_\n"));
+
+  project.write({{"layers.mmd", diagram}});
+  project.rule("drift: {diagram: layers.mmd}", top);
+  EXPECT_EQ(project.check().exitCode, 0);
+  project.write({{"idle/i.h", includes({"db/d.h"})}});
+  EXPECT_THAT(project.check().places(), ElementsAre("idle/i.h:1 db/d.h"));
+}
+
 TEST(Drawing, OverlappingGroupsGetNoArrowFromWhatTheyShare) {
   GroupedSample sample;
   sample.addGroup("all", "");

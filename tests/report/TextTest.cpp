@@ -101,6 +101,19 @@ TEST(Text, OtherSourcesAreCutShortUnlessVerbose) {
   EXPECT_THAT(sample.text(), HasSubstr("note: also reached from b, c, d, e and f\n"));
 }
 
+TEST(Text, FilesBehindASourceAreCountedWithOneRoute) {
+  const Project project;
+  project.write({{"ui/far.cpp", includes({"mid/hub.h"})},
+                 {"mid/hub.h", includes({"ui/near.h"})},
+                 {"ui/near.cpp", includes({"ui/near.h"})},
+                 {"ui/near.h", includes({"db/d.h"})},
+                 {"db/d.h", ""}});
+  project.rule("forbid: {from: ui/, to: db/}, transitive: true");
+  EXPECT_THAT(project.run({"check"}).output,
+              HasSubstr("  note: 2 more files break the rule here, such as "
+                        "ui/far.cpp:1 -> hub.h:1 -> near.h:1\n"));
+}
+
 TEST(Text, OneShortestCycleStandsForItsSet) {
   Sample sample({{"a.h", "b.h"}, {"b.h", "c.h"}, {"c.h", "a.h"}, {"c.h", "b.h"}});
   sample.addCycle({"a.h", "b.h", "c.h", "a.h"}, 7);
@@ -145,6 +158,15 @@ passed:    1 warning
   sample.report.isStrict = sample.report.isVerbose = true;
   EXPECT_THAT(sample.text(), HasSubstr("ui/a.cpp: note: its map is cut off [undecided]\n"));
   EXPECT_THAT(sample.text(), EndsWith("failed:    1 warning under --strict\n"));
+}
+
+TEST(Summary, SuggestsABaselineOnlyToAProjectWithout) {
+  RouteSample sample;
+  EXPECT_THAT(sample.text(), Not(HasSubstr("layerlint baseline")));
+  sample.report.findings.resize(10, sample.report.findings.front());
+  EXPECT_THAT(sample.text(), HasSubstr("layerlint baseline"));
+  sample.report.rules.front().baselined = 1;
+  EXPECT_THAT(sample.text(), Not(HasSubstr("layerlint baseline")));
 }
 
 TEST(Summary, AnIncompleteRunNeverReadsAsPassed) {

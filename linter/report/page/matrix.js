@@ -165,7 +165,10 @@ class Matrix {
       part('#cell').scrollIntoView({block: 'nearest'});
     });
     number.title = `${ends}: ${counted(cell.lines, 'line')}`;
-    if (cell.findings.length) number.title += `, ${counted(cell.findings.length, 'violation')}`;
+    if (cell.findings.length) {
+      number.title += `, ${counted(cell.findings.length, 'violation')}`;
+      number.prepend(element('strong', '', String(cell.findings.length)), '/');
+    }
     number.setAttribute('aria-label', number.title);
     box.append(number);
     return box;
