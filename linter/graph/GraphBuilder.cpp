@@ -29,10 +29,15 @@ void GraphBuilder::addCommand(Evidence evidence, std::vector<EdgeId> edges) {
 }
 
 void GraphBuilder::sortFiles() {
-  llvm::sort(graph.allFiles, [](const File &a, const File &b) { return a.name < b.name; });
-  std::vector<FileId> renumbered(graph.allFiles.size());
-  for (const FileId id : graph.fileIds())
-    renumbered[ids[graph.file(id).name]] = id;
+  std::vector<File> unsorted = std::exchange(graph.allFiles, {});
+  std::vector<FileId> order(unsorted.size()), renumbered(unsorted.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](FileId id) { return StringRef(unsorted[id].name); });
+  graph.allFiles.reserve(unsorted.size());
+  for (const FileId id : order) {
+    renumbered[id] = FileId(graph.allFiles.size());
+    graph.allFiles.push_back(std::move(unsorted[id]));
+  }
   for (Edge &edge : graph.allEdges) {
     edge.from = renumbered[edge.from];
     edge.to = renumbered[edge.to];

@@ -12,18 +12,16 @@ class Assembler {
 public:
   Assembler(const ScanState &state, FileRoles &roles, const ScanOptions &options, ScanLog &log)
       : state(state), tree(state.tree), roles(roles), options(options), log(log),
-        fileIds(tree.size(), NoId), evidence(state.inclusions.size()),
-        edgeIds(state.inclusions.size(), NoId) {}
+        fileIds(tree.size(), NoId), edgeIds(state.inclusions.size(), NoId) {}
 
   IncludeGraph run(ArrayRef<NodeId> listed) {
-    gradeInclusions();
-    const std::vector<InclusionId> used = usedInclusions();
+    const std::vector<InclusionId> used = sortedInclusions();
     noteUnknownIncludes(used);
     for (const NodeId file : listed)
       fileOf(file);
-    for (const NodeId file : enteredFiles)
+    for (const NodeId file : state.enteredFiles)
       if (roles.kindOf(file) != FileKind::Outside)
-        fileOf(file);
+        fileOf(file); // Two build folders can hold files of one name; the first is kept.
 
     for (ArrayRef<InclusionId> rest = used; !rest.empty();) {
       const ArrayRef<InclusionId> line =
@@ -48,36 +46,28 @@ private:
     return {state.inclusions[id].file, state.inclusions[id].position};
   }
 
-  void gradeInclusions() {
-    for (const ScannedUnit &scanned : state.units) {
-      const Evidence ofUnit =
-          scanned.unit.kind == UnitKind::Command ? Evidence::Active : Evidence::Inferred;
-      for (const InclusionId id : scanned.result.inclusions) {
-        const Evidence here = state.inclusions[id].isTaken != 0 ? ofUnit : Evidence::Inactive;
-        evidence[id] = std::min(evidence[id].value_or(here), here);
-      }
-      for (const NodeId file : scanned.result.entered)
-        if (entered.insert(file))
-          enteredFiles.push_back(file);
-    }
-    // Two build folders can hold files of one name; the order decides which path is kept.
-    std::ranges::sort(enteredFiles, {}, [&](NodeId file) { return StringRef(tree[file].path); });
+  Evidence evidenceOf(InclusionId id) const {
+    if (state.inclusions[id].isTaken == 0)
+      return Evidence::Inactive;
+    return state.usedBy[id] == UnitKind::Command ? Evidence::Active : Evidence::Inferred;
   }
 
   /// Ordered by line, and within a line by evidence.
-  std::vector<InclusionId> usedInclusions() const {
-    std::vector<InclusionId> used;
-    for (InclusionId id = 0; id < evidence.size(); ++id)
-      if (evidence[id])
-        used.push_back(id);
-    std::ranges::sort(used, {}, [&](InclusionId id) {
-      return std::tuple(lineKey(id), evidence[id], tree.names()[state.inclusions[id].header]);
-    });
-    return used;
+  std::vector<InclusionId> sortedInclusions() const {
+    std::vector<std::tuple<std::pair<NodeId, uint32_t>, Evidence, InclusionId>> keys;
+    keys.reserve(state.usedInclusions.size());
+    for (const InclusionId id : state.usedInclusions)
+      keys.emplace_back(lineKey(id), evidenceOf(id), id);
+    std::ranges::sort(keys);
+    std::vector<InclusionId> ids;
+    ids.reserve(keys.size());
+    for (const auto &key : keys)
+      ids.push_back(std::get<2>(key));
+    return ids;
   }
 
   void noteUnknownIncludes(ArrayRef<InclusionId> used) {
-    for (const NodeId file : enteredFiles) {
+    for (const NodeId file : state.enteredFiles) {
       for (const auto [position, include] : llvm::enumerate(tree[file].facts->outline.includes)) {
         if (!include.isComputed || include.isDead ||
             std::ranges::binary_search(used, std::pair(file, uint32_t(position)), {},
@@ -93,8 +83,8 @@ private:
 
   FileId fileOf(NodeId node) {
     if (fileIds[node] == NoId) {
-      File file{roles.nameOf(node), tree[node].path, roles.kindOf(node), entered.contains(node),
-                withUnknownInclude.contains(node)};
+      File file{roles.nameOf(node), tree[node].path, roles.kindOf(node),
+                state.bestEntryOf(node).has_value(), withUnknownInclude.contains(node)};
       if (file.scanned)
         file.annotations = tree[node].facts->outline.annotations;
       fileIds[node] = builder.addFile(std::move(file));
@@ -112,22 +102,25 @@ private:
   /// A line has one target under each search path. Those that a command takes outrank those of
   /// skipped branches, and a header that is found outranks its absence elsewhere.
   void addLine(ArrayRef<InclusionId> answers) {
-    if (evidence[answers.front()] != Evidence::Inactive)
-      answers =
-          answers.take_while([&](InclusionId id) { return evidence[id] != Evidence::Inactive; });
+    auto isTaken = [&](InclusionId id) { return evidenceOf(id) != Evidence::Inactive; };
+    if (isTaken(answers.front()))
+      answers = answers.take_while(isTaken);
     const IncludeLine line = includeLineOf(state.inclusions[answers.front()]);
     for (const InclusionId id : answers) {
       const Inclusion &inclusion = state.inclusions[id];
+      const Evidence grade = evidenceOf(id);
       const bool isOutranked =
           inclusion.target == NoId && llvm::any_of(answers, [&](InclusionId other) {
-            return state.inclusions[other].target != NoId && evidence[other] <= evidence[id] &&
+            return state.inclusions[other].target != NoId && evidenceOf(other) <= grade &&
                    state.inclusions[other].header == inclusion.header;
           });
-      const Evidence grade = evidence[id].value_or(Evidence::Inactive);
       if (inclusion.target == NoId && (!isOutranked || grade == Evidence::Active))
         noteMissing(inclusion, line.line, grade);
-      if (!isOutranked)
-        edgeIds[id] = addEdge(inclusion, line, grade);
+      if (isOutranked)
+        continue;
+      const EdgeId edge = addEdge(inclusion, line, grade);
+      if (isTaken(id))
+        edgeIds[id] = edge;
     }
   }
 
@@ -158,7 +151,7 @@ private:
       std::vector<EdgeId> edges;
       edges.reserve(scanned.result.inclusions.size());
       for (const InclusionId id : scanned.result.inclusions)
-        if (evidence[id] != Evidence::Inactive && edgeIds[id] != NoId)
+        if (edgeIds[id] != NoId)
           edges.push_back(edgeIds[id]);
       builder.addCommand(scanned.unit.kind == UnitKind::Command ? Evidence::Active
                                                                 : Evidence::Inferred,
@@ -173,11 +166,9 @@ private:
   ScanLog &log;
   GraphBuilder builder;
   std::vector<FileId> fileIds;
-  /// The best over all units; nothing for an inclusion that only the cache remembers.
-  std::vector<std::optional<Evidence>> evidence;
+  /// For the inclusions that were taken.
   std::vector<EdgeId> edgeIds;
-  Marks entered, withUnknownInclude;
-  std::vector<NodeId> enteredFiles;
+  Marks withUnknownInclude;
   std::vector<MissingHeader> missing;
 };
 

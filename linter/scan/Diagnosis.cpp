@@ -1,7 +1,6 @@
 #include "scan/Diagnosis.h"
 
 #include "support/Limits.h"
-#include "support/Marks.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 
@@ -139,21 +138,19 @@ void explainMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &
 void explainRemarks(const ScanState &state, FileRoles &roles, const ScanOptions &options,
                     ScanLog &log) {
   RemarkExplainer explainer(state.tree, roles, options, log);
-  Marks seen;
   for (const ScannedUnit &scanned : state.units) {
     bool failed = false;
     for (const Remark &remark : scanned.result.remarks)
       failed = explainer.explain(remark, scanned.unit) || failed;
     if (failed && scanned.unit.kind == UnitKind::Command)
       ++log.coverage.failed;
-
-    for (const NodeId file : scanned.result.entered)
-      if (seen.insert(file) && !state.tree[file].facts->trouble.empty())
-        log.problems.add({.file = roles.nameOf(file),
-                          .cause = "a file " + state.tree[file].facts->trouble,
-                          .help = "mend it, or `exclude` it if nothing includes it",
-                          .unit = "file"});
   }
+  for (const NodeId file : state.enteredFiles)
+    if (const std::string &trouble = state.tree[file].facts->trouble; !trouble.empty())
+      log.problems.add({.file = roles.nameOf(file),
+                        .cause = "a file " + trouble,
+                        .help = "mend it, or `exclude` it if nothing includes it",
+                        .unit = "file"});
 }
 
 } // namespace layerlint

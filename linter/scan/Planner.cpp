@@ -167,31 +167,26 @@ void Planner::collectBuiltFiles() {
 }
 
 std::vector<NodeId> Planner::unreadFiles() {
-  // An excluded file is never scanned alone, so any unit that enters it covers it. Any other needs
-  // a real command, or gets one of its own.
-  const size_t firstNew = std::exchange(unitsSeen, state.units.size());
-  const auto newUnits = llvm::drop_begin(state.units, firstNew);
-  for (const ScannedUnit &scanned : newUnits)
-    for (const NodeId file : scanned.result.entered)
-      if (scanned.unit.kind == UnitKind::Command ||
-          (!covered.contains(file) && roles.kindOf(file) == FileKind::Excluded))
-        covered.insert(file);
-
   std::vector<NodeId> unread;
+  auto require = [&](NodeId file) {
+    // An excluded file is never scanned alone, so any unit that enters it covers it. Any other
+    // needs a real command, or gets one of its own.
+    const std::optional<UnitKind> best = state.bestEntryOf(file);
+    const bool isCovered =
+        best == UnitKind::Command || (best && roles.kindOf(file) == FileKind::Excluded);
+    if (!isCovered && planned.insert(file))
+      unread.push_back(file);
+  };
   if (isFirstRound)
     for (const NodeId file : listed)
-      if (roles.kindOf(file) == FileKind::Project && covered.insert(file))
-        unread.push_back(file);
-  for (const ScannedUnit &scanned : newUnits) {
-    for (const InclusionId id : scanned.result.inclusions) {
-      if (!seenInclusions.insert(id))
-        continue;
-      const NodeId target = state.inclusions[id].target;
-      if (target != NoId && roles.kindOf(target) != FileKind::Outside && covered.insert(target))
-        unread.push_back(target);
-    }
+      if (roles.kindOf(file) == FileKind::Project)
+        require(file);
+  for (; inclusionsSeen < state.usedInclusions.size(); ++inclusionsSeen) {
+    const NodeId target = state.inclusions[state.usedInclusions[inclusionsSeen]].target;
+    if (target != NoId && roles.kindOf(target) != FileKind::Outside)
+      require(target);
   }
-  std::ranges::sort(unread, {}, [&](NodeId file) { return StringRef(tree[file].path); });
+  std::ranges::stable_sort(unread, {}, [&](NodeId file) { return StringRef(tree[file].path); });
   return unread;
 }
 

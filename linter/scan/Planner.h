@@ -61,8 +61,8 @@ private:
   Strings builtPaths;
   std::vector<const Profile *> builtProfiles;
   std::unique_ptr<NearestCommand> nearest;
-  Marks covered, seenInclusions;
-  size_t unitsSeen = 0;
+  Marks planned;
+  size_t inclusionsSeen = 0;
   bool isFirstRound = true;
 };
 

@@ -161,11 +161,9 @@ private:
     for (const Strings *more : std::array<const Strings *, 4>{
              &listing.folders, &inputs.databases, &inputs.flagFiles, &planner.responseFiles()})
       llvm::append_range(paths, *more);
-    Marks seen;
-    for (const ScannedUnit &scanned : state->units)
-      for (const NodeId file : scanned.result.entered)
-        if (seen.insert(file) && !pathBelow(ResourceFolder, state->tree[file].path))
-          paths.push_back(state->tree[file].path);
+    for (const NodeId file : state->enteredFiles)
+      if (!pathBelow(ResourceFolder, state->tree[file].path))
+        paths.push_back(state->tree[file].path);
   }
 
   const Workspace &workspace;

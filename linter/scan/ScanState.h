@@ -18,9 +18,22 @@ struct ScannedUnit {
 struct ScanState {
   explicit ScanState(const Workspace &workspace) : tree(workspace) {}
 
+  /// Adds a finished unit to the sums below, so that nothing else has to visit every unit's lists.
+  void tally(const ScannedUnit &scanned);
+
+  std::optional<UnitKind> bestEntryOf(NodeId file) const {
+    return file < enteredBy.size() ? enteredBy[file] : std::nullopt;
+  }
+
   SourceTree tree;
   InclusionTable inclusions;
   std::deque<ScannedUnit> units;
+
+  /// What some unit entered or resolved, in the order first seen.
+  std::vector<NodeId> enteredFiles;
+  std::vector<InclusionId> usedInclusions;
+  /// The best kind of unit that entered each file, and that has each inclusion.
+  std::vector<std::optional<UnitKind>> enteredBy, usedBy;
 
   /// Results from the cache that still hold, by `ScannedUnit::key`.
   llvm::DenseMap<uint64_t, UnitResult> reusable;
@@ -47,24 +60,11 @@ private:
     FileKind kind = FileKind::Outside;
   };
 
-  const Role &roleOf(NodeId file) {
-    if (file >= roles.size())
-      roles.resize(tree.size());
-    Role &role = roles[file];
-    if (!role.name.empty())
-      return role;
-    const std::optional<std::string> name = tree.workspace().nameOf(tree[file].path);
-    role.name = name.value_or(tree[file].path);
-    if (name)
-      role.kind = StringRef(*name).starts_with(BuildPrefix) || options.isExcluded(*name)
-                      ? FileKind::Excluded
-                      : FileKind::Project;
-    return role;
-  }
+  const Role &roleOf(NodeId file);
 
   const SourceTree &tree;
   const ScanOptions &options;
-  std::deque<Role> roles;
+  std::vector<std::unique_ptr<Role>> roles;
 };
 
 } // namespace layerlint

@@ -6,6 +6,7 @@
 
 namespace layerlint {
 
+/// Best evidence first.
 enum class UnitKind : uint8_t {
   /// A compile command.
   Command,

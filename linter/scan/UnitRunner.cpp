@@ -93,6 +93,9 @@ void UnitRunner::run(std::vector<Unit> units, StringRef what) {
     scanAll(std::move(pending), what);
   for (ScannedUnit *repeat : repeats)
     repeat->result = firstWithKey[repeat->key]->result;
+  for (const ScannedUnit &scanned :
+       llvm::drop_begin(state.units, state.units.size() - units.size()))
+    state.tally(scanned);
 }
 
 void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {

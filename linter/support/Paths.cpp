@@ -12,7 +12,13 @@ std::string joinPath(StringRef folder, StringRef path) {
     return path.str();
   if (path.empty())
     return folder.str();
-  return (folder + (folder.ends_with("/") ? "" : "/") + path).str();
+  std::string joined;
+  joined.reserve(folder.size() + 1 + path.size());
+  joined += folder;
+  if (!folder.ends_with("/"))
+    joined += '/';
+  joined += path;
+  return joined;
 }
 
 std::string tidyPath(StringRef path) {

@@ -135,7 +135,10 @@ private:
       if (!argument)
         break;
       const ArrayRef<const char *> written = ArrayRef(words).slice(first, next - first);
-      if (!isRemoved(written) && !keepForPreprocessor(*argument) && !onlyPreprocessorOptions)
+      // Warnings are most of a command, and each would be tested against every list here.
+      if (argument->getOption().matches(OPT_W_Group) || isRemoved(written))
+        continue;
+      if (!keepForPreprocessor(*argument) && !onlyPreprocessorOptions)
         keepForDriver(*argument, written,
                       context.isMsvcStyle && (isForeign || visibility == ClangOption));
     }

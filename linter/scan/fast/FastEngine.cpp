@@ -346,7 +346,7 @@ private:
     return file < files.size() && files[file].program != nullptr ? files[file] : learnFile(file);
   }
 
-  FileState &learnFile(NodeId file) {
+  LLVM_ATTRIBUTE_NOINLINE FileState &learnFile(NodeId file) {
     if (file >= files.size())
       files.resize(tree.size());
     const Program &program = library.programOf(file);
