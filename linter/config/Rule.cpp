@@ -7,10 +7,11 @@
 namespace layerlint {
 namespace {
 
+/// By their plain patterns: the same exceptions after each name would bury the names.
 Strings describeEach(ArrayRef<Selector> selectors) {
   Strings all;
   for (const Selector &selector : selectors)
-    all.push_back(describe(selector));
+    all.push_back(describe({selector.front()}));
   return all;
 }
 
