@@ -28,7 +28,7 @@ std::string reasonFor(const Outcome &outcome, const Report &report) {
   const bool hidesSome = outcome.baselined != 0;
   std::string text =
       found.empty() ? (hidesSome ? "no new findings" : "no findings") : listed(found);
-  if (outcome.verdict == Verdict::Failed && outcome.errors == 0)
+  if (outcome.verdict == RunVerdict::Failed && outcome.errors == 0)
     text += " under --strict";
   else if (found.empty())
     text += " from " + counted(report.rules.size(), "rule");
@@ -38,7 +38,7 @@ std::string reasonFor(const Outcome &outcome, const Report &report) {
     return text;
 
   const std::string problems = counted(report.coverage.problems.size(), "problem");
-  if (outcome.verdict == Verdict::Failed)
+  if (outcome.verdict == RunVerdict::Failed)
     return text + "; there may be more, as " + problems + " left the run incomplete";
   return problems + " kept some code from being checked; the rest gave " + text;
 }
@@ -55,7 +55,7 @@ std::string RuleOutcome::tally() const {
                        : llvm::join(parts, ", ") + (isUnknown ? " (not an active rule)" : "");
 }
 
-StringRef toString(Verdict verdict) {
+StringRef toString(RunVerdict verdict) {
   static constexpr std::array<StringRef, 3> Names{"passed", "failed", "incomplete"};
   return Names[size_t(verdict)];
 }
@@ -82,9 +82,9 @@ Outcome::Outcome(const Report &report) {
   }
 
   if (errors != 0 || (report.isStrict && warnings != 0))
-    verdict = Verdict::Failed;
+    verdict = RunVerdict::Failed;
   else if (!report.coverage.isComplete())
-    verdict = Verdict::Incomplete;
+    verdict = RunVerdict::Incomplete;
   reason = reasonFor(*this, report);
 }
 

@@ -42,9 +42,9 @@ struct RuleOutcome {
   std::string tally() const;
 };
 
-enum class Verdict : uint8_t { Passed, Failed, Incomplete };
+enum class RunVerdict : uint8_t { Passed, Failed, Incomplete };
 
-StringRef toString(Verdict verdict);
+StringRef toString(RunVerdict verdict);
 
 class Outcome {
 public:
@@ -62,7 +62,7 @@ public:
   size_t waived = 0;
 
   /// `Failed` wins over `Incomplete`, as in the exit status.
-  Verdict verdict = Verdict::Passed;
+  RunVerdict verdict = RunVerdict::Passed;
   /// The words after the verdict: "3 errors and 1 warning".
   std::string reason;
 

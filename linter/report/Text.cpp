@@ -125,10 +125,10 @@ void writeSummary(Console &console, const Report &report, const Outcome &outcome
         .write("`layerlint baseline` records these findings, so that only new ones fail")
         .endLine();
 
-  const bool hasPassed = outcome.verdict == Verdict::Passed;
+  const bool hasPassed = outcome.verdict == RunVerdict::Passed;
   const std::string verdict = toString(outcome.verdict).str() + ":";
   console.write(verdict, hasPassed ? Tone::Good : Tone::Bad);
-  console.write(outcome.verdict == Verdict::Incomplete ? " " : "    ");
+  console.write(outcome.verdict == RunVerdict::Incomplete ? " " : "    ");
   console.write(outcome.reason).endLine();
 }
 

@@ -41,7 +41,8 @@ TEST(Drawing, JsonHasOneRowForEachEdge) {
 
 TEST(Drawing, DotCountsLinesAndMarksViolations) {
   EXPECT_EQ(folded(GroupedSample(), GraphFormat::Dot), R"dot(digraph includes {
-  node [shape=box];
+  node [shape=box, fontname=Helvetica];
+  edge [color=gray45, fontname=Helvetica, fontsize=11];
   "ui";
   "db";
   "core";
@@ -50,6 +51,17 @@ TEST(Drawing, DotCountsLinesAndMarksViolations) {
   "db" -> "core" [label="1", style=dashed];
 }
 )dot");
+}
+
+TEST(Drawing, TheThinnestArrowOfACycleDoesNotShapeTheLayout) {
+  Sample sample({{"a1", "b1"}, {"b1", "c1"}, {"b2", "c1"}, {"c1", "a1"}, {"c2", "a1"}});
+  for (const char *name : {"a", "b", "c"})
+    sample.addGroup(name, name);
+  EXPECT_THAT(folded(sample, GraphFormat::Dot), HasSubstr(R"(
+  "a" -> "b" [label="1", constraint=false];
+  "b" -> "c" [label="2"];
+  "c" -> "a" [label="2"];
+)"));
 }
 
 TEST(Drawing, GraphvizShowsANameAsItIs) {

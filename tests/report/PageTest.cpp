@@ -90,13 +90,13 @@ TEST(Page, TheMatrixMarksViolationsBetweenGroupsOrFolders) {
   for (const char *name : {"ui", "mid", "db"})
     sample.addGroup(name, std::string("src/") + name);
   EXPECT_THAT(visit(sample, R"(
-    say(matrixCells());
+    say(matrixCells()); say(texts('td button'));
     press('mid → db'); press('Show 1 finding'); say(texts('#findings .place'));
     press('Folders'); say(texts('tbody th')); say(matrixCells());
     press('src/mid/ → src/db/'); say(texts('#cell li'));
     press('mid/'); press('db/'); say(texts('tbody th'));
     press('src/'); say(matrixCells());)"),
-              ElementsAre("ui → mid: 2 lines | mid → db: 2 lines, 1 violation error",
+              ElementsAre("ui → mid: 2 lines | mid → db: 2 lines, 1 violation error", "2 | 1/2",
                           "src/mid/m.h:1", "src/ | ui/ | mid/ | db/ | <outside>/<thread>",
                           "src/ui/ → src/mid/: 2 lines | "
                           "src/mid/ → src/db/: 2 lines, 1 violation error | "

@@ -1,5 +1,5 @@
 // The data that Html.cpp writes, and the one way in which it becomes elements: as text nodes.
-/* exported element, button, part, counted, placeOf */
+/* exported element, button, part, counted, placeOf, withCode */
 'use strict';
 
 /**
@@ -100,4 +100,15 @@ function counted(count, noun) {
  */
 function placeOf(place) {
   return `${place.file}:${place.line}`;
+}
+
+/**
+ * Sets what layerlint's own sentences put in backticks as code.
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function withCode(text) {
+  const pieces = text.split(/`([^`]+)`/);
+  return element('span', '',
+    ...pieces.map((piece, index) => (index % 2 ? element('code', '', piece) : piece)));
 }

@@ -1,5 +1,5 @@
 // The list of findings and its filters.
-/* global element, part, counted, placeOf */
+/* global element, part, counted, placeOf, withCode */
 /* exported FindingList */
 'use strict';
 
@@ -105,7 +105,7 @@ class FindingList {
     add('why', finding.why);
     if (finding.chain.length > 1) add(finding.chainLabel, FindingList.route(finding.chain));
     for (const note of finding.notes) add('note', note);
-    add('help', finding.help);
+    if (finding.help) add('help', withCode(finding.help));
     if (details.children.length) card.append(details);
     return card;
   }

@@ -1,5 +1,5 @@
 // The dependency matrix, of the config's groups or of the folders.
-/* global FolderTree, element, button, part, counted */
+/* global FolderTree, element, button, part, counted, placeOf */
 /* exported Matrix */
 'use strict';
 
@@ -158,16 +158,18 @@ class Matrix {
     const box = element('td', from === to ? 'self' : '');
     if (!cell.lines) return box;
     const ends = `${from.path} → ${to.path}`;
-    const fails = cell.findings.some(index => this.report.findings[index].severity === 'error');
-    const mark = fails ? 'error' : 'warning';
-    const number = button(cell.findings.length ? mark : '', String(cell.lines), () => {
+    const findings = cell.findings.map(index => this.report.findings[index]);
+    const mark = findings.some(finding => finding.severity === 'error') ? 'error' : 'warning';
+    const number = button(findings.length ? mark : '', String(cell.lines), () => {
       this.describe(cell, ends);
       part('#cell').scrollIntoView({block: 'nearest'});
     });
     number.title = `${ends}: ${counted(cell.lines, 'line')}`;
-    if (cell.findings.length) {
-      number.title += `, ${counted(cell.findings.length, 'violation')}`;
-      number.prepend(element('strong', '', String(cell.findings.length)), '/');
+    if (findings.length) {
+      number.title += `, ${counted(findings.length, 'violation')}`;
+      const broken = new Set(findings.map(placeOf)).size;
+      const rest = broken < cell.lines ? `/${cell.lines}` : '';
+      number.replaceChildren(element('strong', '', String(broken)), rest);
     }
     number.setAttribute('aria-label', number.title);
     box.append(number);

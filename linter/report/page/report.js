@@ -1,5 +1,5 @@
 // Fills the page from its data.
-/* global FindingList, Matrix, element, button, part, counted, placeOf */
+/* global FindingList, Matrix, element, button, part, counted, placeOf, withCode */
 'use strict';
 
 /**
@@ -23,7 +23,8 @@ function problemCard(problem, className) {
   if (problem.place) card.append(element('p', 'top', element('code', 'place', problem.place)));
   card.append(element('p', 'message', problem.cause));
   if (problem.help) {
-    card.append(element('dl', '', element('dt', '', 'help'), element('dd', '', problem.help)));
+    const help = element('dd', '', withCode(problem.help));
+    card.append(element('dl', '', element('dt', '', 'help'), help));
   }
   return card;
 }
@@ -72,7 +73,7 @@ function showReport(report) {
   fill('#problems', report.problems.map(problem => problemCard(problem, 'error')));
   fill('#rules', report.rules.map(rule => ruleRow(rule, list)));
   fill('#hotspots', report.hotspots.map(spot => hotspotRow(spot, report.hotspots[0].files, list)));
-  fill('#gaps', report.gaps.map(gap => element('li', '', gap)));
+  fill('#gaps', report.gaps.map(gap => element('li', '', withCode(gap))));
   fill('#notes', report.notes.map(note => problemCard(note, '')));
   new Matrix(report, (label, findings) => list.showSelection(label, findings));
 }
