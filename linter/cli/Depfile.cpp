@@ -17,17 +17,28 @@ std::string escapedForMake(StringRef path) {
   return escaped;
 }
 
+/// CMake passes on no escape for these, and one colon in a folder's name would break every later
+/// build. At the end of a name, `)` means a member of an archive, and `&` a group of targets.
+bool isSyntaxToMake(StringRef path) {
+  return path.find_first_of("\n\r\t;:|%*?[\\") != StringRef::npos || path.ends_with(")") ||
+         path.ends_with("&");
+}
+
 } // namespace
 
 std::string formatDepfile(StringRef target, Strings prerequisites) {
   llvm::sort(prerequisites);
   prerequisites.erase(llvm::unique(prerequisites), prerequisites.end());
   std::string text = escapedForMake(target) + ":";
-  // The syntax has no way to write a line end, and a name must not be able to start a recipe.
+  const size_t count = prerequisites.size();
+  llvm::erase_if(prerequisites, isSyntaxToMake);
   for (const StringRef path : prerequisites)
-    if (path.find_first_of("\n\r\t;") == StringRef::npos)
-      text += " \\\n  " + escapedForMake(path);
-  return text + "\n";
+    text += " \\\n  " + escapedForMake(path);
+  if (prerequisites.size() == count)
+    return text + "\n";
+  // A path that cannot be watched may change at any time, so depend on a file that never exists.
+  const std::string absent = escapedForMake(target) + ".always";
+  return text + " \\\n  " + absent + "\n" + absent + ":\n";
 }
 
 } // namespace layerlint

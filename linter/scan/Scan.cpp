@@ -158,8 +158,9 @@ private:
 
   void listPathsRead(const Planner &planner) {
     Strings &paths = result.pathsRead;
-    for (const Strings *more : std::array<const Strings *, 4>{
-             &listing.folders, &inputs.databases, &inputs.flagFiles, &planner.responseFiles()})
+    for (const Strings *more :
+         std::array<const Strings *, 5>{&listing.folders, &listing.ignoreFiles, &inputs.databases,
+                                        &inputs.flagFiles, &planner.responseFiles()})
       llvm::append_range(paths, *more);
     for (const NodeId file : state->enteredFiles)
       if (!pathBelow(ResourceFolder, state->tree[file].path))

@@ -78,6 +78,8 @@ Listing Workspace::list() const {
       addIgnored(Git::nested(folder), folder, ignored, listing);
 
     for (const FolderEntry &entry : *entries) {
+      if (entry.name == ".gitignore")
+        listing.ignoreFiles.push_back(joinPath(folder, entry.name));
       const bool isCode = entry.kind == EntryKind::File && isCFamilyFile(entry.name);
       if (!isCode && (entry.kind != EntryKind::Folder || entry.name.starts_with('.')))
         continue;

@@ -15,6 +15,8 @@ struct Listing {
   Strings files;
   /// Every folder that was searched.
   Strings folders;
+  /// The `.gitignore` files in those folders.
+  Strings ignoreFiles;
   std::vector<InputError> unreadable;
   /// Why git's ignore rules could not be applied, if so.
   std::string gitTrouble;

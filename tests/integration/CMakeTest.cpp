@@ -89,6 +89,25 @@ TEST_P(CMakeBuild, NoticesFilesThatComeAndGo) {
   expectOneCheckThenNoWork();
 }
 
+TEST_P(CMakeBuild, NoticesAFileThatGitStopsIgnoring) {
+  project.write({{".gitignore", "draft.h"}, {"storage/draft.h", includes({"app/settings.h"})}});
+  must("git init -q");
+  start();
+  project.write({{".gitignore", ""}});
+  EXPECT_THAT(build(), FailsWith("storage/draft.h:1:10: error:"));
+}
+
+TEST_P(CMakeBuild, WatchesAFileWhoseNameADepfileCannotHold) {
+  must("mkdir 'storage/12:30;a' 50% 'copy (2)' 'a&' && touch 'storage/12:30;a/unbuilt.h'");
+  ASSERT_THAT(configure(), Succeeds());
+  EXPECT_THAT(build(), Succeeds());
+  project.write({{"storage/12:30;a/unbuilt.h", includes({"app/settings.h"})}});
+  EXPECT_THAT(build(), FailsWith("unbuilt.h:1:10: error:"));
+
+  must("rm -r 'storage/12:30;a' 50% 'copy (2)' 'a&'");
+  expectOneCheckThenNoWork();
+}
+
 TEST_P(CMakeBuild, NoticesChangedFlags) {
   must(R"(echo 'inactive: ignore' >>.layerlint.yaml
           printf '#ifdef TRACE\n#include "app/settings.h"\n#endif\n' >>storage/store.c)");
