@@ -122,6 +122,19 @@ void Explainer::addReach(const Finding &finding, Strings &notes) const {
   notes.push_back(std::move(note));
 }
 
+void Explainer::addMaps(const Finding &finding, Strings &notes) const {
+  if (finding.maps.empty())
+    return;
+  const std::string &first = finding.maps.front();
+  if (finding.maps.size() == 1 &&
+      (first == finding.file || StringRef(finding.help).contains(first)))
+    return;
+  Strings maps{paths.of(first)};
+  for (const std::string &map : llvm::drop_begin(finding.maps))
+    maps.push_back(folderOf(map) == folderOf(first) ? baseName(map).str() : paths.of(map));
+  notes.push_back("compared with " + listOf(maps, MostFilesListed));
+}
+
 Strings Explainer::notes(const Message &message, const RuleSummary &rule) const {
   const Finding &finding = *message.finding;
   if (isHousekeeping(finding))
@@ -144,13 +157,7 @@ Strings Explainer::notes(const Message &message, const RuleSummary &rule) const 
     notes.push_back(counted(places.size(), "more line is", "more lines are") +
                     " on cycles tied to this one: " + listOf(places, MostLinesListed));
 
-  Strings maps;
-  for (const std::string &map : finding.maps)
-    maps.push_back(paths.of(map));
-  const bool isNamed = maps.size() == 1 && (finding.maps.front() == finding.file ||
-                                            StringRef(finding.help).contains(finding.maps.front()));
-  if (!maps.empty() && !isNamed)
-    notes.push_back("compared with " + listOf(maps, MostFilesListed));
+  addMaps(finding, notes);
   return notes;
 }
 

@@ -47,6 +47,7 @@ public:
 
 private:
   void addReach(const Finding &finding, Strings &notes) const;
+  void addMaps(const Finding &finding, Strings &notes) const;
   std::string listOf(ArrayRef<std::string> items, size_t most) const;
 
   const IncludeGraph &graph;

@@ -114,6 +114,16 @@ TEST(Text, FilesBehindASourceAreCountedWithOneRoute) {
                         "ui/far.cpp:1 -> hub.h:1 -> near.h:1\n"));
 }
 
+TEST(Text, MapsAreNamedOnce) {
+  RouteSample sample;
+  Finding &finding = sample.report.findings.front();
+  finding.maps = {"docs/a.map", "docs/b.map", "old/c.map"};
+  EXPECT_THAT(sample.text(), HasSubstr("  note: compared with docs/a.map, b.map and old/c.map\n"));
+  finding.maps = {"ARCH.md"};
+  finding.help = "add an arrow to ARCH.md";
+  EXPECT_THAT(sample.text(), Not(HasSubstr("compared with")));
+}
+
 TEST(Text, OneShortestCycleStandsForItsSet) {
   Sample sample({{"a.h", "b.h"}, {"b.h", "c.h"}, {"c.h", "a.h"}, {"c.h", "b.h"}});
   sample.addCycle({"a.h", "b.h", "c.h", "a.h"}, 7);

@@ -8,7 +8,7 @@
  * @typedef {{lines: number, findings: number[], arrows: number[][]}} Cell
  */
 
-/** A browser lays out the square of this in about a second. */
+/** The number of cells, and so the time to lay them out, grows with the square of this. */
 const MOST_ROWS = 120;
 const MOST_ARROWS_LISTED = 12;
 
