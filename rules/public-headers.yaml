@@ -16,5 +16,6 @@ rules:
     why: A detail, internal or private folder belongs to the folder that holds it.
     forbid:
       from: "!**/{owner}/**"
-      to: "**/{owner}/{detail,internal,private}/**"
+      # A library's sources need its public detail headers, wherever the sources lie.
+      to: ["**/{owner}/{detail,internal,private}/**", "!public-headers"]
     optional: true

@@ -53,8 +53,8 @@ std::vector<Finding> checkFileCycles(CheckContext &context) {
 } // namespace
 
 std::vector<Finding> checkAcyclic(CheckContext &context) {
-  const bool hasCapture = context.matcher.bindings(&context.rule.from) != std::vector<Binding>(1);
-  return hasCapture ? checkPartCycles(context) : checkFileCycles(context);
+  return context.matcher.hasCapture(context.rule.from) ? checkPartCycles(context)
+                                                       : checkFileCycles(context);
 }
 
 } // namespace layerlint

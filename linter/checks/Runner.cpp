@@ -12,8 +12,21 @@
 namespace layerlint {
 namespace {
 
+/// `independent: [src/backends/]` looks like a rule about the subfolders, but has one member.
+void checkHasTwoSides(Matcher &matcher, const Rule &rule, ErrorList &errors) {
+  if (rule.isOptional || rule.covers || rule.rows.size() != 1 || rule.rows.front().size() != 1)
+    return;
+  if (rule.kind == RuleKind::Layers)
+    errors.add(rule.place, "this rule has one layer, so it could never fail",
+               "list two layers or more, or add `covers`");
+  if (rule.kind == RuleKind::Independent && !matcher.hasCapture(rule.rows.front().front()))
+    errors.add(rule.place, "this rule has one member, so it could never fail",
+               "list two members or more, or capture them, as in \"src/{name}/**\"");
+}
+
 void checkConfigWith(Matcher &matcher, const IncludeGraph &graph, const Config &config,
                      ErrorList &errors) {
+  const bool isRead = errors.empty();
   checkPatterns(graph, matcher, config, errors);
   // A group whose patterns were all refused would select every file.
   const bool areGroupsRead = llvm::none_of(
@@ -21,6 +34,8 @@ void checkConfigWith(Matcher &matcher, const IncludeGraph &graph, const Config &
   for (const Rule &rule : config.rules) {
     if (rule.severity == Severity::Off)
       continue;
+    if (isRead)
+      checkHasTwoSides(matcher, rule, errors);
     const bool joinsCaptures = rule.kind != RuleKind::Independent && rule.kind != RuleKind::Acyclic;
     if (joinsCaptures && matcher.bindings(rule.selectors()).size() > limits::CaptureValues)
       errors.add(rule.place, "the captures of this rule are past the limit of " +

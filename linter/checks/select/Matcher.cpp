@@ -163,6 +163,10 @@ const std::map<const Pattern *, bool> &Matcher::capturingPatterns(const Selector
   return entry->second;
 }
 
+bool Matcher::hasCapture(const Selector &selector) {
+  return llvm::is_contained(llvm::make_second_range(capturingPatterns(selector)), true);
+}
+
 std::vector<Binding> Matcher::bindings(ArrayRef<const Selector *> selectors) {
   CapturedValues captured;
   for (const Selector *selector : selectors) {

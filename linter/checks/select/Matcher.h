@@ -47,6 +47,9 @@ public:
 
   bool matchesAnything(const Pattern &pattern) { return !match(pattern, {})->members().empty(); }
 
+  /// Whether a plain pattern has a capture.
+  bool hasCapture(const Selector &selector);
+
   /// The values that the plain patterns capture; a single empty binding if they have no capture.
   std::vector<Binding> bindings(ArrayRef<const Selector *> selectors);
 
