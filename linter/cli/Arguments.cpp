@@ -45,6 +45,13 @@ Examples:
   layerlint why 'src/ui/**' 'src/db/**'
   layerlint why core '<boost/**>')";
 
+/// Shows only the type beside an option's name, not what it needs or excludes.
+class PlainFormatter final : public CLI::Formatter {
+  std::string make_option_opts(const CLI::Option *option) const override {
+    return option->get_type_size() == 0 ? "" : " " + option->get_type_name();
+  }
+};
+
 /// In the order of `ReportFormat`.
 Strings reportFormatNames() {
   return {"text", "json", "sarif", "junit", "github", "gitlab", "html"};
@@ -92,12 +99,12 @@ CLI::Option *addRepeatable(CLI::App &app, const std::string &name, const std::st
 void addCommonOptions(CLI::App &app, Arguments &given, const std::string &heading) {
   app.option_defaults()->group(heading);
   addText(app, "-c,--config", given.config, "FILE",
-          "The config; default: .layerlint.yaml, here or in the nearest folder above");
+          "Default: .layerlint.yaml, here or in a folder above");
   addText(app, "--root", given.root, "DIR", "The project's root; default: the config's folder");
   addRepeatable(
       app, "-p,--build", "PATH",
       [&given](const Strings &paths) { llvm::append_range(given.builds, paths); },
-      "A compile database or its folder, instead of `build` and `flags`");
+      "A compile database, or its folder");
   auto storeJobs = [&given](const std::string &text) {
     constexpr unsigned MostJobs = 256;
     unsigned jobs = 0;
@@ -209,7 +216,9 @@ Expected<Arguments> parseArguments(Strings words) {
       "layerlint checks the #include edges of a C or C++ project against its rules and its "
       "documentation.",
       "layerlint");
+  app.formatter(std::make_shared<PlainFormatter>());
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->label("Positionals", "Arguments");
   app.option_defaults()->take_last();
   app.set_version_flag("--version", "layerlint " + layerlintVersion().str() + " (Clang " +
                                         clangVersion().str() + ")");
@@ -232,7 +241,7 @@ Expected<Arguments> parseArguments(Strings words) {
     const std::string help =
         "see `layerlint " + (&used == &app ? "" : used.get_name() + " ") + "--help`";
     if (const Strings stray = app.remaining(/*recurse=*/true);
-        !stray.empty() && error.get_name() == "ExtrasError")
+        !stray.empty() && error.get_exit_code() == int(CLI::ExitCodes::ExtrasError))
       return refuseStrayWord(used, stray.front(), help);
     return failure(error.what(), help);
   }

@@ -28,6 +28,8 @@ std::string describeBaselineChange(const Invocation &invocation, const Baseline 
                                    const Baseline &after, const Baseline &current) {
   const std::string file = invocation.shown(invocation.baselinePath());
   auto entries = [](size_t count) { return counted(count, "entry", "entries"); };
+  if (!invocation.arguments.prunes && after.empty())
+    return "There is no finding to record, so " + file + " is now empty.\n";
   if (!invocation.arguments.prunes)
     return "Wrote " + entries(after.size()) + " to " + file +
            ". Commit it: from now on, only new findings fail.\n";

@@ -46,6 +46,10 @@ Expected<ChangedFiles> ChangedFiles::collect(Invocation &invocation) {
   errors.add(untracked.get().moveInto(files.untracked));
   if (!errors.empty())
     return errors.take();
+  // After `git rm --cached`, a file is still on the disk.
+  for (const std::string &path : files.changes->deleted)
+    if (invocation.workspace.view().kindOf(path) == EntryKind::File)
+      invocation.workspace.view().hide(path);
   return files;
 }
 

@@ -44,7 +44,7 @@ private:
     if (options.stamp)
       if (const std::error_code code = llvm::sys::fs::remove(invocation.fromHere(*options.stamp)))
         return errorAt({invocation.fromHere(*options.stamp)},
-                       "cannot be removed: " + code.message());
+                       "the stamp cannot be removed: " + code.message());
     if (Error error = ChangedFiles::collect(invocation).moveInto(changes))
       return error;
     ErrorList errors;

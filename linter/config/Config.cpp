@@ -40,7 +40,7 @@ public:
   Config load(StringRef path, StringRef text) {
     config.path = path.str();
     config.filesRead = {realPath(path)};
-    addFile(config.path, config.filesRead.front(), text);
+    addFile(config.path, realPath(path), text);
     checkGroups();
     return std::move(config);
   }

@@ -162,14 +162,15 @@ Error screenYamlLines(StringRef text, const std::string &path) {
   for (const StringRef line : llvm::split(text, '\n')) {
     const Place place{path, ++number};
     if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
-      return errorAt(place, "has an unresolved merge conflict");
+      return errorAt(place, "this is the mark of an unresolved merge conflict");
     if (llvm::any_of(line, [](char c) { return uint8_t(c) < 0x20 && c != '\t'; }))
-      return errorAt(place, "has a control character, so it is not YAML");
+      return errorAt(place, "this line has a control character, so it is not YAML");
     const StringRef content = line.ltrim(" \t");
     if (line.starts_with('\t') && !content.empty() && !content.starts_with('#'))
-      return errorAt(place, "is indented with a tab", "YAML is indented with spaces");
+      return errorAt(place, "this line is indented with a tab", "YAML is indented with spaces");
     if (content.starts_with("\xC2\xA0"))
-      return errorAt(place, "is indented with no-break spaces", "replace them with plain spaces");
+      return errorAt(place, "this line is indented with no-break spaces",
+                     "replace them with plain spaces");
   }
   return Error::success();
 }
