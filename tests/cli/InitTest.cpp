@@ -1,0 +1,99 @@
+#include "tests/support/Project.h"
+
+namespace layerlint::test {
+namespace {
+
+class Init : public testing::Test, protected Project {
+protected:
+  /// Returns the config, which must pass as it is.
+  std::string initialise(const Strings &words = {"init"}) const {
+    const ProcessResult result = run(words);
+    EXPECT_EQ(result.exitCode, 0) << result.errors;
+    EXPECT_EQ(check({"--strict"}).exitCode, 0);
+    return read(".layerlint.yaml");
+  }
+
+  /// The rules that a new file with this include breaks.
+  Strings brokenBy(const std::string &file, const std::string &header) const {
+    write({{file, includes({header})}});
+    Strings rules = check().column("rule");
+    remove(file);
+    return rules;
+  }
+};
+
+TEST_F(Init, FindsLayersAndPeers) {
+  write({{"src/app/m.cpp", includes({"net/n.h", "db/d.h"})},
+         {"src/app/m.h", ""},
+         {"src/net/n.h", includes({"core/c.h"})},
+         {"src/db/d.h", includes({"core/c.h"})},
+         {"src/core/c.h", ""}});
+  EXPECT_THAT(initialise(), testing::AllOf(HasSubstr("flags: [-I., -Isrc]"),
+                                           HasSubstr("- app\n      - [db, net]\n      - core\n")));
+  EXPECT_THAT(brokenBy("src/core/x.cpp", "net/n.h"), ElementsAre("layers"));
+  EXPECT_THAT(brokenBy("src/app/x.cpp", "core/c.h"), IsEmpty());
+}
+
+TEST_F(Init, BaselinesTheLighterDirectionOfACycle) {
+  write({{"app/a.cpp", includes({"core/c.h"})},
+         {"app/b.cpp", includes({"core/c.h"})},
+         {"app/a.h", ""},
+         {"core/c.h", ""},
+         {"core/c.cpp", includes({"app/a.h"})}});
+  initialise();
+  EXPECT_THAT(check({"--no-baseline"}).places(), ElementsAre("core/c.cpp:1 app/a.h"));
+}
+
+TEST_F(Init, JoinsPublicHeadersToTheirSources) {
+  write({{"include/lib/net/n.h", includes({"lib/core/c.h"})},
+         {"include/lib/core/c.h", ""},
+         {"src/net/n.cpp", includes({"lib/net/n.h"})},
+         {"src/core/c.cpp", includes({"lib/core/c.h"})},
+         {"src/core/private.h", ""}});
+  EXPECT_THAT(initialise(), HasSubstr("net: [src/net/, include/lib/net/]"));
+  EXPECT_THAT(brokenBy("src/core/x.cpp", "lib/net/n.h"), ElementsAre("layers"));
+  EXPECT_THAT(brokenBy("include/lib/core/x.h", "src/core/private.h"),
+              ElementsAre("public-headers"));
+}
+
+TEST_F(Init, SetsTestsAndOtherPeoplesCodeApart) {
+  write({{"app/m.cpp", includes({"core/c.h", "third_party/z/z.h", "gen/a.pb.h"})},
+         {"app/m.h", ""},
+         {"core/c.h", ""},
+         {"core/c_test.cpp", includes({"app/m.h"})},
+         {"tests/fake.h", ""},
+         {"third_party/z/z.h", includes({"absent.h"})}});
+  EXPECT_THAT(initialise(), testing::AllOf(HasSubstr("exclude: [third_party/]"),
+                                           HasSubstr("allow_missing: [gen/a.pb.h]")));
+  EXPECT_THAT(check({"--no-baseline"}).places(), IsEmpty());
+  EXPECT_THAT(brokenBy("core/x.cpp", "tests/fake.h"), ElementsAre("no-test-code"));
+}
+
+TEST_F(Init, KeepsTheNamedBuildAndSurvivesAwkwardNames) {
+  write({{"my {app}/m.cpp", includes({"c++ 2.0/c.h"})}, {"my {app}/m.h", ""}, {"c++ 2.0/c.h", ""}});
+  database({{"my {app}/m.cpp", "g++ -I. -c 'my {app}/m.cpp'"}});
+  shell("mv build ../outside");
+  EXPECT_THAT(initialise({"init", "-p", "../outside"}), HasSubstr(R"(build: "../outside")"));
+  EXPECT_THAT(brokenBy("c++ 2.0/x.cpp", "my {app}/m.h"), ElementsAre("layers"));
+}
+
+TEST_F(Init, AFlatProjectGetsHygieneAlone) {
+  write({{"a.c", includes({"a.h"})}, {"a.h", ""}});
+  EXPECT_THAT(initialise(), Not(HasSubstr("layers:")));
+}
+
+TEST_F(Init, AddsADriftRuleForDoxygenOutput) {
+  shell("cp -R '" LAYERLINT_SOURCE_DIR "/examples/engine/.' . && rm -rf .layerlint* build");
+  EXPECT_THAT(initialise(), HasSubstr("drift: {maps: docs/maps, doxyfile: docs/Doxyfile}"));
+}
+
+TEST_F(Init, NeverOverwritesAndNeedsCode) {
+  EXPECT_THAT(run({"init"}).errors, HasSubstr("found no C or C++ file"));
+  write({{"a.c", ""}, {".layerlint-baseline.yaml", "mine"}});
+  EXPECT_EQ(run({"init"}).exitCode, 2);
+  EXPECT_EQ(read(".layerlint-baseline.yaml"), "mine");
+  EXPECT_FALSE(exists(".layerlint.yaml"));
+}
+
+} // namespace
+} // namespace layerlint::test
