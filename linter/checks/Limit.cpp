@@ -11,7 +11,7 @@ std::string heaviestIncludes(const IncludeGraph &graph, FileId file, RouteSearch
                              EdgeTest counts) {
   std::vector<std::pair<size_t, FileId>> weights;
   for (const EdgeId edge : graph.edgesFrom(file)) {
-    if (!counts(edge))
+    if (!counts(edge) || llvm::is_contained(llvm::make_second_range(weights), graph.edge(edge).to))
       continue;
     search.run(graph.edge(edge).to,
                [&](EdgeId next) { return graph.edge(next).to != file && counts(next); });

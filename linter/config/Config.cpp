@@ -150,7 +150,7 @@ private:
     readPaths(reader, valueOf(root, "allow_missing"), config.allowMissing);
     if (const YamlNode *baseline = valueOf(root, "baseline"))
       config.baseline = reader.text(*baseline);
-    if (const YamlNode *inactive = valueOf(root, "inactive"))
+    if (const YamlNode *inactive = root.find("inactive"))
       config.ignoresInactive = readIgnoresInactive(reader, *inactive).value_or(false);
   }
 
