@@ -77,7 +77,7 @@ public:
   /// Reads `digraph "id"`.
   std::string readId() {
     lexer.take();
-    return unquote(lexer.take());
+    return unquote(lexer.peek());
   }
 
   /// Returns the offset after the closing brace, if there is one.

@@ -66,7 +66,7 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
   settings.readInput(*doxyfile, workspace.view(), start);
   if (settings.input.empty())
     return errorAt(
-        settings.inputPlace, "nothing that INPUT names exists",
+        doxyfile->placeOf("INPUT"), "nothing that INPUT names exists",
         "name the Doxyfile that Doxygen ran on, not a template, or leave 'doxyfile' out");
   settings.readPatterns(*doxyfile);
 
@@ -82,12 +82,13 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
   if (doxyfile->flag("SEARCH_INCLUDES", true))
     settings.includePath = resolveAll(doxyfile->list("INCLUDE_PATH"), start);
   settings.strippedFromIncludes = resolveAll(doxyfile->list("STRIP_FROM_INC_PATH"), start);
+  settings.predefined = doxyfile->list("PREDEFINED").vec();
   settings.mappedExtensions = extensionsMappedToC(*doxyfile);
   return settings;
 }
 
 void DoxygenSettings::readInput(const Doxyfile &doxyfile, const FileView &view, StringRef start) {
-  inputPlace = doxyfile.placeOf("INPUT");
+
   isComplete = !doxyfile.lacksVariable("INPUT");
   isRecursive = doxyfile.flag("RECURSIVE", false);
   if (doxyfile.list("INPUT").empty())

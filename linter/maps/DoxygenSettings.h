@@ -20,8 +20,6 @@ public:
   /// Whether the file is in INPUT, and not excluded.
   bool reads(StringRef path) const;
 
-  /// The line that sets INPUT.
-  Place inputPlace;
   Strings pathsRead;
 
   /// Every entry of INPUT was found, so a file that `reads` denies is not documented.
@@ -35,6 +33,7 @@ public:
   unsigned maxNodes = 50;
   /// 0 for no limit.
   unsigned maxDepth = 0;
+  Strings predefined;
   Strings includePath;
   Strings strippedFromIncludes;
   /// In lower case, with the dot: those that EXTENSION_MAPPING gives to C or C++.

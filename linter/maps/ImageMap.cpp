@@ -2,7 +2,9 @@
 // pasted, which may even put a table's cells around each line.
 #include "maps/PageName.h"
 #include "maps/Readers.h"
+#include "support/Limits.h"
 #include "support/Paths.h"
+#include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <pugixml.hpp>
@@ -31,7 +33,7 @@ StringRef leadingTag(StringRef text) {
 class ImageMapReader {
 public:
   ImageMapReader(const MapText &source, std::vector<IncludeMap> &maps)
-      : source(source), maps(maps), lines(source.text) {}
+      : source(source), maps(maps), lines(source.text), endOfLastTag(source.text.rfind('>') + 1) {}
 
   Expected<bool> run() {
     const size_t before = maps.size();
@@ -70,7 +72,7 @@ private:
   Error readMap() {
     const size_t start = at;
     const pugi::xml_node opening = parseTag();
-    if (!opening && !source.text.substr(at).contains('>'))
+    if (at >= endOfLastTag)
       return damaged(source, at, "the map is cut off");
     const StringRef id = opening.attribute("id").as_string(opening.attribute("name").value());
     std::optional<IncludeMap> map = id.contains('.') ? std::nullopt : startEmbedded(id);
@@ -105,6 +107,9 @@ private:
       if (!area)
         return damaged(source, at, "the map is cut off or damaged: an <area> is incomplete");
       addArea(area, map);
+      if (map.nodes.size() > limits::MapAreas)
+        return damaged(source, at,
+                       "the map has more than the limit of " + counted(limits::MapAreas, "node"));
     }
     return damaged(source, at, "the map is cut off: it has no closing </map>");
   }
@@ -136,6 +141,7 @@ private:
   const MapText &source;
   std::vector<IncludeMap> &maps;
   LineCounter lines;
+  size_t endOfLastTag;
   size_t at = 0;
   bool hasGraphvizNumbers = true;
   std::string buffer;

@@ -17,19 +17,19 @@ namespace {
 /// What a name says of a file in a folder. Only its content can say that it holds a map.
 enum class Role : uint8_t { Unrelated, Unknown, Graph, Page, Compound };
 
-struct GraphFormat {
+struct SavedForm {
   StringRef suffix;
   StringRef closing;
 };
 
 /// The forms of one graph, best first.
-constexpr std::array<GraphFormat, 4> GraphFormats{
+constexpr std::array<SavedForm, 4> SavedForms{
     {{".dot", "}"}, {"_org.svg", "</svg>"}, {".svg", "</svg>"}, {".map", "</map>"}}};
 
-const GraphFormat *graphFormatOf(StringRef path) {
+const SavedForm *savedFormOf(StringRef path) {
   const auto format = llvm::find_if(
-      GraphFormats, [&](const GraphFormat &format) { return path.ends_with(format.suffix); });
-  return format == GraphFormats.end() ? nullptr : &*format;
+      SavedForms, [&](const SavedForm &format) { return path.ends_with(format.suffix); });
+  return format == SavedForms.end() ? nullptr : &*format;
 }
 
 bool startsWithAny(StringRef text, std::initializer_list<StringRef> starts) {
@@ -59,7 +59,7 @@ Role roleOfPage(StringRef stem, Role ofSourceFile) {
 }
 
 Role roleOf(StringRef path) {
-  if (graphFormatOf(path))
+  if (savedFormOf(path))
     return roleOfGraph(stemOf(path));
   if (endsWithAny(path, {".html", ".xhtml", ".xml"}))
     return roleOfPage(stemOf(path), path.ends_with(".xml") ? Role::Compound : Role::Page);
@@ -153,11 +153,11 @@ bool isNamedByDoxygen(const Candidate &candidate) {
 void markSpares(std::vector<Candidate> &candidates) {
   llvm::StringMap<Candidate *> best;
   for (Candidate &candidate : candidates) {
-    const GraphFormat *format = graphFormatOf(candidate.path);
+    const SavedForm *format = savedFormOf(candidate.path);
     if (!format || !isNamedByDoxygen(candidate))
       continue;
     Candidate *&rival = best[StringRef(candidate.path).drop_back(format->suffix.size())];
-    const bool isBetter = !rival || format < graphFormatOf(rival->path);
+    const bool isBetter = !rival || format < savedFormOf(rival->path);
     if (rival)
       (isBetter ? *rival : candidate).isSpare = true;
     if (isBetter)
@@ -196,12 +196,12 @@ private:
       return error;
     if (isTooLarge)
       return startsLikeMap(decodeText(bytes));
-    return !StringRef(bytes).rtrim().ends_with(graphFormatOf(candidate.path)->closing);
+    return !StringRef(bytes).rtrim().ends_with(savedFormOf(candidate.path)->closing);
   }
 
   /// For a file in which no map was found: whether its name says that there was one.
   static bool isStump(const Candidate &candidate, StringRef text) {
-    const GraphFormat *format = graphFormatOf(candidate.path);
+    const SavedForm *format = savedFormOf(candidate.path);
     if (!format) // A whole page can be a redirection, and whole XML can be DocBook.
       return candidate.role != Role::Unknown && text.find("</html>") == StringRef::npos &&
              !endsWithAny(text.rtrim(), {"</doxygen>", "</section>"});
@@ -257,7 +257,7 @@ void readBestForms(std::vector<Candidate> &candidates, Reader &reader) {
   llvm::StringMap<bool> hasArrows;
   for (const Candidate &candidate : candidates)
     for (const IncludeMap &map : candidate.maps)
-      if (graphFormatOf(candidate.path))
+      if (savedFormOf(candidate.path))
         hasArrows[graphKey(map.path, map.stem)] = map.hasArrows();
   reader.read(select([&](const Candidate &page) {
     return page.role == Role::Page &&
@@ -265,7 +265,7 @@ void readBestForms(std::vector<Candidate> &candidates, Reader &reader) {
   }));
 
   for (Candidate &candidate : candidates)
-    if (!graphFormatOf(candidate.path))
+    if (!savedFormOf(candidate.path))
       std::erase_if(candidate.maps, [&](const IncludeMap &map) {
         return map.form == MapForm::Areas && hasArrows.contains(graphKey(map.path, map.stem));
       });
@@ -305,7 +305,7 @@ Expected<MapFiles> readMapFiles(const Workspace &workspace, StringRef pattern, c
         {files.pathsRead.front()}, "the file holds no include map",
         "name an include graph that Doxygen made: a .map, .svg, .dot, .xml or .html file");
   return errorAt(namedAt, "there is no include map in " + inQuotes(pattern),
-                 "run Doxygen with HAVE_DOT = YES or GENERATE_XML = YES");
+                 "run Doxygen with EXTRACT_ALL = YES, and HAVE_DOT or GENERATE_XML = YES");
 }
 
 } // namespace layerlint

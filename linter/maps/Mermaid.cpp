@@ -27,10 +27,10 @@ bool startsStroke(StringRef text) {
   return text.starts_with("--") || text.starts_with("-.") || text.starts_with("==");
 }
 
-enum class LinkKind : uint8_t { Forward, Both, Plain, Invisible };
+enum class Stroke : uint8_t { Forward, Both, Plain, Invisible };
 
 /// Consumes a line such as `--`, `-.->` or `==>`. Returns nothing if it opens a label instead.
-std::optional<LinkKind> takeStroke(StringRef &text) {
+std::optional<Stroke> takeStroke(StringRef &text) {
   const StringRef stroke = text.take_while([](char c) { return StringRef("-=.").contains(c); });
   text = text.substr(stroke.size());
   const bool isDotted = stroke.contains('.');
@@ -38,8 +38,8 @@ std::optional<LinkKind> takeStroke(StringRef &text) {
     return std::nullopt;
   // Mermaid itself reads `a --orange` as an arrow with a round head, to `range`.
   if (text.consume_front(">") || text.consume_front("x") || text.consume_front("o"))
-    return LinkKind::Forward;
-  return stroke.size() > 2 || isDotted ? std::optional(LinkKind::Plain) : std::nullopt;
+    return Stroke::Forward;
+  return stroke.size() > 2 || isDotted ? std::optional(Stroke::Plain) : std::nullopt;
 }
 
 class ChartParser {
@@ -119,8 +119,11 @@ private:
 
   void skipSeparators() {
     while ((rest = rest.ltrim(" \t\n;")).starts_with("%%")) {
-      if (rest.starts_with("%%{"))
-        rest = rest.substr(rest.find("}%%"));
+      // A directive can span lines. One that never ends is left to be refused.
+      const size_t end = rest.starts_with("%%{") ? rest.find("}%%") : 0;
+      if (end == StringRef::npos)
+        return;
+      rest = rest.substr(end);
       skipLine();
     }
   }
@@ -231,7 +234,7 @@ private:
   }
 
   /// The end of a link whose label stands in its middle, as in `-- uses -->`.
-  std::optional<LinkKind> parseLabelledEnd(StringRef opening) {
+  std::optional<Stroke> parseLabelledEnd(StringRef opening) {
     const StringRef closing = opening.starts_with("-.") ? ".-" : opening.take_front(2);
     if (!skipPast(closing))
       return std::nullopt;
@@ -239,7 +242,7 @@ private:
     return takeStroke(rest);
   }
 
-  std::optional<LinkKind> parseLink() {
+  std::optional<Stroke> parseLink() {
     if (const StringRef id = leadingId(rest);
         !id.empty() && rest.substr(id.size()).starts_with("@")) {
       linkIds.insert(id);
@@ -247,18 +250,18 @@ private:
     }
     if (rest.starts_with("~~~")) {
       rest = rest.ltrim('~');
-      return LinkKind::Invisible;
+      return Stroke::Invisible;
     }
     const bool hasTail =
         rest.consume_front("<") || rest.consume_front("x") || rest.consume_front("o");
     const StringRef opening = rest;
     if (!startsStroke(opening))
       return std::nullopt;
-    std::optional<LinkKind> kind = takeStroke(rest);
+    std::optional<Stroke> kind = takeStroke(rest);
     if (!kind)
       kind = parseLabelledEnd(opening);
     if (hasTail)
-      return kind == LinkKind::Forward ? std::optional(LinkKind::Both) : std::nullopt;
+      return kind == Stroke::Forward ? std::optional(Stroke::Both) : std::nullopt;
     return kind;
   }
 
@@ -281,7 +284,7 @@ private:
       const StringRef start = rest;
       ChartArrow arrow{.line = lineOf(start)};
       arrow.column = unsigned(counted - lineStart + 1);
-      const std::optional<LinkKind> kind = parseLink();
+      const std::optional<Stroke> kind = parseLink();
       arrow.length = unsigned(start.size() - rest.size());
       if (!kind || ((rest = rest.ltrim(" \t")).consume_front("|") && !skipPast("|")))
         return false;
@@ -292,20 +295,20 @@ private:
     return true;
   }
 
-  bool addArrows(ChartArrow arrow, LinkKind kind, ArrayRef<uint32_t> sources,
+  bool addArrows(ChartArrow arrow, Stroke kind, ArrayRef<uint32_t> sources,
                  ArrayRef<uint32_t> targets) {
     arrowCount += sources.size() * targets.size();
     if (arrowCount > limits::DiagramArrows)
       return false;
-    if (kind == LinkKind::Invisible)
+    if (kind == Stroke::Invisible)
       return true;
-    arrow.isDirected = kind != LinkKind::Plain;
+    arrow.isDirected = kind != Stroke::Plain;
     for (const uint32_t from : sources) {
       for (const uint32_t to : targets) {
         std::tie(arrow.from, arrow.to) = std::pair(from, to);
         chart.arrows.push_back(arrow);
         std::swap(arrow.from, arrow.to);
-        if (kind == LinkKind::Both)
+        if (kind == Stroke::Both)
           chart.arrows.push_back(arrow);
       }
     }

@@ -26,6 +26,8 @@ inline constexpr size_t PatternBytes = 1024;
 inline constexpr size_t PatternAlternatives = 1024;
 inline constexpr size_t SelectorPatterns = 10'000;
 inline constexpr size_t CaptureValues = 100'000;
+/// The nodes of one image map. DOT_GRAPH_MAX_NODES can be no higher.
+inline constexpr size_t MapAreas = 10'000;
 /// In one list of a Doxyfile, such as INPUT.
 inline constexpr size_t DoxyfileEntries = 100'000;
 inline constexpr size_t DiagramArrows = 100'000;

@@ -82,6 +82,7 @@ TEST(MermaidSyntax, EachUnreadableLineIsNamed) {
   EXPECT_THAT(errors, HasSubstr("d.md:6: "));
   EXPECT_THAT(arrowsOf("graph\nsubgraph s\na\n"), HasSubstr("d.md:2: this subgraph has no 'end'"));
   EXPECT_THAT(arrowsOf("\n```mermaid\ngraph\na\n"), HasSubstr("d.md:2: the diagram is cut off"));
+  EXPECT_THAT(arrowsOf("graph\n%%{init\na --> b\n"), HasSubstr("d.md:2: cannot read"));
   EXPECT_THAT(arrowsOf("# Title\n"), HasSubstr("no Mermaid flowchart"));
 }
 

@@ -115,6 +115,18 @@ TEST(MapFormats, DamageIsNamedWithItsLine) {
               HasSubstr("/saved.txt:3: the map is cut off"));
 }
 
+TEST(MapFormats, MoreNodesThanDoxygenCanDrawAreRefused) {
+  EXPECT_THAT(outline(plainMap("a.h", std::vector<Area>(limits::MapAreas, {2, "b_8h"}))),
+              HasSubstr("more than the limit of 10,000 nodes"));
+}
+
+TEST(MapFormats, EntitiesThatADocumentDefinesAreNotExpanded) {
+  std::string xml = XmlSample;
+  xml.replace(xml.find("vector"), 6, "&other;");
+  EXPECT_THAT(outline("<!DOCTYPE doxygen [<!ENTITY other 'expanded'>]>" + xml),
+              HasSubstr("(&other;)"));
+}
+
 TEST(MapFormats, NoCutLeavesAMap) {
   for (const std::string &whole :
        Strings{DotSample, SvgSample, XmlSample, PageSample, plainMap("a.h", {{2, "b_8h"}})})

@@ -118,6 +118,45 @@ TEST(RealDoxygenOutput, DepthLimitGoesByDoxygensOwnDistances) {
               IsEmpty());
 }
 
+TEST(RealDoxygenOutput, LinesThatDoxygenReadsInItsOwnWayAreNoDrift) {
+  const DocumentedProject project;
+  const std::string b = includes({"b.h"}), c = includes({"c.h"});
+  project.write({{"src/b.h", ""},
+                 {"src/c.h", ""},
+                 {"src/cond.cpp", "/// @cond\n" + c + "/// @endcond\n" + b},
+                 {"src/verbatim.cpp", b + "/** \\verbatim */\n" + c},
+                 {"src/pragma.cpp", b + "#pragma message(\"/*\")\n" + c},
+                 {"src/comment.cpp", b + "// gone: \\\n" + c},
+                 {"src/guard.h", "#ifndef GUARD\n#define GUARD\n" + c + "#endif\n"},
+                 {"src/module.cpp", b + "import \"c.h\";\n"},
+                 {"src/link.cpp", includes({"<alias.h>", "<lib/d.h>"})},
+                 {"real/impl.h", includes({"src/c.h"})},
+                 {"real/lib/d.h", includes({"src/c.h"})}});
+  project.shell(
+      "mkdir include && ln -s ../real/impl.h include/alias.h && ln -s ../real/lib include");
+  project.runDoxygen("INPUT = src include\nPREDEFINED = GUARD");
+  EXPECT_THAT(project.told("maps: docs, doxyfile: docs/Doxyfile"), IsEmpty());
+  EXPECT_THAT(project.told("maps: 'docs/html/*.map', doxyfile: docs/Doxyfile"), IsEmpty());
+  EXPECT_THAT(project.undecided(),
+              testing::Contains("src/cond.cpp:2 no map shows the include of src/c.h, but Doxygen "
+                                "may skip what follows \\cond"));
+
+  project.write({{"src/cond.cpp", "/// @cond\n/// @endcond\n" + b + c}});
+  EXPECT_THAT(project.told("maps: docs, doxyfile: docs/Doxyfile"),
+              ElementsAre("undocumented src/cond.cpp:4 src/c.h"));
+}
+
+TEST(RealDoxygenOutput, ADeletedFileIsNotTakenForAnotherOfItsBaseName) {
+  const DocumentedProject project;
+  project.write({{"net/id.h", includes({"<cstdint>"})},
+                 {"disk/id.h", includes({"<cstdint>"})},
+                 {"disk/file.h", includes({"id.h"})},
+                 {"main.cpp", includes({"disk/file.h"})}});
+  project.runDoxygen("FULL_PATH_NAMES = NO");
+  project.remove("net/id.h");
+  EXPECT_THAT(project.drift().column("target"), ElementsAre("net/id.h"));
+}
+
 TEST(RealDoxygenOutput, TwoRunsKeepTheirOwnInput) {
   const DocumentedProject project;
   project.write({{"app/main.cpp", includes({"app.h", "lib/lib.h"})},

@@ -44,7 +44,7 @@ struct DocFile {
   std::string page;
   /// A map is about it.
   bool isSubject = false;
-  /// For an unsure page, the files that it may be.
+  /// For an unsure page or a symlink, the files that it may be.
   SmallVector<DocId, 0> fits;
 
   bool isAnonymous() const { return presence == Presence::Unsure && path.empty(); }
@@ -81,6 +81,7 @@ public:
   /// Whether Doxygen looks inside a file of its kind.
   bool isParsed(DocId id) const;
   bool isBlamable(DocId id) const;
+  bool isChanged(DocId id) const { return id < request.changed.size() && request.changed[id]; }
   /// A path as findings and problems give it.
   std::string nameOfPath(StringRef path) const;
   void leaveUndecided(const IncludeMap &map, unsigned line, const Twine &cause, const Twine &help);

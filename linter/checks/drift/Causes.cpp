@@ -1,7 +1,7 @@
 // From causes to findings: which of them may be reported, where they sit, and their words.
 #include "checks/drift/Ledger.h"
 
-#include "support/Limits.h"
+#include "checks/drift/Misreadings.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 
@@ -27,8 +27,13 @@ public:
       std::ranges::sort(finding->maps);
       outcome.findings.push_back(std::move(*finding));
     }
+    // An unsure page is listed once, not again for each include of a file that it fits.
+    llvm::BitVector isListed(catalog.files.size());
+    for (const DocFile &file : catalog.files)
+      for (const DocId fit : file.fits)
+        isListed.set(fit);
     for (const Link &link : ledger.links.all())
-      if (link.isInDoubt && !link.isDrawn && !link.isMissing)
+      if (link.isInDoubt && !link.isDrawn && !link.isMissing && !isListed[link.included])
         noteDoubt(link);
     llvm::append_range(outcome.undecided, catalog.undecided);
     noteUnmappedFiles();
@@ -48,27 +53,6 @@ private:
          ("no map shows the include of " + nameOf(edge.to) + ", but " + why).str()});
   }
 
-  std::string sourceOf(FileId id) const {
-    Expected<std::string> text =
-        request.workspace.view().readText(graph.file(id).path, limits::SourceBytes);
-    if (text)
-      return std::move(*text);
-    llvm::consumeError(text.takeError());
-    return "";
-  }
-
-  /// Doxygen knows neither `#include_next`, nor `%:include`, nor a comment before the name.
-  bool isWrittenPlainly(const Edge &edge) {
-    if (std::exchange(lastRead, edge.from) != edge.from)
-      lastSource = sourceOf(edge.from);
-    StringRef line = textOfLine(lastSource, edge.line).ltrim();
-    if (!line.consume_front("#"))
-      return lastSource.empty();
-    line = line.ltrim();
-    return (line.consume_front("include") || line.consume_front("import")) &&
-           (line.ltrim().starts_with("\"") || line.ltrim().starts_with("<"));
-  }
-
   std::string alternativesOf(const Cause &cause) const {
     Strings names;
     for (const DocId id : cause.alternatives)
@@ -81,8 +65,8 @@ private:
     const Edge &edge = graph.edge(link.edge);
     if (isIgnored(edge))
       return std::nullopt;
-    if (!isWrittenPlainly(edge)) {
-      leaveUndecided(edge, "Doxygen may not read the line as it is written");
+    if (const StringRef why = whyOverlooked(catalog, edge); !why.empty()) {
+      leaveUndecided(edge, why);
       return std::nullopt;
     }
     Finding finding = Finding::at(graph, link.edge, FindingKind::Undocumented);
@@ -99,18 +83,6 @@ private:
     return finding;
   }
 
-  /// A line such as `import "a.h";` is an include to Doxygen, but none to the preprocessor.
-  bool importsAsModule(DocId includer, DocId target) const {
-    const std::string source = sourceOf(includer);
-    SmallVector<StringRef> lines;
-    StringRef(source).split(lines, '\n');
-    return llvm::any_of(lines, [&](StringRef line) {
-      line = line.ltrim();
-      line.consume_front("export ");
-      return line.starts_with("import") && line.contains(baseName(catalog.files[target].path));
-    });
-  }
-
   /// Whether the code proves that the file does not have the include.
   bool isDecided(CauseKey key, const Cause &cause) {
     std::string why;
@@ -120,8 +92,8 @@ private:
       return true;
     if (ledger.links.isOpen(key.includer))
       why = "a computed include there may be that one";
-    else if (importsAsModule(key.includer, key.target))
-      why = "it imports that file as a module";
+    else
+      why = whyImagined(request, key.includer, nameOf(key.target));
     if (!why.empty())
       outcome.undecided.push_back({catalog.nameOfPath(cause.firstMap->path), cause.firstLine,
                                    "the map has an include of " + nameOf(key.target) + " in " +
@@ -164,8 +136,7 @@ private:
       finding.notes.push_back("a map without arrows would look the same if this file had instead "
                               "started including " +
                               alternativesOf(cause));
-    finding.touchesChange =
-        anyIsChanged(cause.includers) || (key.includer == NoId && anyIsChanged(cause.suspects));
+    finding.touchesChange = cause.touchesChange;
     return finding;
   }
 
@@ -173,11 +144,6 @@ private:
     return nameOf(llvm::find_if(catalog.maps, [&](const PlacedMap &placed) {
                     return &placed.map == &map;
                   })->subject());
-  }
-
-  bool anyIsChanged(const std::set<DocId> &files) const {
-    return llvm::any_of(
-        files, [&](DocId id) { return id < request.changed.size() && request.changed[id]; });
   }
 
   void noteDoubt(const Link &link) {
@@ -220,7 +186,8 @@ private:
         .count = 0,
         .unit = "file"};
     for (const FileId id : graph.fileIds()) {
-      if (isMapped[id] || !graph.isBlamable(id) || catalog.files[id].standing != Standing::Linked ||
+      if (isMapped[id] || !graph.isBlamable(id) || !catalog.isParsed(id) ||
+          catalog.files[id].standing != Standing::Linked ||
           llvm::all_of(graph.edgesFrom(id), [&](EdgeId edge) {
             return graph.edge(edge).isConditional() || graph.edge(edge).computed;
           }))
@@ -237,8 +204,6 @@ private:
   const DriftRequest &request;
   const IncludeGraph &graph;
   DriftOutcome &outcome;
-  FileId lastRead = NoId;
-  std::string lastSource;
 };
 
 } // namespace

@@ -20,10 +20,10 @@ using GroupList = SmallVector<GroupId, 2>;
 std::string decodeEntities(StringRef label) {
   std::string text;
   for (unsigned code = 0; !label.empty();) {
-    const auto [digits, rest] = label.substr(1).split(';');
+    const StringRef digits = label.substr(1, 4).split(';').first;
     const bool isEntity = label.front() == '#' && llvm::to_integer(digits, code, 10) && code < 128;
     text += isEntity ? char(code) : label.front();
-    label = isEntity ? rest : label.drop_front();
+    label = label.substr(isEntity ? digits.size() + 2 : 1);
   }
   return text;
 }
@@ -50,13 +50,14 @@ public:
 
   /// A file can have other flowcharts, which name no group.
   Error place(std::vector<Flowchart> charts) {
+    constexpr size_t MostErrors = 20;
     ErrorList errors, ofOtherCharts;
     for (Flowchart &chart : charts) {
       PlacedChart drawing = placeNodes(std::move(chart));
+      ErrorList &list = drawing.isDrawn.any() ? errors : ofOtherCharts;
       for (const auto &[node, groups] : llvm::zip(drawing.chart.nodes, drawing.groupsOfNode))
-        if (groups.empty() && !node.isSubgraph)
-          (drawing.isDrawn.any() ? errors : ofOtherCharts)
-              .add({path, node.line},
+        if (groups.empty() && !node.isSubgraph && list.size() < MostErrors)
+          list.add({path, node.line},
                    "the node " + inQuotes(printable(node.id)) + " is not a group",
                    suggestion(node.id, groupNames,
                               "add it to 'groups' in the config, or rename the node"));

@@ -24,6 +24,7 @@ Cause &Ledger::stale(DocId includer, DocId included, const PlacedMap &placed, si
     Cause &cause = enter({FindingKind::Stale, NoId, included}, placed, node);
     if (includer != NoId)
       cause.includers.insert(includer);
+    cause.touchesChange = cause.touchesChange || catalog.isChanged(includer);
     return cause;
   }
   return enter({FindingKind::Stale, includer, included}, placed, node);

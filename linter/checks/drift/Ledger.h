@@ -17,8 +17,8 @@ struct Cause {
   unsigned firstLine = 0;
   /// The maps have it as an include of the includer's own, not just as something that it reaches.
   bool isDirect = false;
-  /// Where no includer is known: the files that may be it, or that had it and are known.
-  std::set<DocId> suspects;
+  /// A changed file is, or may be, the includer.
+  bool touchesChange = false;
   /// For a file that is gone: those that surely included it.
   std::set<DocId> includers;
   /// Other includes of the same file whose change would explain the map as well.

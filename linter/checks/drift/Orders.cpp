@@ -2,6 +2,7 @@
 // subject, then its neighbours by number, then the new neighbours of node 2, those of node 3, and
 // so on. So the subject's neighbours start the *run*: the areas up to the first drop in number.
 // The rest of the run, its tail, is made of the neighbours of earlier areas.
+#include "checks/drift/Misreadings.h"
 #include "checks/drift/Shown.h"
 
 namespace layerlint {
@@ -146,6 +147,11 @@ private:
     return includers && !llvm::is_contained(runOf(*includers), includer);
   }
 
+  bool isOverlooked(DocId includer, DocId included) const {
+    const Edge &edge = catalog.request.graph.edge(links.find(includer, included)->edge);
+    return !whyOverlooked(catalog, edge).empty();
+  }
+
   /// An area that the subject does not include stands before one that it does. Either the first
   /// include was removed, or the second was added and had been in the tail.
   void weighTheRest(const PlacedMap &placed) {
@@ -165,7 +171,8 @@ private:
       else if (!removed.empty() && isKept(node))
         added.push_back(node);
     }
-    if (removed.empty() || hasExactIncludes.contains(subject))
+    if (removed.empty() || hasExactIncludes.contains(subject) ||
+        llvm::any_of(added, [&](size_t node) { return isOverlooked(subject, run[node]); }))
       return;
 
     const bool mayBeAdded = !links.isOpen(subject) && canBeTail(run, removed.front(), end - 1);

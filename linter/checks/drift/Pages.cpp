@@ -121,7 +121,8 @@ private:
     SmallVector<DocId> fits;
     if (isHashedName(name)) {
       for (const DocId id : llvm::seq<DocId>(0, catalog.files.size()))
-        if (isPageOf(name, catalog.files[id].path))
+        if (StringRef(catalog.files[id].path).contains(tail.take_front(16)) &&
+            isPageOf(name, catalog.files[id].path))
           fits.push_back(id);
     } else {
       for (const DocId id : catalog.withBaseName(tail))

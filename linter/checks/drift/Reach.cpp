@@ -168,12 +168,14 @@ private:
       return;
     }
     // An earlier file with a map of its own would have been blamed there.
-    std::set<DocId> suspects{placed.subject()};
-    for (const DocId earlier : ArrayRef(placed.files).take_front(node))
+    SmallVector<DocId> suspects{placed.subject()};
+    for (const DocId earlier : ArrayRef(placed.files).slice(1, node - 1))
       if (earlier != NoId && !hasIncludeMap.contains(earlier))
-        suspects.insert(earlier);
-    const DocId includer = suspects.size() == 1 ? placed.subject() : NoId;
-    ledger.stale(includer, id, placed, node).suspects.merge(suspects);
+        suspects.push_back(earlier);
+    Cause &cause = ledger.stale(suspects.size() == 1 ? placed.subject() : NoId, id, placed, node);
+    cause.touchesChange = cause.touchesChange || llvm::any_of(suspects, [&](DocId suspect) {
+                            return catalog.isChanged(suspect);
+                          });
     links.add(placed.subject(), id, Strength::Former);
   }
 

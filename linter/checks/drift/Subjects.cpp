@@ -7,6 +7,8 @@
 #include "support/Paths.h"
 #include "support/Words.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <map>
 
 namespace layerlint {
@@ -190,11 +192,15 @@ private:
   DocId addAbsent(const Subject &subject) {
     const Strings places = placesOf(subject.path);
     DocFile file{.name = subject.path, .path = subject.path, .presence = Presence::Unread};
-    const auto existing = llvm::find_if(
-        places, [&](StringRef place) { return workspace.view().kindOf(place) == EntryKind::File; });
+    const auto existing = llvm::find_if(places, [&](StringRef place) {
+      return workspace.view().kindOf(place) == EntryKind::File && !isInGraph(place);
+    });
     if (existing != places.end()) {
       file.path = *existing;
       file.name = catalog.nameOfPath(file.path);
+      // Doxygen takes a symlink for a file of its own.
+      if (const std::string real = realPath(file.path); isInGraph(real))
+        file.fits = {catalog.atPath(real)};
     } else if (!places.empty() && !hasFolders && shifts.size() > 1) {
       file.name = file.path = subject.tail.empty() ? subject.path : subject.tail;
       file.presence = Presence::Gone;
@@ -204,13 +210,18 @@ private:
       file.presence = isYetToBeBuilt(file.path) ? Presence::Unread : Presence::Gone;
     }
     const DocId known = catalog.atPath(file.path);
-    return known != NoId ? known : catalog.add(std::move(file));
+    return known != NoId && !isInGraph(file.path) ? known : catalog.add(std::move(file));
+  }
+
+  bool isInGraph(StringRef path) const {
+    return catalog.atPath(path) < catalog.request.graph.files().size();
   }
 
   bool isYetToBeBuilt(StringRef path) const {
     const std::string top = StringRef(catalog.nameOfPath(path)).split('/').first.lower();
+    const bool soundsLikeBuild = llvm::getToken(top, "-_.").first == "build";
     return !workspace.buildFolderOf(folderOf(path)).empty() ||
-           (StringRef(top).ltrim('_').starts_with("build") && !isFolder(folderOf(path)));
+           (soundsLikeBuild && !isFolder(folderOf(path)));
   }
 
   Catalog &catalog;
