@@ -33,8 +33,12 @@ inline constexpr size_t DoxyfileEntries = 100'000;
 inline constexpr size_t DiagramArrows = 100'000;
 
 inline constexpr size_t ConditionBytes = size_t{64} * 1024;
-inline constexpr size_t FilesEnteredPerCommand = 500'000;
+inline constexpr size_t FilesEnteredPerCommand = 200'000;
 inline constexpr size_t TokensPerCommand = 100'000'000;
 inline constexpr size_t MacroExpansionsPerCommand = 10'000'000;
+/// Tokens that one directive, or one macro call in code, reads before it yields anything.
+inline constexpr size_t TokensPerExpansion = 4'000'000;
+/// A token that `#` or `##` makes.
+inline constexpr size_t MadeTokenBytes = size_t{128} * 1024;
 
 } // namespace layerlint::limits

@@ -116,6 +116,12 @@ TEST_F(Engines, ErrorDirectivesAndDeepNestingAreNotedButFailNothing) {
                                            "m.cpp:1: the preprocessor reached #error no way"));
 }
 
+TEST_F(Engines, DebugPragmasDoNothing) {
+  testing::internal::CaptureStderr();
+  fallsBackOn("#pragma clang __debug crash\n#pragma clang __debug macro X\n#include <a.h>\n");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
 TEST_F(Engines, ABrokenConditionalIsAProblem) {
   EXPECT_THAT(problemsOf("\n#if 1 +\n#endif\n"),
               ElementsAre("m.cpp:2: a compile command failed: expected value in expression"));
@@ -126,6 +132,11 @@ TEST_F(Engines, InputWithoutPracticalEndIsAProblemAndNoCrash) {
   const auto beyondLimits = ElementsAre(HasSubstr("beyond layerlint's limits"));
   EXPECT_THAT(problemsOf(doubling("", 40) + "#if M40 1\n#endif\n"), beyondLimits);
   EXPECT_THAT(problemsOf(doubling("((((((((", 30) + "#if M30\n#endif\n"), beyondLimits);
+  std::string calls = "x";
+  for (int level = 0; level < 40; ++level)
+    calls = "F(" + calls + ")";
+  for (const std::string macros : {"#define F(x) x + x", "#define C(x) x##x\n#define F(x) C(x)"})
+    EXPECT_THAT(problemsOf(macros + "\n#if " + calls + "\n#endif\n"), beyondLimits);
   EXPECT_THAT(problemsOf("#if " + std::string(100'000, '(') + "\n#endif\n"),
               ElementsAre(HasSubstr("line 1 that is longer than the limit of 64 KiB")));
 

@@ -80,12 +80,26 @@ Session::Session(const Toolchain &toolchain, ArrayRef<SearchEntry> search,
 
 Session::~Session() = default;
 
+void Session::disarm(const clang::Token &token) const {
+  auto &editable = const_cast<clang::Token &>(token); // NOLINT(*-const-cast)
+  editable.setKind(clang::tok::identifier);
+  editable.setIdentifierInfo(nothing);
+}
+
+// Clang cannot be interrupted, so it is starved instead: no file is entered, no macro is defined,
+// and whatever the calls that are under way have produced so far expands to nothing.
 void Session::exhaust() {
   if (std::exchange(exhausted, true))
     return;
   preprocessorOptions->SingleFileParseMode = true;
-  for (const auto &entry : preprocessor->getIdentifierTable())
+  for (const auto &entry : preprocessor->getIdentifierTable()) {
+    if (const clang::MacroInfo *macro = preprocessor->getMacroInfo(entry.second))
+      for (const clang::Token &token : macro->tokens())
+        if (!token.isOneOf(clang::tok::l_paren, clang::tok::r_paren)) // __VA_OPT__ counts these.
+          disarm(token);
     entry.second->setHasMacroDefinition(false);
+  }
+  preprocessor->appendDefMacroDirective(nothing, preprocessor->AllocateMacroInfo({}));
 }
 
 clang::Preprocessor &Session::startPreprocessor(bool mainFileIsHeader) {
@@ -113,6 +127,9 @@ clang::Preprocessor &Session::startPreprocessor(bool mainFileIsHeader) {
   preprocessor->SetSuppressIncludeNotFoundError(true);
 
   preprocessor->addPPCallbacks(std::make_unique<Meter>(*this));
+  nothing = preprocessor->getIdentifierInfo("<nothing>");
+  clangWord = preprocessor->getIdentifierInfo("clang");
+  debugWord = preprocessor->getIdentifierInfo("__debug");
   preprocessor->setPreprocessToken(true);
   preprocessor->setTokenWatcher([this](const clang::Token &token) { watch(token); });
   return *preprocessor;
@@ -121,21 +138,35 @@ clang::Preprocessor &Session::startPreprocessor(bool mainFileIsHeader) {
 void Session::finish() {
   // Preprocessor::LexTokensUntilEOF would also stop at a stray quote or backslash.
   clang::Token token;
-  do
+  do {
+    tokensAtRest = tokens;
     preprocessor->Lex(token);
-  while (token.isNot(clang::tok::eof));
+  } while (token.isNot(clang::tok::eof));
+}
+
+bool Session::isOversized(const clang::Token &token) const {
+  return token.getLength() > limits::MadeTokenBytes &&
+         sourceManager.isWrittenInScratchSpace(sourceManager.getSpellingLoc(token.getLocation()));
 }
 
 void Session::watch(const clang::Token &token) {
-  if (++tokens > limits::TokensPerCommand)
-    exhaust();
-  if (stack.isHalfFull()) {
-    // Clang recurses for each parenthesis and unary operator of a condition, with no limit of its
-    // own. A token that no expression can hold makes it give the condition up.
-    exhaust();
-    if (!token.isAnnotation() && !token.isOneOf(clang::tok::eod, clang::tok::eof))
-      const_cast<clang::Token &>(token).setKind(clang::tok::unknown); // NOLINT(*-const-cast)
+  if (token.isOneOf(clang::tok::eod, clang::tok::eof) || token.isAnnotation()) {
+    if (token.is(clang::tok::eod))
+      tokensAtRest = tokens;
+    return;
   }
+  // Clang recurses for each parenthesis and unary operator of a condition, with no limit.
+  const bool isTooDeep = stack.isHalfFull();
+  if (isTooDeep || ++tokens > limits::TokensPerCommand ||
+      tokens - tokensAtRest > limits::TokensPerExpansion || isOversized(token))
+    exhaust();
+  // `#pragma clang __debug` prints and crashes on request.
+  const clang::IdentifierInfo *word =
+      token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr;
+  const clang::IdentifierInfo *wordBefore = std::exchange(lastWord, word);
+  if (isTooDeep || (exhausted && token.getLocation().isMacroID()) ||
+      (word == debugWord && wordBefore == clangWord))
+    disarm(token);
   if (onToken)
     onToken(token);
 }

@@ -43,6 +43,9 @@ public:
 private:
   class Meter;
   void watch(const clang::Token &token);
+  bool isOversized(const clang::Token &token) const;
+  /// Turns a token that Clang is about to use into `nothing`.
+  void disarm(const clang::Token &token) const;
   void exhaust();
 
   const Toolchain &toolchain;
@@ -58,6 +61,11 @@ private:
   std::unique_ptr<clang::Preprocessor> preprocessor;
   StackGauge stack;
   size_t tokens = 0;
+  /// The count when Clang last yielded a token or ended a directive.
+  size_t tokensAtRest = 0;
+  /// A name that no source can spell; an empty macro once the session is exhausted.
+  clang::IdentifierInfo *nothing = nullptr;
+  const clang::IdentifierInfo *lastWord = nullptr, *clangWord = nullptr, *debugWord = nullptr;
   bool exhausted = false;
 };
 
