@@ -31,21 +31,21 @@ protected:
   Outcome ctest() const { return sh("ctest --output-on-failure --test-dir '" + folder + "'"); }
 
   void expectOneCheckThenNoWork() const {
-    EXPECT_THAT(build(), SucceedsWith(Checking));
-    EXPECT_THAT(build(), SucceedsWithout(Checking));
+    EXPECT_THAT(build(), succeedsWith(Checking));
+    EXPECT_THAT(build(), succeedsWithout(Checking));
   }
 
   void expectFailuresUntilMended() const {
     breakRule();
     // An IDE links a line that starts with an absolute path.
-    EXPECT_THAT(build(), FailsWith("\n" + project.path(Fault)));
-    EXPECT_THAT(build(), FailsWith(Fault));
+    EXPECT_THAT(build(), failsWith("\n" + project.path(Fault)));
+    EXPECT_THAT(build(), failsWith(Fault));
     mendRule();
     expectOneCheckThenNoWork();
   }
 
   void start() const {
-    ASSERT_THAT(configure(), Succeeds());
+    ASSERT_THAT(configure(), succeeds());
     expectOneCheckThenNoWork();
   }
 
@@ -70,20 +70,20 @@ TEST_P(CMakeBuild, RerunsOnlyForWhatItRead) {
   project.write({{"notes.txt", ""}});
   start();
   must("echo more >>notes.txt");
-  EXPECT_THAT(build(), SucceedsWithout(Checking));
+  EXPECT_THAT(build(), succeedsWithout(Checking));
 
   must("echo '# more' >>.layerlint.yaml");
   expectOneCheckThenNoWork();
 
   must("sed -i 's|layers: .*|layers: [storage/**, app/**]|' .layerlint.yaml");
-  EXPECT_THAT(build(), FailsWith("app/main.c:2:10: error:"));
+  EXPECT_THAT(build(), failsWith("app/main.c:2:10: error:"));
 }
 
 TEST_P(CMakeBuild, NoticesFilesThatComeAndGo) {
   project.write({{"storage/old.h", ""}});
   start();
   project.write({{"storage/new.h", includes({"app/settings.h"})}});
-  EXPECT_THAT(build(), FailsWith("storage/new.h:1:10: error:"));
+  EXPECT_THAT(build(), failsWith("storage/new.h:1:10: error:"));
 
   must("rm storage/new.h storage/old.h");
   expectOneCheckThenNoWork();
@@ -94,15 +94,15 @@ TEST_P(CMakeBuild, NoticesAFileThatGitStopsIgnoring) {
   must("git init -q");
   start();
   project.write({{".gitignore", ""}});
-  EXPECT_THAT(build(), FailsWith("storage/draft.h:1:10: error:"));
+  EXPECT_THAT(build(), failsWith("storage/draft.h:1:10: error:"));
 }
 
 TEST_P(CMakeBuild, WatchesAFileWhoseNameADepfileCannotHold) {
   must("mkdir 'storage/12:30;a' 50% 'copy (2)' 'a&' && touch 'storage/12:30;a/unbuilt.h'");
-  ASSERT_THAT(configure(), Succeeds());
-  EXPECT_THAT(build(), Succeeds());
+  ASSERT_THAT(configure(), succeeds());
+  EXPECT_THAT(build(), succeeds());
   project.write({{"storage/12:30;a/unbuilt.h", includes({"app/settings.h"})}});
-  EXPECT_THAT(build(), FailsWith("unbuilt.h:1:10: error:"));
+  EXPECT_THAT(build(), failsWith("unbuilt.h:1:10: error:"));
 
   must("rm -r 'storage/12:30;a' 50% 'copy (2)' 'a&'");
   expectOneCheckThenNoWork();
@@ -112,18 +112,18 @@ TEST_P(CMakeBuild, NoticesChangedFlags) {
   must(R"(echo 'inactive: ignore' >>.layerlint.yaml
           printf '#ifdef TRACE\n#include "app/settings.h"\n#endif\n' >>storage/store.c)");
   start();
-  ASSERT_THAT(configure("-DCMAKE_C_FLAGS=-DTRACE"), Succeeds());
-  EXPECT_THAT(build(), FailsWith("storage/store.c:5:10: error:"));
+  ASSERT_THAT(configure("-DCMAKE_C_FLAGS=-DTRACE"), succeeds());
+  EXPECT_THAT(build(), failsWith("storage/store.c:5:10: error:"));
 }
 
 TEST_P(CMakeBuild, WithoutAllItRunsOnRequestAndAsATest) {
   edit("layers ALL TEST", "layers TEST");
-  ASSERT_THAT(configure(), Succeeds());
-  EXPECT_THAT(ctest(), SucceedsWith("0 tests failed out of 1"));
+  ASSERT_THAT(configure(), succeeds());
+  EXPECT_THAT(ctest(), succeedsWith("0 tests failed out of 1"));
   breakRule();
-  EXPECT_THAT(build(), SucceedsWithout(Checking));
-  EXPECT_THAT(build("--target layers"), FailsWith(Fault));
-  EXPECT_THAT(ctest(), FailsWith(Fault));
+  EXPECT_THAT(build(), succeedsWithout(Checking));
+  EXPECT_THAT(build("--target layers"), failsWith(Fault));
+  EXPECT_THAT(ctest(), failsWith(Fault));
 }
 
 TEST_P(CMakeBuild, TakesAConfigAndArguments) {
@@ -131,8 +131,8 @@ TEST_P(CMakeBuild, TakesAConfigAndArguments) {
   edit("ALL TEST", R"(ALL CONFIG "my rules.yaml" ARGS ${STRICT})");
   breakRule();
   start();
-  ASSERT_THAT(configure("-DSTRICT=--strict"), Succeeds());
-  EXPECT_THAT(build(), FailsWith("storage/store.h:8:10: warning:"));
+  ASSERT_THAT(configure("-DSTRICT=--strict"), succeeds());
+  EXPECT_THAT(build(), failsWith("storage/store.h:8:10: warning:"));
 }
 
 TEST_P(CMakeBuild, WaitsForGeneratedHeaders) {
@@ -141,8 +141,8 @@ TEST_P(CMakeBuild, WaitsForGeneratedHeaders) {
 add_custom_command(OUTPUT made.h COMMAND cmake -E copy ${CMAKE_SOURCE_DIR}/made.in made.h VERBATIM)
 target_include_directories(counter PRIVATE ${CMAKE_BINARY_DIR})
 layerlint_add_check(layers DEPENDS ${CMAKE_BINARY_DIR}/made.h))");
-  ASSERT_THAT(configure(), Succeeds());
-  EXPECT_THAT(build("--target layers"), SucceedsWith(Checking));
+  ASSERT_THAT(configure(), succeeds());
+  EXPECT_THAT(build("--target layers"), succeedsWith(Checking));
 }
 
 TEST_P(CMakeBuild, SeesTargetsOfOtherFoldersAndLaterOnes) {
@@ -161,13 +161,13 @@ TEST_P(CMakeBuild, AProjectThatCompilesNothingUsesTheFlagsOfItsConfig) {
   edit("add_executable(counter app/main.c storage/store.c)", "add_library(counter INTERFACE)");
   edit("PRIVATE", "INTERFACE");
   start();
-  EXPECT_THAT(ctest(), Succeeds());
+  EXPECT_THAT(ctest(), succeeds());
   expectFailuresUntilMended();
 }
 
 TEST_P(CMakeBuild, RefusesUnknownArguments) {
   edit("ALL TEST", "ALL --strict");
-  EXPECT_THAT(configure(), FailsWith("unknown arguments: --strict"));
+  EXPECT_THAT(configure(), failsWith("unknown arguments: --strict"));
 }
 
 TEST_P(CMakeBuild, ComesThroughFetchContent) {
@@ -186,11 +186,11 @@ TEST_P(CMakeBuild, ComesThroughAddSubdirectory) {
   edit("find_package(layerlint REQUIRED)", "add_subdirectory(../upstream layerlint)");
   edit("ALL TEST", "TEST");
   must("rm -r ~/prefix");
-  ASSERT_THAT(configure(), Succeeds());
-  EXPECT_THAT(build(), SucceedsWithout(Checking));
-  EXPECT_THAT(ctest(), SucceedsWith("0 tests failed out of 1"));
+  ASSERT_THAT(configure(), succeeds());
+  EXPECT_THAT(build(), succeedsWithout(Checking));
+  EXPECT_THAT(ctest(), succeedsWith("0 tests failed out of 1"));
   breakRule();
-  EXPECT_THAT(build("--target layers"), FailsWith(Fault));
+  EXPECT_THAT(build("--target layers"), failsWith(Fault));
 }
 
 } // namespace

@@ -76,30 +76,30 @@ protected:
 
 TEST_F(GitHub, AnnotatesFindingsAndWritesSarif) {
   install();
-  EXPECT_THAT(runStep("Look for layerlint on PATH"), Succeeds());
+  EXPECT_THAT(runStep("Look for layerlint on PATH"), succeeds());
   EXPECT_EQ(output("key"), "");
-  EXPECT_THAT(runStep("Check"), Succeeds());
+  EXPECT_THAT(runStep("Check"), succeeds());
 
   breakRule();
   EXPECT_THAT(runStep("Check", {{"sarif", "out.sarif"}}),
-              FailsWith("::error file=storage/store.h,line=8"));
+              failsWith("::error file=storage/store.h,line=8"));
   EXPECT_THAT(project.read("out.sarif"), HasSubstr("app-over-storage"));
   project.commit();
-  EXPECT_THAT(runStep("Check", {{"since", "HEAD"}}), Succeeds());
+  EXPECT_THAT(runStep("Check", {{"since", "HEAD"}}), succeeds());
 }
 
 TEST_F(GitHub, TakesItsInputsAsData) {
   install();
   renameConfigToAWarning();
   breakRule();
-  EXPECT_THAT(runStep("Check", {{"config", AwkwardName}}), SucceedsWith("::warning"));
+  EXPECT_THAT(runStep("Check", {{"config", AwkwardName}}), succeedsWith("::warning"));
   EXPECT_THAT(runStep("Check", {{"config", AwkwardName},
                                 {"strict", "true"},
                                 {"arguments", "--report\njunit=a report.xml\n"}}),
-              FailsWith("::warning"));
+              failsWith("::warning"));
   EXPECT_TRUE(project.exists("a report.xml"));
   EXPECT_FALSE(project.exists("pasted"));
-  EXPECT_THAT(runStep("Check", {{"strict", "yes"}}), FailsWith("true or false"));
+  EXPECT_THAT(runStep("Check", {{"strict", "yes"}}), failsWith("true or false"));
 
   for (const auto &step : load("github/action.yml")["runs"]["steps"])
     EXPECT_THAT(step["run"].as<std::string>(""), Not(HasSubstr("${{")));
@@ -110,14 +110,14 @@ TEST_F(GitHub, BuildsLayerlintUnderAKeyThatFollowsItsSource) {
     GTEST_SKIP() << "a layerlint is installed on this machine";
   publish();
   checkout = outside("upstream");
-  ASSERT_THAT(runStep("Look for layerlint on PATH"), Succeeds());
-  ASSERT_THAT(runStep("Build layerlint"), Succeeds());
+  ASSERT_THAT(runStep("Look for layerlint on PATH"), succeeds());
+  ASSERT_THAT(runStep("Build layerlint"), succeeds());
   breakRule();
-  EXPECT_THAT(runStep("Check"), FailsWith("::error file=storage/store.h"));
+  EXPECT_THAT(runStep("Check"), failsWith("::error file=storage/store.h"));
 
   const std::string key = output("key");
   must("rm ~/outputs ~/path && echo >>~/upstream/linter/HandOver.cpp");
-  ASSERT_THAT(runStep("Look for layerlint on PATH"), Succeeds());
+  ASSERT_THAT(runStep("Look for layerlint on PATH"), succeeds());
   EXPECT_THAT(output("key"), testing::AllOf(testing::StartsWith("layerlint-"), Not(key)));
 }
 
@@ -125,14 +125,14 @@ TEST_F(GitHub, TheExampleWorkflowPassesActionlint) {
   if (!has("actionlint"))
     GTEST_SKIP() << "actionlint is not on PATH";
   copyExample("ci");
-  EXPECT_THAT(sh("actionlint"), Succeeds());
+  EXPECT_THAT(sh("actionlint"), succeeds());
 
   // Only when the action is in the same repository does actionlint check the inputs against it.
   must(R"(cp -R "$SOURCE/integrations" .
           sed -i -E 's|OWNER/layerlint(.*)@v[0-9.]+|.\1|' .github/workflows/layers.yml)");
-  EXPECT_THAT(sh("actionlint"), Succeeds());
+  EXPECT_THAT(sh("actionlint"), succeeds());
   must("sed -i 's|  sarif:|  sariff:|' .github/workflows/layers.yml");
-  EXPECT_THAT(sh("actionlint"), FailsWith("sariff"));
+  EXPECT_THAT(sh("actionlint"), failsWith("sariff"));
 }
 
 class GitLab : public Pipeline {
@@ -149,46 +149,46 @@ protected:
 
 TEST_F(GitLab, WritesTheReportsThatItDeclares) {
   install();
-  EXPECT_THAT(runScript(script(), {}), Succeeds());
+  EXPECT_THAT(runScript(script(), {}), succeeds());
   breakRule();
-  EXPECT_THAT(runScript(script(), {}), FailsWith(Fault));
+  EXPECT_THAT(runScript(script(), {}), failsWith(Fault));
   for (const char *report : {"codequality", "junit"})
     EXPECT_THAT(project.read(job()["artifacts"]["reports"][report].as<std::string>()),
                 HasSubstr("storage/store.h"));
   project.commit();
-  EXPECT_THAT(runScript(script(), {{"LAYERLINT_SINCE", "HEAD"}}), Succeeds());
+  EXPECT_THAT(runScript(script(), {{"LAYERLINT_SINCE", "HEAD"}}), succeeds());
 }
 
 TEST_F(GitLab, TakesItsVariablesAsData) {
   install();
   renameConfigToAWarning();
   breakRule();
-  EXPECT_THAT(runScript(script(), {{"LAYERLINT_CONFIG", AwkwardName}}), SucceedsWith("warning:"));
+  EXPECT_THAT(runScript(script(), {{"LAYERLINT_CONFIG", AwkwardName}}), succeedsWith("warning:"));
   EXPECT_THAT(
       runScript(script(), {{"LAYERLINT_CONFIG", AwkwardName}, {"LAYERLINT_STRICT", "true"}}),
-      FailsWith("warning:"));
+      failsWith("warning:"));
   EXPECT_FALSE(project.exists("pasted"));
-  EXPECT_THAT(runScript(script(), {{"LAYERLINT_STRICT", "yes"}}), FailsWith("true or false"));
+  EXPECT_THAT(runScript(script(), {{"LAYERLINT_STRICT", "yes"}}), failsWith("true or false"));
 }
 
 TEST_F(GitLab, BuildsLayerlintOnceIntoItsCache) {
   if (has("layerlint"))
     GTEST_SKIP() << "a layerlint is installed on this machine";
-  EXPECT_THAT(runScript(script(), {}), FailsWith("LAYERLINT_REF"));
+  EXPECT_THAT(runScript(script(), {}), failsWith("LAYERLINT_REF"));
 
   const YAML::Node example = YAML::LoadFile(LAYERLINT_SOURCE_DIR "/examples/ci/.gitlab-ci.yml");
   auto variables = example["variables"].as<Variables>();
   variables.at("LAYERLINT_REPOSITORY") = publish();
-  EXPECT_THAT(runScript(script(), variables), Succeeds());
+  EXPECT_THAT(runScript(script(), variables), succeeds());
   EXPECT_TRUE(project.exists(job()["cache"]["paths"][0].as<std::string>()));
   breakRule();
-  EXPECT_THAT(runScript(script(), variables), FailsWith(Fault));
+  EXPECT_THAT(runScript(script(), variables), failsWith(Fault));
   EXPECT_EQ(project.read("../builds"), "built\n");
 }
 
 TEST_F(GitLab, ItsScriptPassesShellcheck) {
   project.write({{"job.sh", script()}});
-  EXPECT_THAT(sh("shellcheck --shell=sh job.sh"), Succeeds());
+  EXPECT_THAT(sh("shellcheck --shell=sh job.sh"), succeeds());
 }
 
 } // namespace

@@ -31,7 +31,7 @@ protected:
     Hook::SetUp();
     install();
     GetParam() ? usePreCommit() : usePlainHook();
-    ASSERT_THAT(commit(), Succeeds()) << "the first commit";
+    ASSERT_THAT(commit(), succeeds()) << "the first commit";
   }
 };
 
@@ -40,42 +40,42 @@ INSTANTIATE_TEST_SUITE_P(Git, EitherHook, testing::Bool(),
 
 TEST_P(EitherHook, StopsACommitUntilItIsMended) {
   breakRule();
-  EXPECT_THAT(commit("-a"), FailsWith(Fault));
-  EXPECT_THAT(commit("storage/store.h"), FailsWith(Fault));
+  EXPECT_THAT(commit("-a"), failsWith(Fault));
+  EXPECT_THAT(commit("storage/store.h"), failsWith(Fault));
   EXPECT_EQ(sh("git rev-list --count HEAD").text, "1\n");
 
   mendRule();
   must("echo '// mended' >>storage/store.h");
-  EXPECT_THAT(commit("-a"), Succeeds());
+  EXPECT_THAT(commit("-a"), succeeds());
   EXPECT_EQ(sh("git status --porcelain").text, "");
 }
 
 TEST_P(EitherHook, JudgesWhatIsStaged) {
   breakRule();
   must("echo '// harmless' >>storage/store.c && git add storage/store.c");
-  EXPECT_THAT(commit(), Succeeds());
+  EXPECT_THAT(commit(), succeeds());
 
   must("git add storage/store.h");
   mendRule();
-  EXPECT_THAT(commit(), FailsWith(Fault));
+  EXPECT_THAT(commit(), failsWith(Fault));
 }
 
 TEST_P(EitherHook, LetsThroughACommitThatHasNoPartInAnOldFinding) {
   breakRule();
-  ASSERT_THAT(commit("-a --no-verify"), Succeeds());
+  ASSERT_THAT(commit("-a --no-verify"), succeeds());
   must("echo '// harmless' >>app/main.c");
-  EXPECT_THAT(commit("-a"), Succeeds());
+  EXPECT_THAT(commit("-a"), succeeds());
 }
 
 TEST_P(EitherHook, StopsTheDeletionOfAHeaderInUse) {
   must("git rm -q storage/store.h");
-  EXPECT_THAT(commit(), FailsWith("storage/store.h"));
+  EXPECT_THAT(commit(), failsWith("storage/store.h"));
 }
 
 TEST_P(EitherHook, WorksInALinkedWorkTree) {
   must(
       R"(git worktree add -q ~/linked && echo '#include "app/settings.h"' >>~/linked/storage/store.h)");
-  EXPECT_THAT(sh("cd ~/linked && git commit -qam change"), FailsWith(Fault));
+  EXPECT_THAT(sh("cd ~/linked && git commit -qam change"), failsWith(Fault));
 }
 
 TEST_F(Hook, PreCommitLooksAtEverythingOrARangeOutsideACommit) {
@@ -85,9 +85,9 @@ TEST_F(Hook, PreCommitLooksAtEverythingOrARangeOutsideACommit) {
   breakRule();
   must("git commit -qnam fault && echo '// harmless' >>app/main.c && git commit -qnam harmless");
 
-  EXPECT_THAT(sh("pre-commit run --all-files"), FailsWith(Fault));
-  EXPECT_THAT(sh("pre-commit run --from-ref HEAD~2 --to-ref HEAD"), FailsWith(Fault));
-  EXPECT_THAT(sh("pre-commit run --from-ref HEAD~1 --to-ref HEAD"), SucceedsWith("Passed"));
+  EXPECT_THAT(sh("pre-commit run --all-files"), failsWith(Fault));
+  EXPECT_THAT(sh("pre-commit run --from-ref HEAD~2 --to-ref HEAD"), failsWith(Fault));
+  EXPECT_THAT(sh("pre-commit run --from-ref HEAD~1 --to-ref HEAD"), succeedsWith("Passed"));
   EXPECT_FALSE(project.exists("../builds")) << "the binary on PATH should have served";
 }
 
@@ -98,7 +98,7 @@ TEST_F(Hook, PreCommitPassesItsArgumentsOn) {
   must("sed -i 's|id: layerlint|&, args: [--config, my rules.yaml]|' .pre-commit-config.yaml");
   breakRule();
   must("git add -A");
-  EXPECT_THAT(commit(), FailsWith(Fault));
+  EXPECT_THAT(commit(), failsWith(Fault));
 }
 
 class HookWithoutABinary : public Hook {
@@ -112,9 +112,9 @@ protected:
 
 TEST_F(HookWithoutABinary, PreCommitBuildsOneOnce) {
   usePreCommit();
-  EXPECT_THAT(sh("CXX=no-such-cross-compiler git commit -qm first"), Succeeds());
+  EXPECT_THAT(sh("CXX=no-such-cross-compiler git commit -qm first"), succeeds());
   breakRule();
-  EXPECT_THAT(commit("-a"), FailsWith(Fault));
+  EXPECT_THAT(commit("-a"), failsWith(Fault));
   EXPECT_EQ(project.read("../builds"), "built\n");
 }
 
@@ -122,12 +122,12 @@ TEST_F(HookWithoutABinary, PreCommitSaysWhatToInstall) {
   usePreCommit();
   must("cd ~/upstream && echo 'find_package(Absent REQUIRED)' >>linter/CMakeLists.txt && "
        "git commit -qam absent && git tag -f v" LAYERLINT_VERSION);
-  EXPECT_THAT(commit(), testing::AllOf(FailsWith("apt install"), FailsWith("libclang-19-dev")));
+  EXPECT_THAT(commit(), testing::AllOf(failsWith("apt install"), failsWith("libclang-19-dev")));
 }
 
 TEST_F(HookWithoutABinary, ThePlainHookRefuses) {
   must(R"(cp "$SOURCE/integrations/git/pre-commit" .git/hooks)");
-  EXPECT_THAT(commit(), FailsWith("layerlint is not on PATH"));
+  EXPECT_THAT(commit(), failsWith("layerlint is not on PATH"));
 }
 
 } // namespace

@@ -15,7 +15,7 @@ Outcome Machine::sh(const std::string &line) const {
   return {result.exitCode, result.output};
 }
 
-void Machine::must(const std::string &line) const { EXPECT_THAT(sh(line), Succeeds()) << line; }
+void Machine::must(const std::string &line) const { EXPECT_THAT(sh(line), succeeds()) << line; }
 
 bool Machine::has(const std::string &program) const {
   return sh("command -v " + program).exitCode == 0;

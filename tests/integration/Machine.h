@@ -13,17 +13,17 @@ struct Outcome {
 
 std::ostream &operator<<(std::ostream &stream, const Outcome &outcome);
 
-MATCHER(Succeeds, "") { return arg.exitCode == 0; }
+MATCHER(succeeds, "") { return arg.exitCode == 0; }
 
-MATCHER_P(SucceedsWith, text, "") {
+MATCHER_P(succeedsWith, text, "") {
   return arg.exitCode == 0 && StringRef(arg.text).contains(text);
 }
 
-MATCHER_P(SucceedsWithout, text, "") {
+MATCHER_P(succeedsWithout, text, "") {
   return arg.exitCode == 0 && !StringRef(arg.text).contains(text);
 }
 
-MATCHER_P(FailsWith, text, "") { return arg.exitCode != 0 && StringRef(arg.text).contains(text); }
+MATCHER_P(failsWith, text, "") { return arg.exitCode != 0 && StringRef(arg.text).contains(text); }
 
 class Machine : public testing::Test {
 protected:

@@ -16,11 +16,11 @@ protected:
   }
 
   void expectAWorkingPrefix() const {
-    EXPECT_THAT(sh("layerlint --version"), SucceedsWith(LAYERLINT_VERSION));
+    EXPECT_THAT(sh("layerlint --version"), succeedsWith(LAYERLINT_VERSION));
     if (LAYERLINT_IS_STATIC) {
       EXPECT_THAT(sh("ldd ~/prefix/bin/layerlint"),
-                  testing::AllOf(SucceedsWith("libc.so"), SucceedsWithout("LLVM"),
-                                 SucceedsWithout("clang")));
+                  testing::AllOf(succeedsWith("libc.so"), succeedsWithout("LLVM"),
+                                 succeedsWithout("clang")));
     }
     must("cd ~/prefix/share && ls cmake/layerlint/layerlintConfig.cmake man/man1/layerlint.1* "
          "layerlint/rules/config.schema.json layerlint/hooks/pre-commit");
@@ -29,8 +29,8 @@ protected:
 
     copyExample("engine");
     EXPECT_THAT(sh("layerlint check"),
-                testing::AllOf(FailsWith("src/layers/Validation.h:3:10: error:"),
-                               FailsWith("src/runtime/Runtime.cpp:5:10: error:")));
+                testing::AllOf(failsWith("src/layers/Validation.h:3:10: error:"),
+                               failsWith("src/runtime/Runtime.cpp:5:10: error:")));
   }
 };
 
@@ -46,7 +46,7 @@ TEST_F(Package, TheDebianPackageWorksAndNeedsNoLlvm) {
   expectAWorkingPrefix();
   if (LAYERLINT_IS_STATIC) {
     EXPECT_THAT(sh("dpkg-deb --field ~/made/layerlint_*.deb Depends"),
-                testing::AllOf(SucceedsWith("libc6"), SucceedsWithout("llvm")));
+                testing::AllOf(succeedsWith("libc6"), succeedsWithout("llvm")));
   }
 }
 
@@ -56,7 +56,7 @@ TEST_F(Installed, FindsClangsBuiltinHeadersWithNoneOnDisk) {
   install();
   project.rule("forbid: {from: a.c, to: <stdio.h>}", "flags: [-nostdlibinc]");
   project.write({{"a.c", includes({"<stddef.h>", "<stdarg.h>", "<stdint.h>"})}});
-  EXPECT_THAT(sh("layerlint check"), Succeeds());
+  EXPECT_THAT(sh("layerlint check"), succeeds());
 }
 
 TEST_F(Installed, TheManPageHasTheOptionsOfEveryCommandAndNoOthers) {
@@ -65,7 +65,7 @@ TEST_F(Installed, TheManPageHasTheOptionsOfEveryCommandAndNoOthers) {
   const Outcome help = sh("for command in '' check graph why baseline init schema; do "
                           "layerlint $command --help; done" +
                           options);
-  ASSERT_THAT(help, SucceedsWith("--staged"));
+  ASSERT_THAT(help, succeedsWith("--staged"));
   EXPECT_EQ(sh(R"(sed 's/\\-/-/g' ~/prefix/share/man/man1/layerlint.1)" + options).text, help.text);
 }
 

@@ -24,14 +24,14 @@ protected:
 
 TEST_F(JoinedTidy, ChecksOfTheMainFileReachEverySource) {
   EXPECT_THAT(tidy("namespace n { class A; }\n", "\nusing n::A;\n"),
-              FailsWith("b.cpp:2:10: error: using decl 'A' is unused"));
+              failsWith("b.cpp:2:10: error: using decl 'A' is unused"));
 }
 
 TEST_F(JoinedTidy, SourcesThatClashAreCheckedApart) {
   const std::string twin = "namespace { class A {}; }\n";
-  EXPECT_THAT(tidy(twin, twin), SucceedsWith("apart"));
-  EXPECT_THAT(tidy(twin, twin + "void Bad_name();\n"), FailsWith("b.cpp:2:6: error: invalid case"));
-  EXPECT_THAT(tidy(twin, "Absent value;\n"), FailsWith("b.cpp:1:1: error: unknown type"));
+  EXPECT_THAT(tidy(twin, twin), succeedsWith("apart"));
+  EXPECT_THAT(tidy(twin, twin + "void Bad_name();\n"), failsWith("b.cpp:2:6: error: invalid case"));
+  EXPECT_THAT(tidy(twin, "Absent value;\n"), failsWith("b.cpp:1:1: error: unknown type"));
 }
 
 } // namespace
