@@ -41,7 +41,8 @@ TEST_F(Commands, OptionsThatClangLacksOrRejectsAreDropped) {
         "-std=c++20 -fmodules-ts -fmodule-mapper=a.modmap @a.o.modmap", "-fmodules -fcxx-modules",
         "-march=future9 -mno-such-thing -mtune=help",
         "--param max-inline-insns-single=9 -dumpbase a",
-        "-specs=nano.specs -fsanitize=kernel-hwaddress,bounds-strict", "-xHost -ipo -qopenmp",
+        "-specs=nano.specs -fsanitize=kernel-hwaddress,bounds-strict", "-mips32r2",
+        "-xHost -ipo -qopenmp",
         "-Xclang -load -Xclang ./no.so -fplugin=./no.so -fpass-plugin=./no.so", "--config ./no.cfg",
         "-std=c++99 -O9 -g3 -E -M -### -v --version", "-fopenmp --offload-arch=native"})
     EXPECT_TRUE(holds("g++ " + flags + " -DX -c a.cpp -o a.o")) << flags;

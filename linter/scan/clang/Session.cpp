@@ -9,6 +9,12 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/PCHContainerOperations.h>
 
+#if LLVM_ADDRESS_SANITIZER_BUILD
+// Our copies of LLVM's inline allocator poison slabs that Clang's uninstrumented code then uses.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char *__asan_default_options() { return "allow_user_poisoning=0"; }
+#endif
+
 namespace layerlint {
 namespace {
 

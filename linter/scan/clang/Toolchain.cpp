@@ -43,6 +43,10 @@ std::string takeTarget(Strings &flags, std::string target) {
   return target;
 }
 
+bool namesProcessor(StringRef flag) {
+  return (flag.starts_with("-m") && flag.contains('=')) || flag.starts_with("-mips");
+}
+
 /// For these, the driver starts a program to ask which device is installed.
 bool isGpuTarget(StringRef target) {
   const llvm::Triple triple(llvm::Triple::normalize(target));
@@ -75,8 +79,7 @@ public:
       addCrossSysroot(ownTarget, flags);
     }
     Strings portable = flags;
-    std::erase_if(portable,
-                  [](StringRef flag) { return flag.starts_with("-m") && flag.contains('='); });
+    std::erase_if(portable, namesProcessor);
 
     if (!isGpuTarget(target)) {
       if (attempt(target, flags))
