@@ -61,9 +61,9 @@ std::string unquote(StringRef token) {
     token.consume_back("\"");
   std::string text;
   for (size_t at = 0; at < token.size(); ++at) {
-    if (token[at] != '\\' || at + 1 == token.size())
-      text += token[at];
-    else if (token[++at] != 'l' && token[at] != '\n')
+    const bool isEscape = token[at] == '\\' && at + 1 < token.size();
+    at += isEscape ? 1 : 0;
+    if (!isEscape || (token[at] != 'l' && token[at] != '\n'))
       text += token[at];
   }
   return text;

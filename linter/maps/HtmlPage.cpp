@@ -37,7 +37,7 @@ std::string subjectOf(const MapText &source) {
     return title.str();
 
   // In another language, or under a custom header, only the page's name tells its kind.
-  const std::string name = decodePageName(stemOf(source.path));
+  std::string name = decodePageName(stemOf(source.path));
   if (!isCFamilyFile(name))
     return "";
   for (const StringRef word : llvm::split(title, ' '))

@@ -286,7 +286,8 @@ private:
       arrow.column = unsigned(counted - lineStart + 1);
       const std::optional<Stroke> kind = parseLink();
       arrow.length = unsigned(start.size() - rest.size());
-      if (!kind || ((rest = rest.ltrim(" \t")).consume_front("|") && !skipPast("|")))
+      rest = rest.ltrim(" \t");
+      if (!kind || (rest.consume_front("|") && !skipPast("|")))
         return false;
       rest = rest.ltrim();
       if (!parseNodes(targets) || !addArrows(arrow, *kind, sources, targets))

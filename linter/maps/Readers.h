@@ -3,9 +3,7 @@
 
 #include "maps/MapText.h"
 
-namespace pugi {
-class xml_document;
-} // namespace pugi
+#include <pugixml.hpp>
 
 namespace layerlint {
 

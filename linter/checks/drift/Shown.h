@@ -33,7 +33,7 @@ class Shown {
 public:
   explicit Shown(const Ledger &ledger);
 
-  void open(const PlacedMap &placed, Direction direction);
+  void open(const PlacedMap &placed, Direction way);
   void open(const PlacedMap &placed) { open(placed, placed.direction); }
 
   bool contains(DocId file) const { return nodes.contains(file); }
