@@ -119,6 +119,17 @@ TEST_F(LoneMap, MapsOfAnotherProjectAreNoPass) {
   EXPECT_THAT(refusal(), HasSubstr("no map is about a file that can be found in the project"));
 }
 
+TEST_F(LoneMap, ASubjectThatCannotBeComparedIsUndecided) {
+  rule("drift: {maps: docs}", "flags: [-I.]\nexclude: [src/main.cpp]");
+  const ProcessResult result = run({"check", "--verbose"});
+  EXPECT_EQ(result.exitCode, 0);
+  EXPECT_THAT(result.output, HasSubstr("the map is about src/main.cpp, which is excluded"));
+
+  write({{"tools/main.cpp", ""}, {"docs/main_8cpp__incl.map", plainMap("main.cpp", areas)}});
+  EXPECT_EQ(drift().exitCode, 0);
+  EXPECT_THAT(undecided(), ElementsAre(HasSubstr("may be about src/main.cpp or tools/main.cpp")));
+}
+
 TEST_F(LoneMap, ARenamedMapIsReadInTheDirectionThatFits) {
   write({{"saved/one.txt",
           "From the wiki:\n" + plainMap("src/c.h", {{2, "a_8h"}, {3, "main_8cpp"}})}});

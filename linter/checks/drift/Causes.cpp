@@ -36,6 +36,7 @@ public:
       if (link.isInDoubt && !link.isDrawn && !link.isMissing && !isListed[link.included])
         noteDoubt(link);
     llvm::append_range(outcome.undecided, catalog.undecided);
+    noteUnreadSubjects();
     noteUnmappedFiles();
   }
 
@@ -165,20 +166,23 @@ private:
       leaveUndecided(edge, "Doxygen may not find that file by this name");
   }
 
+  void noteUnreadSubjects() {
+    for (const PlacedMap &placed : catalog.maps) {
+      const DocFile &subject = catalog.files[placed.subject()];
+      if (subject.presence == Presence::Unread && placed.direction == Direction::Includes &&
+          placed.files.size() > 1 && isCFamilyFile(subject.name))
+        outcome.undecided.push_back(
+            {catalog.nameOfPath(placed.map.path), placed.map.nodes.front().line,
+             "the map is about " + subject.name + ", which is excluded or outside the project"});
+    }
+  }
+
   /// Doxygen draws a graph for each file that has an include.
   void noteUnmappedFiles() {
     llvm::BitVector isMapped(catalog.files.size());
-    for (const PlacedMap &placed : catalog.maps) {
+    for (const PlacedMap &placed : catalog.maps)
       if (placed.direction == Direction::Includes)
         isMapped.set(placed.subject());
-      if (placed.subject() >= graph.files().size() &&
-          catalog.files[placed.subject()].presence == Presence::Unread &&
-          placed.direction == Direction::Includes && isCFamilyFile(nameOf(placed.subject())))
-        outcome.undecided.push_back({catalog.nameOfPath(placed.map.path),
-                                     placed.map.nodes.front().line,
-                                     "the map is about " + nameOf(placed.subject()) +
-                                         ", which is not one of the project's files"});
-    }
     Problem note{
         .cause = "a documented file has includes but no map of them",
         .help = "run Doxygen again if the file is new; a file with DOT_GRAPH_MAX_NODES includes "

@@ -76,7 +76,20 @@ size_t countGraphs(const Catalog &catalog) {
   return graphs.size();
 }
 
-void compareRun(const DriftRequest &request, const DoxygenSettings *settings, const MapSet &maps,
+/// A map whose subject fits several files is about the project too, though it cannot be compared.
+bool concernsProject(const Catalog &catalog, size_t mapCount) {
+  return catalog.maps.size() < mapCount ||
+         llvm::any_of(
+             catalog.maps,
+             [&](const PlacedMap &placed) {
+               const DocFile &subject = catalog.files[placed.subject()];
+               return subject.presence != Presence::Unread ||
+                      catalog.request.workspace.nameOf(subject.path);
+             });
+}
+
+/// Returns whether any of the maps is about the project.
+bool compareRun(const DriftRequest &request, const DoxygenSettings *settings, const MapSet &maps,
                 DriftOutcome &outcome) {
   Catalog catalog(request, settings);
   placeSubjects(catalog, maps);
@@ -90,6 +103,7 @@ void compareRun(const DriftRequest &request, const DoxygenSettings *settings, co
   compareReach(ledger);
   reportCauses(ledger, outcome);
   outcome.maps += countGraphs(catalog);
+  return concernsProject(catalog, maps.size());
 }
 
 /// Several runs of Doxygen can show one cause.
@@ -129,9 +143,10 @@ Expected<DriftOutcome> checkDrift(const DriftRequest &request) {
   DriftOutcome outcome{.pathsRead = std::move(files->pathsRead)};
   if (*settings)
     llvm::append_range(outcome.pathsRead, (*settings)->pathsRead);
+  bool isRelevant = files->maps.empty();
   for (const MapSet &run : splitIntoRuns(files->maps, settings->has_value()))
-    compareRun(request, *settings ? &**settings : nullptr, run, outcome);
-  if (outcome.maps == 0 && !files->maps.empty())
+    isRelevant |= compareRun(request, *settings ? &**settings : nullptr, run, outcome);
+  if (!isRelevant)
     return errorAt({files->maps.front().path},
                    "no map is about a file that can be found in the project; this one is about " +
                        inQuotes(printable(files->maps.front().subject)),
