@@ -42,7 +42,13 @@ void Trespasses::searchFrom(ArrayRef<EndpointId> from, const Ban &given) {
   std::vector<FileId> starts;
   llvm::copy_if(from, std::back_inserter(starts),
                 [&](EndpointId id) { return id < graph.files().size() && isFrom(id); });
-  sweep.run(starts, [&](EdgeId edge) { return passes(edge); });
+  swept.clear();
+  sweep.run(starts, [&](EdgeId edge) {
+    if (!passes(edge))
+      return false;
+    swept.insert(edge);
+    return true;
+  });
   for (const FileId holder : sweep.files())
     examine(holder, /*staysInSweep=*/true);
 }
@@ -119,7 +125,7 @@ void Trespasses::examine(FileId holder, bool staysInSweep) {
     return;
 
   auto mayTake = [this, staysInSweep](EdgeId edge) {
-    return passes(edge) && (!staysInSweep || sweep.reached(graph.edge(edge).from));
+    return staysInSweep ? swept.contains(edge) : passes(edge);
   };
   wide.search(holder, mayTake);
   auto origins = std::make_shared<std::vector<FileId>>();
@@ -127,7 +133,7 @@ void Trespasses::examine(FileId holder, bool staysInSweep) {
   if (origins->empty())
     return;
   near.search(holder, [this, mayTake](EdgeId edge) {
-    return !ban->answersForItself(graph.edge(edge).to) && mayTake(edge);
+    return mayTake(edge) && !ban->answersForItself(graph.edge(edge).to);
   });
 
   for (const Exit &exit : exits) {

@@ -67,6 +67,8 @@ private:
   /// The usable edges, less those that cannot lead to anything forbidden.
   llvm::BitVector leading;
   RouteSearch sweep, back, forth;
+  /// The edges that `sweep` took.
+  Marks swept;
   /// To the holder at hand: from any file, and without crossing one that answers for itself.
   Approaches wide, near;
   std::map<std::tuple<FileId, unsigned, FileId>, Found> all;

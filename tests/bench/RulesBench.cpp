@@ -115,7 +115,7 @@ void runRulesBench() {
       {"acyclic, files", "acyclic: '**'"},
       {"acyclic, folders", "acyclic: '*/{m}/**'"},
       {"require, capture", "require: {from: '*/{m}/{f}.cpp', to: '*/{m}/**/{f}.h'}"},
-      {"require, transitive", "require: {from: '**/*.cpp', to: core/m4/f9.h}, transitive: true"},
+      {"require, transitive", "require: {from: '**/*.cpp', to: core/m4/f20.h}, transitive: true"},
       {"limit, transitive", "limit: {files: '**/*.cpp', includes: 42}, transitive: true"}};
   std::vector<IncludeGraph> graphs;
   for (const unsigned files : {500, 5'000, 50'000})

@@ -65,15 +65,18 @@ std::optional<Source> Approaches::bestTaken(FileId from, const Ending &ending) {
 }
 
 Source Approaches::best(FileId from, const Ending &ending) {
+  // Mostly the shortest route of all is one that a command takes, and nothing more is searched.
+  std::optional<Route> shortest = joined(all.route(from), ending.shortest[ManyConditions]);
+  const Evidence bestPossible = graph.edge(ending.line).evidence;
+  if (bestPossible != Evidence::Inactive && commands.evidenceOf(*shortest) == bestPossible)
+    return {from, bestPossible, false, std::move(*shortest)};
   if (std::optional<Source> source = bestTaken(from, ending))
     return std::move(*source);
 
   std::optional<Route> route = joined(all.route(from, 0), ending.shortest[1]);
   keepShorter(route, joined(all.route(from, 1), ending.shortest[0]));
   const bool isDoubtful = !route;
-  if (isDoubtful)
-    route = joined(all.route(from), ending.shortest[ManyConditions]);
-  return {from, Evidence::Inactive, isDoubtful, std::move(*route)};
+  return {from, Evidence::Inactive, isDoubtful, std::move(isDoubtful ? *shortest : *route)};
 }
 
 } // namespace layerlint
