@@ -1,6 +1,7 @@
 #include "checks/routes/MinimumCut.h"
 #include "checks/select/PatternCheck.h"
 #include "cli/Commands.h"
+#include "config/GroupCheck.h"
 
 namespace layerlint {
 namespace {

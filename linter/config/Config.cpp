@@ -1,5 +1,6 @@
 #include "config/Config.h"
 
+#include "config/GroupCheck.h"
 #include "config/RuleReader.h"
 #include "support/Embedded.h"
 #include "support/Limits.h"
@@ -41,7 +42,8 @@ public:
     config.path = path.str();
     config.filesRead = {realPath(path)};
     addFile(config.path, realPath(path), text);
-    checkGroups();
+    if (config.isWhole)
+      config.isWhole = checkGroups(config, errors);
     return std::move(config);
   }
 
@@ -223,54 +225,19 @@ private:
     }
   }
 
-  void checkGroups() {
-    if (!config.isWhole)
-      return;
-    for (const Rule &rule : config.rules)
-      for (const Selector *selector : rule.selectors())
-        checkGroupNames(config, *selector, errors);
-    for (const GroupDefinition &group : config.groups) {
-      checkGroupNames(config, group.selector, errors);
-      depthOf(group, 0);
-    }
-  }
-
-  /// How many groups lie within each other from this one down. Reports loops.
-  size_t depthOf(const GroupDefinition &group, size_t above) {
-    constexpr size_t InProgress = SIZE_MAX;
-    const auto [known, isNew] = groupDepths.try_emplace(group.name, InProgress);
-    size_t &depth = known->second;
-    if (isNew && above < limits::Nesting) {
-      size_t below = 0;
-      for (const Pattern &pattern : group.selector)
-        if (const GroupDefinition *inner = config.group(pattern.text))
-          below = std::max(below, depthOf(*inner, above + 1));
-      depth = below + 1;
-    }
-    if (depth <= limits::Nesting)
-      return depth;
-    errors.add(group.place,
-               "the group " + inQuotes(group.name) +
-                   (!isNew && depth == InProgress
-                        ? " is defined through itself"
-                        : " nests past the limit of " + counted(limits::Nesting, "group")));
-    config.isWhole = false;
-    return depth = 0;
-  }
-
   const Workspace &workspace;
   const FileView &view;
   ErrorList &errors;
   Config config;
   Strings chain;
   llvm::StringSet<> loaded;
-  llvm::StringMap<size_t> groupDepths;
 };
 
 } // namespace
 
 const GroupDefinition *Config::group(StringRef name) const {
-  const auto found = std::ranges::find(groups, name.str(), &GroupDefinition::name);
+  const auto found =
+      llvm::find_if(groups, [&](const GroupDefinition &g) { return g.name == name; });
   return found != groups.end() ? &*found : nullptr;
 }
 
@@ -295,21 +262,6 @@ Config readConfig(const Workspace &workspace, StringRef path, ErrorList &errors)
     return parseConfig(workspace, path, *text, errors);
   errors.add(text.takeError());
   return {.path = path.str(), .isWhole = false};
-}
-
-void checkGroupNames(const Config &config, const Selector &selector, ErrorList &errors) {
-  for (const Pattern &pattern : selector) {
-    if (pattern.kind != Pattern::Kind::Group || config.group(pattern.text) != nullptr)
-      continue;
-    Strings names;
-    for (const GroupDefinition &group : config.groups)
-      names.push_back(group.name);
-    errors.add(pattern.place, "there is no group " + inQuotes(pattern.text),
-               suggestion(pattern.text, names,
-                          "define it under `groups`, or write " + inQuotes(pattern.text + "/") +
-                              " for a folder or " + inQuotes("<" + pattern.text + ">") +
-                              " for an outside header"));
-  }
 }
 
 const Strings &configKeys() {

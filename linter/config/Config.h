@@ -42,9 +42,6 @@ struct Config {
 Config readConfig(const Workspace &workspace, StringRef path, ErrorList &errors);
 Config parseConfig(const Workspace &workspace, StringRef path, StringRef text, ErrorList &errors);
 
-/// Reports each group that `selector` names and `config` lacks.
-void checkGroupNames(const Config &config, const Selector &selector, ErrorList &errors);
-
 const Strings &configKeys();
 /// The names that `extends` accepts.
 Strings builtinPacks();
