@@ -7,10 +7,13 @@
 namespace layerlint {
 namespace {
 
-/// Whether `inlines` holds the inline definitions of `header`, beside it or one folder down.
+/// Whether `inlines` holds the inline definitions of `header`: beside it, or as Boost has them, in
+/// a folder of details.
 bool holdsInlinesOf(StringRef inlines, StringRef header) {
-  if (!isHeaderFile(header) || inlines == header ||
-      (folderOf(inlines) != folderOf(header) && folderOf(folderOf(inlines)) != folderOf(header)))
+  const StringRef folder = folderOf(inlines);
+  const bool isBelow = llvm::is_contained({"impl", "detail"}, baseName(folder)) &&
+                       folderOf(folder) == folderOf(header);
+  if (!isHeaderFile(header) || inlines == header || (folder != folderOf(header) && !isBelow))
     return false;
   StringRef suffix = baseName(inlines);
   return suffix.consume_front(baseName(header).drop_back(extensionOf(header).size())) &&

@@ -27,8 +27,8 @@ public:
   Trespasses(CheckContext &context, FindingKind kind, Ban::Test mayBeForbidden);
 
   /// Both find the same. Start from the side that has fewer members.
-  void searchFrom(ArrayRef<EndpointId> from, const Ban &ban);
-  void searchBackFrom(ArrayRef<EndpointId> forbidden, const Ban &ban);
+  void searchFrom(ArrayRef<EndpointId> from, const Ban &given);
+  void searchBackFrom(ArrayRef<EndpointId> forbidden, const Ban &given);
 
   std::vector<Finding> takeFindings();
 

@@ -64,6 +64,17 @@ Error ChangedFiles::hideUntracked(Invocation &invocation) const {
   return Error::success();
 }
 
+void ChangedFiles::hideUntrackedBaseline(Invocation &invocation) const {
+  const std::string baseline = invocation.baselinePath();
+  if (llvm::is_contained(untracked, baseline) &&
+      !llvm::is_contained(untracked, invocation.location.config) &&
+      pathBelow(invocation.folders().repository, invocation.location.config)) {
+    invocation.workspace.view().hide(baseline);
+    invocation.terminal.remark(invocation.shown(baseline) +
+                               " does not count until you `git add` it");
+  }
+}
+
 llvm::BitVector ChangedFiles::bitsFor(const Workspace &workspace, const IncludeGraph &graph) const {
   if (!changes)
     return {};

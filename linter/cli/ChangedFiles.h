@@ -16,6 +16,10 @@ public:
   /// spare the build folders.
   Error hideUntracked(Invocation &invocation) const;
 
+  /// For `--staged`: a baseline that was not added to git excuses nothing, as CI will not have it.
+  /// While the config is not added either, both are being tried out, and both count.
+  void hideUntrackedBaseline(Invocation &invocation) const;
+
   /// One bit for each file; empty on a full run.
   llvm::BitVector bitsFor(const Workspace &workspace, const IncludeGraph &graph) const;
 

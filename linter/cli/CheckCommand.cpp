@@ -49,6 +49,7 @@ private:
       return error;
     ErrorList errors;
     invocation.loadConfig(/*needsRules=*/true, errors);
+    changes.hideUntrackedBaseline(invocation);
     if (!options.skipsBaseline && !invocation.location.config.empty())
       errors.add(invocation.loadBaseline().moveInto(baseline));
     if (!errors.empty())

@@ -20,7 +20,7 @@ Expected<Location> locateProject(const Arguments &arguments, const std::string &
 
 class Invocation {
 public:
-  Invocation(const Arguments &arguments, Terminal &terminal, Location location);
+  Invocation(const Arguments &arguments, Terminal &terminal, Location found);
 
   const Arguments &arguments;
   Terminal &terminal;

@@ -33,6 +33,29 @@ std::vector<PlacedText> readFlagWords(const YamlReader &reader, const YamlNode &
   return flags;
 }
 
+/// Needs no graph, since `exclude` decides what goes into the graph.
+bool selectsByName(const Config &config, const Selector &selector, StringRef name,
+                   std::map<const Selector *, bool> &known) {
+  if (const auto found = known.find(&selector); found != known.end())
+    return found->second;
+  bool hasPlain = false, isSelected = false;
+  for (const Pattern &pattern : selector) {
+    const GroupDefinition *group = config.group(pattern.text);
+    // `vendor` and `src/vendor` mean their folders, but `*.h` does not match a folder `x.h`.
+    const std::string &prefix = pattern.glob.literalPrefix();
+    const bool isFolder = !prefix.empty() && StringRef(pattern.text).ends_with(prefix);
+    const bool matches = group != nullptr ? selectsByName(config, group->selector, name, known)
+                                          : pattern.kind == Pattern::Kind::Path &&
+                                                (pattern.glob.matches(name) ||
+                                                 (isFolder && pathBelow(prefix, name)));
+    if (matches && pattern.isNegated)
+      return known[&selector] = false;
+    hasPlain = hasPlain || !pattern.isNegated;
+    isSelected = isSelected || matches;
+  }
+  return known[&selector] = isSelected || !hasPlain;
+}
+
 class ConfigLoader {
 public:
   ConfigLoader(const Workspace &workspace, ErrorList &errors)
@@ -242,14 +265,9 @@ const GroupDefinition *Config::group(StringRef name) const {
 }
 
 bool Config::excludes(StringRef name) const {
-  auto names = [&](const Pattern &pattern) {
-    // `vendor` and `src/vendor` mean their folders, but `*.h` does not match a folder `x.h`.
-    const std::string &prefix = pattern.glob.literalPrefix();
-    return pattern.glob.matches(name) || (StringRef(pattern.text).ends_with(prefix) &&
-                                          !prefix.empty() && pathBelow(prefix, name));
-  };
-  return llvm::any_of(exclude, [&](const Pattern &p) { return !p.isNegated && names(p); }) &&
-         llvm::none_of(exclude, [&](const Pattern &p) { return p.isNegated && names(p); });
+  auto isPlain = [](const Pattern &pattern) { return !pattern.isNegated; };
+  std::map<const Selector *, bool> known;
+  return llvm::any_of(exclude, isPlain) && selectsByName(*this, exclude, name, known);
 }
 
 Config parseConfig(const Workspace &workspace, StringRef path, StringRef text, ErrorList &errors) {

@@ -36,7 +36,7 @@ bool isGroupName(StringRef text);
 
 Expected<Pattern> parsePattern(const PlacedText &written);
 
-/// For `exclude` and `allow_missing`, where a bare word is a name, not a group.
+/// For `exclude` and `allow_missing`, where a bare word need not be a group.
 Expected<Pattern> parsePathPattern(const PlacedText &written);
 
 Selector readSelector(const YamlReader &reader, const YamlNode &node);

@@ -20,7 +20,8 @@ std::optional<Waiver> parseWaiver(StringRef comment) {
     waiver.fault = inQuotes(verb) + " is neither 'allow' nor 'allow-file'";
     return waiver;
   }
-  if (!(rest = rest.ltrim()).consume_front("(") || !rest.contains(')')) {
+  rest = rest.ltrim();
+  if (!rest.consume_front("(") || !rest.contains(')')) {
     waiver.fault = "its rule ids are not in parentheses";
     return waiver;
   }

@@ -12,14 +12,13 @@ namespace {
 
 constexpr size_t MostFilesListed = 3, MostLinesListed = 6;
 
-/// The lines whose evidence the finding has.
+} // namespace
+
 ArrayRef<EdgeId> linesOf(const Finding &finding) {
   if (!finding.chain.empty() || finding.edge == NoId)
     return finding.chain;
   return finding.edge;
 }
-
-} // namespace
 
 std::vector<Message> messagesOf(const RuleOutcome &rule) {
   auto rank = [](const Finding *f) {

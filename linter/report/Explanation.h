@@ -26,6 +26,9 @@ inline StringRef chainLabel(const Finding &finding) {
   return finding.kind == FindingKind::Acyclic ? "cycle" : "route";
 }
 
+/// The lines whose evidence the finding has.
+ArrayRef<EdgeId> linesOf(const Finding &finding);
+
 class Explainer {
 public:
   /// Long lists are cut short unless `listsAll`.

@@ -1,10 +1,21 @@
 // The report for scripts. docs/output.md lists its fields, which only ever grow.
+#include "report/Explanation.h"
 #include "report/Formats.h"
 #include "report/JsonWriter.h"
 #include "report/Outcome.h"
+#include "support/Words.h"
 
 namespace layerlint::report {
 namespace {
+
+/// Text gives the conditions in notes; here they have no other place.
+std::string messageWithConditions(const IncludeGraph &graph, const Finding &finding) {
+  Strings conditions;
+  for (const EdgeId edge : linesOf(finding))
+    if (finding.evidence == Evidence::Inactive && graph.edge(edge).isConditional())
+      conditions.push_back(graph.edge(edge).condition);
+  return finding.message + (conditions.empty() ? "" : " (under " + listed(conditions) + ")");
+}
 
 void writeFinding(JsonWriter &json, const IncludeGraph &graph, const Finding &finding) {
   json.text("rule", finding.rule);
@@ -18,7 +29,7 @@ void writeFinding(JsonWriter &json, const IncludeGraph &graph, const Finding &fi
   else
     json.attribute("target", nullptr);
   json.text("evidence", toString(finding.evidence));
-  json.text("message", finding.message);
+  json.text("message", messageWithConditions(graph, finding));
   json.text("fingerprint", finding.fingerprint);
   json.number("affected", finding.affected);
 

@@ -58,7 +58,7 @@ private:
     if (module != SharedModule)
       include(file, SharedModule * FilesPerModule + 2 + random() % (Headers - 2));
     if (index < Headers && module != SharedModule && random() % 200 == 0)
-      include(file, (module ^ 1) * FilesPerModule + random() % Headers);
+      include(file, (module ^ 1) * FilesPerModule + FileId(random() % Headers));
     if (index == 1 && module % 10 == 0)
       include(file, first + Headers - 1);
   }

@@ -83,6 +83,16 @@ TEST_F(Changed, ADeletedBaselineMeansAFullRun) {
   EXPECT_EQ(staged(), oldFinding);
 }
 
+TEST_F(Changed, ABaselineThatWasNotAddedExcusesNothing) {
+  commit();
+  breakTheHeader();
+  shell("git add -A");
+  run({"baseline"});
+  EXPECT_EQ(staged(), newFinding);
+  shell("git add -A");
+  EXPECT_THAT(staged(), IsEmpty());
+}
+
 TEST_F(Changed, SinceComparesWithTheMergeBase) {
   commit();
   shell(

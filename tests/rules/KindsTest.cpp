@@ -82,6 +82,19 @@ TEST_F(Kinds, InlineFilesMayIncludeTheirHeaderButNoOther) {
   EXPECT_THAT(found("acyclic: '**'"), ElementsAre("v.hpp:4 w.inl", "w.inl:2 v.hpp"));
 }
 
+TEST_F(Kinds, AnInlineFileOfAnotherFolderIsNoPair) {
+  write({{"a/x.h", once({"a/b/x-inl.h"})}, {"a/b/x-inl.h", once({"a/x.h"})}});
+  EXPECT_THAT(found("acyclic: '**'"), ElementsAre("a/b/x-inl.h:2 a/x.h", "a/x.h:2 a/b/x-inl.h"));
+}
+
+TEST_F(Kinds, ExcludeTakesGroups) {
+  write(
+      {{"tp/a.cpp", includes({"db/d.h"})}, {"tp/ours.cpp", includes({"db/d.h"})}, {"db/d.h", ""}});
+  EXPECT_THAT(found("forbid: {to: db/}",
+                    "flags: [-I.]\nexclude: [theirs]\ngroups: {theirs: [tp/, '!tp/ours.cpp']}"),
+              ElementsAre("tp/ours.cpp:1 db/d.h"));
+}
+
 TEST_F(Kinds, OnlyATransitiveCycleLeavesTheSelectedFiles) {
   write({{"m/a/a.h", once({"util/u.h"})},
          {"util/u.h", once({"m/b/b.h"})},
@@ -100,6 +113,7 @@ TEST_F(Kinds, ACycleOfOpposedConditionsIsOnlyAWarning) {
          {"b.h", "#pragma once\n#ifndef _WIN32\n#include \"a.h\"\n#endif\n"}});
   rule("acyclic: '**'");
   EXPECT_THAT(check().column("severity"), ElementsAre("warning", "warning"));
+  EXPECT_THAT(check().column("message")[0], HasSubstr("(under #ifdef _WIN32 and #ifndef _WIN32)"));
   EXPECT_THAT(found("acyclic: '**', inactive: ignore"), IsEmpty());
 }
 

@@ -21,7 +21,7 @@ public:
   using Search = std::function<std::optional<Route>(EdgeTest mayTake, unsigned mostConditions)>;
 
   Ending(const IncludeGraph &graph, EdgeId line);
-  Ending(const IncludeGraph &graph, EdgeId line, Search search);
+  Ending(const IncludeGraph &graph, EdgeId line, Search given);
 
 private:
   friend class Approaches;
@@ -38,9 +38,9 @@ class Approaches {
 public:
   Approaches(const IncludeGraph &graph, CommandIndex &commands);
 
-  /// Finds the files that reach `holder`.
-  void search(FileId holder, std::function<bool(EdgeId)> mayTake);
-  /// `holder` first.
+  /// Makes `file` the holder, and finds the files that reach it by edges that pass `test`.
+  void search(FileId file, std::function<bool(EdgeId)> test);
+  /// The holder first.
   ArrayRef<FileId> files() const { return all.files(); }
   bool reachesHolder(FileId file) const { return all.reached(file); }
 

@@ -3,10 +3,10 @@
 namespace layerlint {
 
 void RouteSearch::visit(FileId file, EdgeId edge, uint32_t parent, unsigned conditions) {
-  uint32_t earlier = NoId;
-  if (seen.insert(file))
+  const uint32_t earlier = seen.insert(file) ? NoId : lastVisit[file];
+  if (earlier == NoId)
     order.push_back(file);
-  else if (visits[earlier = lastVisit[file]].conditions <= conditions)
+  else if (visits[earlier].conditions <= conditions)
     return;
   lastVisit[file] = visits.size();
   visits.push_back({file, edge, parent, conditions, earlier});

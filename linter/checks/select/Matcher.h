@@ -10,7 +10,7 @@ namespace layerlint {
 
 class EndpointSet {
 public:
-  explicit EndpointSet(std::vector<EndpointId> ids = {});
+  explicit EndpointSet(std::vector<EndpointId> given = {});
 
   bool contains(EndpointId id) const;
   /// Sorted.
