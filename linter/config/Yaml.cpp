@@ -156,6 +156,14 @@ private:
   size_t aliasedValues = 0;
 };
 
+bool hasNoBreakSpaceAsSyntax(StringRef content) {
+  constexpr StringRef NoBreakSpace = "\xC2\xA0";
+  content = content.ltrim("- ");
+  const auto [key, value] = content.split(':');
+  return content.starts_with(NoBreakSpace) ||
+         (value.starts_with(NoBreakSpace) && key.find_first_of(" #\"'") == StringRef::npos);
+}
+
 /// Faults that yaml-cpp would misread, or would explain in words that point elsewhere.
 Error screenYamlLines(StringRef text, const std::string &path) {
   unsigned number = 0;
@@ -168,9 +176,12 @@ Error screenYamlLines(StringRef text, const std::string &path) {
     const StringRef content = line.ltrim(" \t");
     if (line.starts_with('\t') && !content.empty() && !content.starts_with('#'))
       return errorAt(place, "this line is indented with a tab", "YAML is indented with spaces");
-    if (content.starts_with("\xC2\xA0"))
-      return errorAt(place, "this line is indented with no-break spaces",
-                     "replace them with plain spaces");
+    if (hasNoBreakSpaceAsSyntax(content))
+      return errorAt(place, "this line has a no-break space where YAML needs a plain one",
+                     "they come with text copied from a web page; type the spaces again");
+    if (line.starts_with("```"))
+      return errorAt(place, "this line is a Markdown fence",
+                     "keep only what is between the fences");
   }
   return Error::success();
 }

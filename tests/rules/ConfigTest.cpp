@@ -45,6 +45,8 @@ TEST(Config, ExplainsYamlTraps) {
       {"exclude:\n  - **/a.h\n", "put it in quotes"},
       {"rules:\n  - id: a\n    acyclic: {m}/**\n", "put it in quotes"},
       {"rules:\n\t- id: a\n", ":2: this line is indented with a tab"},
+      {"version: 1\nbuild:\u00A0out\n", ":2: this line has a no-break space"},
+      {"```yaml\nversion: 1\n```\n", ":1: this line is a Markdown fence"},
       {"version: 1\n<<<<<<< HEAD\n", ":2: this is the mark of an unresolved merge conflict"},
       {"version: 1\n---\nrules: []\n", ":3: a second YAML document starts here"},
       {"rules: [{id: a, forbid: {from: a/, b/}}]", "a comma ends a value here"},
