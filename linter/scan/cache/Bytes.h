@@ -54,7 +54,7 @@ public:
     const StringRef raw = take(sizeof value);
     value = {};
     if (!broken)
-      std::memcpy(&value, raw.data(), sizeof value);
+      std::memcpy(&value, raw.data(), raw.size());
   }
 
   void field(StringRef &text) { text = take(read<uint32_t>()); }

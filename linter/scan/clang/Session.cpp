@@ -10,9 +10,12 @@
 #include <clang/Serialization/PCHContainerOperations.h>
 
 #if LLVM_ADDRESS_SANITIZER_BUILD
-// Our copies of LLVM's inline allocator poison slabs that Clang's uninstrumented code then uses.
+// Our copies of LLVM's inline allocator poison slabs that Clang's uninstrumented code then uses,
+// and LLVM replaces the signal stack that the sanitizer would free when a thread ends.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char *__asan_default_options() { return "allow_user_poisoning=0"; }
+extern "C" const char *__asan_default_options() {
+  return "allow_user_poisoning=0:use_sigaltstack=0";
+}
 #endif
 
 namespace layerlint {
@@ -163,7 +166,8 @@ void Session::watch(const clang::Token &token) {
   }
   // Clang recurses for each parenthesis and unary operator of a condition, with no limit.
   const bool isTooDeep = stack.isHalfFull();
-  if (isTooDeep || ++tokens > limits::TokensPerCommand ||
+  ++tokens;
+  if (isTooDeep || tokens > limits::TokensPerCommand ||
       tokens - tokensAtRest > limits::TokensPerExpansion || isOversized(token))
     exhaust();
   // `#pragma clang __debug` prints and crashes on request.

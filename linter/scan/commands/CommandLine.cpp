@@ -102,7 +102,8 @@ private:
     Error error = view.read(path, limits::ResponseFileBytes, text);
     if (error)
       return failure("the response file " + name + " " + causeOf(std::move(error)));
-    if ((bytes += text.size()) > limits::ResponseFileBytes)
+    bytes += text.size();
+    if (bytes > limits::ResponseFileBytes)
       return failure("its response files are larger than the limit of " +
                      Twine(limits::ResponseFileBytes / limits::MiB) + " MiB");
     normalizeSource(text);

@@ -33,8 +33,10 @@ std::string guardCandidate(const Skim &skimmed, const Directive &directive) {
     return skimmed.textOf(directive).str();
   const std::string packed = withoutBlanks(skimmed.textOf(directive));
   StringRef rest = StringRef(packed).ltrim('(');
-  if (directive.kind != DirectiveKind::If || !rest.consume_front("!") ||
-      !(rest = rest.ltrim('(')).consume_front("defined"))
+  if (directive.kind != DirectiveKind::If || !rest.consume_front("!"))
+    return "";
+  rest = rest.ltrim('(');
+  if (!rest.consume_front("defined"))
     return "";
   rest = rest.trim("()");
   return leadingIdentifier(rest) == rest ? rest.str() : "";
