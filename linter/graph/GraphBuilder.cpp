@@ -1,5 +1,7 @@
 #include "graph/GraphBuilder.h"
 
+#include "support/Paths.h"
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,7 +18,7 @@ FileId GraphBuilder::addFile(File file) {
 }
 
 FileId GraphBuilder::addLeaf(StringRef spelling) {
-  return addFile({.name = ("<" + spelling + ">").str(), .kind = FileKind::Outside});
+  return addFile({.name = "<" + tidyPath(spelling) + ">", .kind = FileKind::Outside});
 }
 
 EdgeId GraphBuilder::addEdge(Edge edge) {
@@ -90,9 +92,10 @@ void GraphBuilder::index() {
     edge.endpoint = edge.to;
     if (graph.file(edge.to).kind != FileKind::Excluded)
       continue;
-    auto [entry, added] = spelled.try_emplace({edge.to, edge.spelling}, graph.allEndpoints.size());
+    const std::string spelling = tidyPath(edge.spelling);
+    auto [entry, added] = spelled.try_emplace({edge.to, spelling}, graph.allEndpoints.size());
     if (added)
-      graph.allEndpoints.push_back({edge.to, edge.spelling});
+      graph.allEndpoints.push_back({edge.to, spelling});
     edge.endpoint = entry->second;
   }
   std::partial_sum(graph.firstOut.begin(), graph.firstOut.end(), graph.firstOut.begin());

@@ -11,6 +11,7 @@ class GraphBuilder {
 public:
   /// Files of one name are one file; the first is kept.
   FileId addFile(File file);
+  /// `sys//./stat.h` is the leaf `<sys/stat.h>`, so that a spelling dodges no rule.
   FileId addLeaf(StringRef spelling);
 
   /// Edges of one file, line and target are one edge, with the best evidence.

@@ -101,9 +101,14 @@ void Planner::addFlagSet(const FlagSet &set, std::vector<Unit> &units) {
 Expected<std::vector<Unit>> Planner::commands(std::vector<Database> databases,
                                               ArrayRef<FlagSet> flagSets) {
   std::vector<Unit> units;
+  const std::string firstDatabase = databases.empty() ? "" : databases.front().path;
   for (Database &database : databases)
     if (Error error = addDatabase(std::move(database), units))
       return error;
+  if (!databases.empty() && flagSets.empty() && log.coverage.skipped == log.coverage.commands)
+    return errorAt({firstDatabase},
+                   "no entry of this compile database is for a C or C++ file that exists",
+                   "configure the build again, or build it if the sources are generated");
   for (const FlagSet &set : flagSets)
     addFlagSet(set, units);
   return units;

@@ -22,7 +22,7 @@ public:
           ArrayRef<NodeId> listed, ScanLog &log);
   ~Planner();
 
-  /// Fails if a database belongs to another checkout.
+  /// Fails if a database belongs to another checkout, or if every entry has to be skipped.
   Expected<std::vector<Unit>> commands(std::vector<Database> databases, ArrayRef<FlagSet> flagSets);
 
   /// Once the commands have run: fails if a database had only generated sources, such as those of

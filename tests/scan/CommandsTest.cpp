@@ -242,6 +242,8 @@ TEST_F(Commands, ABadDatabaseIsRefusedWithItsLine) {
       {"[\n\n{\"command\": \"g++\"}]", ":3: this entry has no \"file\""},
       {R"([{"file": "a.cpp", "arguments": [1]}])", ":1: the \"arguments\" of this entry are not"},
       {"[{\"x\": " + std::string(100'000, '['), ":1: this entry nests deeper than the limit of 32"},
+      {R"([{"file": "../gone.cpp", "command": "g++"}])",
+       ": no entry of this compile database is for"},
       {R"([{"directory": "/elsewhere", "file": "a.cpp", "command": "g++"}])",
        ": no entry of this compile database lies under"}};
   for (const auto &[text, message] : cases)

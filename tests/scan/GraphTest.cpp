@@ -44,6 +44,16 @@ TEST_F(Graph, EachLineCarriesItsBestEvidence) {
   EXPECT_EQ(scanned.coverage.inferredFiles, 2U);
 }
 
+TEST_F(Graph, OnlyIfZeroGivesNoEdge) {
+  write({{"a.cpp", "#if (0)\n#include <a>\n#elif 1\n#else\n#include <b>\n#endif\n"}});
+  EXPECT_THAT(scan().edges(), ElementsAre("a.cpp:5 <b> inactive"));
+}
+
+TEST_F(Graph, ALeafHasOneNameHoweverItIsSpelt) {
+  write({{"a.cpp", includes({"<./sys//stat.h>", "sys/../sys/stat.h"})}});
+  EXPECT_THAT(scan().activeTargets(), ElementsAre("<sys/stat.h>"));
+}
+
 TEST_F(Graph, AnUnbuiltFileBorrowsTheNearestFlags) {
   write({{"client/a.cpp", ""},
          {"server/b.cpp", ""},

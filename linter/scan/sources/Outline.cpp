@@ -14,17 +14,10 @@ std::string withoutBlanks(StringRef text) {
   return packed;
 }
 
-/// The value of a condition that no macro can change.
-std::optional<bool> constantValue(StringRef condition) {
-  const std::string packed = withoutBlanks(condition);
-  const StringRef bare = StringRef(packed).ltrim('(').rtrim(')');
-  if (bare == "0" || bare == "false")
-    return false;
-  if (bare == "1")
-    return true;
-  if (packed.starts_with("0&&") && !bare.contains("||") && !bare.contains('?'))
-    return false;
-  return std::nullopt;
+/// `#if 0` and `#elif 0` are how code is commented out.
+bool isSwitchedOff(const Skim &skimmed, const Directive &branch) {
+  return (branch.kind == DirectiveKind::If || branch.kind == DirectiveKind::Elif) &&
+         skimmed.textOf(branch).trim("() \t") == "0";
 }
 
 /// X for `#ifndef X` and `#if !defined(X)`.
@@ -108,8 +101,6 @@ private:
     const Directive *branch = nullptr;
     bool outerIsDead = false;
     bool isDead = false;
-    /// An earlier branch is always taken.
-    bool isSettled = false;
   };
 
   void visit(const Directive &directive) {
@@ -129,12 +120,8 @@ private:
     if (open.empty())
       return;
     Conditional &conditional = open.back();
-    std::optional<bool> value;
-    if (directive.kind == DirectiveKind::If || directive.kind == DirectiveKind::Elif)
-      value = constantValue(skimmed.textOf(directive));
     conditional.branch = &directive;
-    conditional.isDead = conditional.outerIsDead || conditional.isSettled || value == false;
-    conditional.isSettled = conditional.isSettled || value == true;
+    conditional.isDead = conditional.outerIsDead || isSwitchedOff(skimmed, directive);
   }
 
   void noteDefinition(StringRef text) {

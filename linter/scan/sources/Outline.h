@@ -12,7 +12,7 @@ struct IncludeLine {
   unsigned length = 0;
   bool isNext = false;
   bool isComputed = false;
-  /// In a branch that no build can take, such as `#if 0`.
+  /// Under `#if 0`.
   bool isDead = false;
   /// The opening quote or bracket, then the spelling. For a computed include, the header that the
   /// file itself last defined the macro as, or nothing.
