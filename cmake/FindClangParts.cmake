@@ -93,7 +93,9 @@ if(LAYERLINT_STATIC AND support_archives AND EXISTS "${llvm_lib}/libclangLex.a")
   find_linkable(LAYERLINT_ZSTD zstd)
   target_link_libraries(layerlint_llvm INTERFACE ${support_archives} ${LAYERLINT_ZLIB}
                         ${LAYERLINT_ZSTD} Threads::Threads ${CMAKE_DL_LIBS})
-  target_link_libraries(layerlint_clang INTERFACE ${clang_archives} ${other_archives} layerlint_llvm)
+  # GNU ld reads archives once, in order. These end with Support again, so what it needs must follow.
+  target_link_libraries(layerlint_clang INTERFACE ${clang_archives} ${other_archives}
+                        ${LAYERLINT_ZLIB} ${LAYERLINT_ZSTD} layerlint_llvm)
   message(STATUS "layerlint: LLVM ${llvm_version}, linked statically")
 else()
   find_library(LAYERLINT_LLVM_SHARED NAMES LLVM-${llvm_major} LLVM HINTS "${llvm_lib}" REQUIRED)

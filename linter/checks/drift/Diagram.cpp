@@ -73,7 +73,7 @@ public:
   DriftOutcome compare() {
     for (const PlacedChart &drawing : drawings)
       for (const ChartArrow &arrow : drawing.chart.arrows)
-        for (const GroupPair pair : pairsOf(drawing, arrow))
+        for (const GroupPair &pair : pairsOf(drawing, arrow))
           allowed.insert(pair);
     for (const EdgeId edge : graph.edgeIds())
       checkLine(edge);
