@@ -65,9 +65,9 @@ Expected<Baseline> readBaseline(const FileView &view, StringRef path) {
 }
 
 std::string formatBaseline(const Baseline &baseline) {
-  std::string text = BaselineHeading.str() + " `--prune` drops those that are fixed.\nversion: " +
-                     std::to_string(BaselineVersion) +
-                     "\nfindings:" + (baseline.empty() ? " []\n" : "\n");
+  std::string text = (BaselineHeading + " `--prune` drops those that are fixed.\nversion: " +
+                      Twine(BaselineVersion) + "\nfindings:" + (baseline.empty() ? " []\n" : "\n"))
+                         .str();
   auto addField = [&](StringRef name, StringRef value) {
     if (!value.empty())
       text += "    " + name.str() + ": " + yamlScalar(value) + "\n";
