@@ -169,7 +169,8 @@ TEST(AnyText, StaysTextInEveryFormat) {
       EXPECT_EQ(output.find_first_of("\r\x01\x1b"), std::string::npos);
       EXPECT_EQ(llvm::count(output, '\n'), llvm::count(plain.render(format), '\n'));
     }
-    EXPECT_EQ(valueAt(sample.render(Json), "findings/0/message"), toUtf8(text));
+    EXPECT_EQ(valueAt(sample.render(Json), "findings/0/message"),
+              toUtf8(text) + " (under " + toUtf8(text) + ")");
     EXPECT_EQ(valueAt(sample.render(Sarif), "runs/0/results/0/ruleId"), toUtf8(text));
     EXPECT_EQ(valueAt(sample.render(Gitlab), "0/location/path"), "ui/" + toUtf8(text));
     EXPECT_EQ(xmlValue(sample.render(Junit), "count(//*)"), "7");
