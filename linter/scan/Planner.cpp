@@ -166,7 +166,14 @@ void Planner::collectBuiltFiles() {
   if (llvm::all_equal(builtProfiles))
     builtPaths.resize(1);
 
-  const uint64_t hash = llvm::xxh3_64bits(llvm::join(builtPaths, "\n"));
+  // The choices that the cache remembers also rest on which files have the same flags.
+  llvm::DenseMap<const Profile *, uint32_t> numbers;
+  std::string listing;
+  for (const auto [path, profile] : llvm::zip(builtPaths, builtProfiles)) {
+    builtFlagSets.push_back(numbers.try_emplace(profile, numbers.size()).first->second);
+    listing += path + "\n" + std::to_string(builtFlagSets.back()) + "\n";
+  }
+  const uint64_t hash = llvm::xxh3_64bits(listing);
   if (std::exchange(state.builtFilesHash, hash) != hash)
     state.nearestBuilt.clear();
 }
@@ -204,7 +211,7 @@ void Planner::findNearestBuilt(ArrayRef<NodeId> files) {
   if (unknown.empty())
     return;
   if (!nearest)
-    nearest = std::make_unique<NearestCommand>(builtPaths);
+    nearest = std::make_unique<NearestCommand>(builtPaths, builtFlagSets);
   std::vector<uint32_t> found(unknown.size());
   parallelFor(options.jobs, unknown.size(), [&](unsigned /*worker*/, size_t index) {
     found[index] = nearest->find(tree[unknown[index]].path);

@@ -60,6 +60,8 @@ private:
   FlagSet lastResort;
   Strings builtPaths;
   std::vector<const Profile *> builtProfiles;
+  /// Numbers the distinct profiles.
+  std::vector<uint32_t> builtFlagSets;
   std::unique_ptr<NearestCommand> nearest;
   Marks planned;
   size_t inclusionsSeen = 0;
