@@ -36,7 +36,8 @@ bool isNodeId(StringRef name) {
 
 /// A group's name if it can be, else a lookalike that is no group's name.
 Strings groupIds(const Strings &names) {
-  llvm::StringSet<> taken(names);
+  llvm::StringSet<> taken;
+  taken.insert(names.begin(), names.end());
   Strings ids = names;
   for (std::string &id : ids) {
     if (isNodeId(id))
