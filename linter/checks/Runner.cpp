@@ -45,13 +45,6 @@ void checkConfigWith(Matcher &matcher, const IncludeGraph &graph, const Config &
   }
 }
 
-Strings ruleIdsOf(const Config &config) {
-  Strings ids;
-  for (const Rule &rule : config.rules)
-    ids.push_back(rule.id);
-  return ids;
-}
-
 std::vector<Finding> checkByKind(CheckContext &context) {
   // In the order of `RuleKind`.
   static constexpr std::array Checks{checkForbid,  checkLayers,  checkIndependent,
@@ -63,7 +56,7 @@ class RuleRunner {
 public:
   explicit RuleRunner(const RunRequest &request)
       : request(request), graph(request.graph), matcher(graph, request.config), commands(graph),
-        waivers(graph, ruleIdsOf(request.config)) {}
+        waivers(graph, request.config.ruleIds()) {}
 
   Expected<Judgement> run() {
     checkConfigWith(matcher, graph, request.config, errors);

@@ -58,7 +58,7 @@ Expected<ExitCode> runBaseline(Invocation &invocation) {
   Expected<Judgement> judgement = invocation.judge(*scanned);
   if (!judgement)
     return judgement.takeError();
-  invocation.explainCoverage(scanned->graph, scanned->coverage);
+  invocation.explainCoverage(scanned->coverage);
   if (!scanned->coverage.isComplete()) {
     invocation.terminal.remark("the baseline was not written, as the run is incomplete");
     return ExitCode::Incomplete;

@@ -2,6 +2,7 @@
 #include "cli/Commands.h"
 #include "cli/Depfile.h"
 #include "findings/Ratchet.h"
+#include "report/Outcome.h"
 #include "support/AtomicFile.h"
 #include "support/Paths.h"
 
@@ -141,16 +142,15 @@ private:
     errors.add(invocation.terminal.print(
         renderReport(report, options.format, invocation.terminal.coloursOutput())));
     if (options.format != ReportFormat::Text)
-      invocation.explainCoverage(report.graph, report.coverage);
+      invocation.explainCoverage(report.coverage);
     return errors.take();
   }
 
-  ExitCode exitCodeOf(const Report &report) const {
-    if (llvm::any_of(report.findings, [&](const Finding &finding) {
-          return !finding.isWarning || options.isStrict;
-        }))
+  static ExitCode exitCodeOf(const Report &report) {
+    const report::RunVerdict verdict = report::Outcome(report).verdict;
+    if (verdict == report::RunVerdict::Failed)
       return ExitCode::Findings;
-    return report.coverage.isComplete() ? ExitCode::Clean : ExitCode::Incomplete;
+    return verdict == report::RunVerdict::Passed ? ExitCode::Clean : ExitCode::Incomplete;
   }
 
   Error informBuildSystem(ExitCode exitCode, Strings inputs) const {

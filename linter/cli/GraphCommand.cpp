@@ -57,7 +57,7 @@ Expected<ExitCode> runGraph(Invocation &invocation) {
     return text.takeError();
   if (Error error = invocation.terminal.print(*text))
     return error;
-  invocation.explainCoverage(scanned->graph, scanned->coverage);
+  invocation.explainCoverage(scanned->coverage);
   return scanned->coverage.isComplete() ? ExitCode::Clean : ExitCode::Incomplete;
 }
 

@@ -127,7 +127,7 @@ private:
   Expected<ExitCode> write(const Judgement &judgement) const {
     if (Error error = writeOutput(invocation.location.config, formatStarter(starter)))
       return error;
-    invocation.explainCoverage(scanned.graph, scanned.coverage);
+    invocation.explainCoverage(scanned.coverage);
     const bool isComplete = scanned.coverage.isComplete();
     const Baseline baseline = recordBaseline(scanned.graph, judgement.findings);
     if (isComplete)
@@ -139,9 +139,7 @@ private:
   }
 
   std::string summary(size_t knownFindings) const {
-    Strings ids;
-    for (const Rule &rule : invocation.config.rules)
-      ids.push_back(rule.id);
+    const Strings ids = invocation.config.ruleIds();
     std::string text = "Wrote " + invocation.shown(invocation.location.config) + ", with " +
                        counted(ids.size(), "rule") + ": " + listed(ids) + ".\n";
     if (starter.builds.empty())

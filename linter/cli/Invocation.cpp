@@ -133,9 +133,9 @@ Expected<Judgement> Invocation::judge(const ScanResult &scanned, llvm::BitVector
                    scanned.coverage.isComplete(), arguments.jobs});
 }
 
-void Invocation::explainCoverage(const IncludeGraph &graph, const Coverage &coverage) const {
+void Invocation::explainCoverage(const Coverage &coverage) const {
   terminal.printError(
-      renderProblems(graph, coverage, folders(), arguments.isVerbose, terminal.coloursErrors()));
+      renderProblems(coverage, folders(), arguments.isVerbose, terminal.coloursErrors()));
 }
 
 Folders Invocation::folders() const {

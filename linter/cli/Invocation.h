@@ -38,7 +38,7 @@ public:
   Expected<Judgement> judge(const ScanResult &scanned, llvm::BitVector changed = {}) const;
 
   /// Tells on standard error why a scan is incomplete.
-  void explainCoverage(const IncludeGraph &graph, const Coverage &coverage) const;
+  void explainCoverage(const Coverage &coverage) const;
 
   Folders folders() const;
   /// A path from the command line, made absolute.

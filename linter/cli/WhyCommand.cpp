@@ -68,7 +68,7 @@ Expected<ExitCode> runWhy(Invocation &invocation) {
               : renderWhyText(*answer, graph, invocation.workspace.view(), invocation.folders(),
                               invocation.terminal.coloursOutput())))
     return error;
-  invocation.explainCoverage(graph, scanned->coverage);
+  invocation.explainCoverage(scanned->coverage);
   if (!scanned->coverage.isComplete())
     return ExitCode::Incomplete;
   return answer->cut.empty() ? ExitCode::Findings : ExitCode::Clean;

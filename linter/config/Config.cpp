@@ -235,14 +235,11 @@ private:
   void readOverrides(const YamlReader &reader, const YamlNode &node) {
     if (!reader.expect(node, YamlNode::Kind::Map))
       return;
-    Strings ids;
-    for (const Rule &rule : config.rules)
-      ids.push_back(rule.id);
     for (const YamlNode &options : node.children) {
       Rule *rule = findRule(options.key);
       if (rule == nullptr && config.isWhole)
         reader.refuse(options, "there is no rule " + inQuotes(options.key) + " to override",
-                      suggestion(options.key, ids));
+                      suggestion(options.key, config.ruleIds()));
       if (reader.expectMap(options, ruleOptionKeys()) && rule != nullptr)
         readRuleOptions(reader, options, *rule);
     }
@@ -262,6 +259,13 @@ const GroupDefinition *Config::group(StringRef name) const {
   const auto found =
       llvm::find_if(groups, [&](const GroupDefinition &g) { return g.name == name; });
   return found != groups.end() ? &*found : nullptr;
+}
+
+Strings Config::ruleIds() const {
+  Strings ids;
+  for (const Rule &rule : rules)
+    ids.push_back(rule.id);
+  return ids;
 }
 
 bool Config::excludes(StringRef name) const {

@@ -33,6 +33,7 @@ struct Config {
   /// Every rule, group and pattern could be read, so matching them can find only real faults.
   bool isWhole = true;
 
+  Strings ruleIds() const;
   const GroupDefinition *group(StringRef name) const;
   /// Whether `exclude` names the file, or a folder above it.
   bool excludes(StringRef name) const;

@@ -1,12 +1,13 @@
 #include "report/PathStyle.h"
 
 #include "support/Paths.h"
+#include "workspace/Workspace.h"
 
 namespace layerlint::report {
 namespace {
 
 bool isSymbolic(StringRef name) {
-  return name.empty() || name.starts_with("@build/") ||
+  return name.empty() || name.starts_with(BuildPrefix) ||
          (name.starts_with("<") && name.ends_with(">"));
 }
 

@@ -59,8 +59,8 @@ enum class ReportFormat : uint8_t { Text, Json, Sarif, Junit, Github, Gitlab, Ht
 std::string renderReport(const Report &report, ReportFormat format, bool useColour);
 
 /// Only the problems and notes, as text: for standard error, when the text report is not shown.
-std::string renderProblems(const IncludeGraph &graph, const Coverage &coverage,
-                           const Folders &folders, bool isVerbose, bool useColour);
+std::string renderProblems(const Coverage &coverage, const Folders &folders, bool isVerbose,
+                           bool useColour);
 
 /// `file:line: error: cause` and a help line, for each `InputError` (or other error) in `errors`.
 std::string renderErrors(Error errors, StringRef currentFolder, bool useColour);

@@ -147,8 +147,8 @@ std::string renderText(const Report &report, bool useColour) {
 
 } // namespace report
 
-std::string renderProblems(const IncludeGraph & /*graph*/, const Coverage &coverage,
-                           const Folders &folders, bool isVerbose, bool useColour) {
+std::string renderProblems(const Coverage &coverage, const Folders &folders, bool isVerbose,
+                           bool useColour) {
   report::Console console(useColour);
   report::writeCoverage(console, coverage, {}, folders, isVerbose);
   return console.take();

@@ -200,7 +200,7 @@ TEST(Problems, OnlyTheFirstTwentyShowUnlessVerbose) {
   for (int i = 1; i <= 25; ++i)
     coverage.problems.push_back({.cause = "cause " + std::to_string(i)});
   auto rendered = [&](bool isVerbose) {
-    return renderProblems(sample.graph, coverage, sample.report.folders, isVerbose, false);
+    return renderProblems(coverage, sample.report.folders, isVerbose, false);
   };
   EXPECT_THAT(rendered(false),
               EndsWith("cause 20 [incomplete]\n"

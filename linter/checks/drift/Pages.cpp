@@ -1,5 +1,6 @@
 // Which file each link of a map stands for.
 #include "checks/drift/Catalog.h"
+#include "checks/drift/Prefer.h"
 
 #include "maps/PageName.h"
 #include "support/Paths.h"
@@ -139,14 +140,10 @@ private:
     SmallVector<DocId> fits = fitsOf(name, tail);
     const bool fitsOnDisk = !fits.empty();
     llvm::erase_if(fits, [&](DocId id) { return catalog.isRuledOut(id); });
-    auto prefer = [&](auto isBetter) {
-      if (llvm::any_of(fits, isBetter))
-        llvm::erase_if(fits, std::not_fn(isBetter));
-    };
-    prefer([&](DocId id) { return endsWithPath(catalog.files[id].path, tail); });
-    prefer([&](DocId id) { return endsWithPath(catalog.files[id].path, label); });
-    prefer([&](DocId id) { return catalog.files[id].isSubject; });
-    prefer([&](DocId id) { return isNamedBelowCommonFolder(id, tail); });
+    prefer(fits, [&](DocId id) { return endsWithPath(catalog.files[id].path, tail); });
+    prefer(fits, [&](DocId id) { return endsWithPath(catalog.files[id].path, label); });
+    prefer(fits, [&](DocId id) { return catalog.files[id].isSubject; });
+    prefer(fits, [&](DocId id) { return isNamedBelowCommonFolder(id, tail); });
     if (fits.size() == 1)
       return fits.front();
     if (fits.empty() && !tail.empty())

@@ -2,6 +2,7 @@
 // STRIP_FROM_PATH, or the absolute path on the machine that ran it, or only the base name. One
 // path alone can fit several files, so the maps vote on how their paths are shifted.
 #include "checks/drift/Catalog.h"
+#include "checks/drift/Prefer.h"
 
 #include "maps/PageName.h"
 #include "support/Paths.h"
@@ -153,12 +154,8 @@ private:
     std::vector<Fit> &fits = subject.fits;
     if (fits.empty())
       return addAbsent(subject);
-    auto prefer = [&](auto isBetter) {
-      if (llvm::any_of(fits, isBetter))
-        std::erase_if(fits, std::not_fn(isBetter));
-    };
-    prefer([&](const Fit &fit) { return votesFor(fit.shift) > 0; });
-    prefer([&](const Fit &fit) { return fit.shift.inProject.empty(); });
+    prefer(fits, [&](const Fit &fit) { return votesFor(fit.shift) > 0; });
+    prefer(fits, [&](const Fit &fit) { return fit.shift.inProject.empty(); });
     if (fits.size() == 1)
       return fits.front().file;
 
