@@ -2,6 +2,7 @@
 #
 # Writes a C++ source that defines embeddedFiles() with every file below each folder, named
 # prefix/path. The assembler's .incbin reads them, which takes no time even for megabytes.
+# Each is followed by a NUL, which is not part of its content.
 function(layerlint_embed)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" OUTPUT FOLDERS)
   set(blobs "")
@@ -13,7 +14,7 @@ function(layerlint_embed)
     file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*")
     foreach(name IN LISTS names)
       math(EXPR next "${count} + 1")
-      string(APPEND blobs "Lembedded${count}: .incbin \"${folder}/${name}\"\n")
+      string(APPEND blobs "Lembedded${count}: .incbin \"${folder}/${name}\"\n.byte 0\n")
       string(APPEND table ".long Lembedded${count} - Lembedded0\n")
       string(APPEND name_list "    \"${prefix}/${name}\",\n")
       list(APPEND inputs "${folder}/${name}")

@@ -102,7 +102,7 @@ void checkLayersAreApart(const IncludeGraph &graph, const Rule &rule, Matcher &m
         if ((file.kind == FileKind::Excluded && !file.scanned) ||
             !reported.emplace(first, index).second)
           continue;
-        errors.add(layer.selector->front().place,
+        errors.add(layer.selector->front().location,
                    file.name + " is in two layers, " + inQuotes(partition.parts()[first].name) +
                        " and " + inQuotes(partition.parts()[index].name),
                    "take it out of one, with a group that has a '!' pattern");

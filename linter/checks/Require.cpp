@@ -85,7 +85,7 @@ std::vector<Finding> checkRequire(CheckContext &context) {
   const Rule &rule = context.rule;
   std::vector<Finding> findings;
   Requirement requirement(context);
-  Marks reported;
+  SparseSet reported;
   for (const Binding &binding : context.matcher.bindings({&rule.from, &rule.to})) {
     requirement.demand(context.matcher.select(rule.to, binding));
     for (const FileId file : context.matcher.blamable(context.matcher.select(rule.from, binding))) {

@@ -1,8 +1,8 @@
 #include "checks/Runner.h"
 
 #include "checks/Check.h"
-#include "checks/drift/Drift.h"
 #include "checks/select/PatternCheck.h"
+#include "drift/Drift.h"
 #include "findings/Waivers.h"
 #include "support/Limits.h"
 #include "support/Words.h"
@@ -17,10 +17,10 @@ void checkHasTwoSides(Matcher &matcher, const Rule &rule, ErrorList &errors) {
   if (rule.isOptional || rule.covers || rule.rows.size() != 1 || rule.rows.front().size() != 1)
     return;
   if (rule.kind == RuleKind::Layers)
-    errors.add(rule.place, "this rule has one layer, so it could never fail",
+    errors.add(rule.location, "this rule has one layer, so it could never fail",
                "list two layers or more, or add `covers`");
   if (rule.kind == RuleKind::Independent && !matcher.hasCapture(rule.rows.front().front()))
-    errors.add(rule.place, "this rule has one member, so it could never fail",
+    errors.add(rule.location, "this rule has one member, so it could never fail",
                "list two members or more, or capture them, as in \"src/{name}/**\"");
 }
 
@@ -38,8 +38,8 @@ void checkConfigWith(Matcher &matcher, const IncludeGraph &graph, const Config &
       checkHasTwoSides(matcher, rule, errors);
     const bool joinsCaptures = rule.kind != RuleKind::Independent && rule.kind != RuleKind::Acyclic;
     if (joinsCaptures && matcher.bindings(rule.selectors()).size() > limits::CaptureValues)
-      errors.add(rule.place, "the captures of this rule are past the limit of " +
-                                 counted(limits::CaptureValues, "combination"));
+      errors.add(rule.location, "the captures of this rule are past the limit of " +
+                                    counted(limits::CaptureValues, "combination"));
     else if (rule.kind == RuleKind::Layers && areGroupsRead)
       checkLayersAreApart(graph, rule, matcher, errors);
   }
@@ -133,7 +133,7 @@ private:
   }
 
   void runDrift(const Rule &rule) {
-    auto named = [](const PlacedText &path) { return NamedPath{path.text, path.place}; };
+    auto named = [](const LocatedText &path) { return NamedPath{path.text, path.location}; };
     DriftRequest drift{.workspace = request.workspace,
                        .graph = graph,
                        .groups = result.groups,

@@ -215,7 +215,7 @@ bool Trespasses::markParticipantsAfter(const Exit &exit) {
 
 std::vector<Finding> Trespasses::takeFindings() {
   std::vector<Finding> findings;
-  Marks counted;
+  SparseSet counted;
   for (auto &[key, found] : all) {
     Finding &finding = findings.emplace_back(std::move(found.finding));
     std::ranges::stable_sort(finding.sources, {},

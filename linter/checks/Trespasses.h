@@ -68,7 +68,7 @@ private:
   llvm::BitVector leading;
   RouteSearch sweep, back, forth;
   /// The edges that `sweep` took.
-  Marks swept;
+  SparseSet swept;
   /// To the holder at hand: from any file, and without crossing one that answers for itself.
   Approaches wide, near;
   std::map<std::tuple<FileId, unsigned, FileId>, Found> all;

@@ -10,15 +10,15 @@ namespace {
 /// The config may come from a stranger, and must not choose just any file to be written.
 Error confirmBaselineIsWritable(const Invocation &invocation) {
   const std::string path = invocation.baselinePath();
-  const Place namedAt =
-      invocation.config.baseline ? invocation.config.baseline->place : Place{path};
-  const FileView &view = invocation.workspace.view();
-  if (!mayOverwriteWithBaseline(view, path))
+  const Location namedAt =
+      invocation.config.baseline ? invocation.config.baseline->location : Location{path};
+  const Snapshot &snapshot = invocation.workspace.snapshot();
+  if (!mayOverwriteWithBaseline(snapshot, path))
     return errorAt(namedAt, invocation.shown(path) + " exists, and is not a baseline",
                    "name another file, or delete this one");
   const std::optional<StringRef> inside = pathBelow(invocation.folders().repository, path);
   const bool isInGitFolder = inside && ("/" + inside->str()).find("/.git/") != std::string::npos;
-  if ((!inside || isInGitFolder) && view.kindOf(path) == EntryKind::Absent)
+  if ((!inside || isInGitFolder) && snapshot.kindOf(path) == EntryKind::Absent)
     return errorAt(namedAt, invocation.shown(path) + " lies outside the project's files",
                    "if the baseline belongs there, create the file empty first");
   return Error::success();

@@ -11,7 +11,7 @@ Changes changesNamed(const Invocation &invocation) {
   Changes changes;
   for (const std::string &file : invocation.arguments.check.files) {
     std::string path = realPath(invocation.fromHere(file));
-    const bool exists = invocation.workspace.view().kindOf(path) != EntryKind::Absent;
+    const bool exists = invocation.workspace.snapshot().kindOf(path) != EntryKind::Absent;
     (exists ? changes.changed : changes.deleted).push_back(std::move(path));
   }
   return changes;
@@ -41,15 +41,15 @@ Expected<ChangedFiles> ChangedFiles::collect(Invocation &invocation) {
   auto staged = std::async(std::launch::async, [&] { return git->stagedChanges(); });
   auto untracked = std::async(std::launch::async, [&] { return git->untrackedFiles(); });
   ErrorList errors;
-  errors.add(git->overlayIndex(invocation.workspace.view()));
+  errors.add(git->overlayIndex(invocation.workspace.snapshot()));
   errors.add(staged.get().moveInto(files.changes));
   errors.add(untracked.get().moveInto(files.untracked));
   if (!errors.empty())
     return errors.take();
   // After `git rm --cached`, a file is still on the disk.
   for (const std::string &path : files.changes->deleted)
-    if (invocation.workspace.view().kindOf(path) == EntryKind::File)
-      invocation.workspace.view().hide(path);
+    if (invocation.workspace.snapshot().kindOf(path) == EntryKind::File)
+      invocation.workspace.snapshot().remove(path);
   return files;
 }
 
@@ -60,7 +60,7 @@ Error ChangedFiles::hideUntracked(Invocation &invocation) const {
     return error;
   for (const std::string &path : untracked)
     if (isCFamilyFile(path) && invocation.workspace.buildFolderOf(folderOf(path)).empty())
-      invocation.workspace.view().hide(path);
+      invocation.workspace.snapshot().remove(path);
   return Error::success();
 }
 
@@ -69,7 +69,7 @@ void ChangedFiles::hideUntrackedBaseline(Invocation &invocation) const {
   if (llvm::is_contained(untracked, baseline) &&
       !llvm::is_contained(untracked, invocation.location.config) &&
       pathBelow(invocation.folders().repository, invocation.location.config)) {
-    invocation.workspace.view().hide(baseline);
+    invocation.workspace.snapshot().remove(baseline);
     invocation.terminal.remark(invocation.shown(baseline) +
                                " does not count until you `git add` it");
   }
@@ -82,7 +82,7 @@ llvm::BitVector ChangedFiles::bitsFor(const Workspace &workspace, const IncludeG
   for (const std::string &path : changes->changed) {
     if (const std::optional<FileId> file = graph.find(workspace.nameOf(path).value_or(""))) {
       bits.set(*file);
-    } else if (workspace.view().kindOf(path) == EntryKind::Folder) {
+    } else if (workspace.snapshot().kindOf(path) == EntryKind::Folder) {
       // A folder on the command line, or a submodule that has moved to another commit.
       for (const FileId id : graph.fileIds())
         if (pathBelow(path, graph.file(id).path))
@@ -106,8 +106,8 @@ std::optional<std::string> ChangedFiles::reasonForFullRun(const Invocation &invo
     if (areNamed || pathBelow(root, path) || isInput(path) || isHeaderFile(path))
       return invocation.shown(path) + (areNamed ? " does not exist" : " is deleted");
   for (const std::string &path : changes->changed) {
-    const bool isLink =
-        pathBelow(root, path) && invocation.workspace.view().look(path).kind == EntryKind::Link;
+    const bool isLink = pathBelow(root, path) &&
+                        invocation.workspace.snapshot().entryAt(path).kind == EntryKind::Link;
     const bool holdsInput = areNamed && llvm::any_of(inputs, [&](StringRef input) {
                               return pathBelow(path, input).has_value();
                             });

@@ -61,7 +61,7 @@ private:
   Strings inputsBesidesCode(const Judgement &judgement) const {
     Strings inputs = invocation.config.filesRead;
     inputs.push_back(invocation.location.config);
-    if (invocation.workspace.view().kindOf(invocation.baselinePath()) == EntryKind::File)
+    if (invocation.workspace.snapshot().kindOf(invocation.baselinePath()) == EntryKind::File)
       inputs.push_back(invocation.baselinePath());
     llvm::append_range(inputs, judgement.pathsRead);
     return inputs;
@@ -91,7 +91,7 @@ private:
   Report makeReport(ScanResult &scanned, Judgement judgement) const {
     const IncludeGraph &graph = scanned.graph;
     Report report{.graph = graph,
-                  .view = invocation.workspace.view(),
+                  .snapshot = invocation.workspace.snapshot(),
                   .folders = invocation.folders(),
                   .version = layerlintVersion().str(),
                   .coverage = std::move(scanned.coverage),

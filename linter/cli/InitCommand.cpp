@@ -17,7 +17,7 @@ public:
 
   Expected<ExitCode> run() {
     for (const std::string &path : {invocation.location.config, invocation.baselinePath()})
-      if (workspace.view().look(path).kind != EntryKind::Absent)
+      if (workspace.snapshot().entryAt(path).kind != EntryKind::Absent)
         return errorAt({path}, "this file exists already, and `init` never overwrites",
                        "move it aside to start afresh");
     if (Error error = chooseBuild())

@@ -11,8 +11,9 @@ namespace {
 constexpr StringRef CacheName = ".layerlint-cache";
 
 std::string nearestConfig(std::string folder) {
-  for (const FileView disk;; folder = folderOf(folder).str()) {
-    if (std::string path = joinPath(folder, ConfigName); disk.look(path).kind != EntryKind::Absent)
+  for (const Snapshot disk;; folder = folderOf(folder).str()) {
+    if (std::string path = joinPath(folder, ConfigName);
+        disk.entryAt(path).kind != EntryKind::Absent)
       return path;
     if (folder == "/" || folder.empty())
       return "";
@@ -32,11 +33,11 @@ IncludeGraph graphOfListing(const Workspace &workspace, const Config &config) {
 
 } // namespace
 
-Expected<Location> locateProject(const Arguments &arguments, const std::string &currentFolder) {
-  Location location{currentFolder};
+Expected<ProjectPaths> locateProject(const Arguments &arguments, const std::string &currentFolder) {
+  ProjectPaths location{currentFolder};
   if (arguments.root) {
     location.root = realPath(joinPath(currentFolder, *arguments.root));
-    if (FileView().kindOf(location.root) != EntryKind::Folder)
+    if (Snapshot().kindOf(location.root) != EntryKind::Folder)
       return failure("--root: " + inQuotes(*arguments.root) + " is not a folder");
   }
 
@@ -56,7 +57,7 @@ Expected<Location> locateProject(const Arguments &arguments, const std::string &
   return location;
 }
 
-Invocation::Invocation(const Arguments &arguments, Terminal &terminal, Location found)
+Invocation::Invocation(const Arguments &arguments, Terminal &terminal, ProjectPaths found)
     : arguments(arguments), terminal(terminal), location(std::move(found)),
       workspace(location.root) {}
 
@@ -81,8 +82,8 @@ BuildRequest Invocation::buildRequest() const {
     request.builds.push_back({fromHere(path)});
   if (!request.builds.empty())
     return request;
-  for (const PlacedText &build : config.builds)
-    request.builds.push_back({joinPath(location.root, build.text), build.place});
+  for (const LocatedText &build : config.builds)
+    request.builds.push_back({joinPath(location.root, build.text), build.location});
   request.flags = config.flags;
   return request;
 }
@@ -159,10 +160,10 @@ std::string Invocation::baselinePath() const {
 
 Expected<Baseline> Invocation::loadBaseline() const {
   const std::string path = baselinePath();
-  if (workspace.view().look(path).kind != EntryKind::Absent)
-    return readBaseline(workspace.view(), path);
+  if (workspace.snapshot().entryAt(path).kind != EntryKind::Absent)
+    return readBaseline(workspace.snapshot(), path);
   if (config.baseline)
-    return errorAt(config.baseline->place,
+    return errorAt(config.baseline->location,
                    "the baseline " + inQuotes(config.baseline->text) + " does not exist",
                    "`layerlint baseline` writes it");
   return Baseline();

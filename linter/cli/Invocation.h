@@ -8,7 +8,7 @@
 namespace layerlint {
 
 /// Where a project lies, before anything of it is read.
-struct Location {
+struct ProjectPaths {
   std::string currentFolder;
   std::string root;
   /// Empty if there is none.
@@ -16,15 +16,15 @@ struct Location {
 };
 
 /// The config is the named one, or else the nearest from `--root` or the current folder upwards.
-Expected<Location> locateProject(const Arguments &arguments, const std::string &currentFolder);
+Expected<ProjectPaths> locateProject(const Arguments &arguments, const std::string &currentFolder);
 
 class Invocation {
 public:
-  Invocation(const Arguments &arguments, Terminal &terminal, Location found);
+  Invocation(const Arguments &arguments, Terminal &terminal, ProjectPaths found);
 
   const Arguments &arguments;
   Terminal &terminal;
-  const Location location;
+  const ProjectPaths location;
   Workspace workspace;
   Config config;
 

@@ -23,7 +23,7 @@ Expected<ExitCode> dispatch(const Arguments &arguments, Terminal &terminal,
   if (currentFolder.empty())
     return failure("the current folder cannot be read, or is deleted");
 
-  Expected<Location> location = locateProject(arguments, currentFolder);
+  Expected<ProjectPaths> location = locateProject(arguments, currentFolder);
   if (!location)
     return location.takeError();
   Invocation invocation(arguments, terminal, std::move(*location));

@@ -65,7 +65,7 @@ Expected<ExitCode> runWhy(Invocation &invocation) {
   if (Error error = invocation.terminal.print(
           options.isJson
               ? renderWhyJson(*answer, graph)
-              : renderWhyText(*answer, graph, invocation.workspace.view(), invocation.folders(),
+              : renderWhyText(*answer, graph, invocation.workspace.snapshot(), invocation.folders(),
                               invocation.terminal.coloursOutput())))
     return error;
   invocation.explainCoverage(scanned->coverage);

@@ -16,7 +16,7 @@ void readBaselineEntry(const YamlReader &reader, const YamlNode &node, Baseline 
     return;
   auto field = [&](StringRef name) {
     const YamlNode *value = node.find(name);
-    return value != nullptr ? reader.text(*value).value_or(PlacedText()).text : "";
+    return value != nullptr ? reader.text(*value).value_or(LocatedText()).text : "";
   };
   const BaselineKey key{field("rule"), field("file"), field("target"), field("from"), field("to")};
   if (key.rule.empty() || key.file.empty() == key.fromPart.empty() ||
@@ -29,7 +29,7 @@ void readBaselineEntry(const YamlReader &reader, const YamlNode &node, Baseline 
   if (const YamlNode *count = node.find("count"))
     entry.count = std::max(entry.count, reader.number(*count).value_or(0));
   if (const YamlNode *sources = node.find("sources"))
-    for (PlacedText &source : reader.texts(*sources))
+    for (LocatedText &source : reader.texts(*sources))
       entry.sources.insert(std::move(source.text));
   else if (!key.file.empty())
     entry.sources.insert(key.file);
@@ -57,8 +57,8 @@ Expected<Baseline> parseBaseline(StringRef text, StringRef path) {
   return baseline;
 }
 
-Expected<Baseline> readBaseline(const FileView &view, StringRef path) {
-  Expected<std::string> text = view.readText(path, limits::BaselineBytes);
+Expected<Baseline> readBaseline(const Snapshot &snapshot, StringRef path) {
+  Expected<std::string> text = snapshot.readText(path, limits::BaselineBytes);
   if (!text)
     return text.takeError();
   return parseBaseline(*text, path);
@@ -89,10 +89,10 @@ std::string formatBaseline(const Baseline &baseline) {
   return text;
 }
 
-bool mayOverwriteWithBaseline(const FileView &view, StringRef path) {
-  if (view.look(path).kind == EntryKind::Absent || baseName(path) == BaselineName)
+bool mayOverwriteWithBaseline(const Snapshot &snapshot, StringRef path) {
+  if (snapshot.entryAt(path).kind == EntryKind::Absent || baseName(path) == BaselineName)
     return true;
-  Expected<std::string> text = view.readText(path, limits::BaselineBytes);
+  Expected<std::string> text = snapshot.readText(path, limits::BaselineBytes);
   if (!text) {
     llvm::consumeError(text.takeError());
     return false;

@@ -2,7 +2,7 @@
 // well and survives edits.
 #pragma once
 
-#include "workspace/FileView.h"
+#include "workspace/Snapshot.h"
 
 #include <map>
 #include <set>
@@ -29,11 +29,11 @@ struct BaselineEntry {
 using Baseline = std::map<BaselineKey, BaselineEntry>;
 
 Expected<Baseline> parseBaseline(StringRef text, StringRef path);
-Expected<Baseline> readBaseline(const FileView &view, StringRef path);
+Expected<Baseline> readBaseline(const Snapshot &snapshot, StringRef path);
 std::string formatBaseline(const Baseline &baseline);
 
 /// Whether `path` is free, or holds a baseline, be it a damaged one. A config may name any file,
 /// and must not make layerlint destroy it.
-bool mayOverwriteWithBaseline(const FileView &view, StringRef path);
+bool mayOverwriteWithBaseline(const Snapshot &snapshot, StringRef path);
 
 } // namespace layerlint

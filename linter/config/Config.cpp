@@ -20,14 +20,14 @@ constexpr unsigned ConfigVersion = 1;
 constexpr StringRef PackPrefix = "built-in pack ";
 
 /// A single string is split as a shell would; the items of a list are taken as they are.
-std::vector<PlacedText> readFlagWords(const YamlReader &reader, const YamlNode &node) {
+std::vector<LocatedText> readFlagWords(const YamlReader &reader, const YamlNode &node) {
   if (!node.is(YamlNode::Kind::Text))
     return reader.texts(node);
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
   SmallVector<const char *> words;
   llvm::cl::TokenizeGNUCommandLine(node.text, saver, words);
-  std::vector<PlacedText> flags;
+  std::vector<LocatedText> flags;
   for (const char *word : words)
     flags.push_back({word, reader.placeOf(node)});
   return flags;
@@ -59,7 +59,7 @@ bool selectsByName(const Config &config, const Selector &selector, StringRef nam
 class ConfigLoader {
 public:
   ConfigLoader(const Workspace &workspace, ErrorList &errors)
-      : workspace(workspace), view(workspace.view()), errors(errors) {}
+      : workspace(workspace), snapshot(workspace.snapshot()), errors(errors) {}
 
   Config load(StringRef path, StringRef text) {
     config.path = path.str();
@@ -85,7 +85,7 @@ private:
 
     chain.push_back(identity);
     if (const YamlNode *extends = valueOf(root, "extends"))
-      for (const PlacedText &base : reader.texts(*extends))
+      for (const LocatedText &base : reader.texts(*extends))
         extend(base, path);
     chain.pop_back();
     loaded.insert(identity);
@@ -106,12 +106,12 @@ private:
     return node != nullptr && !node->is(YamlNode::Kind::Null) ? node : nullptr;
   }
 
-  void refuseBase(const PlacedText &base, const Twine &cause, const Twine &help = "") {
-    errors.add(base.place, "cannot extend " + inQuotes(base.text) + ": " + cause, help);
+  void refuseBase(const LocatedText &base, const Twine &cause, const Twine &help = "") {
+    errors.add(base.location, "cannot extend " + inQuotes(base.text) + ": " + cause, help);
     config.isWhole = false;
   }
 
-  void extend(const PlacedText &base, StringRef extender) {
+  void extend(const LocatedText &base, StringRef extender) {
     const bool isPack = StringRef(base.text).find_first_of("/.") == StringRef::npos;
     const std::string identity = isPack ? PackPrefix.str() + base.text : locate(base, extender);
     if (llvm::is_contained(chain, identity))
@@ -131,7 +131,7 @@ private:
                                    "the packs are " + listed(builtinPacks()) +
                                        "; a file's name needs a dot or a slash"));
     }
-    Expected<std::string> text = view.readText(identity, limits::ConfigBytes);
+    Expected<std::string> text = snapshot.readText(identity, limits::ConfigBytes);
     if (!text)
       return refuseBase(base, "it " + causeOf(text.takeError()));
     config.filesRead.push_back(identity);
@@ -139,10 +139,10 @@ private:
   }
 
   /// Like any path of a config, it starts at the root. A shared file may also name its neighbours.
-  std::string locate(const PlacedText &base, StringRef extender) const {
+  std::string locate(const LocatedText &base, StringRef extender) const {
     for (const StringRef folder : {StringRef(workspace.root()), folderOf(extender)})
       if (std::string path = realPath(joinPath(folder, base.text));
-          view.kindOf(path) == EntryKind::File && path != realPath(extender))
+          snapshot.kindOf(path) == EntryKind::File && path != realPath(extender))
         return path;
     return realPath(joinPath(folderOf(extender), base.text));
   }
@@ -152,20 +152,21 @@ private:
       config.builds = reader.texts(*build);
     if (const YamlNode *flags = valueOf(root, "flags")) {
       config.flags.emplace();
-      for (PlacedText &flag : readFlagWords(reader, *flags))
+      for (LocatedText &flag : readFlagWords(reader, *flags))
         config.flags->push_back(std::move(flag.text));
     }
     if (const YamlNode *flags = valueOf(root, "extra_flags"))
-      for (PlacedText &flag : readFlagWords(reader, *flags))
+      for (LocatedText &flag : readFlagWords(reader, *flags))
         config.extraFlags.push_back(std::move(flag.text));
     if (const YamlNode *flags = valueOf(root, "remove_flags"))
-      for (PlacedText &flag : reader.texts(*flags))
+      for (LocatedText &flag : reader.texts(*flags))
         addRemovedFlag(std::move(flag));
   }
 
-  void addRemovedFlag(PlacedText flag) {
+  void addRemovedFlag(LocatedText flag) {
     if (Error error = llvm::GlobPattern::create(flag.text, limits::PatternAlternatives).takeError())
-      errors.add(flag.place, inQuotes(flag.text) + " is not a glob: " + causeOf(std::move(error)));
+      errors.add(flag.location,
+                 inQuotes(flag.text) + " is not a glob: " + causeOf(std::move(error)));
     else
       config.removeFlags.push_back(std::move(flag.text));
   }
@@ -182,7 +183,7 @@ private:
   void readPaths(const YamlReader &reader, const YamlNode *node, Selector &patterns) {
     if (node == nullptr)
       return;
-    for (const PlacedText &entry : reader.texts(*node)) {
+    for (const LocatedText &entry : reader.texts(*node)) {
       if (Expected<Pattern> pattern = parsePathPattern(entry))
         patterns.push_back(std::move(*pattern));
       else
@@ -223,10 +224,10 @@ private:
         continue;
       }
       if (const Rule *first = rule->id.empty() ? nullptr : findRule(rule->id))
-        errors.add(rule->place, "duplicate rule id " + inQuotes(rule->id),
-                   first->place.path == rule->place.path
-                       ? "it is first used on line " + std::to_string(first->place.line)
-                       : "it comes from " + baseName(first->place.path).str() +
+        errors.add(rule->location, "duplicate rule id " + inQuotes(rule->id),
+                   first->location.path == rule->location.path
+                       ? "it is first used on line " + std::to_string(first->location.line)
+                       : "it comes from " + baseName(first->location.path).str() +
                              "; `overrides` changes an inherited rule");
       config.rules.push_back(std::move(*rule));
     }
@@ -246,7 +247,7 @@ private:
   }
 
   const Workspace &workspace;
-  const FileView &view;
+  const Snapshot &snapshot;
   ErrorList &errors;
   Config config;
   Strings chain;
@@ -279,7 +280,7 @@ Config parseConfig(const Workspace &workspace, StringRef path, StringRef text, E
 }
 
 Config readConfig(const Workspace &workspace, StringRef path, ErrorList &errors) {
-  Expected<std::string> text = workspace.view().readText(realPath(path), limits::ConfigBytes);
+  Expected<std::string> text = workspace.snapshot().readText(realPath(path), limits::ConfigBytes);
   if (text)
     return parseConfig(workspace, path, *text, errors);
   errors.add(text.takeError());

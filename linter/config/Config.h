@@ -11,7 +11,7 @@ inline constexpr StringRef ConfigName = ".layerlint.yaml";
 struct GroupDefinition {
   std::string name;
   Selector selector;
-  Place place;
+  Location location;
 };
 
 struct Config {
@@ -20,11 +20,11 @@ struct Config {
   /// It and the files that it extends.
   Strings filesRead;
 
-  std::vector<PlacedText> builds;
+  std::vector<LocatedText> builds;
   std::optional<Strings> flags;
   Strings extraFlags, removeFlags;
   Selector exclude, allowMissing;
-  std::optional<PlacedText> baseline;
+  std::optional<LocatedText> baseline;
   bool ignoresInactive = false;
 
   std::vector<GroupDefinition> groups;

@@ -14,7 +14,8 @@ Expected<size_t> depthOfGroup(const Config &config, const GroupDefinition &group
   const auto [known, isNew] = depths.try_emplace(group.name, DepthInProgress);
   size_t &depth = known->second;
   if (!isNew && depth == DepthInProgress)
-    return errorAt(group.place, "the group " + inQuotes(group.name) + " is defined through itself");
+    return errorAt(group.location,
+                   "the group " + inQuotes(group.name) + " is defined through itself");
   if (isNew && above < limits::Nesting) {
     size_t deepest = 0;
     for (const Pattern &pattern : group.selector) {
@@ -28,8 +29,9 @@ Expected<size_t> depthOfGroup(const Config &config, const GroupDefinition &group
     depth = deepest + 1;
   }
   if (depth > limits::Nesting)
-    return errorAt(group.place, "the group " + inQuotes(group.name) + " nests past the limit of " +
-                                    counted(limits::Nesting, "group"));
+    return errorAt(group.location, "the group " + inQuotes(group.name) +
+                                       " nests past the limit of " +
+                                       counted(limits::Nesting, "group"));
   return depth;
 }
 
@@ -42,7 +44,7 @@ void checkGroupNames(const Config &config, const Selector &selector, ErrorList &
     Strings names;
     for (const GroupDefinition &group : config.groups)
       names.push_back(group.name);
-    errors.add(pattern.place, "there is no group " + inQuotes(pattern.text),
+    errors.add(pattern.location, "there is no group " + inQuotes(pattern.text),
                suggestion(pattern.text, names,
                           "define it under `groups`, or write " + inQuotes(pattern.text + "/") +
                               " for a folder or " + inQuotes("<" + pattern.text + ">") +

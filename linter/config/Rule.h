@@ -9,7 +9,7 @@ enum class Severity : uint8_t { Error, Warning, Off };
 
 struct Rule {
   std::string id;
-  Place place;
+  Location location;
   RuleKind kind = RuleKind::Forbid;
   std::string why;
   Severity severity = Severity::Error;
@@ -27,8 +27,8 @@ struct Rule {
   std::optional<Selector> covers;
   size_t mostIncludes = 0;
 
-  std::vector<PlacedText> maps;
-  std::optional<PlacedText> doxyfile, diagram;
+  std::vector<LocatedText> maps;
+  std::optional<LocatedText> doxyfile, diagram;
 
   std::vector<const Selector *> selectors() const;
   /// What it demands, such as "ui/** may not reach db/**".

@@ -107,11 +107,11 @@ void readRuleBody(const YamlReader &reader, const YamlNode &node, Rule &rule) {
 }
 
 void readRuleId(const YamlReader &reader, const YamlNode &node, Rule &rule) {
-  const std::optional<PlacedText> id = reader.text(node);
+  const std::optional<LocatedText> id = reader.text(node);
   if (!id)
     return;
   rule.id = id->text;
-  rule.place = id->place;
+  rule.location = id->location;
   auto breaksWaiver = [](char c) { return uint8_t(c) <= ' ' || c == ',' || c == '(' || c == ')'; };
   if (rule.id.empty() || llvm::any_of(rule.id, breaksWaiver))
     reader.refuse(node, "the id " + inQuotes(rule.id) + " cannot be named in a waiver",
@@ -150,7 +150,7 @@ std::optional<bool> readIgnoresInactive(const YamlReader &reader, const YamlNode
 
 void readRuleOptions(const YamlReader &reader, const YamlNode &node, Rule &rule) {
   if (const YamlNode *why = node.find("why"))
-    rule.why = StringRef(reader.text(*why).value_or(PlacedText()).text).trim().str();
+    rule.why = StringRef(reader.text(*why).value_or(LocatedText()).text).trim().str();
   if (const YamlNode *severity = node.find("severity")) {
     // Tools that rewrite YAML 1.1 turn `off` into `false`.
     const bool isFalse = severity->text == "false";
@@ -181,7 +181,7 @@ std::optional<Rule> readRule(const YamlReader &reader, const YamlNode &node) {
   if (!reader.expectMap(node, keys, "a rule"))
     return std::nullopt;
 
-  Rule rule{.place = reader.placeOf(node)};
+  Rule rule{.location = reader.placeOf(node)};
   if (const YamlNode *id = node.find("id"))
     readRuleId(reader, *id, rule);
   else

@@ -9,14 +9,14 @@
 namespace layerlint {
 namespace {
 
-Expected<Pattern> parseAnyPattern(const PlacedText &written, bool knowsGroups) {
+Expected<Pattern> parseAnyPattern(const LocatedText &written, bool knowsGroups) {
   auto refuse = [&](const Twine &cause, const Twine &help = "") {
-    return errorAt(written.place,
+    return errorAt(written.location,
                    "the pattern " + inQuotes(StringRef(written.text).take_front(80)) + " " + cause,
                    help);
   };
   StringRef text = StringRef(written.text).trim();
-  Pattern pattern{.isNegated = text.consume_front("!"), .place = written.place};
+  Pattern pattern{.isNegated = text.consume_front("!"), .location = written.location};
   pattern.text = (text = text.ltrim()).str();
 
   if (text.consume_front("<")) {
@@ -50,9 +50,11 @@ bool isGroupName(StringRef text) {
   return !text.empty() && text.find_first_of("/.*{\\<!") == StringRef::npos;
 }
 
-Expected<Pattern> parsePattern(const PlacedText &written) { return parseAnyPattern(written, true); }
+Expected<Pattern> parsePattern(const LocatedText &written) {
+  return parseAnyPattern(written, true);
+}
 
-Expected<Pattern> parsePathPattern(const PlacedText &written) {
+Expected<Pattern> parsePathPattern(const LocatedText &written) {
   return parseAnyPattern(written, false);
 }
 
@@ -60,13 +62,13 @@ Selector readSelector(const YamlReader &reader, const YamlNode &node) {
   Selector selector;
   if (node.is(YamlNode::Kind::List) && node.children.empty())
     reader.refuse(node, "an empty list selects nothing", "write \"**\" for every file");
-  const std::vector<PlacedText> entries = reader.texts(node);
+  const std::vector<LocatedText> entries = reader.texts(node);
   if (entries.size() > limits::SelectorPatterns) {
     reader.refuse(node, "this selector is past the limit of " +
                             counted(limits::SelectorPatterns, "pattern"));
     return selector;
   }
-  for (const PlacedText &entry : entries) {
+  for (const LocatedText &entry : entries) {
     if (Expected<Pattern> pattern = parsePattern(entry))
       selector.push_back(std::move(*pattern));
     else

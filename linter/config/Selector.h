@@ -22,7 +22,7 @@ struct Pattern {
   /// As written, without its `!`.
   std::string text;
   Glob glob;
-  Place place;
+  Location location;
 };
 
 /// The union of the plain patterns, less the negated ones. With no plain pattern, it starts from
@@ -34,10 +34,10 @@ using Binding = std::map<std::string, std::string>;
 
 bool isGroupName(StringRef text);
 
-Expected<Pattern> parsePattern(const PlacedText &written);
+Expected<Pattern> parsePattern(const LocatedText &written);
 
 /// For `exclude` and `allow_missing`, where a bare word need not be a group.
-Expected<Pattern> parsePathPattern(const PlacedText &written);
+Expected<Pattern> parsePathPattern(const LocatedText &written);
 
 Selector readSelector(const YamlReader &reader, const YamlNode &node);
 

@@ -168,19 +168,19 @@ bool hasNoBreakSpaceAsSyntax(StringRef content) {
 Error screenYamlLines(StringRef text, const std::string &path) {
   unsigned number = 0;
   for (const StringRef line : llvm::split(text, '\n')) {
-    const Place place{path, ++number};
+    const Location location{path, ++number};
     if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
-      return errorAt(place, "this is the mark of an unresolved merge conflict");
+      return errorAt(location, "this is the mark of an unresolved merge conflict");
     if (llvm::any_of(line, [](char c) { return uint8_t(c) < 0x20 && c != '\t'; }))
-      return errorAt(place, "this line has a control character, so it is not YAML");
+      return errorAt(location, "this line has a control character, so it is not YAML");
     const StringRef content = line.ltrim(" \t");
     if (line.starts_with('\t') && !content.empty() && !content.starts_with('#'))
-      return errorAt(place, "this line is indented with a tab", "YAML is indented with spaces");
+      return errorAt(location, "this line is indented with a tab", "YAML is indented with spaces");
     if (hasNoBreakSpaceAsSyntax(content))
-      return errorAt(place, "this line has a no-break space where YAML needs a plain one",
+      return errorAt(location, "this line has a no-break space where YAML needs a plain one",
                      "they come with text copied from a web page; type the spaces again");
     if (line.starts_with("```"))
-      return errorAt(place, "this line is a Markdown fence",
+      return errorAt(location, "this line is a Markdown fence",
                      "keep only what is between the fences");
   }
   return Error::success();

@@ -22,7 +22,7 @@ std::string subjectOf(const YamlNode &node, StringRef what) {
 
 } // namespace
 
-Place YamlReader::placeOfKey(const YamlNode &node) const {
+Location YamlReader::placeOfKey(const YamlNode &node) const {
   return {path, node.keyLine != 0 ? node.keyLine : node.line};
 }
 
@@ -70,14 +70,14 @@ bool YamlReader::expectVersion(const YamlNode &root, unsigned version) const {
   return false;
 }
 
-std::optional<PlacedText> YamlReader::text(const YamlNode &node) const {
+std::optional<LocatedText> YamlReader::text(const YamlNode &node) const {
   if (!expect(node, YamlNode::Kind::Text))
     return std::nullopt;
-  return PlacedText{node.text, placeOf(node)};
+  return LocatedText{node.text, placeOf(node)};
 }
 
 void YamlReader::collectTexts(const YamlNode &node, const YamlNode &top,
-                              std::vector<PlacedText> &all) const {
+                              std::vector<LocatedText> &all) const {
   if (node.is(YamlNode::Kind::List)) {
     for (const YamlNode &item : node.children)
       collectTexts(item, top, all);
@@ -93,8 +93,8 @@ void YamlReader::collectTexts(const YamlNode &node, const YamlNode &top,
     all.push_back({node.text, placeOf(node)});
 }
 
-std::vector<PlacedText> YamlReader::texts(const YamlNode &node) const {
-  std::vector<PlacedText> all;
+std::vector<LocatedText> YamlReader::texts(const YamlNode &node) const {
+  std::vector<LocatedText> all;
   collectTexts(node, node, all);
   return all;
 }

@@ -6,18 +6,18 @@
 namespace layerlint {
 
 /// A string of a YAML file, and where it stands.
-struct PlacedText {
+struct LocatedText {
   std::string text;
-  Place place;
+  Location location;
 };
 
 class YamlReader {
 public:
   YamlReader(std::string path, ErrorList &errors) : path(std::move(path)), errors(errors) {}
 
-  Place placeOf(const YamlNode &node) const { return {path, node.line}; }
+  Location placeOf(const YamlNode &node) const { return {path, node.line}; }
   /// The line of its key, if it has one.
-  Place placeOfKey(const YamlNode &node) const;
+  Location placeOfKey(const YamlNode &node) const;
   void refuse(const YamlNode &node, const Twine &cause, const Twine &help = "") const;
   ErrorList &errorList() const { return errors; }
 
@@ -28,16 +28,16 @@ public:
   /// Whether the file is of the format `version`, or names none.
   bool expectVersion(const YamlNode &root, unsigned version) const;
 
-  std::optional<PlacedText> text(const YamlNode &node) const;
+  std::optional<LocatedText> text(const YamlNode &node) const;
   /// A string, or a list of strings. Lists in the list, as aliases make them, are spliced in.
-  std::vector<PlacedText> texts(const YamlNode &node) const;
+  std::vector<LocatedText> texts(const YamlNode &node) const;
   /// The index of the value in `choices`.
   std::optional<size_t> choice(const YamlNode &node, ArrayRef<std::string> choices) const;
   std::optional<bool> boolean(const YamlNode &node) const;
   std::optional<size_t> number(const YamlNode &node) const;
 
 private:
-  void collectTexts(const YamlNode &node, const YamlNode &top, std::vector<PlacedText> &all) const;
+  void collectTexts(const YamlNode &node, const YamlNode &top, std::vector<LocatedText> &all) const;
 
   std::string path;
   ErrorList &errors;

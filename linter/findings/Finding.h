@@ -2,7 +2,13 @@
 
 #include "graph/IncludeGraph.h"
 
+#include <llvm/ADT/SparseBitVector.h>
+
+#include <memory>
+
 namespace layerlint {
+
+using FileSet = llvm::SparseBitVector<>;
 
 enum class FindingKind : uint8_t {
   Forbid,
@@ -75,6 +81,10 @@ struct Finding {
   /// `drift`: the maps that show it, relative to the root and sorted.
   Strings maps;
 
+  /// The files that take part in it besides the one that holds it, such as those on its routes. A
+  /// changed-file run shows the finding if one of them has changed. Filled only on request, and
+  /// shared where many findings have the same ones.
+  std::shared_ptr<const FileSet> participants;
   /// A changed file takes part in it other than by holding it.
   bool touchesChange = false;
 

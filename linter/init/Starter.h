@@ -1,7 +1,7 @@
 // What `init` has found out about a project, and the config that says it.
 #pragma once
 
-#include "checks/drift/Drift.h"
+#include "drift/Drift.h"
 
 namespace layerlint {
 

@@ -9,7 +9,7 @@ namespace layerlint {
 
 std::string renderErrors(Error errors, StringRef currentFolder, bool useColour) {
   report::Console console(useColour);
-  auto write = [&](const Place &place, StringRef cause, const std::string &help) {
+  auto write = [&](const Location &place, StringRef cause, const std::string &help) {
     // A file in a folder above, such as the config, is as near as one below.
     const StringRef folder = folderOf(place.path);
     const bool isAbove = folder.size() > 1 && pathBelow(folder, currentFolder);
@@ -20,7 +20,7 @@ std::string renderErrors(Error errors, StringRef currentFolder, bool useColour) 
   };
   llvm::handleAllErrors(
       std::move(errors),
-      [&](const InputError &known) { write(known.place, known.cause, known.help); },
+      [&](const InputError &known) { write(known.location, known.cause, known.help); },
       [&](const llvm::ErrorInfoBase &other) { write({}, other.message(), ""); });
   return console.take();
 }

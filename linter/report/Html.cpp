@@ -44,7 +44,7 @@ public:
   PageData(const Report &report, JsonWriter &json)
       : report(report), graph(report.graph), json(json), outcome(report),
         explainer(graph, {report.folders.root, report.folders.root}, /*listsAll=*/false),
-        sources(graph, report.view, report.folders.root) {}
+        sources(graph, report.snapshot, report.folders.root) {}
 
   void write() {
     json.text("project", baseName(report.folders.root));

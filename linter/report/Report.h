@@ -4,7 +4,7 @@
 #include "findings/Finding.h"
 #include "graph/Coverage.h"
 #include "graph/Group.h"
-#include "workspace/FileView.h"
+#include "workspace/Snapshot.h"
 
 namespace layerlint {
 
@@ -31,7 +31,7 @@ struct Folders {
 struct Report {
   const IncludeGraph &graph;
   /// For quoting source lines.
-  const FileView &view;
+  const Snapshot &snapshot;
   Folders folders;
   std::string version;
 
@@ -78,8 +78,8 @@ struct WhyAnswer {
   std::vector<Route> routes;
 };
 
-std::string renderWhyText(const WhyAnswer &answer, const IncludeGraph &graph, const FileView &view,
-                          const Folders &folders, bool useColour);
+std::string renderWhyText(const WhyAnswer &answer, const IncludeGraph &graph,
+                          const Snapshot &snapshot, const Folders &folders, bool useColour);
 std::string renderWhyJson(const WhyAnswer &answer, const IncludeGraph &graph);
 
 } // namespace layerlint

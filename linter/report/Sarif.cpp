@@ -48,7 +48,7 @@ public:
       : report(report), json(json), outcome(report),
         paths(report.folders.root, report.folders.repository),
         explainer(report.graph, paths, /*listsAll=*/false),
-        sources(report.graph, report.view, report.folders.root) {}
+        sources(report.graph, report.snapshot, report.folders.root) {}
 
   void writeRun() {
     json.attributeObject("tool", [&] { json.attributeObject("driver", [&] { writeDriver(); }); });

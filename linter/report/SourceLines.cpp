@@ -65,7 +65,7 @@ StringRef SourceLines::bytesOf(StringRef file, unsigned line) {
     const std::string path =
         id && !graph.file(*id).path.empty() ? graph.file(*id).path : realPath(joinPath(root, file));
     // A finding stands without its excerpt, and the scan reports files that cannot be read.
-    if (llvm::errorToBool(view.read(path, limits::SourceBytes, content)))
+    if (llvm::errorToBool(snapshot.readInto(path, limits::SourceBytes, content)))
       content.clear();
     normalizeSource(content);
     lines.clear();

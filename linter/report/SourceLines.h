@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/IncludeGraph.h"
-#include "workspace/FileView.h"
+#include "workspace/Snapshot.h"
 
 namespace layerlint::report {
 
@@ -16,8 +16,8 @@ size_t displayWidth(StringRef text);
 /// Reads the lines that findings point at. Columns and lengths are in bytes, as in the graph.
 class SourceLines {
 public:
-  SourceLines(const IncludeGraph &graph, const FileView &view, StringRef root)
-      : graph(graph), view(view), root(root) {}
+  SourceLines(const IncludeGraph &graph, const Snapshot &snapshot, StringRef root)
+      : graph(graph), snapshot(snapshot), root(root) {}
 
   /// Nothing if the line is blank or cannot be read.
   std::optional<Excerpt> excerpt(StringRef file, unsigned line, unsigned column, unsigned length);
@@ -29,7 +29,7 @@ private:
   StringRef bytesOf(StringRef file, unsigned line);
 
   const IncludeGraph &graph;
-  const FileView &view;
+  const Snapshot &snapshot;
   std::string root;
 
   // Findings come file by file, so only the last file is kept.

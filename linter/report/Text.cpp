@@ -20,7 +20,7 @@ constexpr size_t ErrorsOfANewcomer = 10;
 class MessageWriter {
 public:
   MessageWriter(const Report &report, Console &console)
-      : console(console), sources(report.graph, report.view, report.folders.root),
+      : console(console), sources(report.graph, report.snapshot, report.folders.root),
         explainer(report.graph, {report.folders.root, report.folders.current}, report.isVerbose) {}
 
   void writeRule(const RuleOutcome &outcome) {

@@ -8,8 +8,8 @@ namespace layerlint {
 
 using namespace report;
 
-std::string renderWhyText(const WhyAnswer &answer, const IncludeGraph &graph, const FileView &view,
-                          const Folders &folders, bool useColour) {
+std::string renderWhyText(const WhyAnswer &answer, const IncludeGraph &graph,
+                          const Snapshot &snapshot, const Folders &folders, bool useColour) {
   Console console(useColour);
   const std::string ends = "from " + answer.from + " to " + answer.to;
   if (answer.cut.empty()) {
@@ -19,7 +19,7 @@ std::string renderWhyText(const WhyAnswer &answer, const IncludeGraph &graph, co
 
   const PathStyle paths(folders.root, folders.current);
   const Explainer explainer(graph, paths, /*listsAll=*/true);
-  SourceLines sources(graph, view, folders.root);
+  SourceLines sources(graph, snapshot, folders.root);
   for (const auto &[id, route] : llvm::zip(answer.cut, answer.routes)) {
     const Edge &edge = graph.edge(id);
     console.headline(explainer.placeOf(id) + ":" + std::to_string(edge.column), "cut",

@@ -3,7 +3,7 @@
 #include "graph/GraphBuilder.h"
 #include "scan/Diagnosis.h"
 #include "support/Encoding.h"
-#include "support/Marks.h"
+#include "support/SparseSet.h"
 
 namespace layerlint {
 namespace {
@@ -168,7 +168,7 @@ private:
   std::vector<FileId> fileIds;
   /// For the inclusions that were taken.
   std::vector<EdgeId> edgeIds;
-  Marks withUnknownInclude;
+  SparseSet withUnknownInclude;
   std::vector<MissingHeader> missing;
 };
 

@@ -93,7 +93,7 @@ private:
     auto [entry, added] = lines.try_emplace({remark.file, remark.line});
     if (added) {
       const std::optional<std::string> text = llvm::expectedToStdOptional(
-          tree.workspace().view().readText(tree[remark.file].path, limits::SourceBytes));
+          tree.workspace().snapshot().readText(tree[remark.file].path, limits::SourceBytes));
       entry->second = text ? textOfLine(*text, remark.line).trim().take_front(200).str() : "#error";
     }
     return entry->second;

@@ -1,6 +1,6 @@
 #include "scan/Planner.h"
 
-#include "scan/commands/NearestCommand.h"
+#include "commands/NearestCommand.h"
 #include "support/Parallel.h"
 #include "support/Paths.h"
 

@@ -1,10 +1,10 @@
 // Decides what to preprocess: first the compile commands, then whatever they leave out.
 #pragma once
 
+#include "commands/ProfileMaker.h"
 #include "scan/ProblemLog.h"
 #include "scan/ScanState.h"
-#include "scan/commands/ProfileMaker.h"
-#include "support/Marks.h"
+#include "support/SparseSet.h"
 
 namespace layerlint {
 
@@ -63,7 +63,7 @@ private:
   /// Numbers the distinct profiles.
   std::vector<uint32_t> builtFlagSets;
   std::unique_ptr<NearestCommand> nearest;
-  Marks planned;
+  SparseSet planned;
   size_t inclusionsSeen = 0;
   bool isFirstRound = true;
 };

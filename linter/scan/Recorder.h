@@ -4,7 +4,7 @@
 
 #include "scan/InclusionTable.h"
 #include "scan/clang/HeaderFinder.h"
-#include "support/Marks.h"
+#include "support/SparseSet.h"
 
 namespace layerlint {
 
@@ -84,7 +84,7 @@ private:
   HeaderFinder &finder;
   uint32_t unit = 0;
   UnitResult result;
-  Marks entered, sought, distinct;
+  SparseSet entered, sought, distinct;
   std::vector<FileLines> files;
 };
 

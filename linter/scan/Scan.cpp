@@ -60,7 +60,7 @@ private:
   Error readCommands() {
     ErrorList errors;
     for (const std::string &path : inputs.databases) {
-      if (auto entries = readCompileDatabase(workspace.view(), path))
+      if (auto entries = readCompileDatabase(workspace.snapshot(), path))
         databases.push_back({path, std::move(*entries)});
       else
         errors.add(entries.takeError());
@@ -88,7 +88,7 @@ private:
       if (const NodeId file = state->tree.findFile(path); file != NoId)
         listed.push_back(file);
       else
-        listing.unreadable.emplace_back(Place{path}, "cannot be opened", "");
+        listing.unreadable.emplace_back(Location{path}, "cannot be opened", "");
     return Error::success();
   }
 
@@ -128,7 +128,7 @@ private:
 
   void explainWorkspace() {
     for (const InputError &error : listing.unreadable) {
-      const std::string name = nameOf(error.place.path);
+      const std::string name = nameOf(error.location.path);
       if (!options.isExcluded(name) && !options.isExcluded(name + "/*"))
         log.problems.add({.file = name,
                           .cause = "a path " + error.cause,
@@ -186,7 +186,7 @@ Expected<ScanResult> scanProject(Workspace &workspace, const ScanOptions &option
   Expected<BuildInputs> inputs = findBuildInputs(workspace, options.build);
   if (!inputs)
     return inputs.takeError();
-  mountBuiltinHeaders(workspace.view());
+  mountBuiltinHeaders(workspace.snapshot());
   return Scanner(workspace, options, std::move(*inputs)).run();
 }
 

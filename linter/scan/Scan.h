@@ -1,9 +1,9 @@
 // From a project and its compile commands to the include graph.
 #pragma once
 
+#include "commands/BuildInputs.h"
 #include "graph/Coverage.h"
 #include "graph/IncludeGraph.h"
-#include "scan/commands/BuildInputs.h"
 
 #include <functional>
 #include <map>

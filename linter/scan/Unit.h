@@ -1,7 +1,7 @@
 // One run of the preprocessor, and what it tells. This is all that an engine and the cache know.
 #pragma once
 
-#include "scan/commands/Profile.h"
+#include "commands/Profile.h"
 #include "scan/sources/SourceTree.h"
 
 namespace layerlint {

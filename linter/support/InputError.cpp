@@ -1,5 +1,7 @@
 #include "support/InputError.h"
 
+#include "support/Limits.h"
+
 #include <algorithm>
 #include <tuple>
 
@@ -8,10 +10,10 @@ namespace layerlint {
 char InputError::ID = 0;
 
 void InputError::log(llvm::raw_ostream &out) const {
-  if (!place.path.empty()) {
-    out << place.path;
-    if (place.line != 0)
-      out << ':' << place.line;
+  if (!location.path.empty()) {
+    out << location.path;
+    if (location.line != 0)
+      out << ':' << location.line;
     out << ": ";
   }
   out << cause;
@@ -21,14 +23,19 @@ void InputError::log(llvm::raw_ostream &out) const {
 
 std::error_code InputError::convertToErrorCode() const { return llvm::inconvertibleErrorCode(); }
 
-Error errorAt(Place place, const Twine &cause, const Twine &help) {
-  return llvm::make_error<InputError>(std::move(place), cause.str(), help.str());
+Error errorAt(Location location, const Twine &cause, const Twine &help) {
+  return llvm::make_error<InputError>(std::move(location), cause.str(), help.str());
 }
 
 Error failure(const Twine &cause, const Twine &help) { return errorAt({}, cause, help); }
 
-void ErrorList::add(Place place, const Twine &cause, const Twine &help) {
-  errors.emplace_back(std::move(place), cause.str(), help.str());
+Error tooLarge(StringRef path, size_t limit) {
+  return errorAt({path.str()},
+                 "is larger than the limit of " + Twine(limit / limits::MiB) + " MiB");
+}
+
+void ErrorList::add(Location location, const Twine &cause, const Twine &help) {
+  errors.emplace_back(std::move(location), cause.str(), help.str());
 }
 
 void ErrorList::add(Error error) {
@@ -38,13 +45,15 @@ void ErrorList::add(Error error) {
 }
 
 Error ErrorList::take() {
-  auto key = [](const InputError &e) { return std::tie(e.place.path, e.place.line, e.cause); };
+  auto key = [](const InputError &e) {
+    return std::tie(e.location.path, e.location.line, e.cause);
+  };
   std::ranges::stable_sort(errors, {}, key);
   errors.erase(std::ranges::unique(errors, {}, key).begin(), errors.end());
 
   Error all = Error::success();
   for (const InputError &error : errors)
-    all = llvm::joinErrors(std::move(all), errorAt(error.place, error.cause, error.help));
+    all = llvm::joinErrors(std::move(all), errorAt(error.location, error.cause, error.help));
   errors.clear();
   return all;
 }

@@ -7,6 +7,10 @@
 
 namespace layerlint {
 
+bool isAbsolute(StringRef path) { return llvm::sys::path::is_absolute(path); }
+
+bool hasParent(StringRef path) { return folderOf(path).size() < path.size(); }
+
 std::string joinPath(StringRef folder, StringRef path) {
   if (path.starts_with("/") || folder.empty())
     return path.str();

@@ -5,6 +5,11 @@
 
 namespace layerlint {
 
+bool isAbsolute(StringRef path);
+
+/// Whether there is a folder above an absolute path.
+bool hasParent(StringRef path);
+
 /// `path` if it is absolute, else `folder/path`. Keeps `..`, which may cross a symlink.
 std::string joinPath(StringRef folder, StringRef path);
 

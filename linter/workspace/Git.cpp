@@ -2,7 +2,7 @@
 
 #include "support/InputError.h"
 #include "support/Paths.h"
-#include "support/Process.h"
+#include "support/System.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -46,7 +46,8 @@ Expected<std::string> Git::run(Strings arguments, StringRef input) const {
   SmallVector<StringRef> dropped{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"};
   if (isNested)
     dropped.push_back("GIT_INDEX_FILE");
-  Expected<ProcessResult> result = runProcess(arguments, environmentWithout(dropped), input);
+  Expected<ProcessResult> result =
+      sys::runProcess(arguments, sys::environmentWithout(dropped), input);
   if (!result)
     return result.takeError();
   if (result->exitCode != 0)
@@ -140,7 +141,7 @@ Expected<Changes> Git::changesSince(StringRef revision) const {
   return changes;
 }
 
-Error Git::overlayIndex(FileView &view) const {
+Error Git::overlayIndex(Snapshot &snapshot) const {
   // Each record is ":INDEX_MODE TREE_MODE INDEX_BLOB TREE_BLOB STATUS", then the path.
   Expected<std::string> output = run({"diff-files", "-z", "--raw", "--ignore-submodules"});
   if (!output)
@@ -152,7 +153,7 @@ Error Git::overlayIndex(FileView &view) const {
     const SmallVector<StringRef> record = fieldsOf(fields[i], ' ');
     std::string path = joinPath(topFolder, fields[i + 1]);
     if (fields[i].ends_with(" A")) // After `git add -N`, the index has a name but no content.
-      view.hide(path);
+      snapshot.remove(path);
     if (record.size() < 3 || !record[0].starts_with(":100"))
       continue;
     paths.push_back(std::move(path));
@@ -171,7 +172,7 @@ Error Git::overlayIndex(FileView &view) const {
     size_t size = 0;
     if (header.rsplit(' ').second.getAsInteger(10, size) || size > content.size())
       return errorAt({path}, "cannot be read from git's index: " + header);
-    view.overlay(path, content.take_front(size).str());
+    snapshot.setFile(path, content.take_front(size).str());
     rest = content.substr(size + 1);
   }
   return Error::success();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/Basics.h"
-#include "workspace/FileView.h"
+#include "workspace/Snapshot.h"
 
 namespace layerlint {
 
@@ -32,7 +32,7 @@ public:
   Expected<Strings> untrackedFiles() const;
 
   /// Gives each tracked file in `view` the content that it has in the index.
-  Error overlayIndex(FileView &view) const;
+  Error overlayIndex(Snapshot &snapshot) const;
 
   /// The repository of a submodule, or of a checkout inside this one.
   static Git nested(StringRef top) { return {top.str(), /*isNested=*/true}; }

@@ -27,8 +27,8 @@ void Workspace::addDatabaseFolder(StringRef folder) {
 bool Workspace::isBuildFolder(StringRef folder) const {
   // After `cmake .` the root itself is the build, and what CMake generates lies in CMakeFiles.
   return databaseFolders.contains(folder) || baseName(folder) == "CMakeFiles" ||
-         files.look(joinPath(folder, "CMakeCache.txt")).kind == EntryKind::File ||
-         files.look(joinPath(folder, "build.ninja")).kind == EntryKind::File;
+         files.entryAt(joinPath(folder, "CMakeCache.txt")).kind == EntryKind::File ||
+         files.entryAt(joinPath(folder, "build.ninja")).kind == EntryKind::File;
 }
 
 std::string Workspace::buildFolderOf(StringRef folder) const {
@@ -69,7 +69,7 @@ Listing Workspace::list() const {
     pending.pop_back();
     Expected<std::vector<FolderEntry>> entries = files.list(folder);
     if (!entries) {
-      listing.unreadable.emplace_back(Place{folder}, causeOf(entries.takeError()), "");
+      listing.unreadable.emplace_back(Location{folder}, causeOf(entries.takeError()), "");
       continue;
     }
     listing.folders.push_back(folder);

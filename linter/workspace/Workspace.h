@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/InputError.h"
-#include "workspace/FileView.h"
+#include "workspace/Snapshot.h"
 
 #include <mutex>
 
@@ -25,11 +25,12 @@ struct Listing {
 class Workspace {
 public:
   /// `root` is a real path.
-  explicit Workspace(std::string root) : rootFolder(std::move(root)) {}
+  explicit Workspace(std::string root, Snapshot snapshot = {})
+      : rootFolder(std::move(root)), files(std::move(snapshot)) {}
 
   const std::string &root() const { return rootFolder; }
-  FileView &view() { return files; }
-  const FileView &view() const { return files; }
+  Snapshot &snapshot() { return files; }
+  const Snapshot &snapshot() const { return files; }
 
   /// Declares the folder of a compile database in use, which changes the names of its files.
   void addDatabaseFolder(StringRef folder);
@@ -50,7 +51,7 @@ private:
   bool isBuildFolder(StringRef folder) const;
 
   std::string rootFolder;
-  FileView files;
+  Snapshot files;
   llvm::StringSet<> databaseFolders;
   mutable std::recursive_mutex mutex;
   mutable llvm::StringMap<std::string> buildFolders;

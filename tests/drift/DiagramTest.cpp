@@ -1,6 +1,6 @@
 #include "tests/drift/Docs.h"
 
-#include "maps/Mermaid.h"
+#include "drift/read/Mermaid.h"
 
 namespace layerlint::test {
 namespace {

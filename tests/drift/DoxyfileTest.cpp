@@ -1,6 +1,6 @@
 #include "tests/drift/Docs.h"
 
-#include "maps/DoxygenSettings.h"
+#include "drift/read/DoxygenSettings.h"
 
 namespace layerlint::test {
 namespace {
@@ -9,7 +9,7 @@ class DoxyfileReading : public testing::Test, public Project {
 protected:
   Expected<Doxyfile> parse(const std::string &text) const {
     write({{"docs/Doxyfile", text}});
-    return Doxyfile::read(FileView(), path("docs/Doxyfile"), root(), [](StringRef name) {
+    return Doxyfile::read(Snapshot(), path("docs/Doxyfile"), root(), [](StringRef name) {
       return name == "PARTS" ? std::optional<std::string>("x y") : std::nullopt;
     });
   }

@@ -1,7 +1,7 @@
 #include "tests/drift/Docs.h"
 
-#include "maps/MapText.h"
-#include "maps/PageName.h"
+#include "drift/read/MapText.h"
+#include "drift/read/PageName.h"
 #include "support/Limits.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -2,7 +2,7 @@
 // time. docs/drift.md gives the rates. DRIFT_PROJECTS sets how many projects there are.
 #include "tests/drift/Docs.h"
 
-#include "checks/drift/Drift.h"
+#include "drift/Drift.h"
 #include "scan/Scan.h"
 #include "support/Paths.h"
 

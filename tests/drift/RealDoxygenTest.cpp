@@ -1,7 +1,7 @@
 // One project with every honest disagreement between Doxygen and Clang, under many settings.
 #include "tests/drift/Docs.h"
 
-#include "checks/drift/Drift.h"
+#include "drift/Drift.h"
 
 namespace layerlint::test {
 namespace {

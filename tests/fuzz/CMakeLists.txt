@@ -10,9 +10,9 @@ endif()
 # Only the parsers are compiled, and none of Clang is linked, so the fuzzers build in a minute.
 set(parsers
     config/Selector config/Yaml config/YamlReader findings/Finding findings/Waivers
-    graph/IncludeGraph maps/DotGraph maps/Doxyfile maps/HtmlPage maps/ImageMap maps/MapText
-    maps/Mermaid maps/PageName maps/SvgGraph maps/XmlCompound support/Encoding support/Glob
-    support/InputError support/Paths support/Words workspace/FileView)
+    graph/IncludeGraph drift/read/DotGraph drift/read/Doxyfile drift/read/HtmlPage drift/read/ImageMap drift/read/MapText
+    drift/read/Mermaid drift/read/PageName drift/read/SvgGraph drift/read/XmlCompound support/Encoding support/Glob
+    support/InputError support/Paths support/Words workspace/Snapshot)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/linter/\\0.cpp")
 add_library(layerlint_fuzzed STATIC EXCLUDE_FROM_ALL Targets.cpp ${parsers})
 set_target_properties(layerlint_fuzzed PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -2,7 +2,7 @@
 #include "tests/fuzz/Targets.h"
 
 #include "support/Paths.h"
-#include "workspace/FileView.h"
+#include "workspace/Snapshot.h"
 
 #include <gtest/gtest.h>
 
@@ -12,11 +12,11 @@ namespace layerlint::test {
 namespace {
 
 Strings seedsOf(const FuzzTarget &target) {
-  const FileView view;
+  const Snapshot snapshot;
   const std::string folder = joinPath(LAYERLINT_SOURCE_DIR "/tests/fuzz/seeds", target.name);
   Strings seeds;
-  for (const FolderEntry &entry : llvm::cantFail(view.list(folder)))
-    llvm::cantFail(view.read(joinPath(folder, entry.name), SIZE_MAX, seeds.emplace_back()));
+  for (const FolderEntry &entry : llvm::cantFail(snapshot.list(folder)))
+    llvm::cantFail(snapshot.readInto(joinPath(folder, entry.name), SIZE_MAX, seeds.emplace_back()));
   return seeds;
 }
 

@@ -1,11 +1,11 @@
 #include "tests/fuzz/Targets.h"
 
 #include "config/Selector.h"
+#include "drift/read/Doxyfile.h"
+#include "drift/read/MapText.h"
+#include "drift/read/Mermaid.h"
+#include "drift/read/PageName.h"
 #include "findings/Waivers.h"
-#include "maps/Doxyfile.h"
-#include "maps/MapText.h"
-#include "maps/Mermaid.h"
-#include "maps/PageName.h"
 #include "support/Encoding.h"
 #include "support/Words.h"
 
@@ -48,10 +48,10 @@ bool fuzzDoxyfile(StringRef bytes) {
   std::string text = bytes.str();
   std::ranges::replace(text, '/', '_');
   const std::string path = (Root + "/Doxyfile").str();
-  FileView view;
-  view.overlay(path, std::move(text));
-  view.overlay((Root + "/base").str(), "INPUT += $(LIST)\n");
-  Expected<Doxyfile> doxyfile = Doxyfile::read(view, path, Root, [](StringRef name) {
+  Snapshot snapshot;
+  snapshot.setFile(path, std::move(text));
+  snapshot.setFile((Root + "/base").str(), "INPUT += $(LIST)\n");
+  Expected<Doxyfile> doxyfile = Doxyfile::read(snapshot, path, Root, [](StringRef name) {
     return name == "LIST" ? std::optional<std::string>("a $(LIST)") : std::nullopt;
   });
   if (!doxyfile)

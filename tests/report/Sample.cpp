@@ -38,7 +38,7 @@ IncludeGraph writeAndBuild(const Project &project, const std::vector<SampleLine>
 Sample::Sample(const std::vector<SampleLine> &lines)
     : graph(writeAndBuild(project, lines)),
       report{.graph = graph,
-             .view = view,
+             .snapshot = snapshot,
              .folders = {project.root(), project.root(), project.root()},
              .version = "1.2.3",
              .coverage = {.commands = 1, .files = graph.files().size()}} {}

@@ -36,7 +36,7 @@ public:
 
   Project project;
   IncludeGraph graph;
-  FileView view;
+  Snapshot snapshot;
   Report report;
 };
 

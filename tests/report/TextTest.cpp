@@ -224,7 +224,7 @@ TEST(Why, ShowsEachLineToCutWithARoute) {
   const RouteSample sample;
   WhyAnswer answer{"ui/**", "db/**"};
   auto text = [&] {
-    return renderWhyText(answer, sample.graph, sample.view, sample.report.folders, false);
+    return renderWhyText(answer, sample.graph, sample.snapshot, sample.report.folders, false);
   };
   EXPECT_EQ(text(), "there is no route from ui/** to db/**\n");
   answer.cut = {sample.edge("ui/a.cpp", "mid/m.h")};

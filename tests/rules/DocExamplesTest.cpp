@@ -14,7 +14,7 @@ struct FencedBlock {
 
 std::vector<FencedBlock> blocksOf(const std::string &page) {
   const std::string text =
-      llvm::cantFail(FileView().readText(LAYERLINT_SOURCE_DIR "/" + page, SIZE_MAX));
+      llvm::cantFail(Snapshot().readText(LAYERLINT_SOURCE_DIR "/" + page, SIZE_MAX));
   std::vector<FencedBlock> blocks;
   for (StringRef rest = StringRef(text).split("\n```").second; !rest.empty();) {
     const auto [block, after] = rest.split("\n```");

@@ -1,4 +1,4 @@
-#include "scan/commands/NearestCommand.h"
+#include "commands/NearestCommand.h"
 
 #include <gtest/gtest.h>
 

@@ -69,12 +69,12 @@ TEST(Git, TheOverlayShowsTheIndexAndNotTheWorkTree) {
   project.shell("printf staged > edited.h && git add edited.h && git mv old.h new.h && "
                 "printf unstaged > edited.h && rm -r sub && touch later.h && git add -N later.h");
   const std::optional<Git> git = Git::around(project.root());
-  FileView view;
-  ASSERT_EQ(llvm::toString(git->overlayIndex(view)), "");
-  EXPECT_EQ(llvm::cantFail(view.readText(project.path("edited.h"), 99)), "staged");
-  EXPECT_EQ(llvm::cantFail(view.readText(project.path("sub/deleted.h"), 99)), "committed");
-  EXPECT_EQ(view.kindOf(project.path("sub")), EntryKind::Folder);
-  EXPECT_EQ(view.kindOf(project.path("later.h")), EntryKind::Absent);
+  Snapshot snapshot;
+  ASSERT_EQ(llvm::toString(git->overlayIndex(snapshot)), "");
+  EXPECT_EQ(llvm::cantFail(snapshot.readText(project.path("edited.h"), 99)), "staged");
+  EXPECT_EQ(llvm::cantFail(snapshot.readText(project.path("sub/deleted.h"), 99)), "committed");
+  EXPECT_EQ(snapshot.kindOf(project.path("sub")), EntryKind::Folder);
+  EXPECT_EQ(snapshot.kindOf(project.path("later.h")), EntryKind::Absent);
 
   const Changes changes = llvm::cantFail(git->stagedChanges());
   EXPECT_THAT(changes.changed, ElementsAre(project.path("edited.h"), project.path("new.h")));

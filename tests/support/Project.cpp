@@ -1,7 +1,7 @@
 #include "tests/support/Project.h"
 
 #include "support/Paths.h"
-#include "workspace/FileView.h"
+#include "workspace/Snapshot.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -70,7 +70,7 @@ void Project::write(const std::map<std::string, std::string> &files) const {
 
 std::string Project::read(StringRef name) const {
   std::string bytes;
-  if (Error error = FileView().read(path(name), SIZE_MAX, bytes))
+  if (Error error = Snapshot().readInto(path(name), SIZE_MAX, bytes))
     ADD_FAILURE() << llvm::toString(std::move(error));
   return bytes;
 }
@@ -99,12 +99,12 @@ ProcessResult Project::execute(const Strings &command, StringRef folder) const {
   Strings words{"sh", "-c", R"(cd "$0" && exec "$@")", path(folder)};
   llvm::append_range(words, command);
   Strings environment =
-      environmentWithout({"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "NO_COLOR"});
+      sys::environmentWithout({"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "NO_COLOR"});
   llvm::append_range(environment,
                      Strings{"GIT_CONFIG_GLOBAL=/dev/null", "GIT_AUTHOR_NAME=test",
                              "GIT_COMMITTER_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
                              "GIT_COMMITTER_EMAIL=test@example.com"});
-  return llvm::cantFail(runProcess(words, environment));
+  return llvm::cantFail(sys::runProcess(words, environment));
 }
 
 void Project::shell(StringRef line) const {

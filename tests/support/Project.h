@@ -1,7 +1,7 @@
 // A scratch project on disk, and the real binary run on it.
 #pragma once
 
-#include "support/Process.h"
+#include "support/System.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

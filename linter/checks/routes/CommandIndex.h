@@ -33,7 +33,7 @@ private:
   std::vector<uint32_t> first;
   std::vector<CommandId> takers;
   RouteSearch search;
-  Marks confirmed;
+  SparseSet confirmed;
 };
 
 } // namespace layerlint

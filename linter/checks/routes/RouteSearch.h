@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/IncludeGraph.h"
-#include "support/Marks.h"
+#include "support/SparseSet.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -47,7 +47,7 @@ private:
 
   const IncludeGraph &graph;
   bool isForward;
-  Marks seen;
+  SparseSet seen;
   std::vector<uint32_t> lastVisit;
   std::vector<Visit> visits;
   std::vector<FileId> order;

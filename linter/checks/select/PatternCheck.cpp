@@ -104,7 +104,8 @@ void checkPatterns(const IncludeGraph &graph, Matcher &matcher, const Selector &
     constexpr size_t MostSuggestions = 50;
     const std::optional<std::string> mended =
         errors.size() < MostSuggestions ? PatternMender(graph).mend(pattern.text) : std::nullopt;
-    errors.add(pattern.place, "the pattern " + inQuotes(pattern.text) + " matches no C or C++ file",
+    errors.add(pattern.location,
+               "the pattern " + inQuotes(pattern.text) + " matches no C or C++ file",
                mended ? "did you mean " + inQuotes(*mended) + "?" : remedy.str());
   }
 }
@@ -123,7 +124,7 @@ void checkPatterns(const IncludeGraph &graph, Matcher &matcher, const Config &co
     }
   }
   for (const GroupDefinition &group : config.groups) {
-    const bool isInherited = group.place.path != config.path;
+    const bool isInherited = group.location.path != config.path;
     if (needed.contains(group.name) || (!isInherited && !excused.contains(group.name)))
       checkPatterns(graph, matcher, group.selector,
                     isInherited ? "define a group " + inQuotes(group.name) + " of your own"

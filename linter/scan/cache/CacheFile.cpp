@@ -48,7 +48,7 @@ void writeState(ByteWriter &out, const ScanState &state) {
   out.field(tree.size() - 1);
   for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
     const Node &node = tree[id];
-    out.fields(node.parent, node.name, node.entry.kind, node.entry.stamp, node.reliance,
+    out.fields(node.parent, node.name, node.entry.kind, node.entry.status, node.reliance,
                node.facts != nullptr);
     if (node.facts)
       transferFacts(out, *node.facts);
@@ -80,7 +80,7 @@ bool readState(ByteReader &in, ScanState &state) {
     if (parent >= tree.size() || name >= tree.names().size())
       return false;
     Node &node = tree.restore(parent, name);
-    in.fields(node.entry.kind, node.entry.stamp, node.reliance);
+    in.fields(node.entry.kind, node.entry.status, node.reliance);
     if (in.read<bool>())
       transferFacts(in, *(node.facts = std::make_unique<FileFacts>()));
   }
@@ -122,10 +122,10 @@ CacheFile::CacheFile(const Workspace &workspace, const ScanOptions &options)
 /// request is never believed.
 uint64_t CacheFile::identity() const {
   static int anchor = 0;
-  const FileView disk;
+  const Snapshot disk;
   ByteWriter parts;
-  parts.fields(disk.look(fs::getMainExecutable("layerlint", &anchor)).stamp,
-               disk.look(folder).stamp.inode, root);
+  parts.fields(disk.entryAt(fs::getMainExecutable("layerlint", &anchor)).status,
+               disk.entryAt(folder).status.inode, root);
   for (const char *variable :
        {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
         "OBJCPLUS_INCLUDE_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "SDKROOT", "VCToolsInstallDir"})
@@ -134,7 +134,7 @@ uint64_t CacheFile::identity() const {
 }
 
 Error CacheFile::load(ScanState &state) const {
-  if (FileView().look(path).kind != EntryKind::File)
+  if (Snapshot().entryAt(path).kind != EntryKind::File)
     return failure("there was no cache");
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*NullTerminated=*/false);
   if (!buffer)
@@ -153,7 +153,7 @@ Error CacheFile::load(ScanState &state) const {
 
 Error CacheFile::save(const ScanState &state) const {
   // A checkout can bring a symlink of this name that points anywhere.
-  if (FileView().look(folder).kind == EntryKind::Link)
+  if (Snapshot().entryAt(folder).kind == EntryKind::Link)
     return failure(folder + " is a symlink");
   const bool isNew = !fs::exists(folder);
   if (const std::error_code code = fs::create_directories(folder))

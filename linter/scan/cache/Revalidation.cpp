@@ -9,7 +9,7 @@
 namespace layerlint {
 namespace {
 
-enum class Change : uint8_t { None, Stamp, Code, Directives, Presence, Everything };
+enum class Change : uint8_t { None, Status, Code, Directives, Presence, Everything };
 
 bool isPlain(EntryKind kind) { return kind == EntryKind::Absent || kind == EntryKind::File; }
 
@@ -18,14 +18,14 @@ Change refresh(SourceTree &tree, NodeId id) {
   // The builtin headers are part of the binary.
   if (pathBelow(ResourceFolder, node.path))
     return Change::None;
-  const Entry before = std::exchange(node.entry, tree.workspace().view().look(node.path));
+  const Entry before = std::exchange(node.entry, tree.workspace().snapshot().entryAt(node.path));
   if (node.entry.kind != before.kind) {
     node.facts.reset();
     const bool isTraceable =
         node.reliance == Reliance::None && isPlain(before.kind) && isPlain(node.entry.kind);
     return isTraceable ? Change::Presence : Change::Everything;
   }
-  const bool isTouched = node.entry.stamp != before.stamp;
+  const bool isTouched = node.entry.status != before.status;
   if (isTouched && node.reliance == Reliance::Content)
     return Change::Everything;
   if (!node.facts)
@@ -41,7 +41,7 @@ Change refresh(SourceTree &tree, NodeId id) {
     return Change::Directives;
   if (now.contentHash != old->contentHash)
     return Change::Code;
-  return isTouched || !now.isFresh ? Change::Stamp : Change::None;
+  return isTouched || !now.isFresh ? Change::Status : Change::None;
 }
 
 /// Entries that no result uses any more pile up; past a point, a fresh start is cheaper.
@@ -71,7 +71,7 @@ Error revalidate(ScanState &state, unsigned jobs) {
 
   const Change worst = *std::ranges::max_element(changes);
   state.isWorthSaving = worst != Change::None;
-  if (worst <= Change::Stamp)
+  if (worst <= Change::Status)
     return Error::success();
 
   // A file that appears can shadow any other of its name.
@@ -85,12 +85,12 @@ Error revalidate(ScanState &state, unsigned jobs) {
 
   for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry) {
     const UnitResult &result = entry->second;
-    const Change tolerated = result.dependsOnCode ? Change::Stamp : Change::Code;
+    const Change tolerated = result.dependsOnCode ? Change::Status : Change::Code;
     const bool isOutdated =
         llvm::any_of(result.entered, [&](NodeId file) { return changes[file] > tolerated; }) ||
         llvm::any_of(result.sought, [&](NameId name) { return flipped.test(name); }) ||
         llvm::any_of(result.remarks, [&](const Remark &remark) { // These hold line numbers.
-          return remark.file != NoId && changes[remark.file] > Change::Stamp;
+          return remark.file != NoId && changes[remark.file] > Change::Status;
         });
     if (isOutdated)
       state.reusable.erase(entry);

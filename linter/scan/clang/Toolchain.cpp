@@ -167,7 +167,7 @@ private:
       const NodeId versions = tree.find(SourceTree::Root, include + "/c++", Reliance::Content);
       if (versions != NoId && isCxx(dialect.language)) {
         const auto entries =
-            llvm::expectedToStdOptional(tree.workspace().view().list(tree[versions].path));
+            llvm::expectedToStdOptional(tree.workspace().snapshot().list(tree[versions].path));
         if (entries && !entries->empty()) {
           const std::string newest = joinPath(tree[versions].path, entries->back().name);
           addIfPresent(newest);

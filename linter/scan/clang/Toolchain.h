@@ -1,7 +1,7 @@
 // What Clang's driver makes of a dialect: a target, language options and the system headers.
 #pragma once
 
-#include "scan/commands/Profile.h"
+#include "commands/Profile.h"
 #include "scan/sources/SourceTree.h"
 
 #include <map>

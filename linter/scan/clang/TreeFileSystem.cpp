@@ -35,7 +35,7 @@ public:
       return llvm::MemoryBuffer::getMemBuffer(tree.text(file), name.str());
     tree.find(SourceTree::Root, path, Reliance::Content);
     std::string bytes;
-    if (Error error = tree.workspace().view().read(path, limits::SourceBytes, bytes)) {
+    if (Error error = tree.workspace().snapshot().readInto(path, limits::SourceBytes, bytes)) {
       llvm::consumeError(std::move(error));
       return std::errc::io_error;
     }
@@ -90,7 +90,7 @@ public:
     const Node &node = tree[id];
     const bool isFile = node.entry.kind == EntryKind::File;
     const uint64_t size =
-        isFile && isSourceText(use, node.path) ? tree.text(id).size() : node.entry.stamp.size;
+        isFile && isSourceText(use, node.path) ? tree.text(id).size() : node.entry.status.size;
     return vfs::Status(name, {/*Device=*/1, id}, {}, 0, 0, size,
                        isFile ? file_type::regular_file : file_type::directory_file,
                        llvm::sys::fs::all_read);
@@ -110,7 +110,7 @@ public:
     const NodeId id = tree.find(SourceTree::Root, folder.str(), Reliance::Content);
     if (id == NoId)
       return {};
-    Expected<std::vector<FolderEntry>> entries = tree.workspace().view().list(tree[id].path);
+    Expected<std::vector<FolderEntry>> entries = tree.workspace().snapshot().list(tree[id].path);
     if (!entries) {
       llvm::consumeError(entries.takeError());
       return {};
@@ -139,10 +139,10 @@ private:
 
 } // namespace
 
-void mountBuiltinHeaders(FileView &view) {
+void mountBuiltinHeaders(Snapshot &snapshot) {
   for (const EmbeddedFile &file : embeddedFiles())
     if (file.name.starts_with("include/"))
-      view.overlayStatic(joinPath(ResourceFolder, file.name), file.content);
+      snapshot.setStaticFile(joinPath(ResourceFolder, file.name), file.content);
 }
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(SourceTree &tree, FileUse use) {

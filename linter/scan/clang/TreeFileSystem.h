@@ -10,7 +10,7 @@ namespace layerlint {
 /// Where Clang finds its builtin headers, which are linked into the binary.
 inline constexpr StringRef ResourceFolder = "/<layerlint>";
 
-void mountBuiltinHeaders(FileView &view);
+void mountBuiltinHeaders(Snapshot &snapshot);
 
 enum class FileUse : uint8_t {
   /// By the driver, whose every question counts for the whole cache.

@@ -1,7 +1,7 @@
 #include "scan/fast/Oracle.h"
 
 #include "scan/clang/Session.h"
-#include "support/Marks.h"
+#include "support/SparseSet.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -236,7 +236,7 @@ private:
   llvm::DenseMap<MacroId, clang::MacroInfo *> builtinMacros;
   MacroTable told;
   std::string corrections;
-  Marks visited, read;
+  SparseSet visited, read;
 
   Oracle::HeaderTest hasHeader;
   Answer answer;

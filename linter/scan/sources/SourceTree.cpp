@@ -21,7 +21,7 @@ int64_t nowNs() {
 
 /// A stamp proves nothing until its clock has moved on. Kernel clocks tick every few milliseconds;
 /// a file system that keeps whole seconds may tick every two.
-bool isFresh(const Stamp &stamp, int64_t startedNs) {
+bool isFresh(const FileStatus &stamp, int64_t startedNs) {
   const int64_t tick = stamp.changedNs % Second == 0 ? 2 * Second : Second / 20;
   return stamp.inode == 0 || stamp.changedNs + tick >= startedNs;
 }
@@ -83,7 +83,7 @@ NodeId SourceTree::walk(NodeId folder, StringRef path, Reliance reliance, unsign
     if (child == Root) {
       child = nodes.size();
       Node &added = restore(current, name);
-      added.entry = space.view().look(added.path);
+      added.entry = space.snapshot().entryAt(added.path);
     }
     Node &node = nodes[child];
     node.reliance = std::max(node.reliance, std::min(reliance, Reliance::Kind));
@@ -93,7 +93,7 @@ NodeId SourceTree::walk(NodeId folder, StringRef path, Reliance reliance, unsign
       node.reliance = Reliance::Content;
       auto [text, added] = linkTexts.try_emplace(child);
       if (added)
-        text->second = strings.intern(FileView::linkText(node.path));
+        text->second = strings.intern(space.snapshot().linkTarget(node.path));
       child = walk(current, strings[text->second], Reliance::Kind, linksLeft);
     }
     current = child;
@@ -125,7 +125,7 @@ bool SourceTree::isFolder(StringRef path) {
 Skim SourceTree::load(NodeId file, std::string &text) {
   Node &node = nodes[file];
   auto learnt = std::make_unique<FileFacts>();
-  if (Error error = space.view().read(node.path, limits::SourceBytes, text)) {
+  if (Error error = space.snapshot().readInto(node.path, limits::SourceBytes, text)) {
     learnt->trouble = causeOf(std::move(error));
     text.clear();
   }
@@ -139,7 +139,7 @@ Skim SourceTree::load(NodeId file, std::string &text) {
   }
 
   learnt->inProject = space.nameOf(node.path).has_value();
-  learnt->isFresh = !learnt->trouble.empty() || isFresh(node.entry.stamp, startedNs);
+  learnt->isFresh = !learnt->trouble.empty() || isFresh(node.entry.status, startedNs);
   learnt->contentHash = llvm::xxh3_64bits(text);
   learnt->directiveHash = hashDirectives(skimmed);
   if (learnt->inProject)

@@ -1,0 +1,225 @@
+#include "commands/Options.h"
+
+#include "scan/clang/Compat.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Option/Arg.h>
+#include <llvm/Option/ArgList.h>
+
+namespace layerlint {
+namespace {
+
+using namespace clangopt;
+using llvm::opt::Arg;
+using llvm::opt::Option;
+
+bool isAnyOf(const Option &option, std::initializer_list<unsigned> ids) {
+  return llvm::any_of(ids, [&](unsigned id) { return option.matches(id); });
+}
+
+std::optional<SearchEntry::Group> searchGroupOf(const Option &option) {
+  using Group = SearchEntry::Group;
+  if (option.matches(OPT_I))
+    return Group::Angled;
+  if (option.matches(OPT_iquote))
+    return Group::Quoted;
+  if (option.matches(OPT_F))
+    return Group::Framework;
+  if (option.matches(OPT_idirafter))
+    return Group::After;
+  if (isAnyOf(option,
+              {OPT_isystem, OPT__SLASH_imsvc, OPT_internal_isystem, OPT_internal_externc_isystem}))
+    return Group::System;
+  return std::nullopt;
+}
+
+/// Options for the driver whose value is a folder.
+bool namesToolchainFolder(const Option &option) {
+  return isAnyOf(option, {OPT__sysroot_EQ, OPT_isysroot, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ,
+                          OPT_iprefix, OPT_iframework, OPT_cxx_isystem, OPT_stdlibxx_isystem,
+                          OPT_isystem_after, OPT__SLASH_winsysroot, OPT__SLASH_vctoolsdir,
+                          OPT__SLASH_winsdkdir});
+}
+
+/// Options for the driver that set a predefined macro, a language feature or the default headers.
+bool shapesDialect(const Option &option) {
+  const StringRef name = option.getName();
+  if (name.contains("module") || name.contains("offload") || name.contains("sycl") ||
+      name.contains("pch") || name.contains("profile") || option.matches(OPT_mllvm))
+    return false;
+  if (isAnyOf(option, {OPT_f_Group, OPT_f_clang_Group}) && option.getKind() == Option::FlagClass)
+    return !name.contains("trace") && !name.contains("save") && !name.contains("lto");
+  return isAnyOf(option, {OPT_m_Group,
+                          OPT_O_Group,
+                          OPT_target,
+                          OPT_arch,
+                          OPT_stdlib_EQ,
+                          OPT_pthread,
+                          OPT_ansi,
+                          OPT_undef,
+                          OPT_nostdinc,
+                          OPT_nostdincxx,
+                          OPT_nostdlibinc,
+                          OPT_nobuiltininc,
+                          OPT_iwithprefix,
+                          OPT_iwithprefixbefore,
+                          OPT_iwithsysroot,
+                          OPT_fsanitize_EQ,
+                          OPT_fno_sanitize_EQ,
+                          OPT_fopenmp_EQ,
+                          OPT_fopenmp_version_EQ,
+                          OPT_fcf_protection_EQ,
+                          OPT_ffp_model_EQ,
+                          OPT_fgnuc_version_EQ,
+                          OPT_fmsc_version,
+                          OPT_fms_compatibility_version,
+                          OPT_fobjc_runtime_EQ,
+                          OPT__SLASH_M_Group,
+                          OPT__SLASH_O,
+                          OPT__SLASH_EH,
+                          OPT__SLASH_GR,
+                          OPT__SLASH_GR_,
+                          OPT__SLASH_X,
+                          OPT__SLASH_arch,
+                          OPT__SLASH_permissive,
+                          OPT__SLASH_permissive_,
+                          OPT__SLASH_Zc___STDC__,
+                          OPT__SLASH_Zc_wchar_t,
+                          OPT__SLASH_Zc_wchar_t_});
+}
+
+/// People write `-I include` as one line of compile_flags.txt, or as one item of `flags`.
+StringRef valueOf(const Arg &argument) {
+  return argument.getNumValues() > 0 ? StringRef(argument.getValue()).ltrim(' ') : "";
+}
+
+/// As Clang does: the body ends at a line break, and a final backslash splices nothing away.
+std::string defineDirective(StringRef value) {
+  value = value.take_until([](char c) { return c == '\n' || c == '\r'; });
+  const auto [name, body] = value.split('=');
+  return ("#define " + name + " " + (value.contains('=') ? body : "1") +
+          (value.rtrim().ends_with("\\") ? "\\\n\n" : "\n"))
+      .str();
+}
+
+class OptionSorter {
+public:
+  OptionSorter(const OptionContext &context, KeptOptions &kept) : context(context), kept(kept) {}
+
+  void sort(ArrayRef<std::string> arguments) {
+    parse(arguments, context.isMsvcStyle ? CLOption : ClangOption);
+    // The driver puts these after its own, whatever their place in the command.
+    parse(std::exchange(forClang, {}), ClangOption);
+    onlyPreprocessorOptions = true;
+    parse(std::exchange(forFrontend, {}), ClangOption | CC1Option);
+  }
+
+private:
+  void parse(ArrayRef<std::string> arguments, unsigned visibility) {
+    SmallVector<const char *, 64> words;
+    for (const std::string &argument : arguments)
+      if (!argument.empty())
+        words.push_back(argument.c_str());
+    const llvm::opt::InputArgList list(words.begin(), words.end());
+    for (unsigned next = 0; next < words.size();) {
+      const unsigned first = next;
+      std::unique_ptr<Arg> argument =
+          optionTable().ParseOneArg(list, next, llvm::opt::Visibility(visibility));
+      // One list of `extra_flags` serves every compiler, so `-isystem` must work with cl too.
+      const bool isForeign = argument && visibility == CLOption && context.acceptsGnuOptions &&
+                             argument->getOption().matches(OPT_UNKNOWN);
+      if (isForeign)
+        argument =
+            optionTable().ParseOneArg(list, next = first, llvm::opt::Visibility(ClangOption));
+      if (!argument)
+        break;
+      const ArrayRef<const char *> written = ArrayRef(words).slice(first, next - first);
+      // Warnings are most of a command, and each would be tested against every list here.
+      if (argument->getOption().matches(OPT_W_Group) || isRemoved(written))
+        continue;
+      if (!keepForPreprocessor(*argument) && !onlyPreprocessorOptions)
+        keepForDriver(*argument, written,
+                      context.isMsvcStyle && (isForeign || visibility == ClangOption));
+    }
+  }
+
+  bool isRemoved(ArrayRef<const char *> written) const {
+    return llvm::any_of(context.removed, [&](const llvm::GlobPattern &pattern) {
+      const SmallVector<StringRef> parts(written.begin(), written.end());
+      return pattern.match(parts.front()) || pattern.match(llvm::join(parts, " ")) ||
+             pattern.match(llvm::join(parts, ""));
+    });
+  }
+
+  bool keepForPreprocessor(const Arg &argument) {
+    const Option &option = argument.getOption();
+    const StringRef value = valueOf(argument);
+    if (const std::optional<SearchEntry::Group> group = searchGroupOf(option)) {
+      // A leading '=' stands for the sysroot, which only the toolchain knows.
+      kept.search.push_back(
+          {*group, value.starts_with("=") ? value.str() : context.absolute(value)});
+    } else if (option.matches(OPT_D)) {
+      std::string definition = value.str();
+      if (const size_t sign = value.find_first_of("=#"); context.isMsvcStyle && sign < value.size())
+        definition[sign] = '=';
+      kept.macros += defineDirective(definition);
+    } else if (option.matches(OPT_U)) {
+      kept.macros += "#undef " + value.split('\n').first.str() + "\n";
+    } else if (isAnyOf(option, {OPT_include, OPT_imacros})) {
+      kept.forcedIncludes.push_back(value.str());
+    } else if (option.matches(OPT_include_pch)) {
+      kept.precompiledHeaders.push_back(value.str());
+    } else if (isAnyOf(option, {OPT_Wp_COMMA, OPT_Xpreprocessor, OPT_Xclang})) {
+      llvm::append_range(forFrontend, argument.getValues());
+    } else if (option.matches(OPT__SLASH_clang)) {
+      forClang.push_back(value.str());
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void keepForDriver(const Arg &argument, ArrayRef<const char *> written, bool needsEscape) {
+    const Option &option = argument.getOption();
+    Strings flags;
+    if (option.matches(OPT_x)) {
+      // Intel's compilers name a processor this way, as in -xHost and -xCORE-AVX2.
+      if (llvm::none_of(valueOf(argument), llvm::isUpper))
+        kept.language = valueOf(argument);
+    } else if (isAnyOf(option, {OPT__SLASH_TP, OPT__SLASH_Tp})) {
+      kept.language = "c++";
+    } else if (isAnyOf(option, {OPT__SLASH_TC, OPT__SLASH_Tc})) {
+      kept.language = "c";
+    } else if (isAnyOf(option, {OPT_std_EQ, OPT__SLASH_std})) {
+      kept.standard = argument.getValue();
+    } else if (namesToolchainFolder(option)) {
+      flags = {argument.getSpelling().str() + context.absolute(valueOf(argument))};
+    } else if (shapesDialect(option)) {
+      flags.assign(written.begin(), written.end());
+    }
+    for (const std::string &flag : flags)
+      kept.dialectFlags.push_back(needsEscape ? "/clang:" + flag : flag);
+  }
+
+  const OptionContext &context;
+  KeptOptions &kept;
+  Strings forClang, forFrontend;
+  bool onlyPreprocessorOptions = false;
+};
+
+} // namespace
+
+std::string OptionContext::absolute(StringRef path) const {
+  std::string written = path.str();
+  if (isMsvcStyle)
+    std::ranges::replace(written, '\\', '/');
+  const std::string joined = joinPath(folder, written);
+  return folderExists ? joined : tidyPath(joined);
+}
+
+void keepOptions(ArrayRef<std::string> arguments, const OptionContext &context, KeptOptions &kept) {
+  OptionSorter(context, kept).sort(arguments);
+}
+
+} // namespace layerlint

@@ -1,0 +1,160 @@
+#include "drift/read/DoxygenSettings.h"
+
+#include "support/Limits.h"
+#include "support/Paths.h"
+
+#include <llvm/Support/Process.h>
+
+#include <array>
+
+namespace layerlint {
+namespace {
+
+/// The C and C++ extensions that every supported version of Doxygen knows.
+constexpr std::array<StringRef, 17> KnownExtensions{".c",   ".cc",  ".cxx", ".cpp", ".c++", ".ii",
+                                                    ".ixx", ".ipp", ".i++", ".inl", ".h",   ".hh",
+                                                    ".hxx", ".hpp", ".h++", ".m",   ".mm"};
+
+Strings resolveAll(ArrayRef<std::string> paths, StringRef start) {
+  Strings resolved;
+  for (std::string path : paths) {
+    std::ranges::replace(path, '\\', '/');
+    resolved.push_back(realPath(joinPath(start, path)));
+  }
+  return resolved;
+}
+
+/// Relative paths start at the root. Many projects run Doxygen in the Doxyfile's own folder,
+/// though, which shows in that more of INPUT exists from there.
+std::string workingFolder(const Doxyfile &doxyfile, const Workspace &workspace) {
+  auto existing = [&](StringRef start) {
+    return llvm::count_if(resolveAll(doxyfile.list("INPUT"), start), [&](StringRef path) {
+      return workspace.snapshot().kindOf(path) != EntryKind::Absent &&
+             pathBelow(workspace.root(), path);
+    });
+  };
+  const StringRef beside = folderOf(doxyfile.paths().front());
+  return existing(beside) > existing(workspace.root()) ? beside.str() : workspace.root();
+}
+
+Strings extensionsMappedToC(const Doxyfile &doxyfile) {
+  Strings extensions;
+  for (const StringRef mapping : doxyfile.list("EXTENSION_MAPPING")) {
+    const auto [extension, language] = mapping.split('=');
+    if (language.equals_insensitive("c") || language.equals_insensitive("c++"))
+      extensions.push_back(extension == "no_extension" ? "" : "." + extension.ltrim('.').lower());
+  }
+  return extensions;
+}
+
+} // namespace
+
+Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, StringRef path) {
+  Expected<Doxyfile> doxyfile =
+      Doxyfile::read(workspace.snapshot(), path, workspace.root(), llvm::sys::Process::GetEnv);
+  if (!doxyfile)
+    return doxyfile.takeError();
+  for (const StringRef key :
+       {"INPUT", "EXCLUDE", "FILE_PATTERNS", "EXCLUDE_PATTERNS", "INCLUDE_PATH"})
+    if (doxyfile->list(key).size() > limits::DoxyfileEntries)
+      return errorAt(doxyfile->placeOf(key), key + " has more than the limit of " +
+                                                 Twine(limits::DoxyfileEntries) + " entries");
+
+  DoxygenSettings settings;
+  settings.root = workspace.root();
+  const std::string start = workingFolder(*doxyfile, workspace);
+  settings.readInput(*doxyfile, workspace.snapshot(), start);
+  if (settings.input.empty())
+    return errorAt(
+        doxyfile->placeOf("INPUT"), "nothing that INPUT names exists",
+        "name the Doxyfile that Doxygen ran on, not a template, or leave 'doxyfile' out");
+  settings.readPatterns(*doxyfile);
+
+  settings.pathsRead = doxyfile->paths();
+  settings.extractsAll = doxyfile->flag("EXTRACT_ALL", false);
+  settings.showsFiles = doxyfile->flag("SHOW_FILES", true);
+  settings.listsSources = doxyfile->flag("SOURCE_BROWSER", false);
+  settings.listsHeaders = doxyfile->flag("VERBATIM_HEADERS", true);
+  settings.expandsMacros = doxyfile->flag("MACRO_EXPANSION", false);
+  settings.stripsPaths = !doxyfile->list("STRIP_FROM_PATH").empty();
+  settings.maxNodes = doxyfile->number("DOT_GRAPH_MAX_NODES", settings.maxNodes);
+  settings.maxDepth = doxyfile->number("MAX_DOT_GRAPH_DEPTH", 0);
+  if (doxyfile->flag("SEARCH_INCLUDES", true))
+    settings.includePath = resolveAll(doxyfile->list("INCLUDE_PATH"), start);
+  settings.strippedFromIncludes = resolveAll(doxyfile->list("STRIP_FROM_INC_PATH"), start);
+  settings.predefined = doxyfile->list("PREDEFINED").vec();
+  settings.mappedExtensions = extensionsMappedToC(*doxyfile);
+  return settings;
+}
+
+void DoxygenSettings::readInput(const Doxyfile &doxyfile, const Snapshot &snapshot,
+                                StringRef start) {
+
+  isComplete = !doxyfile.lacksVariable("INPUT");
+  isRecursive = doxyfile.flag("RECURSIVE", false);
+  if (doxyfile.list("INPUT").empty())
+    input.insert(start);
+  for (const std::string &path : resolveAll(doxyfile.list("INPUT"), start)) {
+    if (snapshot.kindOf(path) != EntryKind::Absent)
+      input.insert(path);
+    else if (extensionOf(path).empty())
+      isComplete = false;
+  }
+  for (const std::string &path : resolveAll(doxyfile.list("EXCLUDE"), start))
+    excluded.insert(path);
+}
+
+void DoxygenSettings::readPatterns(const Doxyfile &doxyfile) {
+  ignoresCase = !doxyfile.flag("CASE_SENSE_NAMES", true);
+  auto add = [&](std::vector<llvm::GlobPattern> &patterns, StringRef text) {
+    const StringRef kept = patternTexts.insert(ignoresCase ? text.lower() : text).first->getKey();
+    if (Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(kept))
+      patterns.push_back(std::move(*pattern));
+    else // Doxygen, too, takes a malformed pattern to match nothing.
+      llvm::consumeError(pattern.takeError());
+  };
+  for (const std::string &text : doxyfile.list("FILE_PATTERNS"))
+    add(filePatterns, text);
+  if (filePatterns.empty() || doxyfile.extendsDefault("FILE_PATTERNS")) {
+    add(filePatterns, "*.inc");
+    for (const StringRef extension : KnownExtensions)
+      add(filePatterns, ("*" + extension).str());
+  }
+  for (const std::string &text : doxyfile.list("EXCLUDE_PATTERNS"))
+    add(excludePatterns, text);
+}
+
+bool DoxygenSettings::matches(ArrayRef<llvm::GlobPattern> patterns, StringRef path) const {
+  const std::string whole = ignoresCase ? path.lower() : path.str();
+  const std::string top = (ignoresCase ? StringRef(root).lower() : root) + "/";
+  const StringRef below = StringRef(whole).substr(top.size() - 1);
+  // Doxygen matches absolute paths. If `*/test/*` matches only because of where the checkout lies
+  // on this machine, it did not match where the docs were made.
+  return llvm::any_of(patterns, [&](const llvm::GlobPattern &pattern) {
+    return pattern.match(baseName(whole)) || pattern.match(pattern.match(top) ? below : whole);
+  });
+}
+
+bool DoxygenSettings::isExcluded(StringRef path) const {
+  for (; path.size() > 1 && path != root; path = folderOf(path))
+    if (excluded.contains(path) || matches(excludePatterns, path))
+      return true;
+  return false;
+}
+
+bool DoxygenSettings::reads(StringRef path) const {
+  bool isInput = input.contains(path);
+  for (StringRef folder = folderOf(path); !isInput && folder.size() > 1;
+       folder = folderOf(folder)) {
+    isInput = input.contains(folder) && matches(filePatterns, path);
+    if (!isRecursive || baseName(folder).starts_with("."))
+      break;
+  }
+  return isInput && !isExcluded(path);
+}
+
+bool isParsedByDefault(StringRef extension) {
+  return llvm::is_contained(KnownExtensions, extension);
+}
+
+} // namespace layerlint

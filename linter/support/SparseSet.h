@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace layerlint {
+
+/// A set of small integers that empties in constant time, for searches that repeat often and
+/// touch little.
+class SparseSet {
+public:
+  void clear() { ++round; }
+  bool contains(uint32_t id) const { return id < rounds.size() && rounds[id] == round; }
+
+  /// Returns whether `id` is new.
+  bool insert(uint32_t id) {
+    if (id >= rounds.size())
+      rounds.resize(std::max<size_t>(size_t{id} + 1, rounds.size() * 2));
+    if (rounds[id] == round)
+      return false;
+    rounds[id] = round;
+    return true;
+  }
+
+private:
+  std::vector<uint32_t> rounds;
+  uint32_t round = 1;
+};
+
+} // namespace layerlint

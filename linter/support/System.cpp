@@ -1,0 +1,241 @@
+#include "support/System.h"
+
+#include "support/InputError.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Errno.h>
+#include <llvm/Support/Program.h>
+
+#include <array>
+#include <climits>
+#include <csignal>
+#include <dirent.h>
+#include <fcntl.h>
+#include <functional>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace layerlint::sys {
+namespace {
+
+using CPath = llvm::SmallString<256>;
+using llvm::sys::RetryAfterSignal;
+
+int64_t nanoseconds(const timespec &time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
+
+Error cannotRead(StringRef path) {
+  return errorAt({path.str()}, "cannot be read: " + llvm::sys::StrError());
+}
+
+/// The pipe to one standard stream of a child process.
+class Channel {
+public:
+  explicit Channel(int stream) {
+    if (::pipe2(ends.data(), O_CLOEXEC) == 0 && stream == STDIN_FILENO) {
+      std::swap(ends[0], ends[1]);
+      ::fcntl(parentEnd(), F_SETFL, O_NONBLOCK);
+    }
+  }
+  ~Channel() {
+    closeChildEnd();
+    closeParentEnd();
+  }
+  Channel(const Channel &) = delete;
+  Channel &operator=(const Channel &) = delete;
+
+  int parentEnd() const { return ends[0]; }
+  int childEnd() const { return ends[1]; }
+  bool isOpen() const { return parentEnd() >= 0; }
+  void closeParentEnd() { closeEnd(ends[0]); }
+  void closeChildEnd() { closeEnd(ends[1]); }
+
+  /// Sends what fits without waiting, drops that from `text`, and closes once nothing is left.
+  void send(StringRef &text) {
+    const ssize_t sent = ::write(parentEnd(), text.data(), text.size());
+    text = text.drop_front(std::max<ssize_t>(sent, 0));
+    if (text.empty() || (sent < 0 && errno != EAGAIN && errno != EINTR))
+      closeParentEnd();
+  }
+
+  /// Appends what has arrived to `text`, and closes at the end of the stream.
+  void receive(std::string &text) {
+    std::array<char, 65536> buffer;
+    const ssize_t got = RetryAfterSignal(-1, ::read, parentEnd(), buffer.data(), buffer.size());
+    if (got > 0)
+      text.append(buffer.data(), size_t(got));
+    else
+      closeParentEnd();
+  }
+
+private:
+  static void closeEnd(int &descriptor) {
+    if (descriptor >= 0)
+      ::close(std::exchange(descriptor, -1));
+  }
+
+  std::array<int, 2> ends{-1, -1};
+};
+
+/// The null-terminated array that `posix_spawn` takes.
+std::vector<char *> pointersTo(Strings &words) {
+  std::vector<char *> pointers;
+  for (std::string &word : words)
+    pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+/// Serves the three streams together, since a child that waits to write does not read.
+void communicate(std::array<Channel, 3> &streams, StringRef input, ProcessResult &result) {
+  while (llvm::any_of(streams, std::mem_fn(&Channel::isOpen))) {
+    std::array<pollfd, 3> waits{{{streams[0].parentEnd(), POLLOUT, 0},
+                                 {streams[1].parentEnd(), POLLIN, 0},
+                                 {streams[2].parentEnd(), POLLIN, 0}}};
+    RetryAfterSignal(-1, ::poll, waits.data(), waits.size(), -1);
+    if (waits[0].revents != 0)
+      streams[0].send(input);
+    if (waits[1].revents != 0)
+      streams[1].receive(result.output);
+    if (waits[2].revents != 0)
+      streams[2].receive(result.errors);
+  }
+}
+
+} // namespace
+
+Entry entryAt(StringRef path) {
+  struct stat found{};
+  if (::lstat(CPath(path).c_str(), &found) != 0)
+    return {};
+  const FileStatus status{uint64_t(found.st_size), found.st_ino, nanoseconds(found.st_mtim),
+                          nanoseconds(found.st_ctim)};
+  if (S_ISREG(found.st_mode))
+    return {EntryKind::File, status};
+  if (S_ISDIR(found.st_mode))
+    return {EntryKind::Folder, status};
+  if (S_ISLNK(found.st_mode))
+    return {EntryKind::Link, status};
+  return {};
+}
+
+std::string linkTarget(StringRef path) {
+  std::array<char, PATH_MAX> text;
+  const ssize_t length = ::readlink(CPath(path).c_str(), text.data(), text.size());
+  return {text.data(), size_t(std::max<ssize_t>(length, 0))};
+}
+
+Expected<std::vector<FolderEntry>> listFolder(StringRef folder) {
+  DIR *stream = ::opendir(CPath(folder).c_str());
+  if (stream == nullptr)
+    return cannotRead(folder);
+  std::vector<FolderEntry> entries;
+  while (const dirent *child = ::readdir(stream)) {
+    const StringRef name = child->d_name;
+    if (name == "." || name == "..")
+      continue;
+    EntryKind kind = child->d_type == DT_DIR ? EntryKind::Folder : EntryKind::File;
+    if (child->d_type != DT_DIR && child->d_type != DT_REG)
+      kind = entryAt(joinPath(folder, name)).kind;
+    if (kind != EntryKind::Absent)
+      entries.push_back({name.str(), kind});
+  }
+  ::closedir(stream);
+  return entries;
+}
+
+Expected<StringRef> readFile(StringRef path, size_t limit,
+                             llvm::function_ref<char *(size_t)> allocate, uint64_t offset,
+                             size_t length) {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer.
+  const int descriptor = ::open(CPath(path).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0)
+    return cannotRead(path);
+  auto closer = llvm::make_scope_exit([&] { ::close(descriptor); });
+  struct stat status{};
+  if (::fstat(descriptor, &status) != 0)
+    return cannotRead(path);
+  if (!S_ISREG(status.st_mode))
+    return errorAt({path.str()}, "is not a regular file");
+  const auto size = uint64_t(status.st_size);
+  if (size > limit)
+    return tooLarge(path, limit);
+
+  length = std::min<uint64_t>(length, size - std::min(offset, size));
+  char *bytes = allocate(length);
+  size_t filled = 0;
+  while (filled < length) {
+    const ssize_t got = RetryAfterSignal(-1, ::pread, descriptor, bytes + filled, length - filled,
+                                         off_t(offset + filled));
+    if (got < 0)
+      return cannotRead(path);
+    if (got == 0)
+      break;
+    filled += size_t(got);
+  }
+  return StringRef(bytes, filled);
+}
+
+std::optional<int> standardStreamAt(StringRef path) {
+  struct stat named{};
+  struct stat opened{};
+  if (::stat(CPath(path).c_str(), &named) != 0)
+    return std::nullopt;
+  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO})
+    if (::fstat(descriptor, &opened) == 0 && opened.st_dev == named.st_dev &&
+        opened.st_ino == named.st_ino)
+      return descriptor;
+  return std::nullopt;
+}
+
+void ignoreWriteSignals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+Strings environmentWithout(ArrayRef<StringRef> names) {
+  Strings kept;
+  for (char **entry = environ; *entry != nullptr; ++entry)
+    if (!llvm::is_contained(names, StringRef(*entry).split('=').first))
+      kept.emplace_back(*entry);
+  return kept;
+}
+
+Expected<ProcessResult> runProcess(ArrayRef<std::string> command, ArrayRef<std::string> environment,
+                                   StringRef input) {
+  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command.front());
+  if (!program)
+    return failure(command.front() + " is not on PATH");
+
+  ignoreWriteSignals(); // The child may exit before it has read its input.
+  std::array streams{Channel(STDIN_FILENO), Channel(STDOUT_FILENO), Channel(STDERR_FILENO)};
+  if (!llvm::all_of(streams, std::mem_fn(&Channel::isOpen)))
+    return failure("cannot run " + command.front() + ": " + llvm::sys::StrError());
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  for (const auto [descriptor, stream] : llvm::enumerate(streams))
+    ::posix_spawn_file_actions_adddup2(&actions, stream.childEnd(), int(descriptor));
+  Strings words = command.vec(), variables = environment.vec();
+  pid_t child = 0;
+  const int code = ::posix_spawn(&child, program->c_str(), &actions, nullptr,
+                                 pointersTo(words).data(), pointersTo(variables).data());
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (code != 0)
+    return failure("cannot run " + command.front() + ": " + llvm::sys::StrError(code));
+
+  for (Channel &stream : streams)
+    stream.closeChildEnd();
+  ProcessResult result;
+  communicate(streams, input, result);
+  int status = 0;
+  RetryAfterSignal(-1, ::waitpid, child, &status, 0);
+  result.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+  return result;
+}
+
+} // namespace layerlint::sys

@@ -1,0 +1,88 @@
+// One state of the files: the work tree, git's index, a commit, or any of these with edits that
+// exist only in memory. Every read of a project file goes through a snapshot.
+//
+// A snapshot is the disk plus an overlay of the paths that differ from it. So files that a commit
+// shares with the work tree keep their status, and the cache serves both. Revisions.h makes the
+// snapshots that need git.
+#pragma once
+
+#include "support/System.h"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <memory>
+
+namespace layerlint {
+
+/// Paths are absolute, and real unless a function says that it follows symlinks. Reading is safe
+/// from any thread. A copy has its own overlay, and shares what has been read from the disk.
+class Snapshot {
+public:
+  /// The work tree, as it is on the disk.
+  Snapshot();
+  /// No files at all, until `setFile` adds some.
+  static Snapshot empty();
+
+  /// Does not follow a symlink in the last segment. A path in the overlay has only a size as its
+  /// status.
+  Entry entryAt(StringRef path) const;
+  /// Follows symlinks.
+  EntryKind kindOf(StringRef path) const;
+  std::string linkTarget(StringRef path) const;
+  /// Resolves the symlinks of the part of `path` that exists, and normalises the rest.
+  std::string realPath(StringRef path) const;
+
+  /// Sorted by name.
+  Expected<std::vector<FolderEntry>> list(StringRef folder) const;
+
+  /// The file's bytes, which are followed by a NUL and live as long as any copy of the snapshot.
+  /// The disk is read once for each path, so a file that is saved during a run looks unchanged.
+  /// Refuses a file of more than `limit` bytes.
+  Expected<StringRef> read(StringRef path, size_t limit) const;
+  /// `read`, then `decodeText`. Follows symlinks.
+  Expected<std::string> readText(StringRef path, size_t limit) const;
+  /// Replaces `bytes` with the file's, and keeps no copy. For bulky input that is parsed once and
+  /// never quoted, such as a compile database or Doxygen's output.
+  Error readInto(StringRef path, size_t limit, std::string &bytes) const;
+  /// `readInto` for at most `length` bytes from `offset` on, of a file of any size.
+  Error readPart(StringRef path, uint64_t offset, size_t length, std::string &bytes) const;
+
+  /// Whether an equal status at a later time fails to prove that a file still has the content that
+  /// this snapshot read: it is in the overlay, or was written within a clock tick of the snapshot's
+  /// start. git calls such a file "racily clean".
+  bool isRacy(const FileStatus &status) const;
+
+  // The overlay. These take real paths, and must not run beside reads of the same snapshot.
+
+  void setFile(StringRef path, std::string content);
+  /// `content` is not copied, so it has to outlive the snapshot, and be followed by a NUL.
+  void setStaticFile(StringRef path, StringRef content);
+  void setLink(StringRef path, std::string target);
+  /// Removes a file, or a folder with all that the disk has below it.
+  void remove(StringRef path);
+
+private:
+  class Disk;
+
+  /// Replaces the disk's entry at a path, and all that the disk has below it.
+  struct Override {
+    EntryKind kind = EntryKind::Absent;
+    /// A file's bytes, or a symlink's target.
+    StringRef content;
+    std::shared_ptr<const std::string> owner;
+  };
+
+  void set(StringRef path, Override entry);
+  const Override *overrideOf(StringRef path) const;
+  bool isOnDisk(StringRef path) const;
+  Error copy(StringRef path, size_t limit, uint64_t offset, size_t length,
+             std::string &bytes) const;
+
+  std::shared_ptr<Disk> disk;
+  llvm::StringMap<Override> overrides;
+  /// For each folder, the names of the overrides in it.
+  llvm::StringMap<llvm::StringSet<>> children;
+};
+
+} // namespace layerlint
