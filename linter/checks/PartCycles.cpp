@@ -83,10 +83,11 @@ IncludeGraph graphOfParts(size_t partCount, const PartLinks &links) {
 
 Finding findingOnCycle(const IncludeGraph &graph, const CycleEdge &cycle) {
   Finding finding = Finding::at(graph, cycle.edge, FindingKind::Acyclic);
-  finding.cycleSet = cycle.set;
+  finding.cycleGroup = cycle.set;
   finding.affected = 1;
-  finding.sources = {{graph.edge(cycle.edge).from, cycle.evidence, cycle.isDoubtful, cycle.cycle}};
-  finding.followBestOf(finding.sources);
+  finding.sources = {
+      {graph.edge(cycle.edge).from, cycle.evidence, cycle.mayBeInfeasible, cycle.cycle}};
+  finding.useBestRouteOf(finding.sources);
   return finding;
 }
 
@@ -107,7 +108,7 @@ std::vector<Finding> checkPartCycles(CheckContext &context) {
       llvm::for_each(route, [&](EdgeId edge) { context.involve(edge); });
       if (!graph.isBlamable(graph.edge(route.front()).from))
         continue;
-      CycleEdge real{route.front(), cycle.set, cycle.evidence, cycle.isDoubtful};
+      CycleEdge real{route.front(), cycle.set, cycle.evidence, cycle.mayBeInfeasible};
       for (const EdgeId step : cycle.cycle)
         real.cycle.append(step == cycle.edge ? route
                                              : byLine[small.edge(step).line]->second.front());

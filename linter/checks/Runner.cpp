@@ -64,7 +64,7 @@ public:
     result.groups = matcher.groups();
     for (const Rule &rule : request.config.rules) {
       if (rule.severity == Severity::Off)
-        waivers.creditAll(rule.id);
+        waivers.markAllUsed(rule.id);
       else if (rule.kind == RuleKind::Drift)
         runDrift(rule);
       else if (isConfigSound)
@@ -99,7 +99,7 @@ private:
         graph, rule, matcher, commands, ignoresInactive(rule), usableEdges(rule), request.changed};
     noteIfIdle(rule);
     if (ignoresInactive(rule) || rule.kind == RuleKind::Limit)
-      waivers.creditInactive(rule.id);
+      waivers.markInactiveUsed(rule.id);
     const llvm::BitVector waivedEdges = waivers.waivedEdges(rule.id);
     if (waivedEdges.empty())
       return accept(rule, checkByKind(context));
@@ -107,7 +107,7 @@ private:
     // What the waivers hide is the difference between a run without them and one with them.
     context.involved.resize(graph.edges().size());
     std::vector<Finding> before = checkByKind(context);
-    waivers.credit(rule.id, std::exchange(context.involved, {}));
+    waivers.markUsed(rule.id, std::exchange(context.involved, {}));
     context.usable.reset(waivedEdges);
     std::vector<Finding> after = checkByKind(context);
 
@@ -165,9 +165,9 @@ private:
       hiding.set(finding.edge);
       result.waived.emplace_back(std::move(finding)).rule = rule.id;
     }
-    waivers.credit(rule.id, hiding);
+    waivers.markUsed(rule.id, hiding);
     if (drift.ignoresInactive)
-      waivers.creditInactive(rule.id);
+      waivers.markInactiveUsed(rule.id);
     accept(rule, std::move(kept));
   }
 
@@ -175,7 +175,7 @@ private:
     for (Finding &finding : findings) {
       finding.rule = rule.id;
       finding.isWarning = finding.isWarning || rule.severity == Severity::Warning;
-      (waivers.hidesByFile(finding) ? result.waived : result.findings)
+      (waivers.applyFileWaivers(finding) ? result.waived : result.findings)
           .push_back(std::move(finding));
     }
   }

@@ -166,14 +166,14 @@ void Trespasses::addSources(Found &found, const Exit &exit) {
     if (source.evidence == Evidence::Inactive && context.ignoresInactive)
       continue;
     // The first source is kept as the best, and the headline speaks of it.
-    const bool isBest = finding.sources.empty() ||
-                        std::pair(source.rank(), file) <
-                            std::pair(finding.sources[0].rank(), finding.sources[0].file);
+    const bool isBest =
+        found.sources.empty() ||
+        std::pair(source.rank(), file) < std::pair(found.sources[0].rank(), found.sources[0].file);
     if (isBest)
       finding.message = ban->describe(graph.edge(source.route.back()));
-    finding.sources.push_back(std::move(source));
+    found.sources.push_back(std::move(source));
     if (isBest)
-      std::swap(finding.sources.front(), finding.sources.back());
+      std::swap(found.sources.front(), found.sources.back());
   }
 }
 
@@ -181,11 +181,11 @@ void Trespasses::addSources(Found &found, const Exit &exit) {
 void Trespasses::addRoundabout(Finding &finding, const Exit &exit, ArrayRef<FileId> affected) {
   constexpr size_t MostTries = 4;
   for (const FileId file : llvm::reverse(affected.take_back(MostTries))) {
-    if (!finding.roundabout.empty() || near.reachesHolder(file))
+    if (!finding.indirectExample.empty() || near.reachesHolder(file))
       continue;
     Source source = wide.best(file, exit.ending);
     if (source.evidence != Evidence::Inactive)
-      finding.roundabout = std::move(source.route);
+      finding.indirectExample = std::move(source.route);
   }
 }
 
@@ -218,11 +218,12 @@ std::vector<Finding> Trespasses::takeFindings() {
   SparseSet counted;
   for (auto &[key, found] : all) {
     Finding &finding = findings.emplace_back(std::move(found.finding));
-    std::ranges::stable_sort(finding.sources, {},
+    std::ranges::stable_sort(found.sources, {},
                              [](const Source &s) { return std::pair(s.file, s.rank()); });
-    const auto repeats = std::ranges::unique(finding.sources, {}, &Source::file);
-    finding.sources.erase(repeats.begin(), repeats.end());
-    finding.followBestOf(finding.sources);
+    const auto repeats = std::ranges::unique(found.sources, {}, &Source::file);
+    found.sources.erase(repeats.begin(), repeats.end());
+    finding.sources = std::move(found.sources);
+    finding.useBestRouteOf(finding.sources);
 
     counted.clear();
     for (const SharedFiles &files : found.affected)

@@ -36,6 +36,7 @@ private:
   using SharedFiles = std::shared_ptr<const std::vector<FileId>>;
   struct Found {
     Finding finding;
+    std::vector<Source> sources;
     /// One list for each ban. The lines of a file mostly share theirs.
     SmallVector<SharedFiles, 1> affected;
   };

@@ -6,14 +6,29 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 namespace layerlint {
 
 StringRef toString(FindingKind kind) {
-  static constexpr std::array<StringRef, 11> Names{
-      "forbid", "layers",       "unassigned", "independent", "acyclic", "require",
-      "limit",  "undocumented", "stale",      "waiver",      "baseline"};
+  static constexpr std::array<StringRef, 16> Names{
+      "forbid",       "layers", "unassigned", "independent", "acyclic", "require",
+      "limit",        "allow",  "unlinked",   "indirect",    "leaked",  "private",
+      "undocumented", "stale",  "waiver",     "baseline"};
+  static_assert(Names.size() == size_t(FindingKind::Baseline) + 1);
   return Names[size_t(kind)];
+}
+
+SourceList SourceList::withRouteSuffix(Route suffix) const {
+  SourceList copy = *this;
+  copy.suffix = std::move(suffix);
+  return copy;
+}
+
+Route SourceList::routeOf(const Source &source) const {
+  Route route = source.route;
+  route.append(suffix);
+  return route;
 }
 
 Finding Finding::at(const IncludeGraph &graph, EdgeId edge, FindingKind kind) {
@@ -28,11 +43,12 @@ Finding Finding::at(const IncludeGraph &graph, EdgeId edge, FindingKind kind) {
           .edge = edge};
 }
 
-void Finding::followBestOf(ArrayRef<Source> candidates) {
+void Finding::useBestRouteOf(const SourceList &candidates) {
+  assert(!candidates.empty() && "there is no route to choose");
   const Source &best = *std::ranges::min_element(candidates, {}, &Source::rank);
-  chain = best.route;
+  chain = candidates.routeOf(best);
   evidence = best.evidence;
-  isWarning = isWarning || best.isDoubtful;
+  isWarning = isWarning || best.mayBeInfeasible;
 }
 
 void sortFindings(std::vector<Finding> &findings) {

@@ -1,3 +1,4 @@
+// A finding is one place where a project breaks one of its rules.
 #pragma once
 
 #include "graph/IncludeGraph.h"
@@ -10,6 +11,7 @@ namespace layerlint {
 
 using FileSet = llvm::SparseBitVector<>;
 
+/// The `kind` field of a finding in JSON. One kind of rule can yield several kinds of finding.
 enum class FindingKind : uint8_t {
   Forbid,
   Layers,
@@ -18,6 +20,11 @@ enum class FindingKind : uint8_t {
   Acyclic,
   Require,
   Limit,
+  Allow,
+  Unlinked,
+  Indirect,
+  Leaked,
+  Private,
   Undocumented,
   Stale,
   Waiver,
@@ -26,80 +33,122 @@ enum class FindingKind : uint8_t {
 
 StringRef toString(FindingKind kind);
 
-/// A `from` file that reaches a finding without crossing another, and its best route there.
+/// A file that breaks a rule by reaching a finding's line, with its best route to that line. A file
+/// that reaches the line only through another file under the same rule is not a source.
 struct Source {
   FileId file;
   Evidence evidence;
-  /// Every route is inactive and has two or more conditional lines, which may exclude each other.
-  bool isDoubtful;
+  /// No build may be able to take any of the file's routes: each is inactive, and has two or more
+  /// lines under `#if` conditions that could exclude each other.
+  bool mayBeInfeasible;
+  /// In a `SourceList` this lacks the list's route suffix; `SourceList::routeOf` adds it.
   Route route;
 
-  /// Lower is better.
-  auto rank() const { return std::tuple(evidence, isDoubtful, route.size()); }
+  /// Orders sources by how good an example their route is. Lower is better.
+  auto rank() const { return std::tuple(evidence, mayBeInfeasible, route.size()); }
 };
 
+/// The sources of one finding, sorted by file. Copies share their storage, because each line of an
+/// umbrella header can have the same thousands of sources, with routes that differ only at the end.
+class SourceList {
+public:
+  SourceList() = default;
+  SourceList(std::vector<Source> sources)
+      : shared(std::make_shared<const std::vector<Source>>(std::move(sources))) {}
+  SourceList(std::initializer_list<Source> sources) : SourceList(std::vector(sources)) {}
+
+  /// The same sources, for a finding whose routes all end with the edges of `suffix`.
+  SourceList withRouteSuffix(Route suffix) const;
+  const Route &routeSuffix() const { return suffix; }
+  /// The whole route of one of these sources.
+  Route routeOf(const Source &source) const;
+
+  /// Lists that share their storage have the same `begin()`, so it can serve as a cache key.
+  const Source *begin() const { return shared ? shared->data() : nullptr; }
+  const Source *end() const { return begin() + size(); }
+  size_t size() const { return shared ? shared->size() : 0; }
+  bool empty() const { return size() == 0; }
+
+private:
+  std::shared_ptr<const std::vector<Source>> shared;
+  Route suffix;
+};
+
+/// One violation of a rule: where it is, how to describe it, and which files cause it.
 struct Finding {
   std::string rule;
   FindingKind kind = FindingKind::Forbid;
-  /// Never an error, whatever the rule's severity. The rule runner sets it for warning rules too.
+  /// Set if the rule's severity is `warning`, or if the check is too unsure to report an error.
   bool isWarning = false;
 
-  /// Relative to the root, or `@build/...`. It can be a map, a diagram or the baseline.
+  /// The file that holds the finding, relative to the root or as `@build/...`. Besides a source
+  /// file, this can be a Doxygen map, a diagram or the baseline.
   std::string file;
   unsigned line = 1;
-  /// In bytes. A length of 0 means that nothing on the line is to be underlined.
+  /// The text to underline, in bytes. A length of 0 underlines nothing.
   unsigned column = 1;
   unsigned length = 0;
+  /// The file that must not be included or reached, if the finding is about one.
   std::optional<std::string> target;
   Evidence evidence = Evidence::Active;
 
-  /// A lowercase headline without a full stop, which can stand alone.
+  /// A lowercase headline without a full stop. It must make sense without the notes.
   std::string message;
-  /// Context that only the check knows. Reports add the rule's reason, the route and conditions.
+  /// Further facts from the check. Reports add the rule's reason, the route and its conditions.
   Strings notes;
   std::string help;
-  /// Unique in a run, and the same after lines have moved.
+  /// An id that is unique in a run, and stays the same when the line moves within its file.
   std::string fingerprint;
 
-  /// The `#include` that it sits on, if it sits on one.
+  /// The `#include` line that the finding is on, or `NoId` if it is not on one.
   EdgeId edge = NoId;
-  /// How many `from` files reach it.
+  /// How many files break the rule here: the sources, and the files that reach it through them.
   size_t affected = 0;
-  /// Sorted by file.
-  std::vector<Source> sources;
-  /// The best route of a source; for `acyclic`, a shortest cycle that starts with this line.
+  SourceList sources;
+  /// The best route of any source. For `acyclic`, a shortest cycle that starts with this line.
   Route chain;
-  /// As an example, the route of an affected file that is no source; may be empty.
-  Route roundabout;
+  /// The route of one affected file that is not a source, as an example. May be empty.
+  Route indirectExample;
 
-  /// `acyclic`: findings of one rule with one number lie in one strongly connected set.
-  uint32_t cycleSet = NoId;
-  /// `acyclic` with a capture: the parts that the line leads from and to.
+  /// For `acyclic`: findings of one rule with the same number are in one strongly connected set.
+  uint32_t cycleGroup = NoId;
+  /// For `acyclic`: the line is in the reported cut, a cheapest set of lines whose removal breaks
+  /// every cycle.
+  bool isInCut = false;
+  /// For `acyclic`: the line is not in the reported cut, but is in another that is just as cheap.
+  bool isInTiedCut = false;
+  /// For `acyclic` with a capture: the parts (such as folders) that the line leads from and to.
   std::string fromPart, toPart;
-  /// `limit`: how many files are included.
+  /// For `limit`: how many files are included.
   size_t count = 0;
-  /// `drift`: the maps that show it, relative to the root and sorted.
+  /// For `drift`: the maps that show the difference, relative to the root and sorted.
   Strings maps;
 
-  /// The files that take part in it besides the one that holds it, such as those on its routes. A
-  /// changed-file run shows the finding if one of them has changed. Filled only on request, and
-  /// shared where many findings have the same ones.
+  /// The other files that take part in the finding, such as those on its routes. A changed-file run
+  /// shows the finding if one of them has changed. Filled only on request, and shared between
+  /// findings that have the same participants.
   std::shared_ptr<const FileSet> participants;
   /// A changed file takes part in it other than by holding it.
   bool touchesChange = false;
 
-  /// A finding that sits on an `#include` line, with its file, position, target and evidence.
+  /// A finding on an `#include` line, with that line's file, position, target and evidence.
   static Finding at(const IncludeGraph &graph, EdgeId edge, FindingKind kind);
 
-  /// Takes `chain` and `evidence` from the best of `candidates`, and is a warning if that is
-  /// doubtful.
-  void followBestOf(ArrayRef<Source> candidates);
+  /// Whether the finding is about a waiver or a baseline entry, and not about the code.
+  bool isHousekeeping() const {
+    return kind == FindingKind::Waiver || kind == FindingKind::Baseline;
+  }
+
+  /// Takes `chain` and `evidence` from the best of `candidates`, which must not be empty. The
+  /// finding becomes a warning if even that route may be infeasible.
+  void useBestRouteOf(const SourceList &candidates);
 };
 
-/// By file, line, rule and target.
+/// Sorts findings by file, line, rule and target.
 void sortFindings(std::vector<Finding> &findings);
 
-/// `findings` are sorted. Lookalikes in one file are told apart by their order.
+/// Sets each `fingerprint`. The findings must be sorted, since those that differ only in their line
+/// are told apart by their order.
 void assignFingerprints(std::vector<Finding> &findings);
 
 } // namespace layerlint

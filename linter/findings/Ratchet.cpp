@@ -18,7 +18,7 @@ BaselineKey keyOf(const Finding &finding) {
 Baseline recordBaseline(const IncludeGraph &graph, ArrayRef<Finding> findings) {
   Baseline baseline;
   for (const Finding &finding : findings) {
-    if (finding.kind == FindingKind::Waiver || finding.kind == FindingKind::Baseline)
+    if (finding.isHousekeeping())
       continue;
     BaselineEntry &entry = baseline[keyOf(finding)];
     entry.count = std::max(entry.count, finding.count);
@@ -49,7 +49,7 @@ Baseline pruneBaseline(const Baseline &recorded, const Baseline &current) {
 
 bool isKnown(const Baseline &baseline, const IncludeGraph &graph, Finding &finding) {
   const auto found = baseline.find(keyOf(finding));
-  if (found == baseline.end() || finding.kind == FindingKind::Waiver)
+  if (found == baseline.end() || finding.isHousekeeping())
     return false;
   const BaselineEntry &entry = found->second;
   if (finding.count > entry.count) {
@@ -68,7 +68,8 @@ bool isKnown(const Baseline &baseline, const IncludeGraph &graph, Finding &findi
   }
   if (added.empty())
     return true;
-  finding.followBestOf(added);
+  finding.useBestRouteOf(
+      SourceList(std::move(added)).withRouteSuffix(finding.sources.routeSuffix()));
   finding.notes.push_back("the baseline knows this line, but not that " + listed(names, 3) +
                           (names.size() == 1 ? " reaches it" : " reach it"));
   return false;
@@ -78,7 +79,7 @@ std::vector<Finding> staleEntries(const Baseline &baseline, ArrayRef<Finding> fi
                                   StringRef baselineFile) {
   std::set<BaselineKey> present;
   for (const Finding &finding : findings)
-    if (finding.kind != FindingKind::Waiver)
+    if (!finding.isHousekeeping())
       present.insert(keyOf(finding));
 
   std::vector<Finding> stale;

@@ -17,30 +17,30 @@ std::optional<Waiver> parseWaiver(StringRef comment) {
   if (verb != "allow" && !waiver.coversFile) {
     if (verb.empty() || !rest.starts_with("("))
       return std::nullopt;
-    waiver.fault = inQuotes(verb) + " is neither 'allow' nor 'allow-file'";
+    waiver.error = inQuotes(verb) + " is neither 'allow' nor 'allow-file'";
     return waiver;
   }
   rest = rest.ltrim();
   if (!rest.consume_front("(") || !rest.contains(')')) {
-    waiver.fault = "its rule ids are not in parentheses";
+    waiver.error = "its rule ids are not in parentheses";
     return waiver;
   }
 
   const auto [list, reason] = rest.split(')');
   SmallVector<StringRef> ids;
   llvm::SplitString(list, ids, ", \t");
-  waiver.ids.assign(ids.begin(), ids.end());
+  waiver.ruleIds.assign(ids.begin(), ids.end());
   if (ids.empty()) {
-    waiver.fault = "it names no rule";
+    waiver.error = "it names no rule";
   } else if (llvm::none_of(reason, [](char c) { return llvm::isAlnum(c) || uint8_t(c) >= 0x80; })) {
-    waiver.fault = "it gives no reason";
+    waiver.error = "it gives no reason";
     waiver.help = "say why, after the closing parenthesis";
   }
   return waiver;
 }
 
-bool Waivers::Placed::names(StringRef rule) const {
-  return waiver.fault.empty() && llvm::is_contained(waiver.ids, rule);
+bool Waivers::LocatedWaiver::appliesTo(StringRef rule) const {
+  return waiver.error.empty() && llvm::is_contained(waiver.ruleIds, rule);
 }
 
 Waivers::Waivers(const IncludeGraph &graph, const Strings &ruleIds) : graph(graph) {
@@ -49,30 +49,31 @@ Waivers::Waivers(const IncludeGraph &graph, const Strings &ruleIds) : graph(grap
       std::optional<Waiver> waiver = parseWaiver(annotation.text);
       if (!waiver)
         continue;
-      for (const std::string &id : waiver->ids) {
-        if (waiver->fault.empty() && !llvm::is_contained(ruleIds, id)) {
-          waiver->fault = "there is no rule " + inQuotes(id);
+      for (const std::string &id : waiver->ruleIds) {
+        if (waiver->error.empty() && !llvm::is_contained(ruleIds, id)) {
+          waiver->error = "there is no rule " + inQuotes(id);
           waiver->help = suggestion(id, ruleIds, "the rules are " + listed(ruleIds, 8));
         }
       }
-      if (waiver->fault.empty() && !waiver->coversFile && annotation.includeLine == 0) {
-        waiver->fault = "it is not on an #include line, or alone just above one";
+      if (waiver->error.empty() && !waiver->coversFile && annotation.includeLine == 0) {
+        waiver->error = "it is not on an #include line, or alone just above one";
         waiver->help = "move it, or write allow-file for the whole file";
       }
-      Placed &placed = all.emplace_back(Placed{std::move(*waiver), file, &annotation});
+      LocatedWaiver &located =
+          waivers.emplace_back(LocatedWaiver{std::move(*waiver), file, &annotation});
       for (const EdgeId edge : graph.edgesFrom(file))
-        if (!placed.waiver.coversFile && graph.edge(edge).line == annotation.includeLine)
-          placed.edges.push_back(edge);
+        if (!located.waiver.coversFile && graph.edge(edge).line == annotation.includeLine)
+          located.edges.push_back(edge);
     }
   }
 }
 
 llvm::BitVector Waivers::waivedEdges(StringRef rule) const {
   llvm::BitVector edges;
-  for (const Placed &placed : all) {
-    if (!placed.names(rule))
+  for (const LocatedWaiver &located : waivers) {
+    if (!located.appliesTo(rule))
       continue;
-    for (const EdgeId edge : placed.edges) {
+    for (const EdgeId edge : located.edges) {
       edges.resize(graph.edges().size());
       edges.set(edge);
     }
@@ -80,51 +81,51 @@ llvm::BitVector Waivers::waivedEdges(StringRef rule) const {
   return edges;
 }
 
-void Waivers::creditWhere(StringRef rule, llvm::function_ref<bool(EdgeId)> matters) {
-  for (Placed &placed : all)
-    if (placed.names(rule) && llvm::any_of(placed.edges, matters))
-      placed.isUsed = true;
+void Waivers::markUsedIf(StringRef rule, llvm::function_ref<bool(EdgeId)> isNeeded) {
+  for (LocatedWaiver &located : waivers)
+    if (located.appliesTo(rule) && llvm::any_of(located.edges, isNeeded))
+      located.isUsed = true;
 }
 
-void Waivers::credit(StringRef rule, const llvm::BitVector &edges) {
-  creditWhere(rule, [&](EdgeId edge) { return edges.test(edge); });
+void Waivers::markUsed(StringRef rule, const llvm::BitVector &edges) {
+  markUsedIf(rule, [&](EdgeId edge) { return edges.test(edge); });
 }
 
-void Waivers::creditInactive(StringRef rule) {
-  creditWhere(rule, [&](EdgeId edge) { return graph.edge(edge).evidence == Evidence::Inactive; });
+void Waivers::markInactiveUsed(StringRef rule) {
+  markUsedIf(rule, [&](EdgeId edge) { return graph.edge(edge).evidence == Evidence::Inactive; });
 }
 
-void Waivers::creditAll(StringRef rule) {
-  for (Placed &placed : all)
-    placed.isUsed = placed.isUsed || placed.names(rule);
+void Waivers::markAllUsed(StringRef rule) {
+  for (LocatedWaiver &located : waivers)
+    located.isUsed = located.isUsed || located.appliesTo(rule);
 }
 
-bool Waivers::hidesByFile(const Finding &finding) {
-  const std::optional<FileId> file = all.empty() ? std::nullopt : graph.find(finding.file);
+bool Waivers::applyFileWaivers(const Finding &finding) {
+  const std::optional<FileId> file = waivers.empty() ? std::nullopt : graph.find(finding.file);
   if (!file)
     return false;
   bool isHidden = false;
-  for (Placed &placed : std::ranges::equal_range(all, *file, {}, &Placed::file))
-    if (placed.waiver.coversFile && placed.names(finding.rule))
-      isHidden = placed.isUsed = true;
+  for (LocatedWaiver &located : std::ranges::equal_range(waivers, *file, {}, &LocatedWaiver::file))
+    if (located.waiver.coversFile && located.appliesTo(finding.rule))
+      isHidden = located.isUsed = true;
   return isHidden;
 }
 
 std::vector<Finding> Waivers::warnings(bool isRunComplete) const {
   std::vector<Finding> found;
-  for (const Placed &placed : all) {
-    const Waiver &waiver = placed.waiver;
-    const bool isMalformed = !waiver.fault.empty();
-    if (!graph.isBlamable(placed.file) || placed.isUsed || (!isMalformed && !isRunComplete))
+  for (const LocatedWaiver &located : waivers) {
+    const Waiver &waiver = located.waiver;
+    const bool isMalformed = !waiver.error.empty();
+    if (!graph.isBlamable(located.file) || located.isUsed || (!isMalformed && !isRunComplete))
       continue;
-    found.push_back({.rule = waiver.ids.empty() ? "waiver" : waiver.ids.front(),
+    found.push_back({.rule = waiver.ruleIds.empty() ? "waiver" : waiver.ruleIds.front(),
                      .kind = FindingKind::Waiver,
                      .isWarning = true,
-                     .file = graph.file(placed.file).name,
-                     .line = placed.annotation->line,
-                     .column = placed.annotation->column,
-                     .length = unsigned(StringRef(placed.annotation->text).rtrim().size()),
-                     .message = isMalformed ? "this waiver has no effect: " + waiver.fault
+                     .file = graph.file(located.file).name,
+                     .line = located.annotation->line,
+                     .column = located.annotation->column,
+                     .length = unsigned(StringRef(located.annotation->text).rtrim().size()),
+                     .message = isMalformed ? "this waiver has no effect: " + waiver.error
                                             : "this waiver hides nothing",
                      .help = isMalformed ? waiver.help : "remove it"});
   }

@@ -1,4 +1,5 @@
-// Comments that excuse an `#include` line, or a whole file, from named rules.
+// A waiver is a comment such as `// layerlint: allow(rule-id) the reason`. It exempts one
+// `#include` line, or a whole file, from the rules that it names.
 #pragma once
 
 #include "findings/Finding.h"
@@ -8,55 +9,61 @@
 
 namespace layerlint {
 
+/// The parsed text of a waiver comment.
 struct Waiver {
+  /// True for `allow-file`, and false for `allow`, which covers one line.
   bool coversFile = false;
-  Strings ids;
-  /// Why it waives nothing; empty if it is well-formed.
-  std::string fault;
+  Strings ruleIds;
+  /// What is wrong with the comment, which then has no effect. Empty if it is well-formed.
+  std::string error;
+  /// How to correct `error`.
   std::string help;
 };
 
-/// `comment` starts at the mark that addresses layerlint. Returns nothing for prose.
+/// Parses a comment from its "layerlint:" on. Returns nothing if the comment is ordinary prose.
 std::optional<Waiver> parseWaiver(StringRef comment);
 
-/// The waivers of a project, and which of them have hidden something.
+/// All the waivers of a project. It tracks which of them are in use, to warn about the others.
 class Waivers {
 public:
-  /// `ruleIds` includes the rules that are off.
+  /// `ruleIds` lists every rule of the config, including those that are off.
   Waivers(const IncludeGraph &graph, const Strings &ruleIds);
 
-  /// One bit for each edge; empty if no line is waived for the rule.
+  /// The edges whose line is waived for `rule`, as one bit for each edge. Empty if there are none.
   llvm::BitVector waivedEdges(StringRef rule) const;
 
-  /// Credits the rule's line waivers that sit on one of `edges`.
-  void credit(StringRef rule, const llvm::BitVector &edges);
-  /// Credits the rule's line waivers on inactive lines, which another build may need.
-  void creditInactive(StringRef rule);
-  /// Credits all the waivers of a rule that did not run.
-  void creditAll(StringRef rule);
+  /// Marks the rule's line waivers as used if they are on one of `edges`.
+  void markUsed(StringRef rule, const llvm::BitVector &edges);
+  /// Marks the rule's waivers on inactive lines as used, since another build may need them.
+  void markInactiveUsed(StringRef rule);
+  /// Marks every waiver of the rule as used. This is for a rule that did not run.
+  void markAllUsed(StringRef rule);
 
-  /// Whether a file waiver hides the finding; if so, it is credited.
-  bool hidesByFile(const Finding &finding);
+  /// Returns whether an `allow-file` waiver hides the finding, and marks any such waiver as used.
+  bool applyFileWaivers(const Finding &finding);
 
-  /// Malformed waivers, and unless the run was incomplete, those that hid nothing.
+  /// One warning for each malformed waiver and each unused one. Unused waivers are reported only
+  /// after a complete run, since an incomplete one may have missed what they hide.
   std::vector<Finding> warnings(bool isRunComplete) const;
 
 private:
-  struct Placed {
+  /// A waiver, with the comment that it came from and the edges of the line that it covers.
+  struct LocatedWaiver {
     Waiver waiver;
     FileId file;
     const Annotation *annotation;
     SmallVector<EdgeId, 1> edges;
     bool isUsed = false;
 
-    bool names(StringRef rule) const;
+    /// Whether the waiver is well-formed and names `rule`.
+    bool appliesTo(StringRef rule) const;
   };
 
-  void creditWhere(StringRef rule, llvm::function_ref<bool(EdgeId)> matters);
+  void markUsedIf(StringRef rule, llvm::function_ref<bool(EdgeId)> isNeeded);
 
   const IncludeGraph &graph;
-  /// Sorted by file.
-  std::vector<Placed> all;
+  /// Sorted by file, so that the waivers of one file can be found by binary search.
+  std::vector<LocatedWaiver> waivers;
 };
 
 } // namespace layerlint

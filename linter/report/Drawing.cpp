@@ -13,7 +13,7 @@ class ArrowSet {
 public:
   ArrowSet(const IncludeGraph &graph, ArrayRef<Finding> findings) : graph(graph) {
     for (const auto &[index, finding] : llvm::enumerate(findings))
-      if (finding.edge != NoId && !isHousekeeping(finding))
+      if (finding.edge != NoId && !finding.isHousekeeping())
         findingsOn[finding.edge].push_back(index);
   }
 

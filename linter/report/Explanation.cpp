@@ -28,9 +28,9 @@ std::vector<Message> messagesOf(const RuleOutcome &rule) {
   llvm::DenseMap<uint64_t, size_t> messageOfSet;
   for (const Finding *finding : rule.findings) {
     const size_t index =
-        finding->cycleSet == NoId
+        finding->cycleGroup == NoId
             ? messages.size()
-            : messageOfSet.try_emplace(finding->cycleSet, messages.size()).first->second;
+            : messageOfSet.try_emplace(finding->cycleGroup, messages.size()).first->second;
     if (index == messages.size())
       messages.push_back({finding});
     Message &message = messages[index];
@@ -112,10 +112,10 @@ void Explainer::addReach(const Finding &finding, Strings &notes) const {
   std::string note = counted(more, "more file breaks", "more files break") + " the rule here";
   // Base names keep the route on one line; its start is written in full, for editors to follow.
   StringRef joint = more == 1 ? ": " : ", such as ";
-  for (const EdgeId edge : finding.roundabout) {
+  for (const EdgeId edge : finding.indirectExample) {
     const std::string place = placeOf(edge);
     note += joint;
-    note += edge == finding.roundabout.front() ? StringRef(place) : baseName(place);
+    note += edge == finding.indirectExample.front() ? StringRef(place) : baseName(place);
     joint = " -> ";
   }
   notes.push_back(std::move(note));
@@ -136,7 +136,7 @@ void Explainer::addMaps(const Finding &finding, Strings &notes) const {
 
 Strings Explainer::notes(const Message &message, const RuleSummary &rule) const {
   const Finding &finding = *message.finding;
-  if (isHousekeeping(finding))
+  if (finding.isHousekeeping())
     return finding.notes;
 
   Strings notes = evidenceNotes(linesOf(finding), finding.evidence);

@@ -20,7 +20,7 @@ std::vector<Hotspot> findHotspots(const IncludeGraph &graph, ArrayRef<Finding> f
     if (!followsRoutes(finding))
       continue;
     for (const Source &source : finding.sources)
-      for (const EdgeId edge : source.route) {
+      for (const EdgeId edge : finding.sources.routeOf(source)) {
         auto &[spot, sources] = traffic[edge];
         sources.insert(source.file);
         spot.edge = edge;

@@ -14,11 +14,6 @@ inline StringRef severityOf(const Finding &finding) {
   return finding.isWarning ? "warning" : "error";
 }
 
-/// Whether the finding is about a waiver or the baseline, not about what the rule demands.
-inline bool isHousekeeping(const Finding &finding) {
-  return finding.kind == FindingKind::Waiver || finding.kind == FindingKind::Baseline;
-}
-
 /// Whether the finding's sources are files that break the rule by reaching its line.
 inline bool followsRoutes(const Finding &finding) {
   return finding.kind == FindingKind::Forbid || finding.kind == FindingKind::Layers ||
@@ -27,7 +22,7 @@ inline bool followsRoutes(const Finding &finding) {
 
 /// The config's reason for the rule, where it explains the finding.
 inline StringRef reasonOf(const Finding &finding, const RuleSummary &rule) {
-  return isHousekeeping(finding) ? "" : StringRef(rule.why).trim();
+  return finding.isHousekeeping() ? "" : StringRef(rule.why).trim();
 }
 
 struct RuleOutcome {

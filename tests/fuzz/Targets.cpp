@@ -98,9 +98,10 @@ bool fuzzMermaid(StringRef bytes) {
 bool fuzzWaiver(StringRef bytes) {
   // The scan passes on comments from their mark on, made printable.
   const std::optional<Waiver> waiver = parseWaiver(printable(("layerlint:" + bytes).str()));
-  if (!waiver || !waiver->fault.empty())
+  if (!waiver || !waiver->error.empty())
     return false;
-  promise(!waiver->ids.empty() && !llvm::is_contained(waiver->ids, ""), "a waiver names a rule");
+  promise(!waiver->ruleIds.empty() && !llvm::is_contained(waiver->ruleIds, ""),
+          "a waiver names a rule");
   return true;
 }
 

@@ -75,12 +75,14 @@ Finding &Sample::addCycle(const Strings &files, uint32_t set) {
   Finding &finding = addFinding("cycles", {files[0], files[1]}, FindingKind::Acyclic);
   finding.message = "a cycle";
   finding.chain = route(files);
-  finding.cycleSet = set;
+  finding.cycleGroup = set;
   return finding;
 }
 
 void Sample::addSource(Finding &finding, const Strings &files) const {
-  finding.sources.push_back({*graph.find(files.front()), finding.evidence, false, route(files)});
+  std::vector<Source> sources(finding.sources.begin(), finding.sources.end());
+  sources.push_back({*graph.find(files.front()), finding.evidence, false, route(files)});
+  finding.sources = std::move(sources);
   ++finding.affected;
 }
 

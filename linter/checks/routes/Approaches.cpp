@@ -75,8 +75,9 @@ Source Approaches::best(FileId from, const Ending &ending) {
 
   std::optional<Route> route = joined(all.route(from, 0), ending.shortest[1]);
   keepShorter(route, joined(all.route(from, 1), ending.shortest[0]));
-  const bool isDoubtful = !route;
-  return {from, Evidence::Inactive, isDoubtful, std::move(isDoubtful ? *shortest : *route)};
+  const bool mayBeInfeasible = !route;
+  return {from, Evidence::Inactive, mayBeInfeasible,
+          std::move(mayBeInfeasible ? *shortest : *route)};
 }
 
 } // namespace layerlint

@@ -37,7 +37,8 @@ std::vector<CycleEdge> findCycles(const IncludeGraph &graph, CommandIndex &comma
         approaches.search(edge.from, isOnCycle);
       Source best = approaches.best(edge.to, Ending(graph, id));
       std::ranges::rotate(best.route, best.route.end() - 1);
-      found.push_back({id, sets[edge.from], best.evidence, best.isDoubtful, std::move(best.route)});
+      found.push_back(
+          {id, sets[edge.from], best.evidence, best.mayBeInfeasible, std::move(best.route)});
       continue;
     }
     if (takenSets.empty())

@@ -11,7 +11,7 @@ struct CycleEdge {
   uint32_t set;
   Evidence evidence;
   /// Each cycle through it has lines whose conditions may exclude each other.
-  bool isDoubtful;
+  bool mayBeInfeasible;
   /// A shortest cycle with the best evidence, from this edge on. Finding it takes a search for each
   /// file, so in a tangle of thousands of files only the first edges get one; the rest have none.
   Route cycle;
