@@ -89,7 +89,11 @@ BuildRequest Invocation::buildRequest() const {
 }
 
 Expected<ScanResult> Invocation::scan(llvm::function_ref<void(StringRef)> onMissing) {
-  ScanOptions options{.build = buildRequest(),
+  const BuildRequest request = buildRequest();
+  Expected<BuildInputs> inputs = findBuildInputs(workspace, request);
+  if (!inputs)
+    return inputs.takeError();
+  ScanOptions options{.defaultFlags = request.flags.value_or(Strings()),
                       .extraFlags = config.extraFlags,
                       .removeFlags = config.removeFlags,
                       .engine = arguments.engine,
@@ -109,7 +113,7 @@ Expected<ScanResult> Invocation::scan(llvm::function_ref<void(StringRef)> onMiss
     options.cacheFolder = arguments.cacheFolder ? realPath(fromHere(*arguments.cacheFolder))
                                                 : joinPath(location.root, CacheName);
 
-  Expected<ScanResult> result = scanProject(workspace, options);
+  Expected<ScanResult> result = scanProject(workspace, *inputs, options);
   terminal.clearProgress();
   if (result && arguments.isVerbose)
     remarkOn(result->statistics);

@@ -4,7 +4,7 @@
 #include "commands/CommandLine.h"
 #include "commands/CompileDatabase.h"
 #include "commands/Options.h"
-#include "scan/sources/SourceTree.h"
+#include "scan/tree/SourceTree.h"
 
 #include <map>
 

@@ -2,7 +2,7 @@
 
 #include "support/Paths.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
@@ -30,6 +30,12 @@ void GraphBuilder::addCommand(Evidence evidence, std::vector<EdgeId> edges) {
   graph.allCommands.push_back({evidence, std::move(edges)});
 }
 
+void GraphBuilder::addUnit(TranslationUnit unit, std::vector<EdgeId> edges) {
+  unit.edgeSet = uint32_t(graph.allCommands.size());
+  addCommand(unit.evidence, std::move(edges));
+  graph.allUnits.push_back(std::move(unit));
+}
+
 void GraphBuilder::sortFiles() {
   std::vector<File> unsorted = std::exchange(graph.allFiles, {});
   std::vector<FileId> order(unsorted.size()), renumbered(unsorted.size());
@@ -44,9 +50,12 @@ void GraphBuilder::sortFiles() {
     edge.from = renumbered[edge.from];
     edge.to = renumbered[edge.to];
   }
+  for (TranslationUnit &unit : graph.allUnits)
+    if (unit.source != NoId)
+      unit.source = renumbered[unit.source];
 }
 
-void GraphBuilder::sortEdges() {
+std::vector<EdgeId> GraphBuilder::sortEdges() {
   std::vector<Edge> unsorted = std::exchange(graph.allEdges, {});
   std::vector<EdgeId> order(unsorted.size());
   std::iota(order.begin(), order.end(), 0);
@@ -64,16 +73,29 @@ void GraphBuilder::sortEdges() {
     renumbered[id] = EdgeId(graph.allEdges.size() - 1);
   }
 
-  std::ranges::stable_sort(graph.allCommands, {}, &CommandEdges::evidence);
-  llvm::DenseSet<ArrayRef<EdgeId>> seen;
-  std::vector<CommandEdges> distinct;
-  for (CommandEdges &command : graph.allCommands) {
-    for (EdgeId &id : command.edges)
-      id = renumbered[id];
-    if (!command.edges.empty() && seen.insert(command.edges).second)
-      distinct.push_back(std::move(command));
+  return renumbered;
+}
+
+void GraphBuilder::mergeCommands(ArrayRef<EdgeId> newEdgeIds) {
+  std::vector<CommandEdges> unmerged = std::exchange(graph.allCommands, {});
+  std::vector<uint32_t> order(unmerged.size()), renumbered(unmerged.size(), NoId);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](uint32_t id) { return unmerged[id].evidence; });
+
+  llvm::DenseMap<ArrayRef<EdgeId>, uint32_t> idOfSet;
+  for (const uint32_t id : order) {
+    CommandEdges &command = unmerged[id];
+    if (command.edges.empty())
+      continue;
+    for (EdgeId &edge : command.edges)
+      edge = newEdgeIds[edge];
+    const auto [entry, added] = idOfSet.try_emplace(command.edges, graph.allCommands.size());
+    renumbered[id] = entry->second;
+    if (added)
+      graph.allCommands.push_back(std::move(command));
   }
-  graph.allCommands = std::move(distinct);
+  for (TranslationUnit &unit : graph.allUnits)
+    unit.edgeSet = renumbered[unit.edgeSet];
 }
 
 void GraphBuilder::index() {
@@ -109,7 +131,7 @@ void GraphBuilder::index() {
 
 IncludeGraph GraphBuilder::finish() {
   sortFiles();
-  sortEdges();
+  mergeCommands(sortEdges());
   index();
   return std::move(graph);
 }

@@ -17,13 +17,18 @@ public:
   /// Edges of one file, line and target are one edge, with the best evidence.
   EdgeId addEdge(Edge edge);
 
+  /// Adds the edges that one command takes, without saying which command that is.
   void addCommand(Evidence evidence, std::vector<EdgeId> edges);
+  /// `addCommand` for a command whose identity is known. Sets the unit's `edgeSet`.
+  void addUnit(TranslationUnit unit, std::vector<EdgeId> edges);
 
   IncludeGraph finish();
 
 private:
   void sortFiles();
-  void sortEdges();
+  /// Returns the new id of each edge.
+  std::vector<EdgeId> sortEdges();
+  void mergeCommands(ArrayRef<EdgeId> newEdgeIds);
   void index();
 
   IncludeGraph graph;

@@ -16,6 +16,12 @@ StringRef toString(Evidence evidence) {
   llvm_unreachable("unknown evidence");
 }
 
+StringRef TranslationUnit::cmakeTarget() const {
+  const StringRef below = StringRef(output).split("CMakeFiles").second.ltrim("/\\");
+  StringRef name = below.take_front(below.find_first_of("/\\"));
+  return name.consume_back(".dir") ? name : StringRef();
+}
+
 std::optional<FileId> IncludeGraph::find(StringRef name) const {
   const auto found =
       llvm::partition_point(allFiles, [&](const File &file) { return file.name < name; });

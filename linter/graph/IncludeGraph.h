@@ -88,6 +88,27 @@ struct CommandEdges {
   std::vector<EdgeId> edges;
 };
 
+/// A compile command, or the command that was inferred for a file that no compile command reaches.
+struct TranslationUnit {
+  /// The source file, or `NoId` if it lies outside the project and its build folders.
+  FileId source = NoId;
+  /// `Active` for a compile command, and `Inferred` otherwise.
+  Evidence evidence = Evidence::Active;
+  /// The absolute path by which the command names its source, which may go through symlinks.
+  std::string sourcePath;
+  /// The working folder of a compile command.
+  std::string folder;
+  /// The object file as the compile database spells it. Empty if the database does not say.
+  std::string output;
+  /// The options to parse the source with, as an index into `ScanResult::unitOptions`.
+  uint32_t options = NoId;
+  /// The edges that the unit takes, as an index into `IncludeGraph::commands`. `NoId` for none.
+  uint32_t edgeSet = NoId;
+
+  /// NAME if `output` lies in `CMakeFiles/NAME.dir/`, and otherwise empty.
+  StringRef cmakeTarget() const;
+};
+
 /// Files are numbered in the order of their names, and edges in the order of file, line and
 /// target, so nothing that is derived from ids depends on how the scan was scheduled.
 class IncludeGraph {
@@ -97,6 +118,12 @@ public:
   ArrayRef<Endpoint> endpoints() const { return allEndpoints; }
   /// Equal sets are stored once.
   ArrayRef<CommandEdges> commands() const { return allCommands; }
+  /// The compile commands in the order of their databases, followed by the inferred commands.
+  ArrayRef<TranslationUnit> units() const { return allUnits; }
+  /// The edges that a unit takes, in no particular order.
+  ArrayRef<EdgeId> edgesOf(const TranslationUnit &unit) const {
+    return unit.edgeSet == NoId ? ArrayRef<EdgeId>() : ArrayRef(allCommands[unit.edgeSet].edges);
+  }
 
   const File &file(FileId id) const { return allFiles[id]; }
   const Edge &edge(EdgeId id) const { return allEdges[id]; }
@@ -120,6 +147,7 @@ private:
   std::vector<Edge> allEdges;
   std::vector<Endpoint> allEndpoints;
   std::vector<CommandEdges> allCommands;
+  std::vector<TranslationUnit> allUnits;
   std::vector<EdgeId> firstOut, firstIn, incoming;
 };
 

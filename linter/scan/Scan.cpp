@@ -1,12 +1,12 @@
 #include "scan/Scan.h"
 
-#include "scan/Assembly.h"
-#include "scan/Diagnosis.h"
-#include "scan/Planner.h"
-#include "scan/UnitRunner.h"
+#include "scan/assemble/GraphAssembler.h"
+#include "scan/assemble/ScanProblems.h"
 #include "scan/cache/CacheFile.h"
 #include "scan/cache/Revalidation.h"
-#include "scan/clang/TreeFileSystem.h"
+#include "scan/schedule/Planner.h"
+#include "scan/schedule/UnitRunner.h"
+#include "scan/tree/BuiltinHeaders.h"
 #include "support/Encoding.h"
 #include "support/Paths.h"
 
@@ -19,24 +19,24 @@ namespace {
 
 class Scanner {
 public:
-  Scanner(const Workspace &workspace, const ScanOptions &options, BuildInputs inputs)
-      : workspace(workspace), options(options), inputs(std::move(inputs)),
-        cache(workspace, options) {}
+  Scanner(const Workspace &workspace, const BuildInputs &inputs, const ScanOptions &options)
+      : workspace(workspace), options(options), inputs(inputs), cache(workspace, inputs, options) {}
 
   Expected<ScanResult> run() {
     if (Error error = readInputs())
       return error;
-    FileRoles roles(state->tree, options);
-    Planner planner(*state, roles, options, edits, listed, log);
+    FileClassifier classifier(state->tree, options);
+    Planner planner(*state, classifier, options, edits, listed, log);
     if (Error error = scanUnits(planner))
       return error;
 
     // The cache is written while the graph is put together; neither changes the state.
     std::future<void> saving;
-    if (!options.cacheFolder.empty() && state->isWorthSaving && !state->tree.sawUnstableFile())
+    if (!options.cacheFolder.empty() && !options.isCacheReadOnly && state->hasUnsavedChanges &&
+        !state->tree.sawUnstableFile())
       saving = alongside([&] { saveCache(); });
-    result.graph = assembleGraph(*state, roles, listed, options, log);
-    explainRemarks(*state, roles, options, log);
+    result.graph = assembleGraph(*state, classifier, listed, options, log, result.unitOptions);
+    reportDiagnostics(*state, classifier, options, log);
     explainWorkspace();
     if (saving.valid())
       saving.get();
@@ -44,9 +44,11 @@ public:
     result.coverage = std::move(log.coverage);
     result.coverage.problems = log.problems.sorted();
     result.coverage.notes = log.notes.sorted();
-    describeUnits(roles);
+    describeUnits(classifier);
     if (options.listsPathsRead)
       listPathsRead(planner);
+    if (options.listsDependencies)
+      listDependencies();
     return std::move(result);
   }
 
@@ -112,14 +114,15 @@ private:
   }
 
   Error scanUnits(Planner &planner) {
-    Expected<std::vector<Unit>> commands = planner.commands(std::move(databases), inputs.flagSets);
+    Expected<std::vector<ScanUnit>> commands =
+        planner.commands(std::move(databases), inputs.flagSets);
     if (!commands)
       return commands.takeError();
     UnitRunner runner(*state, options, result.statistics);
     runner.run(std::move(*commands), "compile commands");
     if (Error error = planner.confirmCommandsReachProject())
       return error;
-    for (std::vector<Unit> units; !(units = planner.leftovers()).empty();)
+    for (std::vector<ScanUnit> units; !(units = planner.unbuiltFiles()).empty();)
       runner.run(std::move(units), "unbuilt files");
     return Error::success();
   }
@@ -143,7 +146,7 @@ private:
                               (inputs.databases.empty() ? ", so `flags` stood in" : "")});
   }
 
-  void describeUnits(FileRoles &roles) {
+  void describeUnits(FileClassifier &classifier) {
     for (const ScannedUnit &scanned : state->units) {
       if (!scanned.result.fallbackReason.empty())
         ++result.statistics.fallbacks[scanned.result.fallbackReason];
@@ -151,8 +154,8 @@ private:
         continue;
       CommandFiles &files = result.commandFiles.emplace_back();
       for (const NodeId file : scanned.result.entered)
-        if (file == scanned.unit.source || roles.kindOf(file) != FileKind::Outside)
-          files.push_back(roles.nameOf(file));
+        if (file == scanned.unit.source || classifier.kindOf(file) != FileKind::Outside)
+          files.push_back(classifier.nameOf(file));
     }
   }
 
@@ -163,13 +166,20 @@ private:
                                         &inputs.flagFiles, &planner.responseFiles()})
       llvm::append_range(paths, *more);
     for (const NodeId file : state->enteredFiles)
-      if (!pathBelow(ResourceFolder, state->tree[file].path))
+      if (!isBuiltinPath(state->tree[file].path))
         paths.push_back(state->tree[file].path);
+  }
+
+  void listDependencies() {
+    for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id)
+      if (const PathNode &node = state->tree[id]; !isBuiltinPath(node.path))
+        result.dependencies.push_back(
+            {node.path, node.entry, node.summary || node.dependency == CacheDependency::Content});
   }
 
   const Workspace &workspace;
   const ScanOptions &options;
-  const BuildInputs inputs;
+  const BuildInputs &inputs;
   const CacheFile cache;
   std::vector<Database> databases;
   FlagEdits edits;
@@ -182,12 +192,9 @@ private:
 
 } // namespace
 
-Expected<ScanResult> scanProject(Workspace &workspace, const ScanOptions &options) {
-  Expected<BuildInputs> inputs = findBuildInputs(workspace, options.build);
-  if (!inputs)
-    return inputs.takeError();
-  mountBuiltinHeaders(workspace.snapshot());
-  return Scanner(workspace, options, std::move(*inputs)).run();
+Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &inputs,
+                                 const ScanOptions &options) {
+  return Scanner(workspace, inputs, options).run();
 }
 
 StringRef clangVersion() { return LLVM_VERSION_STRING; }

@@ -2,47 +2,19 @@
 #pragma once
 
 #include "commands/BuildInputs.h"
+#include "commands/Profile.h"
 #include "graph/Coverage.h"
 #include "graph/IncludeGraph.h"
-
-#include <functional>
-#include <map>
+#include "scan/state/ScanOptions.h"
 
 namespace layerlint {
 
-enum class EngineKind : uint8_t { Fast, Reference };
-
-struct ScanOptions {
-  BuildRequest build;
-  Strings extraFlags;
-  /// Globs.
-  Strings removeFlags;
-  /// By project name.
-  std::function<bool(StringRef)> isExcluded = [](StringRef) { return false; };
-  /// By spelling.
-  std::function<bool(StringRef)> mayBeMissing = [](StringRef) { return false; };
-
-  EngineKind engine = EngineKind::Fast;
-  unsigned jobs = 1;
-  /// Empty for no cache.
-  std::string cacheFolder;
-  /// Called from any thread, one at a time.
-  std::function<void(StringRef what, size_t done, size_t total)> onProgress;
-  /// Fill `ScanResult::pathsRead`.
-  bool listsPathsRead = false;
-  /// Fill `ScanResult::commandFiles`.
-  bool listsCommandFiles = false;
-};
-
-/// How the work was done. Unlike the rest of the result, it varies with the engine and the cache.
-struct ScanStatistics {
-  /// Commands, and files that no command reaches.
-  size_t units = 0;
-  size_t reused = 0;
-  /// How many units the fast engine gave up, for each reason.
-  std::map<std::string, size_t> fallbacks;
-  /// Why the cache was not read or not written, if so.
-  Strings cacheNotes;
+/// A path that a scan looked at, and what it found there.
+struct PathDependency {
+  std::string path;
+  Entry entry;
+  /// If false, only `entry.kind` matters: the file was not read, or the folder was not listed.
+  bool dependsOnContent = false;
 };
 
 /// The project files that one compile command enters, its source first.
@@ -52,12 +24,20 @@ struct ScanResult {
   IncludeGraph graph;
   Coverage coverage;
   ScanStatistics statistics;
-  /// The files and folders whose change could change the result.
+  /// The options that each unit was preprocessed with, indexed by `TranslationUnit::options`.
+  std::vector<Profile> unitOptions;
+  /// The existing files and folders whose change could change the result, for a build system.
   Strings pathsRead;
+  /// Every path that preprocessing looked at, absent ones too. The graph also depends on the build
+  /// inputs, on the response files in `pathsRead`, and on `Workspace::list` and `nameOf`.
+  std::vector<PathDependency> dependencies;
   std::vector<CommandFiles> commandFiles;
 };
 
-Expected<ScanResult> scanProject(Workspace &workspace, const ScanOptions &options);
+/// Preprocesses the compile commands in `inputs`, and then the project's files that they leave out.
+/// Fails only if the build inputs are unusable. All other trouble is in `ScanResult::coverage`.
+Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &inputs,
+                                 const ScanOptions &options);
 
 /// The version of Clang that is linked in.
 StringRef clangVersion();

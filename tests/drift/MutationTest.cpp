@@ -134,8 +134,8 @@ public:
 
 private:
   IncludeGraph scan() {
-    const ScanOptions options{.build = {.flags = Strings{"-Iinclude", "-Ivendor"}}};
-    return llvm::cantFail(scanProject(workspace, options)).graph;
+    const BuildInputs inputs{.flagSets = {{workspace.root(), {"-Iinclude", "-Ivendor"}}}};
+    return llvm::cantFail(scanProject(workspace, inputs, {})).graph;
   }
 
   std::vector<Finding> findingsIn(const IncludeGraph &graph, const Form &form) const {

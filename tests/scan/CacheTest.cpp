@@ -28,7 +28,7 @@ protected:
 TEST_F(Cache, NoChangeRescansNothing) { EXPECT_EQ(scanCached().rescanned(), 0U); }
 
 TEST_F(Cache, EqualCommandsAreBothReused) {
-  options.build.flags.reset();
+  build.flags.reset();
   database({{"a.cpp", "g++ -Ifirst -Isecond -o 1.o"}, {"a.cpp", "g++ -Ifirst -Isecond -o 2.o"}});
   scanCached();
   EXPECT_EQ(scanCached().rescanned(), 0U);

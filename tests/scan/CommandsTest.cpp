@@ -263,7 +263,7 @@ TEST_F(Commands, SeveralDatabasesAreListedOrJoinedWhenNamed) {
   shell("mv build debug");
   EXPECT_THAT(scan().refusal,
               HasSubstr("debug/compile_commands.json and out/plain/compile_commands.json"));
-  options.build.builds = {{path("out/plain")}, {path("debug")}};
+  build.builds = {{path("out/plain")}, {path("debug")}};
   const Scanned both = scan();
   EXPECT_EQ(both.coverage.commands, 2U);
   EXPECT_THAT(both.edges(), ElementsAre("a.cpp:2 yes.h active"));
@@ -271,7 +271,7 @@ TEST_F(Commands, SeveralDatabasesAreListedOrJoinedWhenNamed) {
 
 TEST_F(Commands, FlagsStandInForABuildThatDoesNotExistYet) {
   write({{"a.cpp", includes({"<only.h>"})}});
-  options.build.builds = {{path("build")}};
+  build.builds = {{path("build")}};
   EXPECT_THAT(scan().refusal, HasSubstr("CMAKE_EXPORT_COMPILE_COMMANDS"));
   useFlags({"-Iinc"});
   const Scanned scanned = scan();

@@ -13,7 +13,7 @@ protected:
   Graph() { useFlags({"-I."}); }
 
   void useDatabase(const std::vector<std::pair<std::string, std::string>> &entries) {
-    options.build.flags.reset();
+    build.flags.reset();
     database(entries);
   }
 

@@ -69,7 +69,10 @@ size_t Scanned::fallbacks() const {
 
 Scanned ScanFixture::scanWith(const ScanOptions &chosen) const {
   Workspace workspace(root());
-  Expected<ScanResult> result = scanProject(workspace, chosen);
+  Expected<BuildInputs> inputs = findBuildInputs(workspace, build);
+  if (!inputs)
+    return {{}, llvm::toString(inputs.takeError())};
+  Expected<ScanResult> result = scanProject(workspace, *inputs, chosen);
   if (!result)
     return {{}, llvm::toString(result.takeError())};
   return {std::move(*result), ""};

@@ -35,9 +35,10 @@ protected:
   Scanned scanWith(const ScanOptions &chosen) const;
 
   /// Makes each source file a command with these flags.
-  void useFlags(Strings flags) { options.build.flags = std::move(flags); }
+  void useFlags(Strings flags) { build.flags = options.defaultFlags = std::move(flags); }
   void link(StringRef name, StringRef target) const;
 
+  BuildRequest build;
   ScanOptions options;
 };
 

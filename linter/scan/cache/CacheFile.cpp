@@ -1,6 +1,6 @@
 #include "scan/cache/CacheFile.h"
 
-#include "scan/cache/Bytes.h"
+#include "scan/cache/ByteStreams.h"
 #include "support/AtomicFile.h"
 #include "support/Paths.h"
 
@@ -17,25 +17,25 @@ namespace fs = llvm::sys::fs;
 
 // Each of these describes a layout once, for both the writer and the reader.
 
-template <typename Stream, typename Facts>
-void transferFacts(Stream &stream, Facts &facts) {
-  stream.fields(facts.inProject, facts.isFresh, facts.contentHash, facts.directiveHash,
-                facts.trouble);
-  stream.list(facts.outline.includes, [&](auto &line) {
+template <typename Stream, typename Summary>
+void transferSummary(Stream &stream, Summary &summary) {
+  stream.fields(summary.inProject, summary.isRacy, summary.contentHash, summary.directiveHash,
+                summary.readError);
+  stream.list(summary.outline.includes, [&](auto &line) {
     stream.fields(line.line, line.column, line.length, line.isNext, line.isComputed, line.isDead,
                   line.header, line.condition);
   });
-  stream.list(facts.outline.annotations, [&](auto &note) {
+  stream.list(summary.outline.annotations, [&](auto &note) {
     stream.fields(note.line, note.column, note.includeLine, note.text);
   });
 }
 
 template <typename Stream, typename Result>
 void transferResult(Stream &stream, Result &result) {
-  stream.fields(result.entered, result.inclusions, result.sought, result.dependsOnCode,
+  stream.fields(result.entered, result.resolvedIncludes, result.lookedUpNames, result.dependsOnCode,
                 result.fallbackReason);
-  stream.list(result.remarks, [&](auto &remark) {
-    stream.fields(remark.kind, remark.file, remark.line, remark.text);
+  stream.list(result.diagnostics, [&](auto &diagnostic) {
+    stream.fields(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
   });
 }
 
@@ -47,16 +47,16 @@ void writeState(ByteWriter &out, const ScanState &state) {
 
   out.field(tree.size() - 1);
   for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
-    const Node &node = tree[id];
-    out.fields(node.parent, node.name, node.entry.kind, node.entry.status, node.reliance,
-               node.facts != nullptr);
-    if (node.facts)
-      transferFacts(out, *node.facts);
+    const PathNode &node = tree[id];
+    out.fields(node.parent, node.name, node.entry.kind, node.entry.status, node.dependency,
+               node.summary != nullptr);
+    if (node.summary)
+      transferSummary(out, *node.summary);
   }
 
-  out.field(state.inclusions.size());
-  for (InclusionId id = 0; id < state.inclusions.size(); ++id)
-    out.field(state.inclusions[id]);
+  out.field(state.resolvedIncludes.size());
+  for (ResolvedIncludeId id = 0; id < state.resolvedIncludes.size(); ++id)
+    out.field(state.resolvedIncludes[id]);
 
   out.fields(state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
   for (const auto &[file, index] : state.nearestBuilt)
@@ -79,14 +79,14 @@ bool readState(ByteReader &in, ScanState &state) {
     const auto name = in.read<NameId>();
     if (parent >= tree.size() || name >= tree.names().size())
       return false;
-    Node &node = tree.restore(parent, name);
-    in.fields(node.entry.kind, node.entry.status, node.reliance);
+    PathNode &node = tree.restore(parent, name);
+    in.fields(node.entry.kind, node.entry.status, node.dependency);
     if (in.read<bool>())
-      transferFacts(in, *(node.facts = std::make_unique<FileFacts>()));
+      transferSummary(in, *(node.summary = std::make_unique<FileSummary>()));
   }
 
   for (uint32_t left = in.count(); left > 0; --left)
-    state.inclusions.restore(in.read<Inclusion>());
+    state.resolvedIncludes.restore(in.read<ResolvedInclude>());
 
   in.field(state.builtFilesHash);
   for (uint32_t left = in.count(); left > 0; --left) {
@@ -108,12 +108,13 @@ struct Header {
 
 } // namespace
 
-CacheFile::CacheFile(const Workspace &workspace, const ScanOptions &options)
+CacheFile::CacheFile(const Workspace &workspace, const BuildInputs &inputs,
+                     const ScanOptions &options)
     : root(workspace.root()), folder(options.cacheFolder) {
   // Runs that differ in these would only evict each other's results.
   std::string variant = root + char(options.engine);
-  for (const BuildRequest::NamedBuild &build : options.build.builds)
-    variant += tidyPath(build.path) + '\n';
+  for (const std::string &database : inputs.databases)
+    variant += database + '\n';
   path = joinPath(folder, "scan-" + llvm::utohexstr(llvm::xxh3_64bits(variant), true, 16));
 }
 
@@ -166,7 +167,7 @@ Error CacheFile::save(const ScanState &state) const {
   ByteWriter out;
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
-    ids += scanned.result.entered.size() + scanned.result.inclusions.size() + 64;
+    ids += scanned.result.entered.size() + scanned.result.resolvedIncludes.size() + 64;
   out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 256);
   out.field(Header{});
   writeState(out, state);

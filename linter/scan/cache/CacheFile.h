@@ -5,13 +5,14 @@
 // Revalidation.h finds out how much still is.
 #pragma once
 
-#include "scan/ScanState.h"
+#include "commands/BuildInputs.h"
+#include "scan/state/ScanState.h"
 
 namespace layerlint {
 
 class CacheFile {
 public:
-  CacheFile(const Workspace &workspace, const ScanOptions &options);
+  CacheFile(const Workspace &workspace, const BuildInputs &inputs, const ScanOptions &options);
 
   /// Fills a new state. After an error, the state is in no condition to be used.
   Error load(ScanState &state) const;

@@ -1,6 +1,6 @@
 #include "scan/cache/Revalidation.h"
 
-#include "scan/clang/TreeFileSystem.h"
+#include "scan/tree/BuiltinHeaders.h"
 #include "support/Parallel.h"
 #include "support/Paths.h"
 
@@ -14,46 +14,46 @@ enum class Change : uint8_t { None, Status, Code, Directives, Presence, Everythi
 bool isPlain(EntryKind kind) { return kind == EntryKind::Absent || kind == EntryKind::File; }
 
 Change refresh(SourceTree &tree, NodeId id) {
-  Node &node = tree[id];
+  PathNode &node = tree[id];
   // The builtin headers are part of the binary.
-  if (pathBelow(ResourceFolder, node.path))
+  if (isBuiltinPath(node.path))
     return Change::None;
   const Entry before = std::exchange(node.entry, tree.workspace().snapshot().entryAt(node.path));
   if (node.entry.kind != before.kind) {
-    node.facts.reset();
-    const bool isTraceable =
-        node.reliance == Reliance::None && isPlain(before.kind) && isPlain(node.entry.kind);
+    node.summary.reset();
+    const bool isTraceable = node.dependency == CacheDependency::None && isPlain(before.kind) &&
+                             isPlain(node.entry.kind);
     return isTraceable ? Change::Presence : Change::Everything;
   }
   const bool isTouched = node.entry.status != before.status;
-  if (isTouched && node.reliance == Reliance::Content)
+  if (isTouched && node.dependency == CacheDependency::Content)
     return Change::Everything;
-  if (!node.facts)
+  if (!node.summary)
     return Change::None;
-  if (node.facts->inProject != tree.workspace().nameOf(node.path).has_value())
+  if (node.summary->inProject != tree.workspace().nameOf(node.path).has_value())
     return Change::Everything;
-  if (!isTouched && !node.facts->isFresh)
+  if (!isTouched && !node.summary->isRacy)
     return Change::None;
 
-  const std::unique_ptr<FileFacts> old = std::move(node.facts);
-  const FileFacts &now = tree.facts(id);
+  const std::unique_ptr<FileSummary> old = std::move(node.summary);
+  const FileSummary &now = tree.summary(id);
   if (now.directiveHash != old->directiveHash)
     return Change::Directives;
   if (now.contentHash != old->contentHash)
     return Change::Code;
-  return isTouched || !now.isFresh ? Change::Status : Change::None;
+  return isTouched || !now.isRacy ? Change::Status : Change::None;
 }
 
 /// Entries that no result uses any more pile up; past a point, a fresh start is cheaper.
 bool isMostlyGarbage(const ScanState &state) {
   constexpr size_t Slack = 50'000;
-  if (state.inclusions.size() < Slack)
+  if (state.resolvedIncludes.size() < Slack)
     return false;
   size_t lines = 0;
   for (NodeId id = 0; id < state.tree.size(); ++id)
-    if (const auto &facts = state.tree[id].facts)
-      lines += facts->outline.includes.size();
-  return state.inclusions.size() > 20 * lines + Slack;
+    if (const auto &summary = state.tree[id].summary)
+      lines += summary->outline.includes.size();
+  return state.resolvedIncludes.size() > 20 * lines + Slack;
 }
 
 } // namespace
@@ -70,7 +70,7 @@ Error revalidate(ScanState &state, unsigned jobs) {
     return failure("the cache had grown stale");
 
   const Change worst = *std::ranges::max_element(changes);
-  state.isWorthSaving = worst != Change::None;
+  state.hasUnsavedChanges = worst != Change::None;
   if (worst <= Change::Status)
     return Error::success();
 
@@ -88,10 +88,11 @@ Error revalidate(ScanState &state, unsigned jobs) {
     const Change tolerated = result.dependsOnCode ? Change::Status : Change::Code;
     const bool isOutdated =
         llvm::any_of(result.entered, [&](NodeId file) { return changes[file] > tolerated; }) ||
-        llvm::any_of(result.sought, [&](NameId name) { return flipped.test(name); }) ||
-        llvm::any_of(result.remarks, [&](const Remark &remark) { // These hold line numbers.
-          return remark.file != NoId && changes[remark.file] > Change::Status;
-        });
+        llvm::any_of(result.lookedUpNames, [&](NameId name) { return flipped.test(name); }) ||
+        llvm::any_of(result.diagnostics,
+                     [&](const UnitDiagnostic &diagnostic) { // These hold line numbers.
+                       return diagnostic.file != NoId && changes[diagnostic.file] > Change::Status;
+                     });
     if (isOutdated)
       state.reusable.erase(entry);
   }

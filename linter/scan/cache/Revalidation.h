@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scan/ScanState.h"
+#include "scan/state/ScanState.h"
 
 namespace layerlint {
 

@@ -1,6 +1,6 @@
 #include "scan/clang/HeaderFinder.h"
 
-#include "scan/clang/Session.h"
+#include "scan/clang/PreprocessorSession.h"
 #include "scan/clang/TreeFileSystem.h"
 #include "support/Paths.h"
 
@@ -18,10 +18,10 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const Profile &nextProfil
   if (profile != nullptr && profile->searchKey == nextProfile.searchKey)
     return;
   // Commands come sorted by search path, so old answers are rarely missed.
-  constexpr size_t MostAnswers = 500'000;
-  if (answerCount > MostAnswers) {
+  constexpr size_t MostResults = 500'000;
+  if (resultCount > MostResults) {
     searchPaths.clear();
-    answerCount = 0;
+    resultCount = 0;
   }
   toolchain = &nextToolchain;
   profile = &nextProfile;
@@ -32,12 +32,12 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const Profile &nextProfil
 
   const bool isMicrosoft = toolchain->invocation->getLangOpts().MicrosoftExt;
   if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft) {
-    besideAnswers.clear();
+    besideResults.clear();
     lastBeside.clear();
   }
   // A search folder that appears, or a header map that does, changes answers of every name.
   for (const SearchEntry &entry : profile->search)
-    tree.find(SourceTree::Root, entry.path, Reliance::Kind);
+    tree.find(SourceTree::Root, entry.path, CacheDependency::Kind);
 }
 
 std::string HeaderFinder::spellingOf(NameId header) const {
@@ -47,18 +47,19 @@ std::string HeaderFinder::spellingOf(NameId header) const {
   return spelling;
 }
 
-Found HeaderFinder::remember(std::vector<Recent> &recent, NameId header, Recent answer) {
+FoundHeader HeaderFinder::remember(std::vector<LastLookup> &recent, NameId header,
+                                   LastLookup result) {
   if (header >= recent.size())
     recent.resize(tree.names().size());
-  recent[header] = answer;
-  return answer.found;
+  recent[header] = result;
+  return result.found;
 }
 
-Found HeaderFinder::findBeside(NodeId folder, NameId header) {
-  auto [entry, added] = besideAnswers.try_emplace({folder, header});
+FoundHeader HeaderFinder::findBeside(NodeId folder, NameId header) {
+  auto [entry, added] = besideResults.try_emplace({folder, header});
   if (added) {
     const std::string spelling = spellingOf(header);
-    Found &found = entry->second;
+    FoundHeader &found = entry->second;
     found.baseName = tree.names().intern(baseName(spelling));
     if (!spelling.starts_with('/'))
       found.file = tree.findFile(folder, spelling);
@@ -68,22 +69,22 @@ Found HeaderFinder::findBeside(NodeId folder, NameId header) {
   return remember(lastBeside, header, {folder, entry->second});
 }
 
-Found HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
-  auto [entry, added] = current->answers.try_emplace({header, previousIndex});
+FoundHeader HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
+  auto [entry, added] = current->results.try_emplace({header, previousIndex});
   if (added) {
     entry->second = askClang(header, previousIndex);
-    ++answerCount;
+    ++resultCount;
   }
   return previousIndex == NoId ? remember(lastSearch, header, {current->number, entry->second})
                                : entry->second;
 }
 
-Found HeaderFinder::askClang(NameId header, uint32_t previousIndex) {
+FoundHeader HeaderFinder::askClang(NameId header, uint32_t previousIndex) {
   if (!session)
-    session = std::make_unique<Session>(*toolchain, profile->search, *files);
+    session = std::make_unique<PreprocessorSession>(*toolchain, profile->search, *files);
   clang::HeaderSearch &headers = session->headerSearch();
   const std::string spelling = spellingOf(header);
-  Found found{.baseName = tree.names().intern(baseName(spelling))};
+  FoundHeader found{.baseName = tree.names().intern(baseName(spelling))};
 
   clang::ConstSearchDirIterator start = nullptr, hit = nullptr;
   if (previousIndex != NoId) {

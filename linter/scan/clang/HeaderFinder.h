@@ -9,9 +9,9 @@ class FileManager;
 
 namespace layerlint {
 
-class Session;
+class PreprocessorSession;
 
-struct Found {
+struct FoundHeader {
   /// `NoId` if there is no such file.
   NodeId file = NoId;
   /// The folder that the name led to. It differs from the file's own if the file is a symlink.
@@ -32,14 +32,14 @@ public:
   void use(const Toolchain &toolchain, const Profile &profile);
 
   /// The first step for a quoted name.
-  Found beside(NodeId folder, NameId header) {
+  FoundHeader beside(NodeId folder, NameId header) {
     if (header < lastBeside.size() && lastBeside[header].scope == folder)
       return lastBeside[header].found;
     return findBeside(folder, header);
   }
 
   /// Along the search path: from its start for this kind of name, or from after `previousIndex`.
-  Found search(NameId header, uint32_t previousIndex = NoId) {
+  FoundHeader search(NameId header, uint32_t previousIndex = NoId) {
     if (previousIndex == NoId && header < lastSearch.size() &&
         lastSearch[header].scope == current->number)
       return lastSearch[header].found;
@@ -48,21 +48,21 @@ public:
 
 private:
   /// The last answer for a name, which saves hashing in most of the millions of lookups.
-  struct Recent {
+  struct LastLookup {
     /// The folder, or the number of the search path.
     uint32_t scope = NoId;
-    Found found;
+    FoundHeader found;
   };
   struct SearchPath {
     uint32_t number = NoId;
-    llvm::DenseMap<std::pair<NameId, uint32_t>, Found> answers;
+    llvm::DenseMap<std::pair<NameId, uint32_t>, FoundHeader> results;
   };
 
   std::string spellingOf(NameId header) const;
-  Found remember(std::vector<Recent> &recent, NameId header, Recent answer);
-  Found findBeside(NodeId folder, NameId header);
-  Found findAlongPath(NameId header, uint32_t previousIndex);
-  Found askClang(NameId header, uint32_t previousIndex);
+  FoundHeader remember(std::vector<LastLookup> &recent, NameId header, LastLookup result);
+  FoundHeader findBeside(NodeId folder, NameId header);
+  FoundHeader findAlongPath(NameId header, uint32_t previousIndex);
+  FoundHeader askClang(NameId header, uint32_t previousIndex);
 
   SourceTree &tree;
   std::unique_ptr<clang::FileManager> files;
@@ -70,13 +70,13 @@ private:
   const Profile *profile = nullptr;
   bool acceptsBackslashes = false;
   /// Made on the first question that `current` cannot answer.
-  std::unique_ptr<Session> session;
+  std::unique_ptr<PreprocessorSession> session;
   std::map<uint64_t, SearchPath> searchPaths;
   SearchPath *current = nullptr;
   uint32_t pathsUsed = 0;
-  size_t answerCount = 0;
-  std::vector<Recent> lastBeside, lastSearch;
-  llvm::DenseMap<std::pair<NodeId, NameId>, Found> besideAnswers;
+  size_t resultCount = 0;
+  std::vector<LastLookup> lastBeside, lastSearch;
+  llvm::DenseMap<std::pair<NodeId, NameId>, FoundHeader> besideResults;
 };
 
 } // namespace layerlint

@@ -1,6 +1,6 @@
 #include "scan/clang/Toolchain.h"
 
-#include "scan/clang/Diagnostics.h"
+#include "scan/clang/QuietDiagnostics.h"
 #include "scan/clang/TreeFileSystem.h"
 #include "support/Paths.h"
 #include "support/Words.h"
@@ -144,7 +144,9 @@ private:
     return true;
   }
 
-  bool exists(StringRef path) { return tree.find(SourceTree::Root, path, Reliance::Kind) != NoId; }
+  bool exists(StringRef path) {
+    return tree.find(SourceTree::Root, path, CacheDependency::Kind) != NoId;
+  }
 
   void addIfPresent(const std::string &folder) {
     if (!llvm::is_contained(dialect.flags, "-nostdinc") && exists(folder))
@@ -164,7 +166,8 @@ private:
   void addCrossHeaders(const std::string &target) {
     for (const StringRef home : {"/../", "/../lib/"}) {
       const std::string include = (folderOf(dialect.compiler) + home + target + "/include").str();
-      const NodeId versions = tree.find(SourceTree::Root, include + "/c++", Reliance::Content);
+      const NodeId versions =
+          tree.find(SourceTree::Root, include + "/c++", CacheDependency::Content);
       if (versions != NoId && isCxx(dialect.language)) {
         const auto entries =
             llvm::expectedToStdOptional(tree.workspace().snapshot().list(tree[versions].path));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/Profile.h"
-#include "scan/sources/SourceTree.h"
+#include "scan/tree/SourceTree.h"
 
 #include <map>
 #include <memory>

@@ -1,6 +1,5 @@
 #include "scan/clang/TreeFileSystem.h"
 
-#include "support/Embedded.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 
@@ -33,9 +32,9 @@ public:
     const std::string &path = tree[file].path;
     if (isSourceText(use, path))
       return llvm::MemoryBuffer::getMemBuffer(tree.text(file), name.str());
-    tree.find(SourceTree::Root, path, Reliance::Content);
+    tree.find(SourceTree::Root, path, CacheDependency::Content);
     std::string bytes;
-    if (Error error = tree.workspace().snapshot().readInto(path, limits::SourceBytes, bytes)) {
+    if (Error error = tree.snapshotOf(file).readInto(path, limits::SourceBytes, bytes)) {
       llvm::consumeError(std::move(error));
       return std::errc::io_error;
     }
@@ -84,10 +83,11 @@ public:
     llvm::SmallString<256> storage;
     const StringRef name = path.toStringRef(storage);
     const NodeId id =
-        tree.find(SourceTree::Root, name, use == FileUse::Setup ? Reliance::Kind : Reliance::None);
+        tree.find(SourceTree::Root, name,
+                  use == FileUse::Setup ? CacheDependency::Kind : CacheDependency::None);
     if (id == NoId)
       return std::errc::no_such_file_or_directory;
-    const Node &node = tree[id];
+    const PathNode &node = tree[id];
     const bool isFile = node.entry.kind == EntryKind::File;
     const uint64_t size =
         isFile && isSourceText(use, node.path) ? tree.text(id).size() : node.entry.status.size;
@@ -107,10 +107,10 @@ public:
 
   vfs::directory_iterator dir_begin(const Twine &folder, std::error_code &error) override {
     error = std::make_error_code(std::errc::no_such_file_or_directory);
-    const NodeId id = tree.find(SourceTree::Root, folder.str(), Reliance::Content);
+    const NodeId id = tree.find(SourceTree::Root, folder.str(), CacheDependency::Content);
     if (id == NoId)
       return {};
-    Expected<std::vector<FolderEntry>> entries = tree.workspace().snapshot().list(tree[id].path);
+    Expected<std::vector<FolderEntry>> entries = tree.snapshotOf(id).list(tree[id].path);
     if (!entries) {
       llvm::consumeError(entries.takeError());
       return {};
@@ -138,12 +138,6 @@ private:
 };
 
 } // namespace
-
-void mountBuiltinHeaders(Snapshot &snapshot) {
-  for (const EmbeddedFile &file : embeddedFiles())
-    if (file.name.starts_with("include/"))
-      snapshot.setStaticFile(joinPath(ResourceFolder, file.name), file.content);
-}
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(SourceTree &tree, FileUse use) {
   return llvm::makeIntrusiveRefCnt<TreeFileSystem>(tree, use);

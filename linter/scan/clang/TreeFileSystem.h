@@ -1,16 +1,12 @@
 // The source tree as a read-only file system for Clang. Relative paths start at `/`.
 #pragma once
 
-#include "scan/sources/SourceTree.h"
+#include "scan/tree/BuiltinHeaders.h"
+#include "scan/tree/SourceTree.h"
 
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace layerlint {
-
-/// Where Clang finds its builtin headers, which are linked into the binary.
-inline constexpr StringRef ResourceFolder = "/<layerlint>";
-
-void mountBuiltinHeaders(Snapshot &snapshot);
 
 enum class FileUse : uint8_t {
   /// By the driver, whose every question counts for the whole cache.

@@ -1,13 +1,13 @@
 // The fast engine: which files does a command include, without preprocessing any code?
 //
 // The full preprocessor spends nearly all its time on tokens that cannot affect an `#include`, and
-// spends it again for each command. This engine reads each file once, into a `Program` of its
-// directives, and replays programs against a table of integers:
+// spends it again for each command. This engine reads each file once, into a `DirectiveProgram` of
+// its directives, and replays programs against a table of integers:
 //
 //   #define N text   macros[N] = the id of the text. Nothing is parsed.
 //   #ifdef N         macros[N] != Undefined.
-//   #if text         look for an earlier `Answer` whose macro reads still hold; else ask Clang.
-//   #include name    ask Clang's header search, once for each name and search path.
+//   #if text         look for an earlier `CachedResult` whose macro reads still hold; else ask
+//   Clang. #include name    ask Clang's header search, once for each name and search path.
 //
 // So it holds no copy of Clang's rules for macros, expressions or search order. What it does own is
 // small, and each part names the function of Clang that it mirrors: whether a file is entered, and
@@ -35,13 +35,14 @@
 //
 //   sources/Skimmer.h      text to directives, with a doubt wherever text is not enough
 //   Program.h              directives to steps
-//   this file              steps to entered files and taken lines, for Recorder.h
+//   this file              steps to entered files and taken lines, for UnitRecorder.h
 //   Oracle.h               the conditions that no answer covers yet
 //   clang/HeaderFinder.h   the header names that were not resolved yet
 //   Library.h              the programs and answers, shared by all threads
 
-#include "scan/Engine.h"
-#include "scan/fast/Oracle.h"
+#include "scan/fast/FastEngine.h"
+
+#include "scan/fast/ConditionEvaluator.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 
@@ -50,30 +51,31 @@ namespace {
 
 class FastEngine : public Engine {
 public:
-  FastEngine(Library &library, HeaderFinder &finder)
-      : library(library), tree(library.tree), finder(finder) {}
+  FastEngine(DirectiveCache &directiveCache, HeaderFinder &finder)
+      : directiveCache(directiveCache), tree(directiveCache.tree), finder(finder) {}
 
-  std::optional<std::string> run(const Unit &nextUnit, const Toolchain &toolchain,
-                                 Recorder &nextRecorder) override {
+  std::optional<std::string> run(const ScanUnit &nextUnit, const Toolchain &toolchain,
+                                 UnitRecorder &nextRecorder) override {
     unit = &nextUnit;
     recorder = &nextRecorder;
     toolchainId = toolchain.id;
-    oracle = &oracleFor(toolchain);
+    evaluator = &evaluatorFor(toolchain);
     macros.clear();
     ++unitNumber;
     entries = 0;
-    doubt.reset();
+    fallbackReason.reset();
 
     // As in Clang, the predefines and the command line are included at the top of the source, and
     // a quoted name in them starts at the working folder.
-    const Frame source =
-        admit({.file = unit->source, .folder = tree.find(SourceTree::Root, folderOf(unit->path))},
-              /*includer=*/nullptr);
+    const Frame source = enterFile(
+        {.file = unit->source, .folder = tree.find(SourceTree::Root, folderOf(unit->path))},
+        /*includer=*/nullptr);
     const Frame start{.folder = SourceTree::Root, .includer = &source, .depth = 1};
-    const bool isSure = walk(oracle->builtins(), start) && walk(oracle->predefines(), start) &&
-                        walk(library.programOfText(unit->profile->prelude), start) &&
+    const bool isSure = walk(evaluator->builtins(), start) &&
+                        walk(evaluator->predefines(), start) &&
+                        walk(directiveCache.programOfText(unit->profile->prelude), start) &&
                         walk(*files[source.file].program, source);
-    return isSure ? std::nullopt : doubt;
+    return isSure ? std::nullopt : fallbackReason;
   }
 
 private:
@@ -90,7 +92,7 @@ private:
 
   /// What this thread knows of a file, which saves taking the library's lock.
   struct FileState {
-    const Program *program = nullptr;
+    const DirectiveProgram *program = nullptr;
     MacroId guard = NoId;
     NameId name = NoId;
     bool inProject = false;
@@ -100,204 +102,211 @@ private:
     NodeId firstFolder = NoId;
   };
 
-  Oracle &oracleFor(const Toolchain &toolchain) {
+  ConditionEvaluator &evaluatorFor(const Toolchain &toolchain) {
     // Commands come sorted by dialect, so few oracles are needed at a time.
-    constexpr size_t MostOracles = 16;
-    if (oracles.size() == MostOracles && !oracles.contains(toolchain.id))
-      oracles.clear();
-    std::unique_ptr<Oracle> &known = oracles[toolchain.id];
+    constexpr size_t MostEvaluators = 16;
+    if (evaluators.size() == MostEvaluators && !evaluators.contains(toolchain.id))
+      evaluators.clear();
+    std::unique_ptr<ConditionEvaluator> &known = evaluators[toolchain.id];
     if (!known)
-      known = Oracle::create(library, toolchain);
+      known = ConditionEvaluator::create(directiveCache, toolchain);
     return *known;
   }
 
   /// Always false, so that callers can return it.
-  bool giveUp(const Twine &reason, const Frame &frame) {
-    if (!doubt) {
-      doubt = reason.str();
+  bool fallBack(const Twine &reason, const Frame &frame) {
+    if (!fallbackReason) {
+      fallbackReason = reason.str();
       if (frame.file != NoId)
-        *doubt += ", in " +
-                  tree.workspace().nameOf(tree[frame.file].path).value_or(tree[frame.file].path);
+        *fallbackReason +=
+            ", in " +
+            tree.workspace().nameOf(tree[frame.file].path).value_or(tree[frame.file].path);
     }
     return false;
   }
 
-  bool lexesAsSkimmed(const LexicalFeatures &used) const {
-    const LexicalFeatures &fine = oracle->rules().readsAsSkimmed;
+  bool isLexedAsScanned(const LexicalFeatures &used) const {
+    const LexicalFeatures &fine = evaluator->rules().supportedFeatures;
     return used.rawStrings <= fine.rawStrings && used.digitSeparators <= fine.digitSeparators &&
            used.digraphs <= fine.digraphs && used.trigraphs <= fine.trigraphs &&
            used.starredLineComments <= fine.starredLineComments;
   }
 
   /// Replays a program. Returns false once there is a doubt.
-  bool walk(const Program &program, const Frame &frame) {
-    if (!program.doubt.empty())
-      return giveUp(program.doubt, frame);
-    if (!lexesAsSkimmed(program.features))
-      return giveUp("the language mode changes how literals or trigraphs are read", frame);
+  bool walk(const DirectiveProgram &program, const Frame &frame) {
+    if (!program.fallbackReason.empty())
+      return fallBack(program.fallbackReason, frame);
+    if (!isLexedAsScanned(program.features))
+      return fallBack("the language mode changes how literals or trigraphs are read", frame);
     macros.reserve(program.macroLimit);
 
-    const Step *const steps = program.steps.data();
-    for (const Step *step = steps;; ++step) {
-      switch (step->operation) {
-      case Operation::Define:
+    const Instruction *const instructions = program.instructions.data();
+    for (const Instruction *instruction = instructions;; ++instruction) {
+      switch (instruction->opcode) {
+      case Opcode::Define:
         // Definitions come in long runs, which are quicker without the switch.
-        for (;; ++step) {
-          if (macros.hasPins() && changesPinnedMacro(*step))
-            return giveUpOnPin(step->operand, frame);
-          macros.set(step->operand, step->detail);
-          if (step[1].operation != Operation::Define)
+        for (;; ++instruction) {
+          if (macros.hasPins() && changesPinnedMacro(*instruction))
+            return fallBackOnPin(instruction->operand, frame);
+          macros.set(instruction->operand, instruction->detail);
+          if (instruction[1].opcode != Opcode::Define)
             break;
         }
         break;
-      case Operation::If:
+      case Opcode::If:
         // `#else` and `#endif` always hold, so this ends at the branch to take, or at the end.
-        while (!holds(*step, frame))
-          step = steps + step->detail;
+        while (!holds(*instruction, frame))
+          instruction = instructions + instruction->detail;
         break;
-      case Operation::NextBranch:
+      case Opcode::NextBranch:
         // Reached from above, so the branch before it was taken.
-        while (step->operation != Operation::EndIf)
-          step = steps + step->detail;
+        while (instruction->opcode != Opcode::EndIf)
+          instruction = instructions + instruction->detail;
         break;
-      case Operation::EndIf:
+      case Opcode::EndIf:
         break;
-      case Operation::Include:
-        if (!include(*step, step->operand, step->isQuoted, frame))
+      case Opcode::Include:
+        if (!include(*instruction, instruction->operand, instruction->isQuoted, frame))
           return false;
         break;
-      case Operation::Return:
-        return !doubt;
+      case Opcode::Return:
+        return !fallbackReason;
       default:
-        if (!takeRareStep(*step, frame))
+        if (!runRareInstruction(*instruction, frame))
           return false;
       }
     }
   }
 
-  bool changesPinnedMacro(const Step &definition) const {
+  bool changesPinnedMacro(const Instruction &definition) const {
     return macros.isPinned(definition.operand) && macros[definition.operand] != definition.detail;
   }
 
-  bool giveUpOnPin(MacroId macro, const Frame &frame) {
-    return giveUp(library.macros[macro] + " changes, and another macro pushes or pops it", frame);
+  bool fallBackOnPin(MacroId macro, const Frame &frame) {
+    return fallBack(directiveCache.macros[macro] + " changes, and another macro pushes or pops it",
+                    frame);
   }
 
-  bool takeRareStep(const Step &step, const Frame &frame) {
-    switch (step.operation) {
-    case Operation::ComputedInclude: {
-      const NameId header = answerTo(step.operand, frame);
-      return !doubt && (header == NoId ||
-                        include(step, header, tree.names()[header].starts_with("\""), frame));
+  bool runRareInstruction(const Instruction &instruction, const Frame &frame) {
+    switch (instruction.opcode) {
+    case Opcode::ComputedInclude: {
+      const NameId header = evaluate(instruction.operand, frame);
+      return !fallbackReason &&
+             (header == NoId ||
+              include(instruction, header, tree.names()[header].starts_with("\""), frame));
     }
-    case Operation::PragmaOnce:
+    case Opcode::PragmaOnce:
       // Preprocessor::HandlePragmaOnce ignores it in a source that is compiled.
       if (frame.file != NoId && (frame.depth > 0 || isHeaderFile(unit->path)))
         files[frame.file].onceIn = unitNumber;
       return true;
-    case Operation::PushMacro:
-      macros.push(step.operand);
+    case Opcode::PushMacro:
+      macros.push(instruction.operand);
       return true;
-    case Operation::PopMacro:
-      macros.pop(step.operand);
+    case Opcode::PopMacro:
+      macros.pop(instruction.operand);
       return true;
-    case Operation::PinMacro:
+    case Opcode::PinMacro:
       // Every header of libc++ pushes and pops `min` and `max` through a macro.
-      macros.pin(step.operand);
-      return !macros.hasPushedOther(step.operand) || giveUpOnPin(step.operand, frame);
-    case Operation::Error:
+      macros.pin(instruction.operand);
+      return !macros.hasPushedOther(instruction.operand) ||
+             fallBackOnPin(instruction.operand, frame);
+    case Opcode::Error:
       if (unit->kind == UnitKind::Command && frame.file != NoId)
-        recorder->remark({Remark::Kind::ErrorDirective, frame.file, step.detail});
+        recorder->report({UnitDiagnostic::Kind::ErrorDirective, frame.file, instruction.detail});
       return true;
-    case Operation::DoubtIfMacro:
-      return macros[step.operand] == Undefined ||
-             giveUp(library.macros[step.operand] + "() wraps a pragma or an #include", frame);
+    case Opcode::FallBackIfMacro:
+      return macros[instruction.operand] == Undefined ||
+             fallBack(directiveCache.macros[instruction.operand] +
+                          "() wraps a pragma or an #include",
+                      frame);
     default:
-      return giveUp(tree.names()[step.operand], frame);
+      return fallBack(tree.names()[instruction.operand], frame);
     }
   }
 
-  bool holds(const Step &step, const Frame &frame) {
-    switch (step.test) {
-    case Test::Defined:
-      return macros[step.operand] != Undefined;
-    case Test::NotDefined:
-      return macros[step.operand] == Undefined;
-    case Test::Expression:
-      return answerTo(step.operand, frame) == 1;
-    case Test::Always:
+  bool holds(const Instruction &instruction, const Frame &frame) {
+    switch (instruction.test) {
+    case BranchTest::Defined:
+      return macros[instruction.operand] != Undefined;
+    case BranchTest::NotDefined:
+      return macros[instruction.operand] == Undefined;
+    case BranchTest::Expression:
+      return evaluate(instruction.operand, frame) == 1;
+    case BranchTest::Always:
       return true;
     }
     llvm_unreachable("unknown test");
   }
 
-  uint32_t answerTo(QuestionId question, const Frame &frame) {
-    if (question < lastAnswers.size())
-      if (const Answer *last = lastAnswers[question]; last != nullptr && stillHolds(*last, frame))
+  uint32_t evaluate(ConditionId condition, const Frame &frame) {
+    if (condition < lastResults.size())
+      if (const CachedResult *last = lastResults[condition];
+          last != nullptr && stillHolds(*last, frame))
         return last->value;
-    return searchAnswers(question, frame);
+    return searchResults(condition, frame);
   }
 
-  LLVM_ATTRIBUTE_NOINLINE uint32_t searchAnswers(QuestionId question, const Frame &frame) {
+  LLVM_ATTRIBUTE_NOINLINE uint32_t searchResults(ConditionId condition, const Frame &frame) {
     // A macro with another value in every command makes the list long and its old end useless.
     constexpr unsigned MostTried = 256;
-    if (question >= lastAnswers.size())
-      lastAnswers.resize(question + 1);
-    const Answer *answer = library.newestAnswer(question);
-    for (unsigned tried = 0; answer != nullptr && tried < MostTried; ++tried) {
-      if (stillHolds(*answer, frame)) {
-        lastAnswers[question] = answer;
-        return answer->value;
+    if (condition >= lastResults.size())
+      lastResults.resize(condition + 1);
+    const CachedResult *result = directiveCache.newestResult(condition);
+    for (unsigned tried = 0; result != nullptr && tried < MostTried; ++tried) {
+      if (stillHolds(*result, frame)) {
+        lastResults[condition] = result;
+        return result->value;
       }
-      answer = answer->older;
+      result = result->older;
     }
-    return askClang(question, frame);
+    return askClang(condition, frame);
   }
 
-  bool stillHolds(const Answer &answer, const Frame &frame) {
-    if (answer.toolchain != toolchainId)
+  bool stillHolds(const CachedResult &result, const Frame &frame) {
+    if (result.toolchain != toolchainId)
       return false;
-    for (const Answer::MacroRead &read : answer.reads)
+    for (const CachedResult::MacroRead &read : result.reads)
       if (macros[read.macro] != read.definition)
         return false;
-    return answer.probes.empty() || probesAgree(answer, frame);
+    return result.probes.empty() || probesAgree(result, frame);
   }
 
-  LLVM_ATTRIBUTE_NOINLINE bool probesAgree(const Answer &answer, const Frame &frame) {
-    return llvm::all_of(answer.probes, [&](const Answer::HeaderProbe &probe) {
+  LLVM_ATTRIBUTE_NOINLINE bool probesAgree(const CachedResult &result, const Frame &frame) {
+    return llvm::all_of(result.probes, [&](const CachedResult::HeaderProbe &probe) {
       return hasHeader(probe.header, probe.isNext, frame) == probe.wasFound;
     });
   }
 
-  uint32_t askClang(QuestionId question, const Frame &frame) {
-    if (doubt)
+  uint32_t askClang(ConditionId condition, const Frame &frame) {
+    if (fallbackReason)
       return NoId;
-    Verdict verdict = oracle->ask(question, macros, [&](NameId header, bool isNext) {
+    Evaluation evaluation = evaluator->ask(condition, macros, [&](NameId header, bool isNext) {
       return hasHeader(header, isNext, frame);
     });
-    const uint32_t value = verdict.answer.value;
-    if (!verdict.doubt.empty())
-      giveUp(verdict.doubt, frame);
-    else if (!verdict.isError)
-      library.addAnswer(question, std::move(verdict.answer));
+    const uint32_t value = evaluation.result.value;
+    if (!evaluation.fallbackReason.empty())
+      fallBack(evaluation.fallbackReason, frame);
+    else if (!evaluation.isError)
+      directiveCache.addResult(condition, std::move(evaluation.result));
     else if (unit->kind == UnitKind::Command && frame.inProject)
-      giveUp("Clang rejects a directive", frame); // The reference engine words the error.
+      fallBack("Clang rejects a directive", frame); // The reference engine words the error.
     return value;
   }
 
   bool hasHeader(NameId header, bool isNext, const Frame &frame) {
-    const Found found = lookUp(header, tree.names()[header].starts_with("\""), isNext, frame);
-    recorder->seek(found.baseName);
+    const FoundHeader found = lookUp(header, tree.names()[header].starts_with("\""), isNext, frame);
+    recorder->noteLookup(found.baseName);
     return found.file != NoId;
   }
 
   /// Mirrors Preprocessor::LookupFile and getIncludeNextStart.
-  Found lookUp(NameId header, bool isQuoted, bool isNext, const Frame &frame) {
+  FoundHeader lookUp(NameId header, bool isQuoted, bool isNext, const Frame &frame) {
     if (isNext && frame.searchIndex != NoId)
       return finder.search(header, frame.searchIndex);
     for (const Frame *includer = &frame; isQuoted && includer != nullptr;
-         includer = oracle->rules().searchesAllIncluders ? includer->includer : nullptr) {
-      if (Found found = finder.beside(includer->folder, header); found.file != NoId) {
+         includer = evaluator->rules().searchesAllIncluders ? includer->includer : nullptr) {
+      if (FoundHeader found = finder.beside(includer->folder, header); found.file != NoId) {
         found.searchIndex = frame.searchIndex;
         return found;
       }
@@ -305,39 +314,39 @@ private:
     return finder.search(header);
   }
 
-  bool include(const Step &step, NameId header, bool isQuoted, const Frame &frame) {
-    const Found found = lookUp(header, isQuoted, step.isIncludeNext, frame);
+  bool include(const Instruction &instruction, NameId header, bool isQuoted, const Frame &frame) {
+    const FoundHeader found = lookUp(header, isQuoted, instruction.isIncludeNext, frame);
     if (frame.inProject)
-      recorder->take(frame.file, step.detail, header, found.file);
+      recorder->take(frame.file, instruction.detail, header, found.file);
     if (found.file == NoId) {
-      recorder->seek(found.baseName);
+      recorder->noteLookup(found.baseName);
       return reportMissing(header, frame);
     }
     const FileState &state = stateOf(found.file);
     if (state.name != found.baseName)
-      recorder->seek(found.baseName);
+      recorder->noteLookup(found.baseName);
 
     // Mirrors HeaderSearch::ShouldEnterIncludeFile. Entering a guarded file again would do no
     // harm; passing over it only saves time.
     if (state.enteredIn == unitNumber &&
         (state.onceIn == unitNumber || macros[state.guard] != Undefined))
       return true;
-    const Frame next = admit(found, &frame);
+    const Frame next = enterFile(found, &frame);
 
     // Clang stops at a depth of 200, with rules of its own for what follows.
     constexpr unsigned SafeDepth = 190;
     if (next.depth > SafeDepth || ++entries > limits::FilesEnteredPerCommand / 2)
-      return giveUp("includes nest too deeply", frame);
+      return fallBack("includes nest too deeply", frame);
     return walk(*state.program, next);
   }
 
   bool reportMissing(NameId header, const Frame &frame) {
     if (frame.file == NoId && unit->kind == UnitKind::Command)
-      recorder->remark({.kind = Remark::Kind::MissingForcedInclude,
+      recorder->report({.kind = UnitDiagnostic::Kind::MissingForcedInclude,
                         .text = tree.names()[header].drop_front().str()});
     // A header of a framework may name its own sub-frameworks, which no search path holds.
     if (frame.file != NoId && StringRef(tree[frame.file].path).contains(".framework/"))
-      return giveUp("a header may be in a sub-framework", frame);
+      return fallBack("a header may be in a sub-framework", frame);
     return true;
   }
 
@@ -349,12 +358,12 @@ private:
   LLVM_ATTRIBUTE_NOINLINE FileState &learnFile(NodeId file) {
     if (file >= files.size())
       files.resize(tree.size());
-    const Program &program = library.programOf(file);
-    return files[file] = {&program, program.guard, tree[file].name, tree.facts(file).inProject};
+    const DirectiveProgram &program = directiveCache.programOf(file);
+    return files[file] = {&program, program.guard, tree[file].name, tree.summary(file).inProject};
   }
 
   /// Records that a file is entered.
-  Frame admit(const Found &found, const Frame *includer) {
+  Frame enterFile(const FoundHeader &found, const Frame *includer) {
     FileState &state = stateOf(found.file);
     if (std::exchange(state.enteredIn, unitNumber) != unitNumber) {
       recorder->enter(found.file);
@@ -368,28 +377,28 @@ private:
             state.inProject};
   }
 
-  Library &library;
+  DirectiveCache &directiveCache;
   SourceTree &tree;
   HeaderFinder &finder;
-  std::map<uint32_t, std::unique_ptr<Oracle>> oracles;
+  std::map<uint32_t, std::unique_ptr<ConditionEvaluator>> evaluators;
   std::vector<FileState> files;
   /// For each question, the answer that held last time. It nearly always holds again.
-  std::vector<const Answer *> lastAnswers;
+  std::vector<const CachedResult *> lastResults;
 
-  const Unit *unit = nullptr;
-  Recorder *recorder = nullptr;
-  Oracle *oracle = nullptr;
+  const ScanUnit *unit = nullptr;
+  UnitRecorder *recorder = nullptr;
+  ConditionEvaluator *evaluator = nullptr;
   uint32_t toolchainId = 0;
   MacroTable macros;
   uint32_t unitNumber = 0;
   size_t entries = 0;
-  std::optional<std::string> doubt;
+  std::optional<std::string> fallbackReason;
 };
 
 } // namespace
 
-std::unique_ptr<Engine> makeFastEngine(Library &library, HeaderFinder &finder) {
-  return std::make_unique<FastEngine>(library, finder);
+std::unique_ptr<Engine> makeFastEngine(DirectiveCache &directiveCache, HeaderFinder &finder) {
+  return std::make_unique<FastEngine>(directiveCache, finder);
 }
 
 } // namespace layerlint

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scan/fast/Program.h"
+#include "scan/fast/DirectiveProgram.h"
 
 #include <llvm/ADT/DenseSet.h>
 

@@ -1,0 +1,146 @@
+#include "scan/fast/DirectiveProgram.h"
+
+#include "scan/fast/DirectiveCache.h"
+
+namespace layerlint {
+namespace {
+
+class ProgramCompiler {
+public:
+  ProgramCompiler(const ScannedDirectives &scanned, bool inProject, DirectiveCache &directiveCache)
+      : scanned(scanned), inProject(inProject), directiveCache(directiveCache) {}
+
+  DirectiveProgram run() && {
+    program.features = scanned.features;
+    program.fallbackReason = scanned.fallbackReason;
+    program.instructions.reserve(scanned.directives.size() + 1);
+    for (const Directive &directive : scanned.directives)
+      add(directive, scanned.textOf(directive));
+    if (!openBranches.empty())
+      program.fallbackReason = Unbalanced;
+    program.instructions.push_back({Opcode::Return});
+    program.instructions.shrink_to_fit();
+
+    const std::vector<Instruction> &instructions = program.instructions;
+    if (program.fallbackReason.empty() && instructions.front().opcode == Opcode::If &&
+        instructions.front().test == BranchTest::NotDefined &&
+        instructions.front().detail == instructions.size() - 2)
+      program.guard = instructions.front().operand;
+    program.macroLimit = directiveCache.macros.size();
+    return std::move(program);
+  }
+
+private:
+  static constexpr StringRef Unbalanced = "conditionals do not balance";
+
+  void add(const Directive &directive, StringRef text) {
+    switch (directive.kind) {
+    case DirectiveKind::Define:
+      return emit(Opcode::Define, directiveCache.macros.intern(leadingIdentifier(text)),
+                  directiveCache.definitions.intern(text));
+    case DirectiveKind::Undef:
+      return emit(Opcode::Define, directiveCache.macros.intern(text), Undefined);
+    case DirectiveKind::If:
+    case DirectiveKind::Elif:
+      return branch(directive, BranchTest::Expression,
+                    directiveCache.addCondition(("#if " + text).str()));
+    case DirectiveKind::Ifdef:
+    case DirectiveKind::Elifdef:
+      return branch(directive, BranchTest::Defined, directiveCache.macros.intern(text));
+    case DirectiveKind::Ifndef:
+    case DirectiveKind::Elifndef:
+      return branch(directive, BranchTest::NotDefined, directiveCache.macros.intern(text));
+    case DirectiveKind::Else:
+      return branch(directive, BranchTest::Always, 0);
+    case DirectiveKind::Endif:
+      return endConditional();
+    case DirectiveKind::Include:
+    case DirectiveKind::IncludeNext:
+    case DirectiveKind::Import:
+      return include(directive, text);
+    case DirectiveKind::PragmaOnce:
+      return emit(Opcode::PragmaOnce);
+    case DirectiveKind::PushMacro:
+      return emit(Opcode::PushMacro, directiveCache.macros.intern(text));
+    case DirectiveKind::PopMacro:
+      return emit(Opcode::PopMacro, directiveCache.macros.intern(text));
+    case DirectiveKind::MayPushMacro:
+      return emit(Opcode::PinMacro, directiveCache.macros.intern(text));
+    case DirectiveKind::Error:
+      return emit(Opcode::Error, 0, directive.line);
+    case DirectiveKind::FallBack:
+      return emit(Opcode::FallBack, directiveCache.tree.names().intern(text), directive.line);
+    case DirectiveKind::FallBackIfMacro:
+      return emit(Opcode::FallBackIfMacro, directiveCache.macros.intern(text), directive.line);
+    }
+  }
+
+  void emit(Opcode opcode, uint32_t operand = 0, uint32_t detail = 0) {
+    program.instructions.push_back({.opcode = opcode, .operand = operand, .detail = detail});
+  }
+
+  /// Points the open branch at the step that comes next.
+  void closeBranch(bool mayFollowElse) {
+    if (openBranches.empty()) {
+      program.fallbackReason = Unbalanced;
+      return;
+    }
+    Instruction &open = program.instructions[openBranches.pop_back_val()];
+    if (open.test == BranchTest::Always && !mayFollowElse)
+      program.fallbackReason = Unbalanced;
+    open.detail = uint32_t(program.instructions.size());
+  }
+
+  void endConditional() {
+    closeBranch(/*mayFollowElse=*/true);
+    std::vector<Instruction> &instructions = program.instructions;
+    const auto beforeBranches = std::find_if(
+        instructions.rbegin(), instructions.rend(),
+        [](const Instruction &instruction) { return instruction.opcode != Opcode::NextBranch; });
+    const bool isIdle =
+        beforeBranches != instructions.rend() && beforeBranches->opcode == Opcode::If;
+    if (isIdle && !inProject && program.fallbackReason.empty())
+      instructions.erase(std::prev(beforeBranches.base()), instructions.end());
+    else
+      emit(Opcode::EndIf);
+  }
+
+  void branch(const Directive &directive, BranchTest test, uint32_t operand) {
+    const bool isFirst = opensConditional(directive.kind);
+    if (!isFirst)
+      closeBranch(/*mayFollowElse=*/false);
+    // With no name, the directive is an error. Its own doubt would lie inside the skipped branch.
+    if (test != BranchTest::Always && scanned.textOf(directive).empty())
+      program.fallbackReason = "a conditional tests nothing";
+    openBranches.push_back(uint32_t(program.instructions.size()));
+    program.instructions.push_back(
+        {.opcode = isFirst ? Opcode::If : Opcode::NextBranch, .test = test, .operand = operand});
+  }
+
+  void include(const Directive &directive, StringRef text) {
+    const std::optional<StringRef> header = literalHeader(text);
+    program.instructions.push_back(
+        {.opcode = header ? Opcode::Include : Opcode::ComputedInclude,
+         .isQuoted = text.starts_with("\""),
+         .isIncludeNext = directive.kind == DirectiveKind::IncludeNext,
+         .operand = header ? directiveCache.tree.names().intern(*header)
+                           : directiveCache.addCondition(("#include " + text).str()),
+         .detail = includes++});
+  }
+
+  const ScannedDirectives &scanned;
+  const bool inProject;
+  DirectiveCache &directiveCache;
+  DirectiveProgram program;
+  SmallVector<uint32_t> openBranches;
+  uint32_t includes = 0;
+};
+
+} // namespace
+
+DirectiveProgram compile(const ScannedDirectives &scanned, bool inProject,
+                         DirectiveCache &directiveCache) {
+  return ProgramCompiler(scanned, inProject, directiveCache).run();
+}
+
+} // namespace layerlint

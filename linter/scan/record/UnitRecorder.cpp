@@ -1,0 +1,74 @@
+#include "scan/record/UnitRecorder.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace layerlint {
+
+void UnitRecorder::start() {
+  ++unit;
+  entered.clear();
+  lookedUpNames.clear();
+  result.entered.clear();
+  result.resolvedIncludes.clear();
+  result.lookedUpNames.clear();
+  result.diagnostics.clear();
+}
+
+std::vector<UnitRecorder::Line> &UnitRecorder::learnLines(NodeId file) {
+  if (file >= files.size())
+    files.resize(tree.size());
+  FileLines &known = files[file];
+  known.isKnown = true;
+  for (const IncludeLine &include : tree.summary(file).outline.includes) {
+    const bool isResolvable = !include.isDead && !include.header.empty();
+    known.lines.push_back({.header = isResolvable ? tree.names().intern(include.header) : NoId,
+                           .isNext = include.isNext});
+  }
+  return known.lines;
+}
+
+void UnitRecorder::takeOutsideOutline(const ResolvedInclude &resolved) {
+  result.resolvedIncludes.push_back(resolvedIncludes.intern(resolved));
+}
+
+void UnitRecorder::report(UnitDiagnostic diagnostic) {
+  constexpr size_t MostOfOneKind = 20;
+  const bool isRepeat = llvm::any_of(result.diagnostics, [&](const UnitDiagnostic &earlier) {
+    return std::tie(earlier.kind, earlier.file, earlier.line, earlier.text) ==
+           std::tie(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
+  });
+  const auto ofItsKind =
+      size_t(std::ranges::count(result.diagnostics, diagnostic.kind, &UnitDiagnostic::kind));
+  if (!isRepeat && ofItsKind < MostOfOneKind)
+    result.diagnostics.push_back(std::move(diagnostic));
+}
+
+FoundHeader UnitRecorder::resolveSkipped(NodeId file, const Line &line) {
+  if (!line.isNext && tree.names()[line.header].starts_with("\""))
+    if (const FoundHeader found = finder.beside(tree[file].parent, line.header); found.file != NoId)
+      return found;
+  FoundHeader found = finder.search(line.header);
+  while (line.isNext && found.file == file && found.searchIndex != NoId)
+    found = finder.search(line.header, found.searchIndex);
+  return found;
+}
+
+UnitResult UnitRecorder::finish() {
+  distinct.clear();
+  std::erase_if(result.resolvedIncludes,
+                [&](ResolvedIncludeId id) { return !distinct.insert(id); });
+
+  for (const NodeId file : result.entered) {
+    for (auto [position, line] : llvm::enumerate(linesOf(file))) {
+      if (line.takenIn == unit || line.header == NoId)
+        continue;
+      const FoundHeader found = resolveSkipped(file, line);
+      noteLookup(found.baseName);
+      result.resolvedIncludes.push_back(
+          recall(line.skipped, {file, uint32_t(position), found.file, line.header, 0}));
+    }
+  }
+  return result; // A copy: it fits exactly, and the buffers keep their capacity for the next unit.
+}
+
+} // namespace layerlint

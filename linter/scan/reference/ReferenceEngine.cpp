@@ -1,0 +1,169 @@
+#include "scan/reference/ReferenceEngine.h"
+
+#include "scan/clang/PreprocessorSession.h"
+#include "scan/clang/TreeFileSystem.h"
+#include "support/Paths.h"
+
+#include <clang/Lex/LexDiagnostic.h>
+
+namespace layerlint {
+namespace {
+
+/// Errors after which the branches or the includes are not what the author meant. Errors in code
+/// are the compiler's business.
+bool breaksStructure(unsigned diagnostic) {
+  namespace diag = clang::diag;
+  return llvm::is_contained<unsigned>(
+      {diag::err_pp_unterminated_conditional, diag::err_pp_endif_without_if,
+       diag::pp_err_else_without_if, diag::pp_err_else_after_else, diag::pp_err_elif_without_if,
+       diag::pp_err_elif_after_else, diag::err_unterminated_block_comment,
+       diag::err_unterminated_raw_string, diag::err_pp_expects_filename,
+       diag::err_pp_empty_filename, diag::err_conflict_marker},
+      diagnostic);
+}
+
+class IncludeObserver : public clang::PPCallbacks {
+public:
+  IncludeObserver(SourceTree &tree, const ScanUnit &unit, UnitRecorder &recorder,
+                  clang::Preprocessor &pp)
+      : tree(tree), unit(unit), recorder(recorder), preprocessor(pp),
+        sources(pp.getSourceManager()) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                        clang::SourceLocation /*where*/) override {
+    if (reason == LexedFileChangeReason::EnterFile && nodeFor(file) != NoId)
+      recorder.enter(nodeFor(file));
+  }
+
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token & /*keyword*/,
+                          StringRef spelling, bool isAngled, clang::CharSourceRange /*range*/,
+                          clang::OptionalFileEntryRef found, StringRef /*searchPath*/,
+                          StringRef /*relativePath*/, const clang::Module * /*module*/,
+                          bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    noteLookup(spelling);
+    missedHeader = missedHeader || !found;
+    const NodeId includer = nodeFor(sources.getFileID(hash));
+    if (includer == NoId) {
+      if (!found && unit.kind == UnitKind::Command)
+        recorder.report(
+            {.kind = UnitDiagnostic::Kind::MissingForcedInclude, .text = spelling.str()});
+      return;
+    }
+    const FileSummary &summary = tree.summary(includer);
+    if (!summary.inProject)
+      return;
+
+    // A token starts with the line splices before it.
+    const unsigned line =
+        sources.getSpellingLineNumber(preprocessor.AdvanceToTokenCharacter(hash, 0));
+    const std::vector<IncludeLine> &lines = summary.outline.includes;
+    const auto listed = std::ranges::lower_bound(lines, line, {}, &IncludeLine::line);
+    const bool isListed = listed != lines.end() && listed->line == line;
+    // Clang has turned backslashes around by now; a literal name keeps its written form.
+    const std::string header =
+        isListed && !listed->isComputed ? listed->header : (isAngled ? "<" : "\"") + spelling.str();
+    recorder.take(includer,
+                  isListed ? uint32_t(listed - lines.begin())
+                           : ResolvedInclude::NotInOutline | line,
+                  tree.names().intern(header), found ? nodeOf(found->getUniqueID()) : NoId);
+  }
+
+  void HasInclude(clang::SourceLocation /*where*/, StringRef spelling, bool /*isAngled*/,
+                  clang::OptionalFileEntryRef /*found*/,
+                  clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    noteLookup(spelling);
+  }
+
+  void HasEmbed(clang::SourceLocation /*where*/, StringRef spelling, bool /*isAngled*/,
+                clang::OptionalFileEntryRef /*found*/) override {
+    noteLookup(spelling);
+  }
+
+  void noteError(const clang::Diagnostic &error) {
+    // Borrowed flags are a guess, so what goes wrong under them says nothing about the code.
+    if (unit.kind != UnitKind::Command || error.getLocation().isInvalid())
+      return;
+    const clang::SourceLocation where = sources.getExpansionLoc(error.getLocation());
+    UnitDiagnostic diagnostic{UnitDiagnostic::Kind::BadDirective,
+                              nodeFor(sources.getFileID(where))};
+    if (diagnostic.file == NoId)
+      return;
+    if (error.getID() == clang::diag::err_pp_hash_error) {
+      diagnostic.kind = UnitDiagnostic::Kind::ErrorDirective;
+    } else if (error.getID() == clang::diag::err_pp_include_too_deep) {
+      diagnostic.kind = UnitDiagnostic::Kind::TooDeep;
+    } else {
+      const bool isInCondition = preprocessor.isParsingIfOrElifDirective() &&
+                                 error.getID() != clang::diag::err_pp_used_poisoned_id;
+      // After a missing header, the likely cause is the macros that it would have defined.
+      if (missedHeader || !tree.summary(diagnostic.file).inProject ||
+          !(isInCondition || breaksStructure(error.getID())))
+        return;
+      diagnostic.text = QuietDiagnostics::messageOf(error);
+    }
+    diagnostic.line = sources.getSpellingLineNumber(where);
+    recorder.report(std::move(diagnostic));
+  }
+
+private:
+  NodeId nodeFor(clang::FileID file) const {
+    const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    return entry ? nodeOf(entry->getUniqueID()) : NoId;
+  }
+
+  void noteLookup(StringRef spelling) {
+    recorder.noteLookup(tree.names().intern(baseName(spelling)));
+  }
+
+  SourceTree &tree;
+  const ScanUnit &unit;
+  UnitRecorder &recorder;
+  clang::Preprocessor &preprocessor;
+  clang::SourceManager &sources;
+  bool missedHeader = false;
+};
+
+class ReferenceEngine : public Engine {
+public:
+  explicit ReferenceEngine(SourceTree &tree)
+      : tree(tree), files({}, makeFileSystem(tree, FileUse::Preprocess)) {}
+
+  std::optional<std::string> run(const ScanUnit &unit, const Toolchain &toolchain,
+                                 UnitRecorder &recorder) override {
+    PreprocessorSession session(toolchain, unit.profile->search, files);
+    clang::SourceManager &sources = session.sources();
+    const clang::FileEntryRef source = llvm::cantFail(files.getFileRef(unit.path));
+    sources.setMainFileID(sources.createFileID(source, {}, clang::SrcMgr::C_User));
+
+    clang::Preprocessor &preprocessor = session.startPreprocessor(isHeaderFile(unit.path));
+    preprocessor.setPredefines(preprocessor.getPredefines() + unit.profile->prelude);
+    auto observer = std::make_unique<IncludeObserver>(tree, unit, recorder, preprocessor);
+    session.diagnostics().onError = [&, watcher = observer.get()](const clang::Diagnostic &error) {
+      if (!session.isExhausted()) // Any error after that is of the session's own making.
+        watcher->noteError(error);
+    };
+    preprocessor.addPPCallbacks(std::move(observer));
+
+    preprocessor.EnterMainSourceFile();
+    session.finish();
+    session.diagnostics().onError = nullptr;
+    if (session.isExhausted())
+      recorder.report(
+          {.kind = UnitDiagnostic::Kind::Failure,
+           .text = "its includes, macros or conditions nest beyond layerlint's limits"});
+    return std::nullopt;
+  }
+
+private:
+  SourceTree &tree;
+  clang::FileManager files;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeReferenceEngine(SourceTree &tree) {
+  return std::make_unique<ReferenceEngine>(tree);
+}
+
+} // namespace layerlint

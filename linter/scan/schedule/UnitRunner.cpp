@@ -1,0 +1,122 @@
+#include "scan/schedule/UnitRunner.h"
+
+#include "scan/fast/FastEngine.h"
+#include "scan/reference/ReferenceEngine.h"
+#include "support/Parallel.h"
+
+#include <llvm/Support/xxhash.h>
+
+namespace layerlint {
+namespace {
+
+uint64_t keyOf(const ScanUnit &unit) {
+  const std::array<uint64_t, 4> identity{unit.profile->key, unit.source, uint64_t(unit.kind),
+                                         llvm::xxh3_64bits(unit.path)};
+  const StringRef bytes(reinterpret_cast<const char *>(identity.data()), sizeof identity);
+  return llvm::xxh3_64bits(bytes) >> 1; // DenseMap reserves the two highest keys.
+}
+
+} // namespace
+
+struct UnitRunner::Shared {
+  explicit Shared(SourceTree &tree) : toolchains(tree), directiveCache(tree) {}
+
+  Toolchains toolchains;
+  DirectiveCache directiveCache;
+};
+
+/// Everything that belongs to one thread.
+class UnitRunner::Worker {
+public:
+  Worker(ScanState &state, Shared &shared, EngineKind engine)
+      : toolchains(shared.toolchains), finder(state.tree),
+        recorder(state.tree, state.resolvedIncludes, finder),
+        fast(engine == EngineKind::Fast ? makeFastEngine(shared.directiveCache, finder) : nullptr),
+        reference(makeReferenceEngine(state.tree)) {}
+
+  UnitResult scan(const ScanUnit &unit) {
+    const Toolchain &toolchain = toolchains.get(*unit.profile);
+    if (!toolchain.invocation)
+      return {
+          .diagnostics = {{.kind = UnitDiagnostic::Kind::Failure, .text = toolchain.notes.back()}}};
+    finder.use(toolchain, *unit.profile);
+
+    recorder.start();
+    std::optional<std::string> fallbackReason;
+    if (unit.kind == UnitKind::ResolvedOnly)
+      recorder.enter(unit.source);
+    else if (fast)
+      fallbackReason = fast->run(unit, toolchain, recorder);
+    const bool needsReference = unit.kind != UnitKind::ResolvedOnly && (!fast || fallbackReason);
+    if (needsReference) {
+      recorder.start();
+      reference->run(unit, toolchain, recorder);
+    }
+    if (unit.kind == UnitKind::Command)
+      for (const std::string &note : toolchain.notes)
+        recorder.report({.kind = UnitDiagnostic::Kind::ToolchainNote, .text = note});
+
+    UnitResult result = recorder.finish();
+    result.dependsOnCode = needsReference;
+    result.fallbackReason = fallbackReason.value_or("");
+    return result;
+  }
+
+private:
+  Toolchains &toolchains;
+  HeaderFinder finder;
+  UnitRecorder recorder;
+  std::unique_ptr<Engine> fast, reference;
+};
+
+UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options, ScanStatistics &statistics)
+    : state(state), options(options), statistics(statistics), workers(options.jobs) {}
+
+UnitRunner::~UnitRunner() = default;
+
+void UnitRunner::run(std::vector<ScanUnit> units, StringRef what) {
+  // A source that two targets compile alike is scanned once.
+  llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey;
+  std::vector<ScannedUnit *> pending, repeats;
+  for (ScanUnit &unit : units) {
+    const uint64_t key = keyOf(unit);
+    ScannedUnit &scanned = state.units.emplace_back(ScannedUnit{std::move(unit), key});
+    if (!firstWithKey.try_emplace(key, &scanned).second)
+      repeats.push_back(&scanned);
+    else if (auto cached = state.reusable.find(key); cached != state.reusable.end())
+      scanned.result = std::move(cached->second);
+    else
+      pending.push_back(&scanned);
+  }
+  statistics.units += units.size();
+  statistics.reused += units.size() - pending.size();
+  if (!pending.empty())
+    scanAll(std::move(pending), what);
+  for (ScannedUnit *repeat : repeats)
+    repeat->result = firstWithKey[repeat->key]->result;
+  for (const ScannedUnit &scanned :
+       llvm::drop_begin(state.units, state.units.size() - units.size()))
+    state.addToTotals(scanned);
+}
+
+void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
+  state.hasUnsavedChanges = true;
+  if (!shared)
+    shared = std::make_unique<Shared>(state.tree);
+  // Neighbours then share a toolchain and a search path, and with them most answers.
+  std::ranges::stable_sort(pending, {}, [](const ScannedUnit *scanned) {
+    return std::pair(scanned->unit.profile->dialectKey, scanned->unit.profile->searchKey);
+  });
+  std::mutex progressMutex;
+  size_t done = 0;
+  parallelFor(options.jobs, pending.size(), [&](unsigned worker, size_t index) {
+    if (!workers[worker])
+      workers[worker] = std::make_unique<Worker>(state, *shared, options.engine);
+    pending[index]->result = workers[worker]->scan(pending[index]->unit);
+    const std::scoped_lock lock(progressMutex);
+    if (options.onProgress)
+      options.onProgress(what, ++done, pending.size());
+  });
+}
+
+} // namespace layerlint
