@@ -1,5 +1,5 @@
-// A drawing for Graphviz.
-#include "report/Drawing.h"
+// Writes a graph drawing in Graphviz's DOT language.
+#include "report/GraphDrawing.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -7,22 +7,22 @@
 namespace layerlint::report {
 namespace {
 
-std::string quoted(StringRef text) {
+std::string dotString(StringRef text) {
   std::string out = "\"";
   for (const char c : printable(text)) {
     if (c == '"' || c == '\\')
       out += '\\';
-    // Graphviz reads entities in plain labels too.
+    // Graphviz decodes HTML entities even in plain labels, so `&` needs escaping too.
     out += c == '&' ? StringRef("&amp;") : StringRef(&c, 1);
   }
   return out + '"';
 }
 
-/// The arrows that close a cycle, when the others are drawn from the most lines to the fewest.
-/// Left to itself, Graphviz breaks cycles anywhere and so turns layers upside down.
-llvm::BitVector backArrows(const Drawing &drawing) {
+/// Chooses the arrows that the layout should ignore to break cycles, preferring those with the
+/// fewest `#include` lines. Graphviz would choose arbitrarily, and could draw layers upside down.
+llvm::BitVector findBackArrows(const GraphDrawing &drawing) {
   llvm::BitVector isBack(drawing.arrows.size());
-  if (!drawing.isFolded)
+  if (!drawing.isGrouped)
     return isBack;
   auto order = llvm::to_vector(llvm::seq(drawing.arrows.size()));
   std::ranges::stable_sort(order, std::greater(),
@@ -31,7 +31,7 @@ llvm::BitVector backArrows(const Drawing &drawing) {
   for (size_t node = 0; node < reaches.size(); ++node)
     reaches[node].set(node);
   for (const size_t index : order) {
-    const Drawing::Arrow &arrow = drawing.arrows[index];
+    const GraphDrawing::Arrow &arrow = drawing.arrows[index];
     isBack[index] = reaches[arrow.to].test(arrow.from);
     if (isBack[index] || reaches[arrow.from].test(arrow.to))
       continue;
@@ -42,16 +42,16 @@ llvm::BitVector backArrows(const Drawing &drawing) {
   return isBack;
 }
 
-std::string attributesOf(const Drawing::Arrow &arrow, bool isFolded, bool isBack) {
+std::string attributesOf(const GraphDrawing::Arrow &arrow, bool isGrouped, bool isBack) {
   Strings attributes;
-  std::string label = isFolded ? std::to_string(arrow.lines) : "";
+  std::string label = isGrouped ? std::to_string(arrow.lines) : "";
   if (!arrow.violations.empty()) {
     const std::string violations = counted(arrow.violations.size(), "violation");
-    label = isFolded ? label + " (" + violations + ")" : violations;
+    label = isGrouped ? label + " (" + violations + ")" : violations;
     attributes = {"color=red", "fontcolor=red", "penwidth=2"};
   }
   if (!label.empty())
-    attributes.push_back("label=" + quoted(label));
+    attributes.push_back("label=" + dotString(label));
   if (arrow.evidence == Evidence::Inactive)
     attributes.emplace_back("style=dashed");
   if (isBack)
@@ -61,20 +61,20 @@ std::string attributesOf(const Drawing::Arrow &arrow, bool isFolded, bool isBack
 
 } // namespace
 
-std::string renderDot(const Drawing &drawing) {
+std::string renderDot(const GraphDrawing &drawing) {
   std::string out = "digraph includes {\n"
                     "  node [shape=box, fontname=Helvetica];\n"
                     "  edge [color=gray45, fontname=Helvetica, fontsize=11];\n";
-  if (!drawing.isFolded)
+  if (!drawing.isGrouped)
     out += "  rankdir=LR;\n";
-  for (const Drawing::Node &node : drawing.nodes)
-    out += "  " + quoted(node.name) +
+  for (const GraphDrawing::Node &node : drawing.nodes)
+    out += "  " + dotString(node.name) +
            (node.kind == FileKind::Project ? ";\n" : " [color=gray50, fontcolor=gray40];\n");
-  const llvm::BitVector isBack = backArrows(drawing);
+  const llvm::BitVector isBack = findBackArrows(drawing);
   for (const auto &[index, arrow] : llvm::enumerate(drawing.arrows))
-    out += "  " + quoted(drawing.nodes[arrow.from].name) + " -> " +
-           quoted(drawing.nodes[arrow.to].name) +
-           attributesOf(arrow, drawing.isFolded, isBack[index]) + ";\n";
+    out += "  " + dotString(drawing.nodes[arrow.from].name) + " -> " +
+           dotString(drawing.nodes[arrow.to].name) +
+           attributesOf(arrow, drawing.isGrouped, isBack[index]) + ";\n";
   return out + "}\n";
 }
 

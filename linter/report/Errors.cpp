@@ -1,6 +1,6 @@
-// Why layerlint could not start.
-#include "report/Console.h"
-#include "report/PathStyle.h"
+// Formats the errors that stop a command, such as an invalid config.
+#include "report/DiagnosticPrinter.h"
+#include "report/PathFormatter.h"
 #include "report/Report.h"
 #include "support/InputError.h"
 #include "support/Paths.h"
@@ -8,21 +8,23 @@
 namespace layerlint {
 
 std::string renderErrors(Error errors, StringRef currentFolder, bool useColour) {
-  report::Console console(useColour);
-  auto write = [&](const Location &place, StringRef cause, const std::string &help) {
-    // A file in a folder above, such as the config, is as near as one below.
-    const StringRef folder = folderOf(place.path);
-    const bool isAbove = folder.size() > 1 && pathBelow(folder, currentFolder);
-    const bool isRelative = !StringRef(place.path).starts_with("/");
-    const report::PathStyle paths(isAbove && !isRelative ? folder : currentFolder, currentFolder);
-    console.headline(paths.at(place.path, place.line), "error", cause.trim());
-    console.detail("help", help);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  report::DiagnosticPrinter printer(out, useColour);
+  auto write = [&](const Location &location, StringRef cause, const std::string &help) {
+    // A file in a parent of the current folder, often the config, also gets a relative path.
+    const StringRef folder = folderOf(location.path);
+    const bool isAbove =
+        isAbsolute(folder) && hasParent(folder) && pathBelow(folder, currentFolder);
+    const report::PathFormatter paths(isAbove ? folder : currentFolder, currentFolder);
+    printer.headline(paths.formatLocation(location.path, location.line), "error", cause.trim());
+    printer.detail("help", help);
   };
   llvm::handleAllErrors(
       std::move(errors),
       [&](const InputError &known) { write(known.location, known.cause, known.help); },
       [&](const llvm::ErrorInfoBase &other) { write({}, other.message(), ""); });
-  return console.take();
+  return text;
 }
 
 } // namespace layerlint

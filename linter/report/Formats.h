@@ -1,16 +1,16 @@
-// One function for each format of `check`. Report.cpp chooses between them.
+// One function for each output format of `check`. `writeReport` chooses between them.
 #pragma once
 
 #include "report/Report.h"
 
 namespace layerlint::report {
 
-std::string renderText(const Report &report, bool useColour);
-std::string renderJson(const Report &report);
-std::string renderSarif(const Report &report);
-std::string renderJunit(const Report &report);
-std::string renderGithub(const Report &report);
-std::string renderGitlab(const Report &report);
-std::string renderHtml(const Report &report);
+void writeText(llvm::raw_ostream &out, const Report &report, bool useColour);
+void writeJson(llvm::raw_ostream &out, const Report &report);
+void writeSarif(llvm::raw_ostream &out, const Report &report);
+void writeJunit(llvm::raw_ostream &out, const Report &report);
+void writeGithub(llvm::raw_ostream &out, const Report &report);
+void writeGitlab(llvm::raw_ostream &out, const Report &report);
+void writeHtml(llvm::raw_ostream &out, const Report &report);
 
 } // namespace layerlint::report

@@ -1,5 +1,5 @@
-// Workflow commands, which GitHub Actions turns into annotations.
-#include "report/Explanation.h"
+// Writes findings as workflow commands, which GitHub Actions turns into annotations.
+#include "report/FindingFormatter.h"
 #include "report/Formats.h"
 #include "support/Encoding.h"
 #include "support/Words.h"
@@ -23,20 +23,22 @@ std::string escaped(StringRef text, StringRef reserved) {
   return out;
 }
 
-class Annotations {
+/// Prints one GitHub workflow command, such as `::error file=...::text`, for each annotation.
+class AnnotationWriter {
 public:
-  explicit Annotations(const PathStyle &paths) : paths(paths) {}
+  AnnotationWriter(llvm::raw_ostream &out, const PathFormatter &paths) : out(out), paths(paths) {}
 
   void add(StringRef level, StringRef title, StringRef file, unsigned line, Strings text) {
-    out += "::" + level.str() + " ";
-    if (paths.isVisible(file))
-      out += "file=" + escaped(paths.of(file), ReservedInProperties) +
-             ",line=" + std::to_string(std::max(line, 1U)) + ",";
-    // The log shows no property, and only ten annotations of a level appear beside the code.
+    out << "::" << level << " ";
+    if (paths.isBelowBase(file))
+      out << "file=" + escaped(paths.format(file), ReservedInProperties) +
+                 ",line=" + std::to_string(std::max(line, 1U)) + ",";
+    // The location is repeated in the text, because the job's log does not show `file=`, and GitHub
+    // shows only ten annotations of each level beside the code.
     if (!file.empty())
-      text.front() = printable(paths.at(file, line)) + ": " + text.front();
-    out += "title=" + escaped(("layerlint " + title).str(), ReservedInProperties) +
-           "::" + escaped(llvm::join(text, "\n"), ReservedInMessages) + "\n";
+      text.front() = printable(paths.formatLocation(file, line)) + ": " + text.front();
+    out << "title=" + escaped(("layerlint " + title).str(), ReservedInProperties) +
+               "::" + escaped(llvm::join(text, "\n"), ReservedInMessages) + "\n";
   }
 
   void addProblems(ArrayRef<Problem> problems, StringRef level, StringRef title) {
@@ -48,32 +50,29 @@ public:
     }
   }
 
-  std::string take() { return std::move(out); }
-
 private:
-  const PathStyle &paths;
-  std::string out;
+  llvm::raw_ostream &out;
+  const PathFormatter &paths;
 };
 
 } // namespace
 
-std::string renderGithub(const Report &report) {
-  const PathStyle paths(report.folders.root, report.folders.repository);
-  const Explainer explainer(report.graph, paths, /*listsAll=*/false);
-  const Outcome outcome(report);
-  Annotations annotations(paths);
-  // First, so that findings cannot crowd them out of the ten.
+void writeGithub(llvm::raw_ostream &out, const Report &report) {
+  const PathFormatter paths(report.folders.root, report.folders.repository);
+  const FindingFormatter formatter(report.graph, paths, /*listsAll=*/false);
+  const RunSummary summary(report);
+  AnnotationWriter annotations(out, paths);
+  // Problems come first, so that they are among the ten error annotations that GitHub shows.
   annotations.addProblems(report.coverage.problems, "error", IncompleteTag);
-  for (const RuleOutcome &rule : outcome.rules)
+  for (const RuleResult &rule : summary.rules)
     for (const Finding *finding : rule.findings) {
       Strings text{printable(finding->message)};
-      llvm::append_range(text, explainer.details({finding}, rule.rule));
+      llvm::append_range(text, formatter.details(*finding, rule.rule));
       annotations.add(severityOf(*finding), finding->rule, finding->file, finding->line,
                       std::move(text));
     }
   annotations.addProblems(report.coverage.notes, "notice", "note");
-  return annotations.take() + "layerlint " + toString(outcome.verdict).str() + ": " +
-         outcome.reason + "\n";
+  out << "layerlint " << toString(summary.verdict) << ": " << summary.reason << "\n";
 }
 
 } // namespace layerlint::report

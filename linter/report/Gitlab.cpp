@@ -1,8 +1,8 @@
-// GitLab's Code Quality report.
+// Writes GitLab's Code Quality report.
 #include "report/Formats.h"
 #include "report/JsonWriter.h"
-#include "report/Outcome.h"
-#include "report/PathStyle.h"
+#include "report/PathFormatter.h"
+#include "report/RunSummary.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -11,41 +11,43 @@
 namespace layerlint::report {
 namespace {
 
-struct Issue {
+/// One entry of the Code Quality report.
+struct CodeQualityIssue {
   std::string description, check, fingerprint;
   StringRef severity;
   std::string path;
   unsigned line;
 };
 
-Issue issueOf(const Finding &finding, const RuleSummary &rule, const PathStyle &paths) {
-  // GitLab shows the description alone, on one line.
+CodeQualityIssue issueOf(const Finding &finding, const RuleSummary &rule,
+                         const PathFormatter &paths) {
+  // GitLab shows nothing but the description, so the rule's reason is appended to it.
   std::string description = finding.message;
-  if (const StringRef reason = reasonOf(finding, rule); !reason.empty())
+  if (const StringRef reason = ruleReasonFor(finding, rule); !reason.empty())
     description += " (" + reason.str() + ")";
   return {description,
           finding.rule,
           finding.fingerprint,
           finding.isWarning ? "minor" : "major",
-          paths.of(finding.file),
+          paths.format(finding.file),
           finding.line};
 }
 
-Issue issueOf(const Problem &problem, const PathStyle &paths) {
+CodeQualityIssue issueOf(const Problem &problem, const PathFormatter &paths) {
   std::string description = "the check is incomplete: " + describeProblem(problem);
   if (!problem.help.empty())
     description += "; " + problem.help;
   const auto digest = llvm::MD5::hash(llvm::arrayRefFromStringRef(problem.cause));
-  // An issue without a path is dropped, so the project's folder stands in.
+  // GitLab drops an issue that has no path, so a problem without a file gets the project's root.
   return {description,
           IncompleteTag.str(),
           digest.digest().str().str(),
           "critical",
-          paths.of(problem.file.empty() ? "." : problem.file),
+          paths.format(problem.file.empty() ? "." : problem.file),
           problem.line};
 }
 
-void write(JsonWriter &json, const Issue &issue) {
+void writeIssue(JsonWriter &json, const CodeQualityIssue &issue) {
   json.object([&] {
     json.text("description", printable(issue.description));
     json.text("check_name", issue.check);
@@ -60,16 +62,16 @@ void write(JsonWriter &json, const Issue &issue) {
 
 } // namespace
 
-std::string renderGitlab(const Report &report) {
-  const PathStyle paths(report.folders.root, report.folders.repository);
-  const Outcome outcome(report);
-  return JsonWriter::document([&](JsonWriter &json) {
+void writeGitlab(llvm::raw_ostream &out, const Report &report) {
+  const PathFormatter paths(report.folders.root, report.folders.repository);
+  const RunSummary summary(report);
+  JsonWriter::document(out, [&](JsonWriter &json) {
     json.array([&] {
-      for (const RuleOutcome &rule : outcome.rules)
+      for (const RuleResult &rule : summary.rules)
         for (const Finding *finding : rule.findings)
-          write(json, issueOf(*finding, rule.rule, paths));
+          writeIssue(json, issueOf(*finding, rule.rule, paths));
       for (const Problem &problem : report.coverage.problems)
-        write(json, issueOf(problem, paths));
+        writeIssue(json, issueOf(problem, paths));
     });
   });
 }

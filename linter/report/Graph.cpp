@@ -1,5 +1,5 @@
-// The output of `graph`: JSON here, and the choice of a drawing.
-#include "report/Drawing.h"
+// The output of the `graph` command. JSON is written here, DOT and Mermaid in their own files.
+#include "report/GraphDrawing.h"
 #include "report/JsonWriter.h"
 #include "report/Report.h"
 
@@ -18,11 +18,11 @@ void writeFileEdges(JsonWriter &json, const IncludeGraph &graph) {
   });
 }
 
-void writeGroupEdges(JsonWriter &json, const Drawing &drawing) {
+void writeGroupEdges(JsonWriter &json, const GraphDrawing &drawing) {
   const Strings names = drawing.names();
   json.texts("groups", names);
   json.attributeArray("edges", [&] {
-    for (const Drawing::Arrow &arrow : drawing.arrows)
+    for (const GraphDrawing::Arrow &arrow : drawing.arrows)
       json.row([&](JsonWriter &row) {
         row.text("from", names[arrow.from]);
         row.text("to", names[arrow.to]);
@@ -46,7 +46,7 @@ std::string renderGraph(const IncludeGraph &graph, GraphFormat format,
           writeFileEdges(json, graph);
       });
     });
-  const Drawing drawing =
+  const GraphDrawing drawing =
       groups ? drawGroups(graph, *groups, findings) : drawFiles(graph, findings);
   return format == GraphFormat::Dot ? renderDot(drawing) : renderMermaid(drawing);
 }

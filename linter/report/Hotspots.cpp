@@ -1,6 +1,6 @@
 #include "report/Hotspots.h"
 
-#include "report/Outcome.h"
+#include "report/RunSummary.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -10,33 +10,33 @@
 namespace layerlint::report {
 
 std::vector<Hotspot> findHotspots(const IncludeGraph &graph, ArrayRef<Finding> findings,
-                                  size_t most) {
-  struct Traffic {
-    Hotspot spot;
+                                  size_t maxCount) {
+  struct Usage {
+    Hotspot hotspot;
     llvm::DenseSet<FileId> sources;
   };
-  std::map<EdgeId, Traffic> traffic;
+  std::map<EdgeId, Usage> usages;
   for (const auto &[index, finding] : llvm::enumerate(findings)) {
-    if (!followsRoutes(finding))
+    if (!isReachabilityFinding(finding))
       continue;
     for (const Source &source : finding.sources)
       for (const EdgeId edge : finding.sources.routeOf(source)) {
-        auto &[spot, sources] = traffic[edge];
+        auto &[hotspot, sources] = usages[edge];
         sources.insert(source.file);
-        spot.edge = edge;
-        spot.files = std::max<size_t>(
-            {spot.files, sources.size(), edge == finding.edge ? finding.affected : 0});
-        if (spot.findings.empty() || spot.findings.back() != index)
-          spot.findings.push_back(index);
+        hotspot.edge = edge;
+        hotspot.files = std::max<size_t>(
+            {hotspot.files, sources.size(), edge == finding.edge ? finding.affected : 0});
+        if (hotspot.findings.empty() || hotspot.findings.back() != index)
+          hotspot.findings.push_back(index);
       }
   }
 
   std::vector<Hotspot> ranked;
-  for (auto &[edge, line] : traffic)
-    if (line.spot.files > 1 && graph.isBlamable(graph.edge(edge).from))
-      ranked.push_back(std::move(line.spot));
+  for (auto &[edge, line] : usages)
+    if (line.hotspot.files > 1 && graph.isBlamable(graph.edge(edge).from))
+      ranked.push_back(std::move(line.hotspot));
   std::ranges::stable_sort(ranked, std::greater(), &Hotspot::files);
-  ranked.resize(std::min(ranked.size(), most));
+  ranked.resize(std::min(ranked.size(), maxCount));
   return ranked;
 }
 

@@ -4,19 +4,19 @@
 
 namespace layerlint::report {
 
-/// A line that routes to findings run through.
+/// An `#include` line that lies on the routes from several files to a forbidden header.
 struct Hotspot {
   EdgeId edge = 0;
-  /// At least this many files break a rule by way of it. A finding keeps one route for each source,
-  /// so there may be more.
+  /// How many files break a rule through this line. It is a lower bound, because a finding records
+  /// only one route for each file.
   size_t files = 0;
-  /// Indices of the findings that those routes lead to.
+  /// The indices of the findings whose routes use this line.
   std::vector<size_t> findings;
 };
 
-/// The project's lines that the most files depend on for their violation, the worst first. A line
-/// that serves one file only is not among them.
+/// Returns the project's `#include` lines through which the most files break a rule, highest count
+/// first. Lines that only one file uses are left out.
 std::vector<Hotspot> findHotspots(const IncludeGraph &graph, ArrayRef<Finding> findings,
-                                  size_t most);
+                                  size_t maxCount);
 
 } // namespace layerlint::report

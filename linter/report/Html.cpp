@@ -1,25 +1,27 @@
-// One self-contained page. This file gathers the data; page/common.js describes it, and the
-// scripts beside it build the page from that data with no markup in between.
-#include "report/Drawing.h"
-#include "report/Explanation.h"
+// Writes the HTML report, a single self-contained page. This file only embeds the results as JSON,
+// whose types are in page/common.js. The scripts in page/ build the page's elements from it.
+#include "report/FindingFormatter.h"
 #include "report/Formats.h"
+#include "report/GraphDrawing.h"
 #include "report/Hotspots.h"
 #include "report/JsonWriter.h"
-#include "report/SourceLines.h"
+#include "report/SourceLineReader.h"
 #include "support/Embedded.h"
 #include "support/Paths.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 #include <set>
 
 namespace layerlint::report {
 namespace {
 
-constexpr size_t MostHotspots = 10;
+constexpr size_t MaxHotspots = 10;
 
-/// The files with an arrow worth showing. Outside headers, and what excluded files include, would
-/// swamp the project's own structure.
-Drawing ownStructure(Drawing all) {
-  Drawing own;
+/// Drops the arrows that end at an outside header or start outside the project's own files, unless
+/// they have a violation. They are so many that they would hide the project's structure.
+GraphDrawing keepProjectArrows(GraphDrawing all) {
+  GraphDrawing own;
   std::vector<uint32_t> numbers(all.nodes.size(), NoId);
   auto numberOf = [&](uint32_t node) {
     if (numbers[node] == NoId) {
@@ -28,7 +30,7 @@ Drawing ownStructure(Drawing all) {
     }
     return numbers[node];
   };
-  for (Drawing::Arrow &arrow : all.arrows) {
+  for (GraphDrawing::Arrow &arrow : all.arrows) {
     if (arrow.violations.empty() && (all.nodes[arrow.from].kind != FileKind::Project ||
                                      all.nodes[arrow.to].kind == FileKind::Outside))
       continue;
@@ -39,34 +41,35 @@ Drawing ownStructure(Drawing all) {
   return own;
 }
 
-class PageData {
+/// Writes the JSON data that the HTML page's scripts display.
+class PageDataWriter {
 public:
-  PageData(const Report &report, JsonWriter &json)
-      : report(report), graph(report.graph), json(json), outcome(report),
-        explainer(graph, {report.folders.root, report.folders.root}, /*listsAll=*/false),
+  PageDataWriter(const Report &report, JsonWriter &json)
+      : report(report), graph(report.graph), json(json), summary(report),
+        formatter(graph, {report.folders.root, report.folders.root}, /*listsAll=*/false),
         sources(graph, report.snapshot, report.folders.root) {}
 
   void write() {
     json.text("project", baseName(report.folders.root));
     json.text("version", report.version);
-    json.text("verdict", toString(outcome.verdict));
-    json.text("reason", outcome.reason);
+    json.text("verdict", toString(summary.verdict));
+    json.text("reason", summary.reason);
     json.text("read", describeInput(report.coverage));
-    json.texts("gaps", describeGaps(report.coverage, report.undecided));
-    writeEach("problems", report.coverage.problems, &PageData::writeProblem);
-    writeEach("notes", report.coverage.notes, &PageData::writeProblem);
-    writeEach("rules", outcome.rules, &PageData::writeRule);
-    writeEach("findings", report.findings, &PageData::writeFinding);
-    writeEach("hotspots", findHotspots(graph, report.findings, MostHotspots),
-              &PageData::writeHotspot);
+    json.texts("unchecked", describeUnchecked(report.coverage, report.undecided));
+    writeEach("problems", report.coverage.problems, &PageDataWriter::writeProblem);
+    writeEach("notes", report.coverage.notes, &PageDataWriter::writeProblem);
+    writeEach("rules", summary.rules, &PageDataWriter::writeRule);
+    writeEach("findings", report.findings, &PageDataWriter::writeFinding);
+    writeEach("hotspots", findHotspots(graph, report.findings, MaxHotspots),
+              &PageDataWriter::writeHotspot);
     writeDrawing("groups", drawGroups(graph, report.groups, report.findings));
-    writeDrawing("files", ownStructure(drawFiles(graph, report.findings)));
+    writeDrawing("files", keepProjectArrows(drawFiles(graph, report.findings)));
   }
 
 private:
   template <typename Item>
   void writeEach(StringRef key, const std::vector<Item> &items,
-                 void (PageData::*writeFields)(const Item &)) {
+                 void (PageDataWriter::*writeFields)(const Item &)) {
     json.attributeArray(key, [&] {
       for (const Item &item : items)
         json.object([&] { (this->*writeFields)(item); });
@@ -74,16 +77,16 @@ private:
   }
 
   void writeProblem(const Problem &problem) {
-    json.text("place", explainer.pathStyle().at(problem.file, problem.line));
+    json.text("location", formatter.pathFormatter().formatLocation(problem.file, problem.line));
     json.text("cause", describeProblem(problem));
     json.text("help", problem.help);
   }
 
-  void writeRule(const RuleOutcome &rule) {
+  void writeRule(const RuleResult &rule) {
     json.text("id", rule.rule.id);
     json.text("description", rule.rule.description);
     json.text("why", rule.rule.why);
-    json.text("tally", rule.tally());
+    json.text("counts", rule.describeCounts());
     const StringRef severity = rule.errors != 0 ? "error" : "warning";
     json.text("severity", rule.findings.empty() ? "" : severity);
   }
@@ -101,45 +104,44 @@ private:
   }
 
   void writeFinding(const Finding &finding) {
-    const RuleSummary &rule = outcome.ruleOf(finding);
+    const RuleSummary &rule = summary.ruleOf(finding);
     json.text("rule", finding.rule);
     json.text("severity", severityOf(finding));
     json.text("file", finding.file);
     json.number("line", finding.line);
     json.texts("paths", otherPathsOf(finding));
-    json.text("why", reasonOf(finding, rule));
+    json.text("why", ruleReasonFor(finding, rule));
     json.text("message", finding.message);
     json.text("help", finding.help);
-    json.texts("notes", explainer.notes({&finding}, rule));
+    json.texts("notes", formatter.notes({&finding}, rule));
     json.text("chainLabel", chainLabel(finding));
     json.attributeBegin("chain");
     json.edgeRows(graph, finding.chain);
     json.attributeEnd();
-    std::optional<Excerpt> excerpt;
-    if (isQuotable(finding))
+    std::optional<SourceExcerpt> excerpt;
+    if (hasLineToQuote(finding))
       excerpt = sources.excerpt(finding.file, finding.line, finding.column, finding.length);
     json.texts("excerpt",
                excerpt ? Strings{excerpt->before, excerpt->marked, excerpt->after} : Strings{});
   }
 
-  void writeHotspot(const Hotspot &spot) {
-    json.edgeFields(graph, spot.edge);
-    json.number("files", spot.files);
-    json.attribute("findings", llvm::json::Array(spot.findings));
+  void writeHotspot(const Hotspot &hotspot) {
+    json.edgeFields(graph, hotspot.edge);
+    json.number("files", hotspot.files);
+    json.attribute("findings", llvm::json::Array(hotspot.findings));
   }
 
-  void writeDrawing(StringRef key, const Drawing &drawing) {
+  void writeDrawing(StringRef key, const GraphDrawing &drawing) {
     json.attributeObject(key, [&] {
       json.texts("nodes", drawing.names());
       json.attributeArray("arrows", [&] {
-        for (const Drawing::Arrow &arrow : drawing.arrows)
-
+        for (const GraphDrawing::Arrow &arrow : drawing.arrows)
           writeArrow(arrow);
       });
     });
   }
 
-  void writeArrow(const Drawing::Arrow &arrow) {
+  void writeArrow(const GraphDrawing::Arrow &arrow) {
     json.array([&] {
       for (const size_t number : {size_t{arrow.from}, size_t{arrow.to}, arrow.lines})
         json.value(number);
@@ -151,37 +153,49 @@ private:
   const Report &report;
   const IncludeGraph &graph;
   JsonWriter &json;
-  Outcome outcome;
-  Explainer explainer;
-  SourceLines sources;
+  RunSummary summary;
+  FindingFormatter formatter;
+  SourceLineReader sources;
 };
 
-/// JSON with no `<`, so that nothing in it can end its script element or open a comment.
-std::string embeddableData(const Report &report) {
-  std::string data, safe;
-  llvm::raw_string_ostream stream(data);
+/// A stream that writes each `<` as a JSON escape. JSON that passes through it can be put in a
+/// script element, because it cannot contain `</script>` or `<!--`.
+class ScriptSafeStream : public llvm::raw_ostream {
+public:
+  explicit ScriptSafeStream(llvm::raw_ostream &out) : raw_ostream(/*unbuffered=*/true), out(out) {}
+
+private:
+  void write_impl(const char *data, size_t size) override {
+    llvm::interleave(llvm::split(StringRef(data, size), '<'), out, "\\u003c");
+  }
+  uint64_t current_pos() const override { return out.tell(); }
+
+  llvm::raw_ostream &out;
+};
+
+void writePageData(llvm::raw_ostream &out, const Report &report) {
+  ScriptSafeStream stream(out);
   JsonWriter json(stream);
-  json.object([&] { PageData(report, json).write(); });
-  for (const char c : data)
-    safe += c == '<' ? StringRef("\\u003c") : StringRef(&c, 1);
-  return safe;
+  json.object([&] { PageDataWriter(report, json).write(); });
 }
 
 } // namespace
 
-std::string renderHtml(const Report &report) {
-  // The template names its parts as {{data}} or {{file}}. Parts are never searched in turn.
-  std::string page;
+void writeHtml(llvm::raw_ostream &out, const Report &report) {
+  // The template has the placeholders {{data}} and {{file name}}. Inserted text is not searched for
+  // placeholders, so a file name in the data cannot act as one.
   StringRef rest = embeddedFile("report/report.html").value_or("");
   while (rest.contains("{{")) {
     const auto [text, tail] = rest.split("{{");
-    const auto [part, after] = tail.split("}}");
-    page += text;
-    page += part == "data" ? embeddableData(report)
-                           : embeddedFile("report/" + part.str()).value_or("").str();
+    const auto [placeholder, after] = tail.split("}}");
+    out << text;
+    if (placeholder == "data")
+      writePageData(out, report);
+    else
+      out << embeddedFile("report/" + placeholder.str()).value_or("");
     rest = after;
   }
-  return page + rest.str();
+  out << rest;
 }
 
 } // namespace layerlint::report

@@ -1,17 +1,18 @@
-// The report for scripts. docs/output.md lists its fields, which only ever grow.
-#include "report/Explanation.h"
+// Writes the JSON report. docs/output.md lists its fields, which may be added to but never removed.
+#include "report/FindingFormatter.h"
 #include "report/Formats.h"
 #include "report/JsonWriter.h"
-#include "report/Outcome.h"
+#include "report/RunSummary.h"
 #include "support/Words.h"
 
 namespace layerlint::report {
 namespace {
 
-/// Text gives the conditions in notes; here they have no other place.
+/// Appends the `#if` conditions of an inactive finding to its message. The text report prints them
+/// as notes, but JSON has no field for them.
 std::string messageWithConditions(const IncludeGraph &graph, const Finding &finding) {
   Strings conditions;
-  for (const EdgeId edge : linesOf(finding))
+  for (const EdgeId edge : edgesOf(finding))
     if (finding.evidence == Evidence::Inactive && graph.edge(edge).isConditional())
       conditions.push_back(graph.edge(edge).condition);
   return finding.message + (conditions.empty() ? "" : " (under " + listed(conditions) + ")");
@@ -58,9 +59,9 @@ void writeProblems(JsonWriter &json, StringRef key, ArrayRef<Problem> problems) 
   });
 }
 
-void writeReport(JsonWriter &json, const Report &report) {
+void writeReportFields(JsonWriter &json, const Report &report) {
   const Coverage &coverage = report.coverage;
-  const Outcome outcome(report);
+  const RunSummary summary(report);
   json.number("version", 1);
   json.attributeArray("findings", [&] {
     for (const Finding &finding : report.findings)
@@ -71,8 +72,8 @@ void writeReport(JsonWriter &json, const Report &report) {
   writeProblems(json, "unfollowed", coverage.unfollowed);
   writeProblems(json, "undecided", report.undecided);
   json.attributeObject("suppressed", [&] {
-    json.number("baseline", outcome.baselined);
-    json.number("waived", outcome.waived);
+    json.number("baseline", summary.baselined);
+    json.number("waived", summary.waived);
   });
   json.attributeObject("coverage", [&] {
     json.number("commands", coverage.commands);
@@ -85,9 +86,9 @@ void writeReport(JsonWriter &json, const Report &report) {
 
 } // namespace
 
-std::string renderJson(const Report &report) {
-  return JsonWriter::document(
-      [&](JsonWriter &json) { json.object([&] { writeReport(json, report); }); });
+void writeJson(llvm::raw_ostream &out, const Report &report) {
+  JsonWriter::document(
+      out, [&](JsonWriter &json) { json.object([&] { writeReportFields(json, report); }); });
 }
 
 } // namespace layerlint::report

@@ -4,13 +4,17 @@
 
 namespace layerlint::report {
 
-std::string JsonWriter::document(llvm::function_ref<void(JsonWriter &)> write) {
-  std::string out;
-  llvm::raw_string_ostream stream(out);
-  JsonWriter json(stream, 2);
+void JsonWriter::document(llvm::raw_ostream &out, llvm::function_ref<void(JsonWriter &)> write) {
+  JsonWriter json(out, 2);
   write(json);
-  stream << '\n';
-  return out;
+  out << '\n';
+}
+
+std::string JsonWriter::document(llvm::function_ref<void(JsonWriter &)> write) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  document(out, write);
+  return text;
 }
 
 void JsonWriter::text(StringRef key, StringRef value) { attribute(key, toUtf8(value)); }

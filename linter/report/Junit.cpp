@@ -1,124 +1,133 @@
-// JUnit XML: a suite for each rule, with a case for each finding, or one that passes.
-#include "report/Explanation.h"
+// Writes JUnit XML. Each rule is a test suite, and each finding is a test case. A rule without
+// findings has one test case, which passes.
+#include "report/FindingFormatter.h"
 #include "report/Formats.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <pugixml.hpp>
 
 namespace layerlint::report {
 namespace {
 
-std::string xmlEscaped(StringRef text) {
+/// Replaces the characters that XML cannot hold even when escaped. pugixml would write them anyway.
+std::string validXmlText(StringRef text) {
   std::string line = printable(text);
-  // XML has no way to write U+FFFE and U+FFFF.
-  for (const char *banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
-    for (size_t at = line.find(banned); at != std::string::npos; at = line.find(banned, at))
-      line.replace(at, 3, "?");
-  std::string out;
-  llvm::raw_string_ostream stream(out);
-  llvm::printHTMLEscaped(line, stream);
-  return out;
+  for (const StringRef nonCharacter : {"\uFFFE", "\uFFFF"})
+    line = llvm::join(llvm::split(line, nonCharacter), "?");
+  return line;
 }
 
-std::string attribute(StringRef name, StringRef value) {
-  return " " + name.str() + "=\"" + xmlEscaped(value) + "\"";
+void setAttribute(pugi::xml_node node, const char *name, StringRef value) {
+  node.append_attribute(name) = validXmlText(value).c_str();
 }
 
-struct Counts {
-  size_t tests = 0, failures = 0, errors = 0;
+/// Adds the `tests`, `failures` and `errors` attributes, by counting the elements below `node`.
+void setCounts(pugi::xml_node node) {
+  node.append_attribute("tests") = node.select_nodes(".//testcase").size();
+  node.append_attribute("failures") = node.select_nodes(".//failure").size();
+  node.append_attribute("errors") = node.select_nodes(".//error").size();
+}
 
-  std::string attributes() const {
-    return attribute("tests", std::to_string(tests)) +
-           attribute("failures", std::to_string(failures)) +
-           attribute("errors", std::to_string(errors));
+pugi::xml_node addSuite(pugi::xml_node suites, StringRef name) {
+  const pugi::xml_node suite = suites.append_child("testsuite");
+  setAttribute(suite, "name", name);
+  return suite;
+}
+
+pugi::xml_node addCase(pugi::xml_node suite, StringRef name, StringRef file) {
+  const pugi::xml_node test = suite.append_child("testcase");
+  setAttribute(test, "classname", std::string("layerlint.") + suite.attribute("name").value());
+  setAttribute(test, "name", name);
+  if (!file.empty())
+    setAttribute(test, "file", file);
+  return test;
+}
+
+pugi::xml_node addOutput(pugi::xml_node test, const char *tag, const Strings &lines) {
+  const pugi::xml_node output = test.append_child(tag);
+  output.text() = llvm::join(llvm::map_to_vector(lines, validXmlText), "\n").c_str();
+  return output;
+}
+
+/// Makes a test case fail. `tag` is "failure" or "error".
+void addFailure(pugi::xml_node test, const char *tag, StringRef message, const Strings &lines) {
+  const pugi::xml_node failure = addOutput(test, tag, lines);
+  setAttribute(failure, "type", test.parent().attribute("name").value());
+  setAttribute(failure, "message", message);
+}
+
+void addRuleSuite(pugi::xml_node suites, const RuleResult &result,
+                  const FindingFormatter &formatter, bool isStrict) {
+  const RuleSummary &rule = result.rule;
+  const PathFormatter &paths = formatter.pathFormatter();
+  const pugi::xml_node suite = addSuite(suites, rule.id);
+  if (result.findings.empty())
+    addCase(suite, rule.description.empty() ? rule.id : rule.description, "");
+  for (const Finding *finding : result.findings) {
+    const std::string location = paths.formatLocation(finding->file, finding->line) + ": ";
+    Strings lines{location + severityOf(*finding).str() + ": " + finding->message};
+    llvm::append_range(lines, formatter.details(*finding, rule));
+    const pugi::xml_node test =
+        addCase(suite, location + finding->message, paths.format(finding->file));
+    if (finding->isWarning && !isStrict)
+      addOutput(test, "system-out", lines);
+    else
+      addFailure(test, "failure", finding->message, lines);
   }
-};
-
-enum class Result : uint8_t { Pass, Failure, Error };
-
-struct TestCase {
-  std::string name;
-  std::string file;
-  Result result = Result::Pass;
-  std::string message;
-  Strings output;
-};
-
-std::string renderCase(const TestCase &test, StringRef suite) {
-  std::string out = "    <testcase" + attribute("classname", "layerlint." + suite.str()) +
-                    attribute("name", test.name);
-  if (!test.file.empty())
-    out += attribute("file", test.file);
-  if (test.output.empty())
-    return out + "/>\n";
-  const std::string text = llvm::join(llvm::map_to_vector(test.output, xmlEscaped), "\n");
-  std::string tag = "system-out", attributes;
-  if (test.result != Result::Pass) {
-    tag = test.result == Result::Failure ? "failure" : "error";
-    attributes = attribute("type", suite) + attribute("message", test.message);
-  }
-  return out + ">\n      <" + tag + attributes + ">" + text + "</" + tag + ">\n    </testcase>\n";
+  setCounts(suite);
 }
 
-std::string renderSuite(StringRef name, ArrayRef<TestCase> tests, Counts &total) {
-  Counts own;
-  std::string body;
-  for (const TestCase &test : tests) {
-    for (Counts *counts : {&own, &total}) {
-      ++counts->tests;
-      counts->failures += test.result == Result::Failure ? 1 : 0;
-      counts->errors += test.result == Result::Error ? 1 : 0;
-    }
-    body += renderCase(test, name);
-  }
-  return "  <testsuite" + attribute("name", name) + own.attributes() + ">\n" + body +
-         "  </testsuite>\n";
-}
-
-std::vector<TestCase> casesOf(const RuleOutcome &rule, const Explainer &explainer, bool isStrict) {
-  if (rule.findings.empty())
-    return {{.name = rule.rule.description.empty() ? rule.rule.id : rule.rule.description}};
-  std::vector<TestCase> tests;
-  for (const Finding *finding : rule.findings) {
-    const std::string place = explainer.pathStyle().at(finding->file, finding->line);
-    Strings output{place + ": " + severityOf(*finding).str() + ": " + finding->message};
-    llvm::append_range(output, explainer.details({finding}, rule.rule));
-    tests.push_back({place + ": " + finding->message, explainer.pathStyle().of(finding->file),
-                     finding->isWarning && !isStrict ? Result::Pass : Result::Failure,
-                     finding->message, std::move(output)});
-  }
-  return tests;
-}
-
-std::vector<TestCase> casesOf(ArrayRef<Problem> problems, const PathStyle &paths) {
-  std::vector<TestCase> tests;
+void addProblemSuite(pugi::xml_node suites, ArrayRef<Problem> problems,
+                     const PathFormatter &paths) {
+  const pugi::xml_node suite = addSuite(suites, IncompleteTag);
   for (const Problem &problem : problems) {
-    const std::string place =
-        problem.file.empty() ? "" : paths.at(problem.file, problem.line) + ": ";
-    Strings output{place + describeProblem(problem)};
+    const std::string location =
+        problem.file.empty() ? "" : paths.formatLocation(problem.file, problem.line) + ": ";
+    Strings lines{location + describeProblem(problem)};
     if (!problem.help.empty())
-      output.push_back("help: " + problem.help);
-    tests.push_back(
-        {problem.cause, paths.of(problem.file), Result::Error, problem.cause, std::move(output)});
+      lines.push_back("help: " + problem.help);
+    addFailure(addCase(suite, problem.cause, paths.format(problem.file)), "error", problem.cause,
+               lines);
   }
-  return tests;
+  setCounts(suite);
 }
+
+/// Lets pugixml print to an LLVM stream.
+class XmlStreamAdapter : public pugi::xml_writer {
+public:
+  explicit XmlStreamAdapter(llvm::raw_ostream &out) : out(out) {}
+
+  void write(const void *data, size_t size) override {
+    out.write(static_cast<const char *>(data), size);
+  }
+
+private:
+  llvm::raw_ostream &out;
+};
 
 } // namespace
 
-std::string renderJunit(const Report &report) {
-  const PathStyle paths(report.folders.root, report.folders.repository);
-  const Explainer explainer(report.graph, paths, /*listsAll=*/false);
-  const Outcome outcome(report);
-  Counts total;
-  std::string suites;
-  for (const RuleOutcome &rule : outcome.rules)
-    suites += renderSuite(rule.rule.id, casesOf(rule, explainer, report.isStrict), total);
+void writeJunit(llvm::raw_ostream &out, const Report &report) {
+  const PathFormatter paths(report.folders.root, report.folders.repository);
+  const FindingFormatter formatter(report.graph, paths, /*listsAll=*/false);
+  const RunSummary summary(report);
+
+  pugi::xml_document document;
+  const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  setAttribute(declaration, "version", "1.0");
+  setAttribute(declaration, "encoding", "UTF-8");
+  const pugi::xml_node suites = document.append_child("testsuites");
+  setAttribute(suites, "name", "layerlint");
+  for (const RuleResult &result : summary.rules)
+    addRuleSuite(suites, result, formatter, report.isStrict);
   if (!report.coverage.isComplete())
-    suites += renderSuite(IncompleteTag, casesOf(report.coverage.problems, paths), total);
-  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"layerlint\"" +
-         total.attributes() + ">\n" + suites + "</testsuites>\n";
+    addProblemSuite(suites, report.coverage.problems, paths);
+  setCounts(suites);
+
+  XmlStreamAdapter adapter(out);
+  document.save(adapter, "  ");
 }
 
 } // namespace layerlint::report

@@ -1,5 +1,5 @@
-// A drawing as a Mermaid flowchart. Folded, it is also a diagram that `drift` accepts.
-#include "report/Drawing.h"
+// Writes a graph drawing as a Mermaid flowchart. A `drift` rule accepts the flowchart of groups.
+#include "report/GraphDrawing.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -21,7 +21,8 @@ std::string labelFor(StringRef name) {
 
 bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
-/// Mermaid takes a keyword even from the start of a hyphenated word.
+/// Whether Mermaid accepts `name` as a node id. It rejects keywords such as `end`, even as the
+/// first part of a hyphenated name such as `end-user`.
 bool isNodeId(StringRef name) {
   SmallVector<StringRef> words;
   name.split(words, '-');
@@ -34,7 +35,8 @@ bool isNodeId(StringRef name) {
                         words.front());
 }
 
-/// A group's name if it can be, else a lookalike that is no group's name.
+/// Returns a node id for each group: its name if Mermaid accepts that, or else a similar, unused
+/// id.
 Strings groupIds(const Strings &names) {
   llvm::StringSet<> taken;
   taken.insert(names.begin(), names.end());
@@ -58,10 +60,10 @@ Strings numberedIds(size_t count) {
 
 } // namespace
 
-std::string renderMermaid(const Drawing &drawing) {
-  std::string out = drawing.isFolded ? "flowchart TD\n" : "flowchart LR\n";
+std::string renderMermaid(const GraphDrawing &drawing) {
+  std::string out = drawing.isGrouped ? "flowchart TD\n" : "flowchart LR\n";
   const Strings names = drawing.names();
-  const Strings ids = drawing.isFolded ? groupIds(names) : numberedIds(names.size());
+  const Strings ids = drawing.isGrouped ? groupIds(names) : numberedIds(names.size());
   for (const auto &[id, name] : llvm::zip(ids, names))
     out += "  " + id + (id == name ? "" : labelFor(name)) + "\n";
 

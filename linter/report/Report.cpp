@@ -4,24 +4,32 @@
 
 namespace layerlint {
 
-std::string renderReport(const Report &report, ReportFormat format, bool useColour) {
+void writeReport(llvm::raw_ostream &out, const Report &report, ReportFormat format,
+                 bool useColour) {
   switch (format) {
   case ReportFormat::Text:
-    return report::renderText(report, useColour);
+    return report::writeText(out, report, useColour);
   case ReportFormat::Json:
-    return report::renderJson(report);
+    return report::writeJson(out, report);
   case ReportFormat::Sarif:
-    return report::renderSarif(report);
+    return report::writeSarif(out, report);
   case ReportFormat::Junit:
-    return report::renderJunit(report);
+    return report::writeJunit(out, report);
   case ReportFormat::Github:
-    return report::renderGithub(report);
+    return report::writeGithub(out, report);
   case ReportFormat::Gitlab:
-    return report::renderGitlab(report);
+    return report::writeGitlab(out, report);
   case ReportFormat::Html:
-    return report::renderHtml(report);
+    return report::writeHtml(out, report);
   }
   llvm_unreachable("every format has a case");
+}
+
+std::string renderReport(const Report &report, ReportFormat format, bool useColour) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  writeReport(out, report, format, useColour);
+  return text;
 }
 
 } // namespace layerlint

@@ -1,4 +1,4 @@
-// The result of `check`, and its output formats. Each is a pure function of the report.
+// The results of `check`, `graph` and `why`, and the functions that format them for output.
 #pragma once
 
 #include "findings/Finding.h"
@@ -6,20 +6,23 @@
 #include "graph/Group.h"
 #include "workspace/Snapshot.h"
 
+#include <llvm/Support/raw_ostream.h>
+
 namespace layerlint {
 
+/// What a report says about a rule, apart from its findings.
 struct RuleSummary {
   std::string id;
-  /// What the rule demands, generated from its options: "ui/** may not reach db/**".
+  /// A sentence that is generated from the rule's options, such as "ui/** may not reach db/**".
   std::string description;
-  /// The config's `why`; may be empty.
+  /// The rule's `why` text from the config, which may be empty.
   std::string why;
   bool isWarning = false;
   size_t baselined = 0;
   size_t waived = 0;
 };
 
-/// Where paths start. All are absolute and real.
+/// The folders that printed paths are relative to. All are absolute, with symlinks resolved.
 struct Folders {
   std::string root;
   /// Text output names files relative to this.
@@ -28,50 +31,56 @@ struct Folders {
   std::string repository;
 };
 
+/// Everything that `check` prints, in any format.
 struct Report {
   const IncludeGraph &graph;
-  /// For quoting source lines.
+  /// Quoted source lines are read from this snapshot.
   const Snapshot &snapshot;
   Folders folders;
   std::string version;
 
   /// Every rule that ran, in the config's order.
   std::vector<RuleSummary> rules;
-  /// Sorted by file, line, rule and target. The rule of a `waiver` or `baseline` finding can be
-  /// one that is not in `rules`.
+  /// The findings are sorted by file, line, rule and target. A `waiver` or `baseline` finding may
+  /// name a rule that is not in `rules`.
   std::vector<Finding> findings;
   Coverage coverage;
-  /// What the maps cannot decide.
+  /// The cases where Doxygen's include maps do not show enough to tell whether the docs are stale.
   std::vector<Problem> undecided;
   std::vector<Group> groups;
 
-  /// On a changed-file run, how many files were changed.
+  /// The number of changed files, if the run reports only on a change (`--staged`, `--since`).
   std::optional<size_t> changedFiles;
-  /// Warnings fail too.
+  /// With `--strict`, warnings also fail the run.
   bool isStrict = false;
-  /// List what is otherwise only counted.
+  /// With `--verbose`, items that are normally only counted are listed.
   bool isVerbose = false;
 };
 
 enum class ReportFormat : uint8_t { Text, Json, Sarif, Junit, Github, Gitlab, Html };
 
-/// Always valid UTF-8. Only text has colour.
+/// Prints the report as valid UTF-8. `useColour` affects only the text format.
+void writeReport(llvm::raw_ostream &out, const Report &report, ReportFormat format, bool useColour);
+/// Returns what `writeReport` prints.
 std::string renderReport(const Report &report, ReportFormat format, bool useColour);
 
-/// Only the problems and notes, as text: for standard error, when the text report is not shown.
+/// Formats only a run's problems and notes as text. Commands print this on standard error when
+/// standard output has another format.
 std::string renderProblems(const Coverage &coverage, const Folders &folders, bool isVerbose,
                            bool useColour);
 
-/// `file:line: error: cause` and a help line, for each `InputError` (or other error) in `errors`.
+/// Formats each error in `errors` as `file:line: error: cause`, followed by its help line.
 std::string renderErrors(Error errors, StringRef currentFolder, bool useColour);
 
 enum class GraphFormat : uint8_t { Json, Dot, Mermaid };
 
-/// With `groups`, folds files into them. DOT and Mermaid mark the edges that `findings` sit on.
+/// Formats the include graph between files, or between `groups` if they are given. DOT and Mermaid
+/// highlight the edges that have one of the `findings`.
 std::string renderGraph(const IncludeGraph &graph, GraphFormat format,
                         std::optional<ArrayRef<Group>> groups, ArrayRef<Finding> findings);
 
-/// The answer of `why`: `routes[i]` is a shortest route through the line `cut[i]`.
+/// The result of `why`. `cut` holds the fewest `#include` lines whose removal separates `from` from
+/// `to`, and `routes[i]` is a shortest route through `cut[i]`.
 struct WhyAnswer {
   std::string from, to;
   std::vector<EdgeId> cut;

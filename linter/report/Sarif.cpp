@@ -1,8 +1,8 @@
-// SARIF 2.1.0, with the extra properties that GitHub code scanning demands.
-#include "report/Explanation.h"
+// Writes SARIF 2.1.0, with the optional properties that GitHub code scanning requires.
+#include "report/FindingFormatter.h"
 #include "report/Formats.h"
 #include "report/JsonWriter.h"
-#include "report/SourceLines.h"
+#include "report/SourceLineReader.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -24,8 +24,8 @@ std::string percentEncoded(StringRef path) {
   return uri;
 }
 
-/// In a SARIF message, `[text](target)` is a link and `{0}` a placeholder. Text with neither is
-/// left alone, as many viewers would show the escapes.
+/// In a SARIF message, `[text](target)` is a link and `{0}` a placeholder. This escapes them,
+/// but only in text that has one, because many viewers display the escape characters.
 std::string literalMessage(StringRef text) {
   const bool hasLink = text.contains("](");
   const bool hasPlaceholder = llvm::any_of(llvm::zip(text, text.substr(1)), [](auto pair) {
@@ -42,12 +42,13 @@ std::string literalMessage(StringRef text) {
   return out;
 }
 
+/// Writes the one `run` object of a SARIF log.
 class SarifWriter {
 public:
   SarifWriter(const Report &report, JsonWriter &json)
-      : report(report), json(json), outcome(report),
+      : report(report), json(json), summary(report),
         paths(report.folders.root, report.folders.repository),
-        explainer(report.graph, paths, /*listsAll=*/false),
+        formatter(report.graph, paths, /*listsAll=*/false),
         sources(report.graph, report.snapshot, report.folders.root) {}
 
   void writeRun() {
@@ -55,8 +56,8 @@ public:
     json.attributeArray("invocations", [&] { json.object([&] { writeInvocation(); }); });
     json.text("columnKind", "utf16CodeUnits");
     json.attributeArray("results", [&] {
-      for (size_t index = 0; index < outcome.rules.size(); ++index)
-        for (const Finding *finding : outcome.rules[index].findings)
+      for (size_t index = 0; index < summary.rules.size(); ++index)
+        for (const Finding *finding : summary.rules[index].findings)
           json.object([&] { writeResult(*finding, index); });
     });
   }
@@ -70,17 +71,17 @@ private:
     json.text("name", "layerlint");
     json.text("version", report.version);
     json.attributeArray("rules", [&] {
-      for (const RuleOutcome &rule : outcome.rules)
+      for (const RuleResult &rule : summary.rules)
         json.object([&] { writeRule(rule.rule); });
     });
   }
 
   void writeRule(const RuleSummary &rule) {
-    const std::string &demand = rule.description.empty() ? rule.id : rule.description;
+    const std::string &description = rule.description.empty() ? rule.id : rule.description;
     json.text("id", rule.id);
-    writeMessage("shortDescription", demand);
-    writeMessage("fullDescription", rule.why.empty() ? demand : rule.why);
-    writeMessage("help", rule.why.empty() ? demand : demand + "\n" + rule.why);
+    writeMessage("shortDescription", description);
+    writeMessage("fullDescription", rule.why.empty() ? description : rule.why);
+    writeMessage("help", rule.why.empty() ? description : description + "\n" + rule.why);
     json.attributeObject("defaultConfiguration",
                          [&] { json.text("level", rule.isWarning ? "warning" : "error"); });
   }
@@ -96,45 +97,46 @@ private:
   }
 
   void writeNotification(const Problem &problem, StringRef level) {
-    const bool isVisible = paths.isVisible(problem.file);
+    const bool isInRepository = paths.isBelowBase(problem.file);
     std::string text = describeProblem(problem);
-    if (!isVisible && !problem.file.empty())
-      text = paths.at(problem.file, problem.line) + ": " + text;
+    if (!isInRepository && !problem.file.empty())
+      text = paths.formatLocation(problem.file, problem.line) + ": " + text;
     json.text("level", level);
     writeMessage("message", problem.help.empty() ? text : text + "\nhelp: " + problem.help);
-    if (isVisible)
+    if (isInRepository)
       json.attributeArray("locations",
-                          [&] { json.object([&] { writePlace(problem.file, problem.line); }); });
+                          [&] { json.object([&] { writeLocation(problem.file, problem.line); }); });
   }
 
-  /// A region with columns only for `exact`: route steps would each have to read their file.
-  void writePlace(StringRef file, unsigned line, const Finding *exact = nullptr) {
+  /// Columns are written only if `finding` is given. They need the file's text, and reading the
+  /// file of every step of every route would be slow.
+  void writeLocation(StringRef file, unsigned line, const Finding *finding = nullptr) {
     json.attributeObject("physicalLocation", [&] {
       json.attributeObject("artifactLocation",
-                           [&] { json.text("uri", percentEncoded(paths.of(file))); });
+                           [&] { json.text("uri", percentEncoded(paths.format(file))); });
       if (line == 0)
         return;
       json.attributeObject("region", [&] {
         json.number("startLine", line);
-        if (exact == nullptr)
+        if (finding == nullptr)
           return;
-        json.number("startColumn", sources.utf16Column(file, line, exact->column));
+        json.number("startColumn", sources.utf16Column(file, line, finding->column));
         json.number("endLine", line);
-        json.number("endColumn",
-                    sources.utf16Column(file, line, exact->column + std::max(exact->length, 1U)));
+        json.number("endColumn", sources.utf16Column(
+                                     file, line, finding->column + std::max(finding->length, 1U)));
       });
     });
   }
 
   void writeResult(const Finding &finding, size_t ruleIndex) {
-    Strings lines = explainer.details({&finding}, outcome.rules[ruleIndex].rule);
+    Strings lines = formatter.details(finding, summary.rules[ruleIndex].rule);
     lines.insert(lines.begin(), printable(finding.message));
     json.text("ruleId", finding.rule);
     json.number("ruleIndex", ruleIndex);
     json.text("level", severityOf(finding));
     writeMessage("message", llvm::join(lines, "\n"));
     json.attributeArray("locations", [&] {
-      json.object([&] { writePlace(finding.file, finding.line, &finding); });
+      json.object([&] { writeLocation(finding.file, finding.line, &finding); });
     });
     json.attributeObject("partialFingerprints",
                          [&] { json.text("layerlint/v1", finding.fingerprint); });
@@ -161,26 +163,26 @@ private:
     const std::string &file = report.graph.file(edge.from).name;
     json.object([&] {
       json.attributeObject("location", [&] {
-        if (paths.isVisible(file))
-          writePlace(file, edge.line);
-        writeMessage("message",
-                     paths.of(file) + " includes " + paths.of(report.graph.file(edge.to).name));
+        if (paths.isBelowBase(file))
+          writeLocation(file, edge.line);
+        writeMessage("message", paths.format(file) + " includes " +
+                                    paths.format(report.graph.file(edge.to).name));
       });
     });
   }
 
   const Report &report;
   JsonWriter &json;
-  Outcome outcome;
-  PathStyle paths;
-  Explainer explainer;
-  SourceLines sources;
+  RunSummary summary;
+  PathFormatter paths;
+  FindingFormatter formatter;
+  SourceLineReader sources;
 };
 
 } // namespace
 
-std::string renderSarif(const Report &report) {
-  return JsonWriter::document([&](JsonWriter &json) {
+void writeSarif(llvm::raw_ostream &out, const Report &report) {
+  JsonWriter::document(out, [&](JsonWriter &json) {
     json.object([&] {
       json.text("$schema", SchemaUri);
       json.text("version", "2.1.0");

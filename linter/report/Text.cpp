@@ -1,6 +1,6 @@
-// The report for people: compiler-style messages rule by rule, then a summary.
-#include "report/Console.h"
-#include "report/Explanation.h"
+// Writes the text report: compiler-style messages for each rule, then a summary.
+#include "report/DiagnosticPrinter.h"
+#include "report/FindingFormatter.h"
 #include "report/Formats.h"
 #include "support/Words.h"
 
@@ -10,148 +10,156 @@ namespace layerlint {
 namespace report {
 namespace {
 
-/// Up to this many messages of a rule each stand alone. In a longer series, repeating the reason
-/// and the help would bury what differs.
-constexpr size_t ShortSeries = 3;
-constexpr size_t MostProblemsShown = 20;
-/// With this many errors and no baseline, the project is probably new to its rules.
-constexpr size_t ErrorsOfANewcomer = 10;
+/// If a rule has more messages than this, each `why` and `help` line is printed only once, because
+/// the repetition would make the messages hard to tell apart.
+constexpr size_t MaxMessagesWithRepeats = 3;
+constexpr size_t MaxProblemsShown = 20;
+/// A project with this many errors and no baseline has probably just adopted its rules, so the
+/// summary suggests making a baseline.
+constexpr size_t MinErrorsToSuggestBaseline = 10;
 
+/// Prints findings as compiler-style messages, each with its source line, route and notes.
 class MessageWriter {
 public:
-  MessageWriter(const Report &report, Console &console)
-      : console(console), sources(report.graph, report.snapshot, report.folders.root),
-        explainer(report.graph, {report.folders.root, report.folders.current}, report.isVerbose) {}
+  MessageWriter(const Report &report, DiagnosticPrinter &printer)
+      : printer(printer), sources(report.graph, report.snapshot, report.folders.root),
+        formatter(report.graph, {report.folders.root, report.folders.current}, report.isVerbose) {}
 
-  void writeRule(const RuleOutcome &outcome) {
-    const std::vector<Message> messages = messagesOf(outcome);
-    said.clear();
-    for (const Message &message : messages) {
-      if (messages.size() <= ShortSeries)
-        said.clear();
-      write(message, outcome.rule);
+  void writeRule(const RuleResult &result) {
+    const std::vector<FindingGroup> groups = groupByCause(result);
+    printedDetails.clear();
+    for (const FindingGroup &group : groups) {
+      if (groups.size() <= MaxMessagesWithRepeats)
+        printedDetails.clear();
+      write(group, result.rule);
     }
   }
 
 private:
-  void write(const Message &message, const RuleSummary &rule) {
-    const Finding &finding = *message.finding;
-    console.separate();
-    console.headline(explainer.pathStyle().at(finding.file, finding.line) + ":" +
+  void write(const FindingGroup &group, const RuleSummary &rule) {
+    const Finding &finding = *group.primary;
+    printer.blankLine();
+    printer.headline(formatter.pathFormatter().formatLocation(finding.file, finding.line) + ":" +
                          std::to_string(finding.column),
                      severityOf(finding), finding.message, finding.rule);
-    if (isQuotable(finding))
-      if (const std::optional<Excerpt> excerpt =
+    if (hasLineToQuote(finding))
+      if (const std::optional<SourceExcerpt> excerpt =
               sources.excerpt(finding.file, finding.line, finding.column, finding.length))
-        console.quote(finding.line, *excerpt, finding.isWarning ? Tone::Doubtful : Tone::Bad);
-    sayOnce("why", reasonOf(finding, rule));
-    console.detail(chainLabel(finding), explainer.steps(finding.chain));
-    for (const std::string &note : explainer.notes(message, rule))
-      console.detail("note", note);
-    sayOnce("help", finding.help);
+        printer.sourceLine(finding.line, *excerpt,
+                           finding.isWarning ? TextStyle::Warning : TextStyle::Error);
+    printDetailOnce("why", ruleReasonFor(finding, rule));
+    printer.detail(chainLabel(finding), formatter.routeSteps(finding.chain));
+    for (const std::string &note : formatter.notes(group, rule))
+      printer.detail("note", note);
+    printDetailOnce("help", finding.help);
   }
 
-  void sayOnce(StringRef label, StringRef text) {
-    if (said.insert((label + text).str()).second)
-      console.detail(label, text.trim().str());
+  void printDetailOnce(StringRef label, StringRef text) {
+    if (printedDetails.insert((label + text).str()).second)
+      printer.detail(label, text.trim().str());
   }
 
-  Console &console;
-  SourceLines sources;
-  Explainer explainer;
-  llvm::StringSet<> said;
+  DiagnosticPrinter &printer;
+  SourceLineReader sources;
+  FindingFormatter formatter;
+  llvm::StringSet<> printedDetails;
 };
 
-void writeProblems(Console &console, const PathStyle &paths, ArrayRef<Problem> problems,
-                   StringRef severity, StringRef tag, bool isVerbose) {
+void writeProblems(DiagnosticPrinter &printer, const PathFormatter &paths,
+                   ArrayRef<Problem> problems, StringRef severity, StringRef tag, bool isVerbose) {
   if (problems.empty())
     return;
-  console.separate();
-  const ArrayRef<Problem> shown = problems.take_front(isVerbose ? SIZE_MAX : MostProblemsShown);
+  printer.blankLine();
+  const ArrayRef<Problem> shown = problems.take_front(isVerbose ? SIZE_MAX : MaxProblemsShown);
   StringRef lastHelp;
   for (const Problem &problem : shown) {
-    console.headline(paths.at(problem.file, problem.line), severity, describeProblem(problem), tag);
+    printer.headline(paths.formatLocation(problem.file, problem.line), severity,
+                     describeProblem(problem), tag);
     if (problem.help != lastHelp)
-      console.detail("help", problem.help);
+      printer.detail("help", problem.help);
     lastHelp = problem.help;
   }
   if (shown.size() < problems.size())
-    console.headline("", "note",
+    printer.headline("", "note",
                      counted(problems.size() - shown.size(), "more cause is", "more causes are") +
                          " not shown; --verbose lists all");
 }
 
-/// What makes the run incomplete comes last, where the eye lands.
-void writeCoverage(Console &console, const Coverage &coverage, ArrayRef<Problem> undecided,
-                   const Folders &folders, bool isVerbose) {
-  const PathStyle paths(folders.root, folders.current);
+/// Prints the notes, then the problems. Problems come last because a terminal shows the end of the
+/// output, and they matter more.
+void writeCoverage(DiagnosticPrinter &printer, const Coverage &coverage,
+                   ArrayRef<Problem> undecided, const Folders &folders, bool isVerbose) {
+  const PathFormatter paths(folders.root, folders.current);
   if (isVerbose) {
-    writeProblems(console, paths, coverage.unfollowed, "note", "not followed", isVerbose);
-    writeProblems(console, paths, undecided, "note", "undecided", isVerbose);
+    writeProblems(printer, paths, coverage.unfollowed, "note", "not followed", isVerbose);
+    writeProblems(printer, paths, undecided, "note", "undecided", isVerbose);
   }
-  writeProblems(console, paths, coverage.notes, "note", "", isVerbose);
-  writeProblems(console, paths, coverage.problems, "error", IncompleteTag, isVerbose);
+  writeProblems(printer, paths, coverage.notes, "note", "", isVerbose);
+  writeProblems(printer, paths, coverage.problems, "error", IncompleteTag, isVerbose);
 }
 
-void writeRuleTable(Console &console, const Outcome &outcome) {
+void writeRuleTable(DiagnosticPrinter &printer, const RunSummary &summary) {
   size_t width = 0;
-  for (const RuleOutcome &rule : outcome.rules)
+  for (const RuleResult &rule : summary.rules)
     width = std::max(width, displayWidth(printable(rule.rule.id)));
-  for (const auto &[index, rule] : llvm::enumerate(outcome.rules)) {
-    Tone tone = Tone::Faint;
+  for (const auto &[index, rule] : llvm::enumerate(summary.rules)) {
+    TextStyle style = TextStyle::Dim;
     if (!rule.findings.empty())
-      tone = rule.errors != 0 ? Tone::Bad : Tone::Doubtful;
+      style = rule.errors != 0 ? TextStyle::Error : TextStyle::Warning;
     const std::string padding(width - displayWidth(printable(rule.rule.id)) + 2, ' ');
-    console.write(index == 0 ? "rules:     " : "           ", Tone::Strong);
-    console.write(rule.rule.id + padding).write(rule.tally(), tone).endLine();
+    printer.write(index == 0 ? "rules:     " : "           ", TextStyle::Bold);
+    printer.write(rule.rule.id + padding).write(rule.describeCounts(), style).endLine();
   }
 }
 
-void writeSummary(Console &console, const Report &report, const Outcome &outcome) {
-  console.separate();
-  if (!report.findings.empty() || outcome.baselined + outcome.waived != 0 || report.isVerbose)
-    writeRuleTable(console, outcome);
-  console.write("read:      ", Tone::Strong).write(describeInput(report.coverage)).endLine();
+void writeSummary(DiagnosticPrinter &printer, const Report &report, const RunSummary &summary) {
+  printer.blankLine();
+  if (!report.findings.empty() || summary.baselined + summary.waived != 0 || report.isVerbose)
+    writeRuleTable(printer, summary);
+  printer.write("read:      ", TextStyle::Bold).write(describeInput(report.coverage)).endLine();
 
-  Strings gaps = describeGaps(report.coverage, report.undecided);
+  Strings unchecked = describeUnchecked(report.coverage, report.undecided);
   if (!report.isVerbose && !(report.coverage.unfollowed.empty() && report.undecided.empty()))
-    gaps.emplace_back("(--verbose gives the places)");
-  for (const auto &[index, gap] : llvm::enumerate(gaps))
-    console.write(index == 0 ? "unchecked: " : "           ", Tone::Strong).write(gap).endLine();
+    unchecked.emplace_back("(--verbose gives the places)");
+  for (const auto &[index, phrase] : llvm::enumerate(unchecked))
+    printer.write(index == 0 ? "unchecked: " : "           ", TextStyle::Bold)
+        .write(phrase)
+        .endLine();
 
-  if (outcome.errors >= ErrorsOfANewcomer && outcome.baselined == 0 && !report.changedFiles &&
-      report.coverage.isComplete())
-    console.write("help:      ", Tone::Strong)
+  if (summary.errors >= MinErrorsToSuggestBaseline && summary.baselined == 0 &&
+      !report.changedFiles && report.coverage.isComplete())
+    printer.write("help:      ", TextStyle::Bold)
         .write("`layerlint baseline` records these findings, so that only new ones fail")
         .endLine();
 
-  const bool hasPassed = outcome.verdict == RunVerdict::Passed;
-  const std::string verdict = toString(outcome.verdict).str() + ":";
-  console.write(verdict, hasPassed ? Tone::Good : Tone::Bad);
-  console.write(outcome.verdict == RunVerdict::Incomplete ? " " : "    ");
-  console.write(outcome.reason).endLine();
+  const bool hasPassed = summary.verdict == RunVerdict::Passed;
+  const std::string verdict = toString(summary.verdict).str() + ":";
+  printer.write(verdict, hasPassed ? TextStyle::Success : TextStyle::Error);
+  printer.write(summary.verdict == RunVerdict::Incomplete ? " " : "    ");
+  printer.write(summary.reason).endLine();
 }
 
 } // namespace
 
-std::string renderText(const Report &report, bool useColour) {
-  const Outcome outcome(report);
-  Console console(useColour);
-  MessageWriter writer(report, console);
-  for (const RuleOutcome &rule : outcome.rules)
+void writeText(llvm::raw_ostream &out, const Report &report, bool useColour) {
+  const RunSummary summary(report);
+  DiagnosticPrinter printer(out, useColour);
+  MessageWriter writer(report, printer);
+  for (const RuleResult &rule : summary.rules)
     writer.writeRule(rule);
-  writeCoverage(console, report.coverage, report.undecided, report.folders, report.isVerbose);
-  writeSummary(console, report, outcome);
-  return console.take();
+  writeCoverage(printer, report.coverage, report.undecided, report.folders, report.isVerbose);
+  writeSummary(printer, report, summary);
 }
 
 } // namespace report
 
 std::string renderProblems(const Coverage &coverage, const Folders &folders, bool isVerbose,
                            bool useColour) {
-  report::Console console(useColour);
-  report::writeCoverage(console, coverage, {}, folders, isVerbose);
-  return console.take();
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  report::DiagnosticPrinter printer(out, useColour);
+  report::writeCoverage(printer, coverage, {}, folders, isVerbose);
+  return text;
 }
 
 } // namespace layerlint

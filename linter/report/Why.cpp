@@ -1,6 +1,6 @@
-// The answer of `why`, for people and for scripts.
-#include "report/Console.h"
-#include "report/Explanation.h"
+// Formats the result of the `why` command as text and as JSON.
+#include "report/DiagnosticPrinter.h"
+#include "report/FindingFormatter.h"
 #include "report/JsonWriter.h"
 #include "support/Words.h"
 
@@ -10,33 +10,35 @@ using namespace report;
 
 std::string renderWhyText(const WhyAnswer &answer, const IncludeGraph &graph,
                           const Snapshot &snapshot, const Folders &folders, bool useColour) {
-  Console console(useColour);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  DiagnosticPrinter printer(out, useColour);
   const std::string ends = "from " + answer.from + " to " + answer.to;
   if (answer.cut.empty()) {
-    console.write("there is no route " + ends).endLine();
-    return console.take();
+    printer.write("there is no route " + ends).endLine();
+    return text;
   }
 
-  const PathStyle paths(folders.root, folders.current);
-  const Explainer explainer(graph, paths, /*listsAll=*/true);
-  SourceLines sources(graph, snapshot, folders.root);
+  const PathFormatter paths(folders.root, folders.current);
+  const FindingFormatter formatter(graph, paths, /*listsAll=*/true);
+  SourceLineReader sources(graph, snapshot, folders.root);
   for (const auto &[id, route] : llvm::zip(answer.cut, answer.routes)) {
     const Edge &edge = graph.edge(id);
-    console.headline(explainer.placeOf(id) + ":" + std::to_string(edge.column), "cut",
-                     "the include of " + paths.of(graph.file(edge.to).name));
-    if (const std::optional<Excerpt> excerpt =
+    printer.headline(formatter.locationOf(id) + ":" + std::to_string(edge.column), "cut",
+                     "the include of " + paths.format(graph.file(edge.to).name));
+    if (const std::optional<SourceExcerpt> excerpt =
             sources.excerpt(graph.file(edge.from).name, edge.line, edge.column, edge.length))
-      console.quote(edge.line, *excerpt, Tone::Aside);
-    console.detail("route", explainer.steps(route));
+      printer.sourceLine(edge.line, *excerpt, TextStyle::Note);
+    printer.detail("route", formatter.routeSteps(route));
     if (llvm::any_of(route, [&](EdgeId e) { return graph.edge(e).evidence == Evidence::Inactive; }))
-      for (const std::string &note : explainer.evidenceNotes(route, Evidence::Inactive))
-        console.detail("note", note);
-    console.separate();
+      for (const std::string &note : formatter.evidenceNotes(route, Evidence::Inactive))
+        printer.detail("note", note);
+    printer.blankLine();
   }
   const std::string lines =
       answer.cut.size() == 1 ? "this line" : "these " + counted(answer.cut.size(), "line");
-  console.write("removing " + lines + " cuts every route " + ends, Tone::Strong).endLine();
-  return console.take();
+  printer.write("removing " + lines + " cuts every route " + ends, TextStyle::Bold).endLine();
+  return text;
 }
 
 std::string renderWhyJson(const WhyAnswer &answer, const IncludeGraph &graph) {

@@ -1,33 +1,33 @@
-// The output of `graph`.
-#include "tests/report/Sample.h"
+// Tests of the `graph` command's JSON, DOT and Mermaid output.
+#include "tests/report/SampleReport.h"
 
 namespace layerlint::test {
 namespace {
 
-struct GroupedSample : Sample {
+struct GroupedSample : SampleReport {
   GroupedSample()
-      : Sample({{"ui/a.cpp", "ui/a.h"},
-                {"ui/a.cpp", "core/c.h"},
-                {"ui/a.h", "core/c.h"},
-                {"ui/a.h", "db/d.h"},
-                {"db/d.h", "core/c.h", "#ifdef X"},
-                {"core/c.h", "<vector>"}}) {
+      : SampleReport({{"ui/a.cpp", "ui/a.h"},
+                      {"ui/a.cpp", "core/c.h"},
+                      {"ui/a.h", "core/c.h"},
+                      {"ui/a.h", "db/d.h"},
+                      {"db/d.h", "core/c.h", "#ifdef X"},
+                      {"core/c.h", "<vector>"}}) {
     for (const char *name : {"ui", "db", "core"})
       addGroup(name, name);
     addFinding("r", {"ui/a.h", "db/d.h"});
   }
 };
 
-std::string folded(const Sample &sample, GraphFormat format) {
+std::string betweenGroups(const SampleReport &sample, GraphFormat format) {
   return renderGraph(sample.graph, format, sample.report.groups, sample.report.findings);
 }
 
-std::string unfolded(const Sample &sample, GraphFormat format) {
+std::string betweenFiles(const SampleReport &sample, GraphFormat format) {
   return renderGraph(sample.graph, format, std::nullopt, sample.report.findings);
 }
 
 TEST(Drawing, JsonHasOneRowForEachEdge) {
-  EXPECT_EQ(unfolded(RouteSample(), GraphFormat::Json), R"({
+  EXPECT_EQ(betweenFiles(RouteSample(), GraphFormat::Json), R"({
   "version": 1,
   "edges": [
     {"file":"mid/m.h","line":1,"target":"db/d.h","evidence":"active"},
@@ -35,12 +35,12 @@ TEST(Drawing, JsonHasOneRowForEachEdge) {
   ]
 }
 )");
-  EXPECT_EQ(valueAt(folded(GroupedSample(), GraphFormat::Json), "edges/1"),
+  EXPECT_EQ(valueAt(betweenGroups(GroupedSample(), GraphFormat::Json), "edges/1"),
             R"({"evidence":"active","from":"ui","lines":2,"to":"core"})");
 }
 
 TEST(Drawing, DotCountsLinesAndMarksViolations) {
-  EXPECT_EQ(folded(GroupedSample(), GraphFormat::Dot), R"dot(digraph includes {
+  EXPECT_EQ(betweenGroups(GroupedSample(), GraphFormat::Dot), R"dot(digraph includes {
   node [shape=box, fontname=Helvetica];
   edge [color=gray45, fontname=Helvetica, fontsize=11];
   "ui";
@@ -53,11 +53,11 @@ TEST(Drawing, DotCountsLinesAndMarksViolations) {
 )dot");
 }
 
-TEST(Drawing, TheThinnestArrowOfACycleDoesNotShapeTheLayout) {
-  Sample sample({{"a1", "b1"}, {"b1", "c1"}, {"b2", "c1"}, {"c1", "a1"}, {"c2", "a1"}});
+TEST(Drawing, TheLayoutIgnoresTheCycleArrowWithTheFewestLines) {
+  SampleReport sample({{"a1", "b1"}, {"b1", "c1"}, {"b2", "c1"}, {"c1", "a1"}, {"c2", "a1"}});
   for (const char *name : {"a", "b", "c"})
     sample.addGroup(name, name);
-  EXPECT_THAT(folded(sample, GraphFormat::Dot), HasSubstr(R"(
+  EXPECT_THAT(betweenGroups(sample, GraphFormat::Dot), HasSubstr(R"(
   "a" -> "b" [label="1", constraint=false];
   "b" -> "c" [label="2"];
   "c" -> "a" [label="2"];
@@ -65,15 +65,15 @@ TEST(Drawing, TheThinnestArrowOfACycleDoesNotShapeTheLayout) {
 }
 
 TEST(Drawing, GraphvizShowsANameAsItIs) {
-  const EchoSample sample(R"(a"b\N&lt;\)");
-  sample.project.write({{"graph.dot", unfolded(sample, GraphFormat::Dot)}});
+  const UserTextSample sample(R"(a"b\N&lt;\)");
+  sample.project.write({{"graph.dot", betweenFiles(sample, GraphFormat::Dot)}});
   const ProcessResult drawn = sample.project.execute({"dot", "-Tsvg", "graph.dot"});
   EXPECT_EQ(drawn.errors, "");
   EXPECT_THAT(drawn.output, HasSubstr(R"(>ui/a&quot;b\N&amp;lt;\</text>)"));
 }
 
 TEST(Drawing, MermaidMarksViolations) {
-  EXPECT_EQ(folded(GroupedSample(), GraphFormat::Mermaid), R"(flowchart TD
+  EXPECT_EQ(betweenGroups(GroupedSample(), GraphFormat::Mermaid), R"(flowchart TD
   ui
   db
   core
@@ -82,7 +82,7 @@ TEST(Drawing, MermaidMarksViolations) {
   db --> core
   linkStyle 0 stroke:red,stroke-width:3px
 )");
-  EXPECT_THAT(unfolded(GroupedSample(), GraphFormat::Mermaid),
+  EXPECT_THAT(betweenFiles(GroupedSample(), GraphFormat::Mermaid),
               HasSubstr("  n0[\"#60;vector#62;\"]\n"));
 }
 
@@ -90,7 +90,7 @@ TEST(Drawing, AGroupThatMermaidCannotNameGetsALabel) {
   RouteSample sample;
   for (const char *name : {"graph", "graph_", "end-user", "front-end", "c++"})
     sample.addGroup(name, "none");
-  EXPECT_EQ(folded(sample, GraphFormat::Mermaid), R"(flowchart TD
+  EXPECT_EQ(betweenGroups(sample, GraphFormat::Mermaid), R"(flowchart TD
   graph__["graph"]
   graph_
   end_user["end-user"]
@@ -118,11 +118,11 @@ TEST(Drawing, MermaidPassesTheDiagramCheck) {
   EXPECT_THAT(project.check().places(), ElementsAre("idle/i.h:1 db/d.h"));
 }
 
-TEST(Drawing, OverlappingGroupsGetNoArrowFromWhatTheyShare) {
+TEST(Drawing, OverlappingGroupsGetNoArrowFromSharedFiles) {
   GroupedSample sample;
   sample.addGroup("all", "");
-  EXPECT_THAT(folded(sample, GraphFormat::Mermaid), Not(HasSubstr("> all")));
-  EXPECT_THAT(folded(sample, GraphFormat::Mermaid), Not(HasSubstr("all --")));
+  EXPECT_THAT(betweenGroups(sample, GraphFormat::Mermaid), Not(HasSubstr("> all")));
+  EXPECT_THAT(betweenGroups(sample, GraphFormat::Mermaid), Not(HasSubstr("all --")));
 }
 
 } // namespace

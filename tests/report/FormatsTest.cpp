@@ -1,7 +1,7 @@
-// The formats that programs read.
+// Tests of the formats that programs read: JSON, SARIF, JUnit, GitHub's and GitLab's.
 #include "support/Encoding.h"
 #include "support/Paths.h"
-#include "tests/report/Sample.h"
+#include "tests/report/SampleReport.h"
 
 #include <pugixml.hpp>
 
@@ -33,7 +33,7 @@ TEST(Json, HoldsEveryFieldOfAFinding) {
   EXPECT_EQ(valueAt(sample.render(ReportFormat::Json), "findings/0/target"), "null");
 }
 
-TEST(Sarif, HasWhatCodeScanningDemands) {
+TEST(Sarif, HasWhatCodeScanningRequires) {
   RouteSample sample;
   sample.report.folders.repository = folderOf(sample.project.root());
   const std::string run = valueAt(sample.render(ReportFormat::Sarif), "runs/0");
@@ -61,9 +61,9 @@ TEST(Sarif, ColumnsCountUtf16Units) {
             R"({"endColumn":25,"endLine":1,"startColumn":17,"startLine":1})");
 }
 
-TEST(Sarif, TextMakesNoLinkOrPlaceholder) {
+TEST(Sarif, EscapesLinksAndPlaceholders) {
   auto written = [](const std::string &text) {
-    return valueAt(EchoSample(text).render(ReportFormat::Sarif),
+    return valueAt(UserTextSample(text).render(ReportFormat::Sarif),
                    "runs/0/tool/driver/rules/0/fullDescription/text");
   };
   EXPECT_EQ(written("[here](1)"), R"(\[here\](1))");
@@ -101,7 +101,7 @@ help: ask the service</failure>
     </testcase>
   </testsuite>
   <testsuite name="clean" tests="1" failures="0" errors="0">
-    <testcase classname="layerlint.clean" name="no cycles"/>
+    <testcase classname="layerlint.clean" name="no cycles" />
   </testsuite>
 </testsuites>
 )");
@@ -121,7 +121,7 @@ TEST(Github, AnnotatesTheLine) {
             "%0Awhy: Screens know no SQL.%0Aroute: ui/a.cpp:1 -> mid/m.h:1 -> db/d.h"
             "%0Ahelp: ask the service\n"
             "layerlint failed: 1 error\n");
-  EXPECT_THAT(EchoSample("a,b:c%").render(ReportFormat::Github),
+  EXPECT_THAT(UserTextSample("a,b:c%").render(ReportFormat::Github),
               HasSubstr("::error file=ui/a%2Cb%3Ac%25,line=1,"));
 }
 
@@ -143,8 +143,8 @@ TEST(CiFormats, NoneLooksCleanAfterAnIncompleteRun) {
   EXPECT_EQ(valueAt(sample.render(ReportFormat::Gitlab), "1/severity"), "critical");
 }
 
-/// A file name from the pieces that mean something to one format or another.
-std::string awkwardText(std::mt19937 &random) {
+/// Returns a random file name made of characters that are special in at least one format.
+std::string randomSpecialText(std::mt19937 &random) {
   static const Strings Pieces{
       "<b>",      "<!--",         "]]>",      "&amp;",     "\"",  "'",    "\\", "\n", "\r",
       "\t",       "\x1b[",        "\x01",     "::error::", "%0A", ",",    "{{", "}}", "\xE9",
@@ -155,17 +155,17 @@ std::string awkwardText(std::mt19937 &random) {
   return text;
 }
 
-TEST(AnyText, StaysTextInEveryFormat) {
+TEST(UserText, IsEscapedInEveryFormat) {
   std::mt19937 random(1);
-  const EchoSample plain("plain");
+  const UserTextSample plain("plain");
   for (int round = 0; round < 200; ++round) {
-    const std::string text = awkwardText(random);
+    const std::string text = randomSpecialText(random);
     SCOPED_TRACE(testing::PrintToString(text));
-    const EchoSample sample(text);
+    const UserTextSample sample(text);
     using enum ReportFormat;
     for (const ReportFormat format : {Text, Json, Sarif, Junit, Github, Gitlab, Html}) {
       const std::string output = sample.render(format);
-      EXPECT_TRUE(isUtf8(output));
+      EXPECT_TRUE(llvm::json::isUTF8(output));
       EXPECT_EQ(output.find_first_of("\r\x01\x1b"), std::string::npos);
       EXPECT_EQ(llvm::count(output, '\n'), llvm::count(plain.render(format), '\n'));
     }

@@ -1,7 +1,7 @@
-// The HTML report, in headless Chromium.
+// Tests of the HTML report, which run it in headless Chromium.
 #include "report/Hotspots.h"
 #include "support/Encoding.h"
-#include "tests/report/Sample.h"
+#include "tests/report/SampleReport.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -10,13 +10,13 @@
 namespace layerlint::test {
 namespace {
 
-/// Opens the page, runs `script` with the help of Visitor.js, and returns what it says. An error in
-/// any script, or an attempt to load anything, is said too.
-Strings visit(const Sample &sample, const std::string &script) {
+/// Opens the HTML report, runs `script` in it, and returns the lines that the script passes to
+/// `say` from page-driver.js. A script error or an attempt to load a resource also adds a line.
+Strings runInPage(const SampleReport &sample, const std::string &script) {
   std::string page = sample.render(ReportFormat::Html);
   page.insert(page.find("<header>"),
               R"(<pre id="answer"></pre><script>)" +
-                  sample.project.read(LAYERLINT_SOURCE_DIR "/tests/report/Visitor.js") +
+                  sample.project.read(LAYERLINT_SOURCE_DIR "/tests/report/page-driver.js") +
                   "</script>");
   page.insert(page.rfind("</body>"), "<script>" + script + "</script>");
   sample.project.write({{"page.html", page}});
@@ -45,14 +45,14 @@ Strings visit(const Sample &sample, const std::string &script) {
   return lines;
 }
 
-struct ShopSample : Sample {
-  ShopSample()
-      : Sample({{"src/ui/a.cpp", "src/mid/m.h"},
-                {"src/ui/a.cpp", "<vector>"},
-                {"src/ui/b.cpp", "src/mid/m.h"},
-                {"src/mid/m.h", "src/db/d.h"},
-                {"src/mid/n.h", "src/db/e.h"},
-                {"src/db/d.h", "<thread>"}}) {
+struct LayeredSample : SampleReport {
+  LayeredSample()
+      : SampleReport({{"src/ui/a.cpp", "src/mid/m.h"},
+                      {"src/ui/a.cpp", "<vector>"},
+                      {"src/ui/b.cpp", "src/mid/m.h"},
+                      {"src/mid/m.h", "src/db/d.h"},
+                      {"src/mid/n.h", "src/db/e.h"},
+                      {"src/db/d.h", "<thread>"}}) {
     addFinding("no-threads", {"src/db/d.h", "<thread>"}).isWarning = true;
     addSource(addFinding("no-db", {"src/ui/a.cpp", "src/mid/m.h", "src/db/d.h"}),
               {"src/ui/b.cpp", "src/mid/m.h", "src/db/d.h"});
@@ -61,10 +61,10 @@ struct ShopSample : Sample {
 };
 
 TEST(Page, ShowsAndFiltersFindings) {
-  EXPECT_THAT(visit(ShopSample(), R"(
-    const places = () => say(texts('#findings .place, #count'));
+  EXPECT_THAT(runInPage(LayeredSample(), R"(
+    const places = () => say(texts('#findings .location, #count'));
     say(texts('h1, .outcome, h2'));
-    say(texts('#rules .tally'));
+    say(texts('#rules .counts'));
     say(texts('#findings .error :is(mark, .paths li)'));
     places();
     enter('#rule', 'no-threads'); places();
@@ -86,12 +86,12 @@ TEST(Page, ShowsAndFiltersFindings) {
 }
 
 TEST(Page, TheMatrixMarksViolationsBetweenGroupsOrFolders) {
-  ShopSample sample;
+  LayeredSample sample;
   for (const char *name : {"ui", "mid", "db"})
     sample.addGroup(name, std::string("src/") + name);
-  EXPECT_THAT(visit(sample, R"(
+  EXPECT_THAT(runInPage(sample, R"(
     say(matrixCells()); say(texts('td button'));
-    press('mid → db'); press('Show 1 finding'); say(texts('#findings .place'));
+    press('mid → db'); press('Show 1 finding'); say(texts('#findings .location'));
     press('Folders'); say(texts('tbody th')); say(matrixCells());
     press('src/mid/ → src/db/'); say(texts('#cell li'));
     press('mid/'); press('db/'); say(texts('tbody th'));
@@ -107,52 +107,52 @@ TEST(Page, TheMatrixMarksViolationsBetweenGroupsOrFolders) {
                           "src/ → <thread>: 1 line, 1 violation warning"));
 }
 
-TEST(Page, ALargeReportComesInPortions) {
+TEST(Page, ALargeReportIsShownAPageAtATime) {
   std::vector<SampleLine> lines(130);
   for (size_t i = 0; i < lines.size(); ++i)
     lines[i] = {"part" + std::to_string(i) + "/a.h", "db/d.h"};
-  Sample sample(lines);
+  SampleReport sample(lines);
   for (const SampleLine &line : ArrayRef(lines).take_back(60))
     sample.addFinding("r", {line.file, line.target});
-  EXPECT_THAT(visit(sample, R"(
+  EXPECT_THAT(runInPage(sample, R"(
     const count = selector => say(String(texts(selector).length));
-    count('#findings .place'); press('Show more'); count('#findings .place'); count('#more');
+    count('#findings .location'); press('Show more'); count('#findings .location'); count('#more');
     count('tbody th'); count('#matrix td .error'); say(texts('#omitted'));)"),
               ElementsAre("50", "60", "0", "120", "60",
                           "Left out: 11 rows with fewer violations and lines."));
 }
 
-TEST(Page, AnEmptyIncompleteRunShowsOnlyWhy) {
-  Sample sample({});
+TEST(Page, AnEmptyIncompleteRunShowsOnlyItsProblems) {
+  SampleReport sample({});
   sample.report.coverage.problems = {{"a.cpp", 2, "\"x.h\" is not found", "build first"}};
-  EXPECT_THAT(visit(sample, "say(texts('#verdict, h2, #problems :is(p, dd)'));"),
+  EXPECT_THAT(runInPage(sample, "say(texts('#verdict, h2, #problems :is(p, dd)'));"),
               ElementsAre("incomplete | Why the run is incomplete | a.cpp:2 | "
                           "\"x.h\" is not found | build first"));
 }
 
 TEST(Page, MarkupInTextIsShownAsText) {
   const std::string text = "</script><img src=x>\"&amp;<!--{{data}}\xE9";
-  EXPECT_THAT(visit(EchoSample(text), R"(
+  EXPECT_THAT(runInPage(UserTextSample(text), R"(
     say(texts('#findings .message')); say(texts('tbody th'));
     press('Folders'); say(String(document.images.length));)"),
               ElementsAre("error: " + toUtf8(text), toUtf8(text) + " | db", "0"));
 }
 
 TEST(Hotspots, RankTheProjectsLinesByTheFilesThatCrossThem) {
-  Sample sample({{"a", "hub.h"},
-                 {"b", "hub.h"},
-                 {"c", "vendor/v.h"},
-                 {"hub.h", "vendor/v.h"},
-                 {"vendor/v.h", "m.h"},
-                 {"m.h", "d.h"}});
+  SampleReport sample({{"a", "hub.h"},
+                       {"b", "hub.h"},
+                       {"c", "vendor/v.h"},
+                       {"hub.h", "vendor/v.h"},
+                       {"vendor/v.h", "m.h"},
+                       {"m.h", "d.h"}});
   Finding &finding = sample.addFinding("r", {"c", "vendor/v.h", "m.h", "d.h"});
   for (const char *file : {"a", "b"})
     sample.addSource(finding, {file, "hub.h", "vendor/v.h", "m.h", "d.h"});
   finding.affected = 9;
   Strings ranked;
-  for (const report::Hotspot &spot : report::findHotspots(sample.graph, finding, 10))
-    ranked.push_back(sample.graph.file(sample.graph.edge(spot.edge).from).name + " " +
-                     std::to_string(spot.files));
+  for (const report::Hotspot &hotspot : report::findHotspots(sample.graph, finding, 10))
+    ranked.push_back(sample.graph.file(sample.graph.edge(hotspot.edge).from).name + " " +
+                     std::to_string(hotspot.files));
   EXPECT_THAT(ranked, ElementsAre("m.h 9", "hub.h 2"));
 }
 

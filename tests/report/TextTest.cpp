@@ -1,5 +1,6 @@
+#include "support/Encoding.h"
 #include "support/InputError.h"
-#include "tests/report/Sample.h"
+#include "tests/report/SampleReport.h"
 
 namespace layerlint::test {
 namespace {
@@ -48,7 +49,7 @@ TEST(Text, ColourChangesNothingButColour) {
   EXPECT_EQ(coloured, sample.text());
 }
 
-std::string quotedAs(const std::string &content, unsigned column) {
+std::string quotedLine(const std::string &content, unsigned column) {
   RouteSample sample;
   sample.project.write({{"mid/m.h", content}});
   sample.report.findings.front().column = column;
@@ -58,27 +59,30 @@ std::string quotedAs(const std::string &content, unsigned column) {
 }
 
 TEST(Text, TheMarkStaysUnderTheHeaderName) {
-  EXPECT_EQ(quotedAs("#\tinclude\t\"db/d.h\"\r\n", 11), "    1 | #   include \"db/d.h\"\n"
-                                                        "      |             ^~~~~~~~\n");
-  EXPECT_EQ(quotedAs("/*日本*/#include \"db/d.h\"\n", 20), "    1 | /*日本*/#include \"db/d.h\"\n"
-                                                           "      |                  ^~~~~~~~\n");
-  EXPECT_EQ(quotedAs("/*\xE9*/#include \"db/d.h\"\n", 15), "    1 | /*é*/#include \"db/d.h\"\n"
-                                                           "      |               ^~~~~~~~\n");
-  EXPECT_EQ(quotedAs("\xEF\xBB\xBF#include \"db/d.h\"", 10), quotedAs("#include \"db/d.h\"", 10));
+  EXPECT_EQ(quotedLine("#\tinclude\t\"db/d.h\"\r\n", 11), "    1 | #   include \"db/d.h\"\n"
+                                                          "      |             ^~~~~~~~\n");
+  EXPECT_EQ(quotedLine("/*日本*/#include \"db/d.h\"\n", 20), "    1 | /*日本*/#include \"db/d.h\"\n"
+                                                             "      |                  ^~~~~~~~\n");
+  EXPECT_EQ(quotedLine("/*\xE9*/#include \"db/d.h\"\n", 15),
+            "    1 | /*" + toUtf8("\xE9") +
+                "*/#include \"db/d.h\"\n"
+                "      |               ^~~~~~~~\n");
+  EXPECT_EQ(quotedLine("\xEF\xBB\xBF#include \"db/d.h\"", 10),
+            quotedLine("#include \"db/d.h\"", 10));
 }
 
 TEST(Text, ALongLineIsCutAndAMissingOneLeftOut) {
   const std::string padding(5000, 'x');
-  const std::string quote = quotedAs(padding + "\"db/d.h\"" + padding, 5001);
+  const std::string quote = quotedLine(padding + "\"db/d.h\"" + padding, 5001);
   EXPECT_THAT(quote, HasSubstr("| ...xx"));
   EXPECT_THAT(quote, HasSubstr("x\"db/d.h\"x"));
   EXPECT_LT(quote.size(), 300U);
-  EXPECT_EQ(quotedAs("", 10), "");
-  EXPECT_EQ(quotedAs("short", 10), "    1 | short\n");
+  EXPECT_EQ(quotedLine("", 10), "");
+  EXPECT_EQ(quotedLine("short", 10), "    1 | short\n");
 }
 
 TEST(Text, AnInactiveRouteShowsItsConditions) {
-  Sample sample({{"a.cpp", "m.h", "#ifdef A"}, {"m.h", "d.h", "#ifndef A"}});
+  SampleReport sample({{"a.cpp", "m.h", "#ifdef A"}, {"m.h", "d.h", "#ifndef A"}});
   sample.addFinding("r", {"a.cpp", "m.h", "d.h"}).isWarning = true;
   EXPECT_THAT(sample.messages(),
               EndsWith("  note: no single compile command takes all of these lines\n"
@@ -92,7 +96,7 @@ TEST(Text, OtherSourcesAreCutShortUnlessVerbose) {
   std::vector<SampleLine> lines{{"m.h", "d.h"}};
   for (const char *file : {"a", "b", "c", "d", "e", "f"})
     lines.push_back({file, "m.h"});
-  Sample sample(lines);
+  SampleReport sample(lines);
   Finding &finding = sample.addFinding("r", {"a", "m.h", "d.h"});
   for (const char *file : {"b", "c", "d", "e", "f"})
     sample.addSource(finding, {file, "m.h", "d.h"});
@@ -101,7 +105,7 @@ TEST(Text, OtherSourcesAreCutShortUnlessVerbose) {
   EXPECT_THAT(sample.text(), HasSubstr("note: also reached from b, c, d, e and f\n"));
 }
 
-TEST(Text, FilesBehindASourceAreCountedWithOneRoute) {
+TEST(Text, IndirectlyAffectedFilesAreCountedWithOneExampleRoute) {
   const Project project;
   project.write({{"ui/far.cpp", includes({"mid/hub.h"})},
                  {"mid/hub.h", includes({"ui/near.h"})},
@@ -124,8 +128,8 @@ TEST(Text, MapsAreNamedOnce) {
   EXPECT_THAT(sample.text(), Not(HasSubstr("compared with")));
 }
 
-TEST(Text, OneShortestCycleStandsForItsSet) {
-  Sample sample({{"a.h", "b.h"}, {"b.h", "c.h"}, {"c.h", "a.h"}, {"c.h", "b.h"}});
+TEST(Text, ACycleGroupShowsOneShortestCycle) {
+  SampleReport sample({{"a.h", "b.h"}, {"b.h", "c.h"}, {"c.h", "a.h"}, {"c.h", "b.h"}});
   sample.addCycle({"a.h", "b.h", "c.h", "a.h"}, 7);
   sample.addCycle({"b.h", "c.h", "b.h"}, 7);
   sample.addCycle({"c.h", "a.h", "b.h", "c.h"}, 7);
@@ -136,12 +140,12 @@ TEST(Text, OneShortestCycleStandsForItsSet) {
   cycle: b.h:1
          -> c.h:2
          -> b.h
-  note: 2 more lines are on cycles tied to this one: a.h:1 and c.h:1
+  note: 2 more lines are in the same cycle group: a.h:1 and c.h:1
 )");
 }
 
-TEST(Text, ALongSeriesGivesItsReasonOnce) {
-  Sample sample({{"a", "d.h"}, {"b", "d.h"}, {"c", "d.h"}, {"d", "d.h"}});
+TEST(Text, ARuleWithManyMessagesPrintsItsReasonOnce) {
+  SampleReport sample({{"a", "d.h"}, {"b", "d.h"}, {"c", "d.h"}, {"d", "d.h"}});
   for (const char *file : {"a", "b", "c"})
     sample.addFinding("r", {file, "d.h"});
   sample.report.rules.front().why = "Because.";
@@ -150,7 +154,7 @@ TEST(Text, ALongSeriesGivesItsReasonOnce) {
   EXPECT_EQ(StringRef(sample.text()).count("why: Because."), 1U);
 }
 
-TEST(Summary, CountsEachRuleAndWhatWasPassedOver) {
+TEST(Summary, CountsEachRuleAndWhatWasNotChecked) {
   RouteSample sample;
   sample.report.findings.front().isWarning = true;
   sample.report.rules.push_back({.id = "old-debts", .baselined = 1200, .waived = 1});
@@ -170,7 +174,7 @@ passed:    1 warning
   EXPECT_THAT(sample.text(), EndsWith("failed:    1 warning under --strict\n"));
 }
 
-TEST(Summary, SuggestsABaselineOnlyToAProjectWithout) {
+TEST(Summary, SuggestsABaselineOnlyIfThereIsNone) {
   RouteSample sample;
   EXPECT_THAT(sample.text(), Not(HasSubstr("layerlint baseline")));
   sample.report.findings.resize(10, sample.report.findings.front());
@@ -208,13 +212,13 @@ TEST(Problems, OnlyTheFirstTwentyShowUnlessVerbose) {
   EXPECT_THAT(rendered(true), EndsWith("layerlint: error: cause 25 [incomplete]\n"));
 }
 
-TEST(InputErrors, EachNamesItsPlaceCauseAndRemedy) {
-  Error errors = llvm::joinErrors(errorAt({"/p/.layerlint.yaml", 3}, "unknown key", "mend it"),
+TEST(InputErrors, EachNamesItsLocationCauseAndHelp) {
+  Error errors = llvm::joinErrors(errorAt({"/p/.layerlint.yaml", 3}, "unknown key", "fix it"),
                                   errorAt({"/elsewhere/db.json"}, "it is empty"));
   errors = llvm::joinErrors(std::move(errors), llvm::createStringError("the disk is full"));
   EXPECT_EQ(renderErrors(std::move(errors), "/p/src", false),
             "../.layerlint.yaml:3: error: unknown key\n"
-            "  help: mend it\n"
+            "  help: fix it\n"
             "/elsewhere/db.json: error: it is empty\n"
             "layerlint: error: the disk is full\n");
   EXPECT_EQ(renderErrors(errorAt({"/p/c.yaml", 1}, "bad"), "", false), "/p/c.yaml:1: error: bad\n");

@@ -1,11 +1,12 @@
-// The data that Html.cpp writes, and the one way in which it becomes elements: as text nodes.
-/* exported element, button, part, counted, placeOf, withCode */
+// The types of the data that Html.cpp embeds, and helpers that create elements. The helpers insert
+// strings only as text nodes, so a file name is never parsed as markup.
+/* exported element, button, select, counted, locationOf, formatBackticks */
 'use strict';
 
 /**
  * @typedef {{file: string, line: number, target: string}} Include
- * @typedef {{place: string, cause: string, help: string}} Problem
- * @typedef {{id: string, description: string, why: string, tally: string, severity: string}} Rule
+ * @typedef {{location: string, cause: string, help: string}} Problem
+ * @typedef {{id: string, description: string, why: string, counts: string, severity: string}} Rule
  * @typedef {Include & {files: number, findings: number[]}} Hotspot
  */
 
@@ -16,29 +17,29 @@
  * @property {string} file
  * @property {number} line
  * @property {string} message
- * @property {string[]} excerpt The text before, in and after the mark; or empty.
+ * @property {string[]} excerpt The source line before, in and after the marked part, or empty.
  * @property {string} chainLabel
  * @property {Include[]} chain
- * @property {string[]} paths The other files that it concerns.
+ * @property {string[]} paths Other files that the path filter should match.
  * @property {string} why
  * @property {string[]} notes
  * @property {string} help
  */
 
 /**
- * Each arrow is its two nodes, its number of lines, and then the findings that sit on them.
+ * Each arrow is [from node, to node, number of #include lines, ...indices of their findings].
  * @typedef {{nodes: string[], arrows: number[][]}} Drawing
  */
 
 /**
- * A finding is referred to by its index in `findings`.
+ * Hotspots and arrows refer to a finding by its index in `findings`.
  * @typedef {object} Report
  * @property {string} project
  * @property {string} version
  * @property {string} verdict
  * @property {string} reason
  * @property {string} read
- * @property {string[]} gaps
+ * @property {string[]} unchecked
  * @property {Problem[]} problems
  * @property {Problem[]} notes
  * @property {Rule[]} rules
@@ -56,10 +57,10 @@
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
+  const created = document.createElement(tag);
+  if (className) created.className = className;
+  created.append(...children);
+  return created;
 }
 
 /**
@@ -69,17 +70,18 @@ function element(tag, className, ...children) {
  * @returns {HTMLButtonElement}
  */
 function button(className, label, action) {
-  const made = element('button', className, label);
-  made.type = 'button';
-  made.addEventListener('click', action);
-  return made;
+  const created = element('button', className, label);
+  created.type = 'button';
+  created.addEventListener('click', action);
+  return created;
 }
 
 /**
+ * Returns the first element that matches the selector, and throws if there is none.
  * @param {string} selector
  * @returns {HTMLElement}
  */
-function part(selector) {
+function select(selector) {
   const found = document.querySelector(selector);
   if (!(found instanceof HTMLElement)) throw new Error(`the page has no ${selector}`);
   return found;
@@ -95,19 +97,19 @@ function counted(count, noun) {
 }
 
 /**
- * @param {{file: string, line: number}} place
+ * @param {{file: string, line: number}} location
  * @returns {string}
  */
-function placeOf(place) {
-  return `${place.file}:${place.line}`;
+function locationOf(location) {
+  return `${location.file}:${location.line}`;
 }
 
 /**
- * Sets what layerlint's own sentences put in backticks as code.
+ * Shows the parts of a message that are in backticks as <code> elements.
  * @param {string} text
  * @returns {HTMLElement}
  */
-function withCode(text) {
+function formatBackticks(text) {
   const pieces = text.split(/`([^`]+)`/);
   return element('span', '',
     ...pieces.map((piece, index) => (index % 2 ? element('code', '', piece) : piece)));

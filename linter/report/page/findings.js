@@ -1,17 +1,17 @@
 // The list of findings and its filters.
-/* global element, part, counted, placeOf, withCode */
+/* global element, select, counted, locationOf, formatBackticks */
 /* exported FindingList */
 'use strict';
 
-const FINDINGS_AT_A_TIME = 50;
+const FINDINGS_PER_PAGE = 50;
 
 class FindingList {
   /** @param {Report} report */
   constructor(report) {
     this.findings = report.findings;
-    this.rule = /** @type {HTMLSelectElement} */ (part('#rule'));
-    this.path = /** @type {HTMLInputElement} */ (part('#path'));
-    /** @type {Set<number> | null} The findings of a cell or a line, if one is chosen. */
+    this.rule = /** @type {HTMLSelectElement} */ (select('#rule'));
+    this.path = /** @type {HTMLInputElement} */ (select('#path'));
+    /** @type {Set<number> | null} The findings of the chosen matrix cell or hotspot, if any. */
     this.selection = null;
     /** @type {Finding[]} */
     this.matches = [];
@@ -22,12 +22,12 @@ class FindingList {
     }
     this.rule.addEventListener('change', () => this.filter());
     this.path.addEventListener('input', () => this.filter());
-    part('#selection').addEventListener('click', () => {
+    select('#selection').addEventListener('click', () => {
       this.selection = null;
       this.filter();
     });
-    part('#more').addEventListener('click', () => this.showMore());
-    part('#findings').hidden = !report.findings.length;
+    select('#more').addEventListener('click', () => this.showMore());
+    select('#findings').hidden = !report.findings.length;
     this.filter();
   }
 
@@ -41,7 +41,7 @@ class FindingList {
    * @param {number[]} findings
    */
   showSelection(label, findings) {
-    part('#selection').textContent = label;
+    select('#selection').textContent = label;
     this.jumpTo('', new Set(findings));
   }
 
@@ -55,7 +55,7 @@ class FindingList {
     this.selection = selection;
     this.filter();
     this.rule.focus({preventScroll: true});
-    part('#findings').scrollIntoView();
+    select('#findings').scrollIntoView();
   }
 
   filter() {
@@ -66,21 +66,21 @@ class FindingList {
     this.matches = this.findings.filter((finding, index) =>
       (!rule || finding.rule === rule) &&
       (!this.selection || this.selection.has(index)) &&
-      (isWanted(placeOf(finding)) || finding.paths.some(isWanted)));
+      (isWanted(locationOf(finding)) || finding.paths.some(isWanted)));
 
     const all = counted(this.findings.length, 'finding');
     const some = `${this.matches.length.toLocaleString('en')} of ${all}`;
-    part('#count').textContent = this.matches.length === this.findings.length ? all : some;
-    part('#selection').hidden = !this.selection;
-    part('#findings .cards').replaceChildren();
+    select('#count').textContent = this.matches.length === this.findings.length ? all : some;
+    select('#selection').hidden = !this.selection;
+    select('#findings .cards').replaceChildren();
     this.showMore();
   }
 
   showMore() {
-    const list = part('#findings .cards');
+    const list = select('#findings .cards');
     const shown = list.children.length;
-    list.append(...this.matches.slice(shown, shown + FINDINGS_AT_A_TIME).map(FindingList.card));
-    part('#more').hidden = list.children.length === this.matches.length;
+    list.append(...this.matches.slice(shown, shown + FINDINGS_PER_PAGE).map(FindingList.card));
+    select('#more').hidden = list.children.length === this.matches.length;
   }
 
   /**
@@ -89,7 +89,7 @@ class FindingList {
    */
   static card(finding) {
     const card = element('li', finding.severity,
-      element('p', 'top', element('code', 'place', placeOf(finding)),
+      element('p', 'top', element('code', 'location', locationOf(finding)),
         element('span', 'quiet', finding.rule)),
       element('p', 'message', element('strong', '', `${finding.severity}: `), finding.message));
     if (finding.excerpt.length) {
@@ -105,7 +105,7 @@ class FindingList {
     add('why', finding.why);
     if (finding.chain.length > 1) add(finding.chainLabel, FindingList.route(finding.chain));
     for (const note of finding.notes) add('note', note);
-    if (finding.help) add('help', withCode(finding.help));
+    if (finding.help) add('help', formatBackticks(finding.help));
     if (details.children.length) card.append(details);
     return card;
   }
@@ -116,11 +116,11 @@ class FindingList {
    */
   static route(chain) {
     const steps = chain.flatMap((step, index) => {
-      // A cycle between folders may leave a folder by another file than the one that it entered.
-      const leadsOn = index + 1 < chain.length && chain[index + 1].file === step.target;
+      // A cycle between folders may enter a folder at one file and leave it from another.
+      const continuesAtTarget = index + 1 < chain.length && chain[index + 1].file === step.target;
       const start = index > 0 && chain[index - 1].target === step.file ? 'next' : '';
-      const line = element('li', start, placeOf(step));
-      return leadsOn ? [line] : [line, element('li', 'next', step.target)];
+      const line = element('li', start, locationOf(step));
+      return continuesAtTarget ? [line] : [line, element('li', 'next', step.target)];
     });
     return element('ol', 'paths', ...steps);
   }

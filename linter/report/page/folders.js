@@ -1,4 +1,4 @@
-// The files as a tree of folders that open and close, whose closed entries are the matrix's rows.
+// The tree of collapsible folders in the dependency matrix. Each closed entry is one matrix row.
 /* exported FolderTree */
 'use strict';
 
@@ -10,15 +10,15 @@
  * @property {number} depth
  * @property {Entry | null} parent
  * @property {Entry[]} children
- * @property {number[]} files Its nodes in the drawing.
- * @property {number[][]} arrows Those with both ends in it, but not in the same child.
- * @property {number} violations Those with both ends in it.
+ * @property {number[]} files The node indices of the files in this entry.
+ * @property {number[][]} arrows The arrows that lead from one child of this entry to another.
+ * @property {number} violations The number of violations between files in this entry.
  * @property {boolean} isOpen
  */
 
-/** The page starts with about this many rows, or more where violations would stay hidden. */
-const ROWS_AT_FIRST = 16;
-const ROWS_TO_SHOW_VIOLATIONS = 36;
+/** Folders start open until the matrix has this many rows; more if they contain violations. */
+const INITIAL_ROWS = 16;
+const INITIAL_ROWS_WITH_VIOLATIONS = 36;
 
 class FolderTree {
   /** @param {Drawing} drawing */
@@ -30,11 +30,11 @@ class FolderTree {
     for (const arrow of drawing.arrows) FolderTree.addArrow(arrow, leaves);
     this.simplify(this.root);
     this.root.isOpen = true;
-    this.openAtFirst();
+    this.openInitialFolders();
   }
 
   /**
-   * The entries that show, each open one followed by its children.
+   * Returns the visible entries in display order: an open folder, then its children.
    * @param {Entry} [folder]
    * @returns {Entry[]}
    */
@@ -106,7 +106,7 @@ class FolderTree {
       entry.children = only.children;
       entry.arrows = only.arrows;
     }
-    entry.children = FolderTree.topDown(entry);
+    entry.children = FolderTree.sortByDependency(entry);
     for (const child of entry.children) {
       child.depth = entry.depth + 1;
       this.simplify(child);
@@ -114,12 +114,13 @@ class FolderTree {
   }
 
   /**
-   * The children with users before what they use, so that a layered project fills only the upper
-   * right of the matrix. Cycles are broken where the smallest share of lines points back up.
+   * Sorts a folder's children so that each comes before those that it includes. A layered project
+   * then fills only the upper right of the matrix. In a cycle, the child with the smallest share of
+   * incoming #include lines comes first.
    * @param {Entry} folder
    * @returns {Entry[]}
    */
-  static topDown(folder) {
+  static sortByDependency(folder) {
     const nodes = folder.children.map(entry => ({
       entry,
       linesIn: 0,
@@ -129,13 +130,13 @@ class FolderTree {
     }));
     const nodeOf = new Map(nodes.flatMap(node => node.entry.files.map(file => [file, node])));
     /** @type {(arrow: number[], sign: number) => void} */
-    const weigh = ([from, to, lines], sign) => {
+    const addWeight = ([from, to, lines], sign) => {
       const [user, used] = [nodeOf.get(from), nodeOf.get(to)];
       if (user) user.linesOut += sign * lines;
       if (used) used.linesIn += sign * lines;
     };
     for (const arrow of folder.arrows) {
-      weigh(arrow, 1);
+      addWeight(arrow, 1);
       for (const node of [nodeOf.get(arrow[0]), nodeOf.get(arrow[1])]) {
         if (node) node.arrows.push(arrow);
       }
@@ -150,21 +151,21 @@ class FolderTree {
       nodes.splice(nodes.indexOf(next), 1);
       sorted.push(next.entry);
       for (const arrow of next.arrows) {
-        if (!removed.has(arrow)) weigh(arrow, -1);
+        if (!removed.has(arrow)) addWeight(arrow, -1);
         removed.add(arrow);
       }
     }
     return sorted;
   }
 
-  /** Opens the folders that hide violations, and then the largest, while they fit. */
-  openAtFirst() {
+  /** Opens folders up to the row limit: first those with violations, then the largest. */
+  openInitialFolders() {
     for (;;) {
       const rows = this.visible().filter(entry => !entry.isOpen);
       /** @type {(entry: Entry) => boolean} */
       const fits = entry =>
         rows.length + entry.children.length - 1 <=
-        (entry.violations ? ROWS_TO_SHOW_VIOLATIONS : ROWS_AT_FIRST);
+        (entry.violations ? INITIAL_ROWS_WITH_VIOLATIONS : INITIAL_ROWS);
       const [next] = rows
         .filter(entry => entry.children.some(child => child.children.length) && fits(entry))
         .sort((a, b) => b.violations - a.violations || b.files.length - a.files.length);

@@ -1,6 +1,6 @@
-// The dependency matrix, of the config's groups or of the folders.
-/* global FolderTree, element, button, part, counted, placeOf */
-/* exported Matrix */
+// The matrix that counts #include lines between the config's groups, or between folders.
+/* global FolderTree, element, button, select, counted, locationOf */
+/* exported DependencyMatrix */
 'use strict';
 
 /**
@@ -8,11 +8,11 @@
  * @typedef {{lines: number, findings: number[], arrows: number[][]}} Cell
  */
 
-/** The number of cells, and so the time to lay them out, grows with the square of this. */
-const MOST_ROWS = 120;
-const MOST_ARROWS_LISTED = 12;
+/** The rows are limited because the browser's layout time grows with their square. */
+const MAX_ROWS = 120;
+const MAX_ARROWS_LISTED = 12;
 
-class Matrix {
+class DependencyMatrix {
   /**
    * @param {Report} report
    * @param {(label: string, findings: number[]) => void} showFindings
@@ -22,9 +22,9 @@ class Matrix {
     this.showFindings = showFindings;
     this.tree = new FolderTree(report.files);
     this.showsGroups = report.groups.nodes.length > 1;
-    part('#matrix').hidden = !this.showsGroups && !report.files.arrows.length;
+    select('#matrix').hidden = !this.showsGroups && !report.files.arrows.length;
     if (this.showsGroups) {
-      part('#views').append(this.viewButton('Groups', true), this.viewButton('Folders', false));
+      select('#views').append(this.viewButton('Groups', true), this.viewButton('Folders', false));
     }
     this.draw();
   }
@@ -35,15 +35,15 @@ class Matrix {
    * @returns {HTMLElement}
    */
   viewButton(label, showsGroups) {
-    const made = button('', label, () => {
-      for (const view of part('#views').children) {
-        view.setAttribute('aria-pressed', String(view === made));
+    const created = button('', label, () => {
+      for (const view of select('#views').children) {
+        view.setAttribute('aria-pressed', String(view === created));
       }
       this.showsGroups = showsGroups;
       this.draw();
     });
-    made.setAttribute('aria-pressed', String(showsGroups === this.showsGroups));
-    return made;
+    created.setAttribute('aria-pressed', String(showsGroups === this.showsGroups));
+    return created;
   }
 
   /** @returns {Drawing} */
@@ -59,7 +59,8 @@ class Matrix {
   }
 
   /**
-   * The closed rows, or if they are too many, those with the most violations and lines.
+   * Returns the rows that also get a column, which are all but the open folders. If there are too
+   * many, it keeps those with the most violations and #include lines.
    * @param {Row[]} rows
    * @returns {Row[]}
    */
@@ -75,9 +76,9 @@ class Matrix {
       }
     }
     ranks.sort((a, b) => b.violations - a.violations || b.lines - a.lines);
-    const kept = new Set(ranks.slice(0, MOST_ROWS).map(rank => rank.row));
+    const kept = new Set(ranks.slice(0, MAX_ROWS).map(rank => rank.row));
     const omitted = closed.length - kept.size;
-    part('#omitted').textContent =
+    select('#omitted').textContent =
       omitted ? `Left out: ${counted(omitted, 'row')} with fewer violations and lines.` : '';
     return closed.filter(row => kept.has(row));
   }
@@ -118,11 +119,12 @@ class Matrix {
       const index = columns.indexOf(row);
       if (index < 0 && !row.isOpen) continue;
       const line = element('tr', row.isOpen ? 'open' : '', this.rowLabel(row));
-      line.append(...(cells[index] || []).map((cell, to) => this.box(cell, row, columns[to])));
+      line.append(...(cells[index] || []).map(
+        (cell, to) => this.cellElement(cell, row, columns[to])));
       body.append(line);
     }
-    part('#matrix table').replaceChildren(element('thead', '', head), body);
-    part('#cell').replaceChildren();
+    select('#matrix table').replaceChildren(element('thead', '', head), body);
+    select('#cell').replaceChildren();
   }
 
   /**
@@ -141,7 +143,7 @@ class Matrix {
     const toggle = button('folder', row.name, () => {
       row.isOpen = !row.isOpen;
       this.draw();
-      part(`#matrix tbody th[title="${CSS.escape(row.path)}"] button`).focus();
+      select(`#matrix tbody th[title="${CSS.escape(row.path)}"] button`).focus();
     });
     toggle.setAttribute('aria-expanded', String(row.isOpen));
     label.append(toggle);
@@ -154,20 +156,20 @@ class Matrix {
    * @param {Row} to
    * @returns {HTMLElement}
    */
-  box(cell, from, to) {
+  cellElement(cell, from, to) {
     const box = element('td', from === to ? 'self' : '');
     if (!cell.lines) return box;
     const ends = `${from.path} → ${to.path}`;
     const findings = cell.findings.map(index => this.report.findings[index]);
     const mark = findings.some(finding => finding.severity === 'error') ? 'error' : 'warning';
     const number = button(findings.length ? mark : '', String(cell.lines), () => {
-      this.describe(cell, ends);
-      part('#cell').scrollIntoView({block: 'nearest'});
+      this.showCellDetails(cell, ends);
+      select('#cell').scrollIntoView({block: 'nearest'});
     });
     number.title = `${ends}: ${counted(cell.lines, 'line')}`;
     if (findings.length) {
       number.title += `, ${counted(findings.length, 'violation')}`;
-      const broken = new Set(findings.map(placeOf)).size;
+      const broken = new Set(findings.map(locationOf)).size;
       const rest = broken < cell.lines ? `/${cell.lines}` : '';
       number.replaceChildren(element('strong', '', String(broken)), rest);
     }
@@ -180,22 +182,22 @@ class Matrix {
    * @param {Cell} cell
    * @param {string} ends
    */
-  describe(cell, ends) {
+  showCellDetails(cell, ends) {
     const title = element('p', '', element('code', '', ends), ` ${counted(cell.lines, 'line')} `);
     if (cell.findings.length) {
       title.append(button('', `Show ${counted(cell.findings.length, 'finding')}`,
         () => this.showFindings(ends, cell.findings)));
     }
-    part('#cell').replaceChildren(title);
+    select('#cell').replaceChildren(title);
     if (this.showsGroups) return;
 
     const {nodes} = this.drawing;
     const arrows = [...cell.arrows].sort((a, b) => b.length - a.length);
-    const items = arrows.slice(0, MOST_ARROWS_LISTED).map(([from, to, , ...findings]) =>
+    const items = arrows.slice(0, MAX_ARROWS_LISTED).map(([from, to, , ...findings]) =>
       element('li', findings.length ? 'violated' : '', `${nodes[from]} → ${nodes[to]}`));
     if (items.length < arrows.length) {
       items.push(element('li', 'quiet', `and ${counted(arrows.length - items.length, 'other')}`));
     }
-    part('#cell').append(element('ul', 'paths', ...items));
+    select('#cell').append(element('ul', 'paths', ...items));
   }
 }

@@ -1,5 +1,6 @@
-// Fills the page from its data.
-/* global FindingList, Matrix, element, button, part, counted, placeOf, withCode */
+// The entry point of the page: fills each section from the embedded JSON data.
+/* global FindingList, DependencyMatrix */
+/* global element, button, select, counted, locationOf, formatBackticks */
 'use strict';
 
 /**
@@ -7,9 +8,9 @@
  * @param {string} section
  * @param {HTMLElement[]} items
  */
-function fill(section, items) {
-  part(section).hidden = !items.length;
-  const list = part(`${section} > :is(ul, ol)`);
+function fillSection(section, items) {
+  select(section).hidden = !items.length;
+  const list = select(`${section} > :is(ul, ol)`);
   for (const item of items) list.append(item);
 }
 
@@ -20,10 +21,12 @@ function fill(section, items) {
  */
 function problemCard(problem, className) {
   const card = element('li', className);
-  if (problem.place) card.append(element('p', 'top', element('code', 'place', problem.place)));
+  if (problem.location) {
+    card.append(element('p', 'top', element('code', 'location', problem.location)));
+  }
   card.append(element('p', 'message', problem.cause));
   if (problem.help) {
-    const help = element('dd', '', withCode(problem.help));
+    const help = element('dd', '', formatBackticks(problem.help));
     card.append(element('dl', '', element('dt', '', 'help'), help));
   }
   return card;
@@ -35,47 +38,48 @@ function problemCard(problem, className) {
  * @returns {HTMLElement}
  */
 function ruleRow(rule, list) {
-  const tally = rule.severity
-    ? button(`tally ${rule.severity}`, rule.tally, () => list.showRule(rule.id))
-    : element('span', 'tally passed', rule.tally);
+  const counts = rule.severity
+    ? button(`counts ${rule.severity}`, rule.counts, () => list.showRule(rule.id))
+    : element('span', 'counts passed', rule.counts);
   const text = element('div', '', element('strong', '', rule.id), ' ',
     element('span', 'quiet', rule.description));
   if (rule.why) text.append(element('p', '', rule.why));
-  return element('li', '', text, tally);
+  return element('li', '', text, counts);
 }
 
 /**
- * @param {Hotspot} spot
- * @param {number} mostFiles
+ * @param {Hotspot} hotspot
+ * @param {number} maxFiles
  * @param {FindingList} list
  * @returns {HTMLElement}
  */
-function hotspotRow(spot, mostFiles, list) {
-  const text = element('div', '', element('code', 'place', placeOf(spot)), ' ',
-    element('code', 'quiet', `→ ${spot.target}`));
-  const files = button('tally bar', counted(spot.files, 'file'),
-    () => list.showSelection(`through ${placeOf(spot)}`, spot.findings));
-  files.style.setProperty('--share', `${(100 * spot.files) / mostFiles}%`);
+function hotspotRow(hotspot, maxFiles, list) {
+  const text = element('div', '', element('code', 'location', locationOf(hotspot)), ' ',
+    element('code', 'quiet', `→ ${hotspot.target}`));
+  const files = button('counts bar', counted(hotspot.files, 'file'),
+    () => list.showSelection(`through ${locationOf(hotspot)}`, hotspot.findings));
+  files.style.setProperty('--share', `${(100 * hotspot.files) / maxFiles}%`);
   return element('li', '', text, files);
 }
 
 /** @param {Report} report */
 function showReport(report) {
   document.title = `${report.project}: ${report.verdict} - layerlint`;
-  part('#project').textContent = report.project;
-  part('#verdict').textContent = report.verdict;
-  part('#verdict').className = report.verdict === 'passed' ? 'passed' : 'error';
-  part('#reason').textContent = report.reason;
-  part('#read').textContent = `Read ${report.read}.`;
-  part('#version').textContent = `layerlint ${report.version}`;
+  select('#project').textContent = report.project;
+  select('#verdict').textContent = report.verdict;
+  select('#verdict').className = report.verdict === 'passed' ? 'passed' : 'error';
+  select('#reason').textContent = report.reason;
+  select('#read').textContent = `Read ${report.read}.`;
+  select('#version').textContent = `layerlint ${report.version}`;
 
   const list = new FindingList(report);
-  fill('#problems', report.problems.map(problem => problemCard(problem, 'error')));
-  fill('#rules', report.rules.map(rule => ruleRow(rule, list)));
-  fill('#hotspots', report.hotspots.map(spot => hotspotRow(spot, report.hotspots[0].files, list)));
-  fill('#gaps', report.gaps.map(gap => element('li', '', withCode(gap))));
-  fill('#notes', report.notes.map(note => problemCard(note, '')));
-  new Matrix(report, (label, findings) => list.showSelection(label, findings));
+  fillSection('#problems', report.problems.map(problem => problemCard(problem, 'error')));
+  fillSection('#rules', report.rules.map(rule => ruleRow(rule, list)));
+  fillSection('#hotspots',
+    report.hotspots.map(hotspot => hotspotRow(hotspot, report.hotspots[0].files, list)));
+  fillSection('#unchecked', report.unchecked.map(text => element('li', '', formatBackticks(text))));
+  fillSection('#notes', report.notes.map(note => problemCard(note, '')));
+  new DependencyMatrix(report, (label, findings) => list.showSelection(label, findings));
 }
 
-showReport(JSON.parse(part('#data').textContent || ''));
+showReport(JSON.parse(select('#data').textContent || ''));

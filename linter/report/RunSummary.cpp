@@ -1,4 +1,4 @@
-#include "report/Outcome.h"
+#include "report/RunSummary.h"
 
 #include "support/Words.h"
 
@@ -21,14 +21,14 @@ size_t occurrences(ArrayRef<Problem> problems) {
   return count;
 }
 
-std::string reasonFor(const Outcome &outcome, const Report &report) {
+std::string describeVerdict(const RunSummary &summary, const Report &report) {
   Strings found;
-  addCount(found, outcome.errors, "error");
-  addCount(found, outcome.warnings, "warning");
-  const bool hidesSome = outcome.baselined != 0;
+  addCount(found, summary.errors, "error");
+  addCount(found, summary.warnings, "warning");
+  const bool hasBaselined = summary.baselined != 0;
   std::string text =
-      found.empty() ? (hidesSome ? "no new findings" : "no findings") : listed(found);
-  if (outcome.verdict == RunVerdict::Failed && outcome.errors == 0)
+      found.empty() ? (hasBaselined ? "no new findings" : "no findings") : listed(found);
+  if (summary.verdict == RunVerdict::Failed && summary.errors == 0)
     text += " under --strict";
   else if (found.empty())
     text += " from " + counted(report.rules.size(), "rule");
@@ -38,14 +38,14 @@ std::string reasonFor(const Outcome &outcome, const Report &report) {
     return text;
 
   const std::string problems = counted(report.coverage.problems.size(), "problem");
-  if (outcome.verdict == RunVerdict::Failed)
+  if (summary.verdict == RunVerdict::Failed)
     return text + "; there may be more, as " + problems + " left the run incomplete";
   return problems + " kept some code from being checked; the rest gave " + text;
 }
 
 } // namespace
 
-std::string RuleOutcome::tally() const {
+std::string RuleResult::describeCounts() const {
   Strings parts;
   addCount(parts, errors, "error");
   addCount(parts, warnings, "warning");
@@ -60,8 +60,7 @@ StringRef toString(RunVerdict verdict) {
   return Names[size_t(verdict)];
 }
 
-Outcome::Outcome(const Report &report) {
-
+RunSummary::RunSummary(const Report &report) {
   for (const RuleSummary &rule : report.rules) {
     indices.try_emplace(rule.id, rules.size());
     rules.push_back({rule});
@@ -75,7 +74,7 @@ Outcome::Outcome(const Report &report) {
                                 .description = "waivers and baseline entries must hide a finding",
                                 .isWarning = true},
                        .isUnknown = true});
-    RuleOutcome &rule = rules[entry->second];
+    RuleResult &rule = rules[entry->second];
     rule.findings.push_back(&finding);
     ++(finding.isWarning ? rule.warnings : rule.errors);
     ++(finding.isWarning ? warnings : errors);
@@ -85,7 +84,7 @@ Outcome::Outcome(const Report &report) {
     verdict = RunVerdict::Failed;
   else if (!report.coverage.isComplete())
     verdict = RunVerdict::Incomplete;
-  reason = reasonFor(*this, report);
+  reason = describeVerdict(*this, report);
 }
 
 std::string describeInput(const Coverage &coverage) {
@@ -99,18 +98,18 @@ std::string describeInput(const Coverage &coverage) {
   return listed(parts);
 }
 
-Strings describeGaps(const Coverage &coverage, ArrayRef<Problem> undecided) {
-  Strings gaps;
+Strings describeUnchecked(const Coverage &coverage, ArrayRef<Problem> undecided) {
+  Strings phrases;
   auto add = [&](size_t count, StringRef noun, StringRef rest) {
     if (count != 0)
-      gaps.push_back(counted(count, noun) + " " + rest.str());
+      phrases.push_back(counted(count, noun) + " " + rest.str());
   };
   add(occurrences(coverage.unfollowed), "include",
       "in unbuilt files or skipped branches, whose header is not found or is computed");
   add(coverage.allowedMissing, "include", "whose missing header is under `allow_missing`");
   add(coverage.skipped, "compile command", "for another language or a source that is gone");
   add(occurrences(undecided), "case", "that the maps cannot decide");
-  return gaps;
+  return phrases;
 }
 
 std::string describeProblem(const Problem &problem) {

@@ -1,16 +1,16 @@
-// What PageTest.cpp's scripts use to act on the page and to tell what they see.
-/* global part */
+// Helpers with which the scripts in PageTest.cpp click through the page and report what it shows.
+/* global select */
 /* exported say, texts, press, enter, matrixCells */
 'use strict';
 
 /**
- * Adds a line to the answer, in hexadecimal so that it passes through HTML unchanged.
- * @param {string | string[]} text A list is joined.
+ * Reports a line to the test. It is written in hexadecimal, so that HTML escaping cannot alter it.
+ * @param {string | string[]} text A list is joined with ' | '.
  */
 function say(text) {
   const bytes = new TextEncoder().encode([text].flat().join(' | '));
   const digits = [...bytes].map(byte => byte.toString(16).padStart(2, '0'));
-  part('#answer').append(`${digits.join('')} `);
+  select('#answer').append(`${digits.join('')} `);
 }
 
 addEventListener('error', event => say(`uncaught: ${event.message}`));
@@ -18,7 +18,7 @@ addEventListener('securitypolicyviolation', event => say(`tried to load ${event.
 
 /**
  * @param {string} selector
- * @returns {HTMLElement[]} Those that a visitor can see.
+ * @returns {HTMLElement[]} The matching elements that are visible.
  */
 function shown(selector) {
   const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector));
@@ -33,7 +33,7 @@ function texts(selector) {
   return shown(selector).map(found => found.textContent || '');
 }
 
-/** @param {string} start How the text or the title of a button starts. */
+/** @param {string} start The start of the text or title of the button to click. */
 function press(start) {
   const found = shown('button').find(
     candidate => [candidate.textContent || '', candidate.title].some(s => s.startsWith(start)));
@@ -46,12 +46,12 @@ function press(start) {
  * @param {string} value
  */
 function enter(selector, value) {
-  const field = /** @type {HTMLInputElement} */ (part(selector));
+  const field = /** @type {HTMLInputElement} */ (select(selector));
   field.value = value;
   for (const type of ['input', 'change']) field.dispatchEvent(new Event(type));
 }
 
-/** @returns {string[]} The title and the mark of each cell with a number. */
+/** @returns {string[]} The title and the severity class of each cell that is not empty. */
 function matrixCells() {
   return shown('#matrix td button').map(cell => `${cell.title} ${cell.className}`.trim());
 }

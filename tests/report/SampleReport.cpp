@@ -1,4 +1,4 @@
-#include "tests/report/Sample.h"
+#include "tests/report/SampleReport.h"
 
 #include "graph/GraphBuilder.h"
 
@@ -35,7 +35,7 @@ IncludeGraph writeAndBuild(const Project &project, const std::vector<SampleLine>
 
 } // namespace
 
-Sample::Sample(const std::vector<SampleLine> &lines)
+SampleReport::SampleReport(const std::vector<SampleLine> &lines)
     : graph(writeAndBuild(project, lines)),
       report{.graph = graph,
              .snapshot = snapshot,
@@ -43,21 +43,21 @@ Sample::Sample(const std::vector<SampleLine> &lines)
              .version = "1.2.3",
              .coverage = {.commands = 1, .files = graph.files().size()}} {}
 
-EdgeId Sample::edge(StringRef file, StringRef target) const {
+EdgeId SampleReport::edge(StringRef file, StringRef target) const {
   for (const EdgeId id : graph.edgesFrom(graph.find(file).value()))
     if (graph.file(graph.edge(id).to).name == target)
       return id;
   throw std::invalid_argument((file + " does not include " + target).str());
 }
 
-Route Sample::route(const Strings &files) const {
+Route SampleReport::route(const Strings &files) const {
   Route edges;
   for (size_t i = 1; i < files.size(); ++i)
     edges.push_back(edge(files[i - 1], files[i]));
   return edges;
 }
 
-Finding &Sample::addFinding(StringRef rule, const Strings &files, FindingKind kind) {
+Finding &SampleReport::addFinding(StringRef rule, const Strings &files, FindingKind kind) {
   if (llvm::none_of(report.rules, [&](const RuleSummary &known) { return known.id == rule; }))
     report.rules.push_back({.id = rule.str(), .description = "what " + rule.str() + " demands"});
   Finding finding = Finding::at(graph, route(files).back(), kind);
@@ -71,7 +71,7 @@ Finding &Sample::addFinding(StringRef rule, const Strings &files, FindingKind ki
   return report.findings.emplace_back(std::move(finding));
 }
 
-Finding &Sample::addCycle(const Strings &files, uint32_t set) {
+Finding &SampleReport::addCycle(const Strings &files, uint32_t set) {
   Finding &finding = addFinding("cycles", {files[0], files[1]}, FindingKind::Acyclic);
   finding.message = "a cycle";
   finding.chain = route(files);
@@ -79,31 +79,32 @@ Finding &Sample::addCycle(const Strings &files, uint32_t set) {
   return finding;
 }
 
-void Sample::addSource(Finding &finding, const Strings &files) const {
+void SampleReport::addSource(Finding &finding, const Strings &files) const {
   std::vector<Source> sources(finding.sources.begin(), finding.sources.end());
   sources.push_back({*graph.find(files.front()), finding.evidence, false, route(files)});
   finding.sources = std::move(sources);
   ++finding.affected;
 }
 
-void Sample::addGroup(StringRef name, StringRef prefix) {
+void SampleReport::addGroup(StringRef name, StringRef prefix) {
   Group group{name.str(), {}};
   for (const Endpoint &endpoint : graph.endpoints())
     group.members.push_back(StringRef(graph.file(endpoint.file).name).starts_with(prefix));
   report.groups.push_back(std::move(group));
 }
 
-std::string Sample::messages() const {
+std::string SampleReport::messages() const {
   const std::string all = text();
   return all.substr(0, all.rfind("\n\n") + 1);
 }
 
-RouteSample::RouteSample() : Sample({{"ui/a.cpp", "mid/m.h"}, {"mid/m.h", "db/d.h"}}) {
+RouteSample::RouteSample() : SampleReport({{"ui/a.cpp", "mid/m.h"}, {"mid/m.h", "db/d.h"}}) {
   addFinding("no-db", {"ui/a.cpp", "mid/m.h", "db/d.h"}).help = "ask the service";
   report.rules.front().why = "Screens know no SQL.";
 }
 
-EchoSample::EchoSample(const std::string &text) : Sample({{"ui/" + text, "db/d.h", text}}) {
+UserTextSample::UserTextSample(const std::string &text)
+    : SampleReport({{"ui/" + text, "db/d.h", text}}) {
   Finding &finding = addFinding(text, {"ui/" + text, "db/d.h"});
   finding.message = finding.help = text;
   finding.notes = finding.maps = {text};

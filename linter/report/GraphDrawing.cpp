@@ -1,6 +1,6 @@
-#include "report/Drawing.h"
+#include "report/GraphDrawing.h"
 
-#include "report/Outcome.h"
+#include "report/RunSummary.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -9,24 +9,26 @@
 namespace layerlint::report {
 namespace {
 
-class ArrowSet {
+/// Merges the `#include` lines that join the same two nodes into one arrow.
+class ArrowCollector {
 public:
-  ArrowSet(const IncludeGraph &graph, ArrayRef<Finding> findings) : graph(graph) {
+  ArrowCollector(const IncludeGraph &graph, ArrayRef<Finding> findings) : graph(graph) {
     for (const auto &[index, finding] : llvm::enumerate(findings))
       if (finding.edge != NoId && !finding.isHousekeeping())
         findingsOn[finding.edge].push_back(index);
   }
 
   void add(uint32_t from, uint32_t to, EdgeId edge) {
-    Drawing::Arrow &arrow = arrows.try_emplace({from, to}, Drawing::Arrow{from, to}).first->second;
+    GraphDrawing::Arrow &arrow =
+        arrows.try_emplace({from, to}, GraphDrawing::Arrow{from, to}).first->second;
     ++arrow.lines;
     arrow.evidence = std::min(arrow.evidence, graph.edge(edge).evidence);
     if (const auto found = findingsOn.find(edge); found != findingsOn.end())
       llvm::append_range(arrow.violations, found->second);
   }
 
-  std::vector<Drawing::Arrow> take() {
-    std::vector<Drawing::Arrow> sorted;
+  std::vector<GraphDrawing::Arrow> take() {
+    std::vector<GraphDrawing::Arrow> sorted;
     sorted.reserve(arrows.size());
     for (auto &entry : arrows)
       sorted.push_back(std::move(entry.second));
@@ -36,31 +38,32 @@ public:
 private:
   const IncludeGraph &graph;
   llvm::DenseMap<EdgeId, SmallVector<size_t, 1>> findingsOn;
-  std::map<std::pair<uint32_t, uint32_t>, Drawing::Arrow> arrows;
+  std::map<std::pair<uint32_t, uint32_t>, GraphDrawing::Arrow> arrows;
 };
 
 } // namespace
 
-Strings Drawing::names() const {
+Strings GraphDrawing::names() const {
   Strings all;
   for (const Node &node : nodes)
     all.push_back(node.name);
   return all;
 }
 
-Drawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings) {
-  Drawing drawing;
+GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings) {
+  GraphDrawing drawing;
   for (const File &file : graph.files())
     drawing.nodes.push_back({file.name, file.kind});
-  ArrowSet arrows(graph, findings);
+  ArrowCollector arrows(graph, findings);
   for (const EdgeId id : graph.edgeIds())
     arrows.add(graph.edge(id).from, graph.edge(id).to, id);
   drawing.arrows = arrows.take();
   return drawing;
 }
 
-Drawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups, ArrayRef<Finding> findings) {
-  Drawing drawing{.isFolded = true};
+GraphDrawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups,
+                        ArrayRef<Finding> findings) {
+  GraphDrawing drawing{.isGrouped = true};
   std::vector<SmallVector<uint32_t, 2>> groupsOf(graph.endpoints().size());
   for (const Group &group : groups) {
     for (const unsigned endpoint : group.members.set_bits())
@@ -68,7 +71,7 @@ Drawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups, ArrayRef<F
     drawing.nodes.push_back({group.name});
   }
 
-  ArrowSet arrows(graph, findings);
+  ArrowCollector arrows(graph, findings);
   for (const EdgeId id : graph.edgeIds()) {
     const Edge &edge = graph.edge(id);
     if (!graph.isBlamable(edge.from))

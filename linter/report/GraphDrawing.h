@@ -1,0 +1,46 @@
+#pragma once
+
+#include "findings/Finding.h"
+#include "graph/Group.h"
+
+namespace layerlint::report {
+
+/// The include graph reduced to named nodes and arrows, for DOT, Mermaid and the HTML matrix.
+struct GraphDrawing {
+  struct Node {
+    std::string name;
+    FileKind kind = FileKind::Project;
+  };
+
+  /// One arrow stands for all the `#include` lines from one node to another.
+  struct Arrow {
+    uint32_t from = 0, to = 0;
+    size_t lines = 0;
+    /// The strongest evidence that any of the arrow's `#include` lines has.
+    Evidence evidence = Evidence::Inactive;
+    /// The indices of the findings on the arrow's `#include` lines.
+    std::vector<size_t> violations;
+  };
+
+  std::vector<Node> nodes;
+  /// The arrows are sorted by `from`, then `to`.
+  std::vector<Arrow> arrows;
+  /// Whether the nodes are groups of files, not single files.
+  bool isGrouped = false;
+
+  Strings names() const;
+};
+
+/// Draws a node for each file. A node's index is the file's id in the graph.
+GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings);
+
+/// Draws a node for each group. An `#include` makes an arrow from group A to group B if it leads
+/// from a project file in A but not B to a file in B but not A. The `drift` rule for diagrams uses
+/// the same definition, so it accepts this drawing.
+GraphDrawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups,
+                        ArrayRef<Finding> findings);
+
+std::string renderDot(const GraphDrawing &drawing);
+std::string renderMermaid(const GraphDrawing &drawing);
+
+} // namespace layerlint::report
