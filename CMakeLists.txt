@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 
-# Under FetchContent or add_subdirectory, layerlint is a tool and no part of the build around it.
+# Under FetchContent or add_subdirectory, layerlint is built separately from the enclosing project.
 if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   include(integrations/cmake/Subproject.cmake)
   return()
@@ -12,6 +12,7 @@ project(layerlint VERSION 0.1.0 LANGUAGES CXX
 option(LAYERLINT_TESTS "Build the tests and benchmarks" ON)
 option(LAYERLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(LAYERLINT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which more than halves a full build" ON)
 set(LAYERLINT_SANITIZE "" CACHE STRING "The value for -fsanitize=, such as address,undefined")
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -31,4 +32,7 @@ include(cmake/Package.cmake)
 if(LAYERLINT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(LAYERLINT_FUZZERS)
+  include(cmake/Fuzzers.cmake)
 endif()

@@ -24,12 +24,12 @@ from pathlib import Path
 TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-ferror-limit=0",
         "--extra-arg=-fno-caret-diagnostics"]
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
-# The margin of a quoted line, and a closing remark, both of which describe the joined text.
+# clang-tidy's line-number margins and its closing message refer to the joined text, so they go.
 NOISE = re.compile(r"^ *\d* \|(?= )|^Error while processing .*\n", re.MULTILINE)
 
 
 def read_flags(build: Path) -> dict[Path, tuple[str, ...]]:
-    """Each source's command, less the words that name the source or its object file."""
+    """Returns each source's command, without the words that name the source or its object file."""
     flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
@@ -50,7 +50,7 @@ def make_batches(sources: list[Path], build: Path) -> list[list[Path]]:
 
 
 def run_joined(batch: list[Path], build: Path) -> tuple[bool, str]:
-    """Whether the batch passes, and the diagnostics, each with its true file and line."""
+    """Returns whether the batch passes, and its diagnostics with their original file and line."""
     joined = b""
     lines_before = []
     for source in batch:
@@ -66,12 +66,12 @@ def run_joined(batch: list[Path], build: Path) -> tuple[bool, str]:
         done = subprocess.run([*TIDY, f"-p={build}", f"--vfsoverlay={overlay}", str(batch[0])],
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
-    def true_place(place: re.Match[str]) -> str:
-        line = int(place[1])
+    def original_location(location: re.Match[str]) -> str:
+        line = int(location[1])
         index = bisect.bisect_left(lines_before, line) - 1
         return f"{batch[index]}:{line - lines_before[index]}"
 
-    output = re.sub(re.escape(str(batch[0])) + r":(\d+)", true_place, done.stdout)
+    output = re.sub(re.escape(str(batch[0])) + r":(\d+)", original_location, done.stdout)
     return done.returncode == 0, NOISE.sub("", output)
 
 

@@ -1,4 +1,5 @@
-# Defines layerlint_options: the language, warnings and sanitizers of all our own code.
+# Defines the target layerlint_options, which carries the warnings and sanitizers of our own code,
+# and the function layerlint_unity_by_folder.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -8,8 +9,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_library(layerlint_options INTERFACE)
 target_include_directories(layerlint_options INTERFACE "${PROJECT_SOURCE_DIR}/linter")
 target_link_libraries(layerlint_options INTERFACE layerlint_llvm)
-# Aggregates here rely on their default member values, and libstdc++ 12's stable_sort calls a
-# function that it has itself deprecated.
+# Three warnings are off: our aggregates rely on default member values, Embedded.cpp has a very long
+# string, and libstdc++ 12's stable_sort calls a function that libstdc++ itself has deprecated.
 target_compile_options(layerlint_options INTERFACE -Wall -Wextra -Wpedantic -Wnon-virtual-dtor
                        -Wno-missing-field-initializers -Wno-overlength-strings -Wno-deprecated-declarations
                        -ffunction-sections -fdata-sections)
@@ -21,6 +22,8 @@ if(LAYERLINT_SANITIZE)
   target_compile_options(layerlint_options INTERFACE -fsanitize=${LAYERLINT_SANITIZE}
                          -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(layerlint_options INTERFACE -fsanitize=${LAYERLINT_SANITIZE})
+  add_library(layerlint_sanitizer_defaults OBJECT "${CMAKE_CURRENT_LIST_DIR}/SanitizerDefaults.cpp")
+  target_link_libraries(layerlint_options INTERFACE $<TARGET_OBJECTS:layerlint_sanitizer_defaults>)
 endif()
 if(LAYERLINT_FUZZERS)
   target_compile_options(layerlint_options INTERFACE -fsanitize=fuzzer-no-link)
@@ -32,3 +35,16 @@ if(APPLE)
 else()
   target_link_options(layerlint_options INTERFACE LINKER:--gc-sections)
 endif()
+
+# In a unity build, compiles the target's sources of each folder as one translation unit. Most of a
+# file's compile time goes to LLVM's headers, which are then parsed only once for the folder.
+function(layerlint_unity_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

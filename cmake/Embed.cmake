@@ -1,8 +1,8 @@
 # layerlint_embed(OUTPUT file FOLDERS prefix folder [prefix folder...])
 #
 # Writes a C++ source that defines embeddedFiles() with every file below each folder, named
-# prefix/path. The assembler's .incbin reads them, which takes no time even for megabytes.
-# Each is followed by a NUL, which is not part of its content.
+# prefix/path. It uses the assembler's .incbin, which is fast even for megabytes of data.
+# A NUL follows each file's content, because Clang's lexer requires one.
 function(layerlint_embed)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" OUTPUT FOLDERS)
   set(blobs "")

@@ -1,5 +1,5 @@
-# Defines layerlint_llvm (headers and the Support library), layerlint_clang (Clang's driver and
-# preprocessor) and LAYERLINT_BUILTIN_HEADERS.
+# Defines layerlint_llvm (headers and the Support library), layerlint_clang (Clang's
+# libraries) and LAYERLINT_BUILTIN_HEADERS (the folder of stddef.h and the like).
 #
 # The archives are named here because CMake's own Clang targets pull in libLLVM.so, which triples
 # the start-up time and ties the binary to an installed LLVM.
@@ -29,12 +29,12 @@ if(NOT LAYERLINT_LLVM_CONFIG)
 endif()
 
 function(ask_llvm_config variable)
-  execute_process(COMMAND "${LAYERLINT_LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE answer
+  execute_process(COMMAND "${LAYERLINT_LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE output
                   RESULT_VARIABLE failed OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   if(failed)
-    set(answer "")
+    set(output "")
   endif()
-  set(${variable} "${answer}" PARENT_SCOPE)
+  set(${variable} "${output}" PARENT_SCOPE)
 endfunction()
 
 ask_llvm_config(llvm_version --version)
@@ -81,7 +81,8 @@ if(LAYERLINT_STATIC AND support_archives AND EXISTS "${llvm_lib}/libclangLex.a")
   ask_llvm_config(other_archives --link-static --libfiles option targetparser frontendopenmp
                   frontenddriver frontendhlsl profiledata windowsdriver)
   set(clang_archives "")
-  foreach(part Tooling Frontend Driver Options Parse Serialization Sema APINotes Edit
+  foreach(part Tooling Index Format ToolingInclusionsStdlib ToolingInclusions ToolingCore Rewrite
+               Frontend Driver Options Parse Serialization Sema APINotes Edit
                AnalysisLifetimeSafety Analysis ASTMatchers AST Support Lex Basic)
     if(EXISTS "${llvm_lib}/libclang${part}.a")
       list(APPEND clang_archives "${llvm_lib}/libclang${part}.a")
@@ -93,7 +94,8 @@ if(LAYERLINT_STATIC AND support_archives AND EXISTS "${llvm_lib}/libclangLex.a")
   find_linkable(LAYERLINT_ZSTD zstd)
   target_link_libraries(layerlint_llvm INTERFACE ${support_archives} ${LAYERLINT_ZLIB}
                         ${LAYERLINT_ZSTD} Threads::Threads ${CMAKE_DL_LIBS})
-  # GNU ld reads archives once, in order. These end with Support again, so what it needs must follow.
+  # GNU ld reads each archive once, in order. other_archives ends with LLVM's Support library, so
+  # zlib and zstd, which Support needs, have to follow it again.
   target_link_libraries(layerlint_clang INTERFACE ${clang_archives} ${other_archives}
                         ${LAYERLINT_ZLIB} ${LAYERLINT_ZSTD} layerlint_llvm)
   message(STATUS "layerlint: LLVM ${llvm_version}, linked statically")

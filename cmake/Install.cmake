@@ -1,4 +1,4 @@
-# What `cmake --install` copies. Nothing in it holds the prefix, so it can be moved.
+# The install rules. No installed file contains the prefix, so an installation can be moved.
 
 include(CMakePackageConfigHelpers)
 
@@ -17,7 +17,7 @@ configure_package_config_file(integrations/cmake/layerlintConfig.cmake.in
                               "${generated}/layerlintConfig.cmake"
                               INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_BINDIR
                               NO_CHECK_REQUIRED_COMPONENTS_MACRO NO_SET_AND_CHECK_MACRO)
-# A 32-bit project may run a 64-bit tool, and a later release keeps what an earlier one offered.
+# Any newer version is compatible, and a 32-bit project may use the 64-bit program.
 write_basic_package_version_file("${generated}/layerlintConfigVersion.cmake"
                                  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES "${generated}/layerlintConfig.cmake" "${generated}/layerlintConfigVersion.cmake"

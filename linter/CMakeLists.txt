@@ -10,19 +10,23 @@ layerlint_embed(OUTPUT "${embedded}" FOLDERS
                 rules "${PROJECT_SOURCE_DIR}/rules"
                 report "${CMAKE_CURRENT_SOURCE_DIR}/report/page")
 
-# One library: .layerlint.yaml, not the linker, keeps the folders apart.
+# All folders form one library. The rules in .layerlint.yaml enforce the layers between them.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/Main\\.cpp$")
-add_library(layerlint_core STATIC ${sources} "${embedded}")
+add_library(layerlint_core STATIC ${sources})
+layerlint_unity_by_folder(layerlint_core)
+target_sources(layerlint_core PRIVATE "${embedded}")
 target_compile_definitions(layerlint_core PRIVATE LAYERLINT_VERSION="${PROJECT_VERSION}")
-target_include_directories(layerlint_core SYSTEM PRIVATE "${LAYERLINT_YAML_INCLUDE}"
+target_include_directories(layerlint_core SYSTEM PUBLIC "${LAYERLINT_YAML_INCLUDE}"
                            "${LAYERLINT_PUGIXML_INCLUDE}" "${LAYERLINT_CLI11_INCLUDE}")
-target_link_libraries(layerlint_core PUBLIC layerlint_options
-                      PRIVATE layerlint_clang ${LAYERLINT_YAML} ${LAYERLINT_PUGIXML})
+target_link_libraries(layerlint_core PUBLIC layerlint_options layerlint_clang
+                      ${LAYERLINT_YAML} ${LAYERLINT_PUGIXML})
 target_precompile_headers(layerlint_core PRIVATE <algorithm> <deque> <functional> <map> <mutex> <set>
                           <llvm/ADT/BitVector.h> <llvm/ADT/DenseMap.h> <llvm/ADT/StringExtras.h>
                           <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/JSON.h>)
 
 add_executable(layerlint cli/Main.cpp)
 target_link_libraries(layerlint PRIVATE layerlint_core)
-set_target_properties(layerlint PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
+# The generator expression stops multi-config generators from appending a folder such as Release/.
+set_target_properties(layerlint PROPERTIES UNITY_BUILD OFF
+                      RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")

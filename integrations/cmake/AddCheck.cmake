@@ -11,7 +11,8 @@
 # The functions keep these policies wherever they are called; include() restores the caller's.
 cmake_policy(VERSION 3.21)
 
-# Runs when all targets are known: CMAKE_EXPORT_COMPILE_COMMANDS would reach only the later ones.
+# Turns on compile_commands.json for every target. It runs at the end of configuration, because
+# setting CMAKE_EXPORT_COMPILE_COMMANDS would affect only the targets that are defined afterwards.
 # A header-only project has no commands, so its check falls back on the flags in its config.
 function(_layerlint_export_commands check folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
@@ -42,7 +43,7 @@ function(layerlint_add_check name)
     message(FATAL_ERROR "layerlint_add_check needs compile_commands.json, which the generator "
                         "${CMAKE_GENERATOR} cannot write. Use Ninja or Makefiles.")
   endif()
-  # The arguments of a deferred call are otherwise read when it runs, and by then `name` is gone.
+  # EVAL expands `name` now. A deferred call would expand it when it runs, when it is no longer set.
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
                             CALL _layerlint_export_commands ${name} [==[${CMAKE_SOURCE_DIR}]==])")
 
@@ -62,7 +63,7 @@ function(layerlint_add_check name)
   # and rerun the check on every build.
   set(old_inputs "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
 
-  # The stamp exists only after a pass, so a failed check runs again until it is mended.
+  # The stamp exists only after a pass, so a failed check runs again until it is fixed.
   add_custom_command(OUTPUT "${state}/passed"
                      COMMAND "${CMAKE_COMMAND}" -E rm -f "${old_inputs}"
                      COMMAND ${check} ${arg_ARGS}
@@ -82,7 +83,7 @@ function(layerlint_add_check name)
   if(arg_TEST)
     add_test(NAME ${name} COMMAND ${check} ${arg_ARGS} COMMAND_EXPAND_LISTS
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    # CTest builds nothing, so the default build has to.
+    # CTest builds nothing, so the default build has to build the layerlint program for the test.
     if(TARGET layerlint_program AND NOT TARGET layerlint_for_tests)
       add_custom_target(layerlint_for_tests ALL)
       add_dependencies(layerlint_for_tests layerlint_program)

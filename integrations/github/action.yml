@@ -42,7 +42,7 @@ runs:
         "$GITHUB_ACTION_PATH/../../dev" setup
         "$GITHUB_ACTION_PATH/../build-layerlint" "$PROGRAM"
 
-    # Saved now, since a job that fails on a finding would save nothing at its end.
+    # The cache is saved before the check, because a job that fails saves nothing when it ends.
     - name: Save the build
       if: steps.build.outcome == 'success'
       uses: actions/cache/save@v4
@@ -50,7 +50,7 @@ runs:
         key: ${{ steps.tool.outputs.key }}
         path: ${{ steps.tool.outputs.program }}
 
-    # Inputs travel in the environment. Pasted into a script, a branch name could run as code.
+    # Inputs are passed in the environment. If pasted into a script, a branch name could run as code.
     - name: Check
       shell: bash
       env:

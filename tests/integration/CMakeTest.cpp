@@ -1,12 +1,12 @@
 // Real builds of examples/cmake, with each generator and each way to get layerlint_add_check.
-#include "tests/integration/Machine.h"
+#include "tests/integration/IntegrationTest.h"
 
 namespace layerlint::test {
 namespace {
 
 constexpr const char *Checking = "Checking layers with layerlint";
 
-class CMakeBuild : public Machine, public testing::WithParamInterface<std::string> {
+class CMakeBuild : public IntegrationTest, public testing::WithParamInterface<std::string> {
 protected:
   void SetUp() override {
     install();
@@ -20,27 +20,27 @@ protected:
     project.write({{"CMakeLists.txt", text.replace(text.find(from), from.size(), to)}});
   }
 
-  Outcome configure(const std::string &options = "") const {
+  ShellResult configure(const std::string &options = "") const {
     return sh("cmake -B '" + folder + "' -G '" + GetParam() + "' " + options);
   }
 
-  Outcome build(const std::string &options = "") const {
+  ShellResult build(const std::string &options = "") const {
     return sh("cmake --build '" + folder + "' " + options);
   }
 
-  Outcome ctest() const { return sh("ctest --output-on-failure --test-dir '" + folder + "'"); }
+  ShellResult ctest() const { return sh("ctest --output-on-failure --test-dir '" + folder + "'"); }
 
   void expectOneCheckThenNoWork() const {
     EXPECT_THAT(build(), succeedsWith(Checking));
     EXPECT_THAT(build(), succeedsWithout(Checking));
   }
 
-  void expectFailuresUntilMended() const {
+  void expectFailuresUntilFixed() const {
     breakRule();
     // An IDE links a line that starts with an absolute path.
-    EXPECT_THAT(build(), failsWith("\n" + project.path(Fault)));
-    EXPECT_THAT(build(), failsWith(Fault));
-    mendRule();
+    EXPECT_THAT(build(), failsWith("\n" + project.path(RuleError)));
+    EXPECT_THAT(build(), failsWith(RuleError));
+    fixRule();
     expectOneCheckThenNoWork();
   }
 
@@ -55,61 +55,61 @@ protected:
 INSTANTIATE_TEST_SUITE_P(With, CMakeBuild, testing::Values("Ninja", "Unix Makefiles"),
                          [](const auto &which) { return which.index == 0 ? "Ninja" : "Make"; });
 
-TEST_P(CMakeBuild, PassesThenRestsThenFailsUntilMended) {
+TEST_P(CMakeBuild, PassesThenIsUpToDateThenFailsUntilFixed) {
   start();
-  expectFailuresUntilMended();
+  expectFailuresUntilFixed();
 }
 
 TEST_P(CMakeBuild, WorksOutsideTheTree) {
   folder = "../a build";
   start();
-  expectFailuresUntilMended();
+  expectFailuresUntilFixed();
 }
 
 TEST_P(CMakeBuild, RerunsOnlyForWhatItRead) {
   project.write({{"notes.txt", ""}});
   start();
-  must("echo more >>notes.txt");
+  mustRun("echo more >>notes.txt");
   EXPECT_THAT(build(), succeedsWithout(Checking));
 
-  must("echo '# more' >>.layerlint.yaml");
+  mustRun("echo '# more' >>.layerlint.yaml");
   expectOneCheckThenNoWork();
 
-  must("sed -i 's|layers: .*|layers: [storage/**, app/**]|' .layerlint.yaml");
+  mustRun("sed -i 's|layers: .*|layers: [storage/**, app/**]|' .layerlint.yaml");
   EXPECT_THAT(build(), failsWith("app/main.c:2:10: error:"));
 }
 
-TEST_P(CMakeBuild, NoticesFilesThatComeAndGo) {
+TEST_P(CMakeBuild, NoticesAddedAndDeletedFiles) {
   project.write({{"storage/old.h", ""}});
   start();
   project.write({{"storage/new.h", includes({"app/settings.h"})}});
   EXPECT_THAT(build(), failsWith("storage/new.h:1:10: error:"));
 
-  must("rm storage/new.h storage/old.h");
+  mustRun("rm storage/new.h storage/old.h");
   expectOneCheckThenNoWork();
 }
 
 TEST_P(CMakeBuild, NoticesAFileThatGitStopsIgnoring) {
   project.write({{".gitignore", "draft.h"}, {"storage/draft.h", includes({"app/settings.h"})}});
-  must("git init -q");
+  mustRun("git init -q");
   start();
   project.write({{".gitignore", ""}});
   EXPECT_THAT(build(), failsWith("storage/draft.h:1:10: error:"));
 }
 
 TEST_P(CMakeBuild, WatchesAFileWhoseNameADepfileCannotHold) {
-  must("mkdir 'storage/12:30;a' 50% 'copy (2)' 'a&' && touch 'storage/12:30;a/unbuilt.h'");
+  mustRun("mkdir 'storage/12:30;a' 50% 'copy (2)' 'a&' && touch 'storage/12:30;a/unbuilt.h'");
   ASSERT_THAT(configure(), succeeds());
   EXPECT_THAT(build(), succeeds());
   project.write({{"storage/12:30;a/unbuilt.h", includes({"app/settings.h"})}});
   EXPECT_THAT(build(), failsWith("unbuilt.h:1:10: error:"));
 
-  must("rm -r 'storage/12:30;a' 50% 'copy (2)' 'a&'");
+  mustRun("rm -r 'storage/12:30;a' 50% 'copy (2)' 'a&'");
   expectOneCheckThenNoWork();
 }
 
 TEST_P(CMakeBuild, NoticesChangedFlags) {
-  must(R"(echo 'inactive: ignore' >>.layerlint.yaml
+  mustRun(R"(echo 'inactive: ignore' >>.layerlint.yaml
           printf '#ifdef TRACE\n#include "app/settings.h"\n#endif\n' >>storage/store.c)");
   start();
   ASSERT_THAT(configure("-DCMAKE_C_FLAGS=-DTRACE"), succeeds());
@@ -122,12 +122,12 @@ TEST_P(CMakeBuild, WithoutAllItRunsOnRequestAndAsATest) {
   EXPECT_THAT(ctest(), succeedsWith("0 tests failed out of 1"));
   breakRule();
   EXPECT_THAT(build(), succeedsWithout(Checking));
-  EXPECT_THAT(build("--target layers"), failsWith(Fault));
-  EXPECT_THAT(ctest(), failsWith(Fault));
+  EXPECT_THAT(build("--target layers"), failsWith(RuleError));
+  EXPECT_THAT(ctest(), failsWith(RuleError));
 }
 
 TEST_P(CMakeBuild, TakesAConfigAndArguments) {
-  must("mv .layerlint.yaml 'my rules.yaml' && echo '    severity: warning' >>'my rules.yaml'");
+  mustRun("mv .layerlint.yaml 'my rules.yaml' && echo '    severity: warning' >>'my rules.yaml'");
   edit("ALL TEST", R"(ALL CONFIG "my rules.yaml" ARGS ${STRICT})");
   breakRule();
   start();
@@ -136,7 +136,7 @@ TEST_P(CMakeBuild, TakesAConfigAndArguments) {
 }
 
 TEST_P(CMakeBuild, WaitsForGeneratedHeaders) {
-  must(R"(echo '#include "made.h"' >>app/main.c && touch made.in)");
+  mustRun(R"(echo '#include "made.h"' >>app/main.c && touch made.in)");
   edit("layerlint_add_check(layers ALL TEST)", R"(
 add_custom_command(OUTPUT made.h COMMAND cmake -E copy ${CMAKE_SOURCE_DIR}/made.in made.h VERBATIM)
 target_include_directories(counter PRIVATE ${CMAKE_BINARY_DIR})
@@ -146,7 +146,7 @@ layerlint_add_check(layers DEPENDS ${CMAKE_BINARY_DIR}/made.h))");
 }
 
 TEST_P(CMakeBuild, SeesTargetsOfOtherFoldersAndLaterOnes) {
-  must("sed -i /flags/d .layerlint.yaml");
+  mustRun("sed -i /flags/d .layerlint.yaml");
   project.write({{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.10)\nproject(counter C)\n"
                                     "add_subdirectory(checks)\nadd_subdirectory(storage)"},
                  {"checks/CMakeLists.txt",
@@ -154,7 +154,7 @@ TEST_P(CMakeBuild, SeesTargetsOfOtherFoldersAndLaterOnes) {
                  {"storage/CMakeLists.txt",
                   "add_library(store store.c)\ntarget_include_directories(store PRIVATE ..)"}});
   start();
-  expectFailuresUntilMended();
+  expectFailuresUntilFixed();
 }
 
 TEST_P(CMakeBuild, AProjectThatCompilesNothingUsesTheFlagsOfItsConfig) {
@@ -162,7 +162,7 @@ TEST_P(CMakeBuild, AProjectThatCompilesNothingUsesTheFlagsOfItsConfig) {
   edit("PRIVATE", "INTERFACE");
   start();
   EXPECT_THAT(ctest(), succeeds());
-  expectFailuresUntilMended();
+  expectFailuresUntilFixed();
 }
 
 TEST_P(CMakeBuild, RefusesUnknownArguments) {
@@ -170,27 +170,27 @@ TEST_P(CMakeBuild, RefusesUnknownArguments) {
   EXPECT_THAT(configure(), failsWith("unknown arguments: --strict"));
 }
 
-TEST_P(CMakeBuild, ComesThroughFetchContent) {
+TEST_P(CMakeBuild, WorksThroughFetchContent) {
   edit("find_package(layerlint REQUIRED)",
        "include(FetchContent)\nFetchContent_Declare(layerlint GIT_REPOSITORY " + publish() +
            " GIT_TAG v" LAYERLINT_VERSION ")\nFetchContent_MakeAvailable(layerlint)");
-  must("rm -r ~/prefix");
+  mustRun("rm -r ~/prefix");
   start();
-  expectFailuresUntilMended();
+  expectFailuresUntilFixed();
   EXPECT_EQ(project.read("../builds"), "built\n");
   EXPECT_THAT(project.read("build/compile_commands.json"), Not(HasSubstr("layerlint-src")));
 }
 
-TEST_P(CMakeBuild, ComesThroughAddSubdirectory) {
+TEST_P(CMakeBuild, WorksThroughAddSubdirectory) {
   publish();
   edit("find_package(layerlint REQUIRED)", "add_subdirectory(../upstream layerlint)");
   edit("ALL TEST", "TEST");
-  must("rm -r ~/prefix");
+  mustRun("rm -r ~/prefix");
   ASSERT_THAT(configure(), succeeds());
   EXPECT_THAT(build(), succeedsWithout(Checking));
   EXPECT_THAT(ctest(), succeedsWith("0 tests failed out of 1"));
   breakRule();
-  EXPECT_THAT(build("--target layers"), failsWith(Fault));
+  EXPECT_THAT(build("--target layers"), failsWith(RuleError));
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 // The scripts of the GitHub action and the GitLab job, run as their services would run them.
-#include "tests/integration/Machine.h"
+#include "tests/integration/IntegrationTest.h"
 
 #include <yaml-cpp/yaml.h>
 
@@ -8,10 +8,10 @@ namespace {
 
 using Variables = std::map<std::string, std::string>;
 
-/// A name that a shell would split and expand, were it pasted into a script.
-constexpr const char *AwkwardName = "my 'rules' $(touch pasted) *.yaml";
+/// A shell would split and expand this name if it were pasted into a script.
+constexpr const char *ShellSpecialName = "my 'rules' $(touch pasted) *.yaml";
 
-class Pipeline : public Machine {
+class Pipeline : public IntegrationTest {
 protected:
   void SetUp() override {
     copyExample("cmake");
@@ -22,7 +22,7 @@ protected:
     return YAML::LoadFile(LAYERLINT_SOURCE_DIR "/integrations/" + file);
   }
 
-  Outcome runScript(const std::string &script, const Variables &variables) const {
+  ShellResult runScript(const std::string &script, const Variables &variables) const {
     project.write({{"../script", script}});
     std::string line = "env";
     for (const auto &[name, value] : variables) {
@@ -33,15 +33,16 @@ protected:
   }
 
   void renameConfigToAWarning() const {
-    project.write({{AwkwardName, project.read(".layerlint.yaml") + "    severity: warning\n"}});
+    project.write(
+        {{ShellSpecialName, project.read(".layerlint.yaml") + "    severity: warning\n"}});
     project.remove(".layerlint.yaml");
   }
 };
 
 class GitHub : public Pipeline {
 protected:
-  /// Runs the named step, with `inputs` over the action's defaults and earlier steps' outputs.
-  Outcome runStep(const std::string &name, const Variables &inputs = {}) const {
+  /// Runs one step of the action. `inputs` override the action's default inputs.
+  ShellResult runStep(const std::string &name, const Variables &inputs = {}) const {
     const YAML::Node action = load("github/action.yml");
     Variables expressions{{"${{ steps.tool.outputs.program }}", output("program")}};
     for (const auto &input : action["inputs"]) {
@@ -53,9 +54,9 @@ protected:
       if (step["name"].as<std::string>() != name)
         continue;
       Variables variables{{"GITHUB_ACTION_PATH", checkout + "/integrations/github"},
-                          {"GITHUB_OUTPUT", outside("outputs")},
-                          {"GITHUB_PATH", outside("path")},
-                          {"RUNNER_TEMP", outside("temp")}};
+                          {"GITHUB_OUTPUT", homePath("outputs")},
+                          {"GITHUB_PATH", homePath("path")},
+                          {"RUNNER_TEMP", homePath("temp")}};
       for (const auto &variable : step["env"])
         variables[variable.first.as<std::string>()] =
             expressions.at(variable.second.as<std::string>());
@@ -92,8 +93,8 @@ TEST_F(GitHub, TakesItsInputsAsData) {
   install();
   renameConfigToAWarning();
   breakRule();
-  EXPECT_THAT(runStep("Check", {{"config", AwkwardName}}), succeedsWith("::warning"));
-  EXPECT_THAT(runStep("Check", {{"config", AwkwardName},
+  EXPECT_THAT(runStep("Check", {{"config", ShellSpecialName}}), succeedsWith("::warning"));
+  EXPECT_THAT(runStep("Check", {{"config", ShellSpecialName},
                                 {"strict", "true"},
                                 {"arguments", "--report\njunit=a report.xml\n"}}),
               failsWith("::warning"));
@@ -109,14 +110,14 @@ TEST_F(GitHub, BuildsLayerlintUnderAKeyThatFollowsItsSource) {
   if (has("layerlint"))
     GTEST_SKIP() << "a layerlint is installed on this machine";
   publish();
-  checkout = outside("upstream");
+  checkout = homePath("upstream");
   ASSERT_THAT(runStep("Look for layerlint on PATH"), succeeds());
   ASSERT_THAT(runStep("Build layerlint"), succeeds());
   breakRule();
   EXPECT_THAT(runStep("Check"), failsWith("::error file=storage/store.h"));
 
   const std::string key = output("key");
-  must("rm ~/outputs ~/path && echo >>~/upstream/linter/HandOver.cpp");
+  mustRun("rm ~/outputs ~/path && echo >>~/upstream/linter/Forwarder.cpp");
   ASSERT_THAT(runStep("Look for layerlint on PATH"), succeeds());
   EXPECT_THAT(output("key"), testing::AllOf(testing::StartsWith("layerlint-"), Not(key)));
 }
@@ -127,11 +128,11 @@ TEST_F(GitHub, TheExampleWorkflowPassesActionlint) {
   copyExample("ci");
   EXPECT_THAT(sh("actionlint"), succeeds());
 
-  // Only when the action is in the same repository does actionlint check the inputs against it.
-  must(R"(cp -R "$SOURCE/integrations" .
+  // actionlint checks the inputs of an action only if the action is in the same repository.
+  mustRun(R"(cp -R "$SOURCE/integrations" .
           sed -i -E 's|OWNER/layerlint(.*)@v[0-9.]+|.\1|' .github/workflows/layers.yml)");
   EXPECT_THAT(sh("actionlint"), succeeds());
-  must("sed -i 's|  sarif:|  sariff:|' .github/workflows/layers.yml");
+  mustRun("sed -i 's|  sarif:|  sariff:|' .github/workflows/layers.yml");
   EXPECT_THAT(sh("actionlint"), failsWith("sariff"));
 }
 
@@ -151,7 +152,7 @@ TEST_F(GitLab, WritesTheReportsThatItDeclares) {
   install();
   EXPECT_THAT(runScript(script(), {}), succeeds());
   breakRule();
-  EXPECT_THAT(runScript(script(), {}), failsWith(Fault));
+  EXPECT_THAT(runScript(script(), {}), failsWith(RuleError));
   for (const char *report : {"codequality", "junit"})
     EXPECT_THAT(project.read(job()["artifacts"]["reports"][report].as<std::string>()),
                 HasSubstr("storage/store.h"));
@@ -163,9 +164,10 @@ TEST_F(GitLab, TakesItsVariablesAsData) {
   install();
   renameConfigToAWarning();
   breakRule();
-  EXPECT_THAT(runScript(script(), {{"LAYERLINT_CONFIG", AwkwardName}}), succeedsWith("warning:"));
+  EXPECT_THAT(runScript(script(), {{"LAYERLINT_CONFIG", ShellSpecialName}}),
+              succeedsWith("warning:"));
   EXPECT_THAT(
-      runScript(script(), {{"LAYERLINT_CONFIG", AwkwardName}, {"LAYERLINT_STRICT", "true"}}),
+      runScript(script(), {{"LAYERLINT_CONFIG", ShellSpecialName}, {"LAYERLINT_STRICT", "true"}}),
       failsWith("warning:"));
   EXPECT_FALSE(project.exists("pasted"));
   EXPECT_THAT(runScript(script(), {{"LAYERLINT_STRICT", "yes"}}), failsWith("true or false"));
@@ -182,7 +184,7 @@ TEST_F(GitLab, BuildsLayerlintOnceIntoItsCache) {
   EXPECT_THAT(runScript(script(), variables), succeeds());
   EXPECT_TRUE(project.exists(job()["cache"]["paths"][0].as<std::string>()));
   breakRule();
-  EXPECT_THAT(runScript(script(), variables), failsWith(Fault));
+  EXPECT_THAT(runScript(script(), variables), failsWith(RuleError));
   EXPECT_EQ(project.read("../builds"), "built\n");
 }
 

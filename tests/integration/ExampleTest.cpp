@@ -1,15 +1,15 @@
 // examples/engine does what examples/README.md says.
-#include "tests/integration/Machine.h"
+#include "tests/integration/IntegrationTest.h"
 
 namespace layerlint::test {
 namespace {
 
-class Engine : public Machine {
+class Engine : public IntegrationTest {
 protected:
   void SetUp() override { copyExample("engine"); }
 
   void redrawMaps() const {
-    must("doxygen docs/Doxyfile && rm docs/maps/* && cp build/html/*__incl.map docs/maps");
+    mustRun("doxygen docs/Doxyfile && rm docs/maps/* && cp build/html/*__incl.map docs/maps");
   }
 };
 
@@ -23,8 +23,8 @@ TEST_F(Engine, HasOneForbiddenDependencyAndOneDrift) {
   EXPECT_EQ(checked.count("coverage", "unresolved"), 0);
 }
 
-TEST_F(Engine, PassesOnceMended) {
-  must(R"(sed -i 's|backends/WorkloadFactory.h|Tensor.h|; s|WorkloadFactory::MaxWidth|4096|' \
+TEST_F(Engine, PassesOnceFixed) {
+  mustRun(R"(sed -i 's|backends/WorkloadFactory.h|Tensor.h|; s|WorkloadFactory::MaxWidth|4096|' \
             src/layers/Validation.h)");
   redrawMaps();
   const Checked checked = project.check({"--strict"});
@@ -34,7 +34,7 @@ TEST_F(Engine, PassesOnceMended) {
 
 TEST_F(Engine, RunsAndGivesTheSameFindingsFromItsBuild) {
   const Strings fromFlags = project.check().places();
-  must("cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && cmake --build build");
+  mustRun("cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && cmake --build build");
   EXPECT_EQ(sh("build/infer 2>/dev/null").text, "4\n0\n6\n");
   EXPECT_EQ(project.check({"-p", "build"}).places(), fromFlags);
 }

@@ -1,10 +1,10 @@
-// The archive and the Debian package, unpacked far from the checkout.
-#include "tests/integration/Machine.h"
+// Tests of the .tar.gz and the .deb, unpacked outside the checkout.
+#include "tests/integration/IntegrationTest.h"
 
 namespace layerlint::test {
 namespace {
 
-class Package : public Machine {
+class Package : public IntegrationTest {
 protected:
   void SetUp() override {
     if (!has("dpkg-shlibdeps"))
@@ -12,20 +12,18 @@ protected:
   }
 
   void make(const std::string &generator) const {
-    must(R"(cpack --config "$BUILD/CPackConfig.cmake" -B ~/made -G )" + generator);
+    mustRun(R"(cpack --config "$BUILD/CPackConfig.cmake" -B ~/made -G )" + generator);
   }
 
   void expectAWorkingPrefix() const {
     EXPECT_THAT(sh("layerlint --version"), succeedsWith(LAYERLINT_VERSION));
-    if (LAYERLINT_IS_STATIC) {
-      EXPECT_THAT(sh("ldd ~/prefix/bin/layerlint"),
-                  testing::AllOf(succeedsWith("libc.so"), succeedsWithout("LLVM"),
-                                 succeedsWithout("clang")));
-    }
-    must("cd ~/prefix/share && ls cmake/layerlint/layerlintConfig.cmake man/man1/layerlint.1* "
-         "layerlint/rules/config.schema.json layerlint/hooks/pre-commit");
+    EXPECT_THAT(
+        sh("ldd ~/prefix/bin/layerlint"),
+        testing::AllOf(succeedsWith("libc.so"), succeedsWithout("LLVM"), succeedsWithout("clang")));
+    mustRun("cd ~/prefix/share && ls cmake/layerlint/layerlintConfig.cmake man/man1/layerlint.1* "
+            "layerlint/rules/config.schema.json layerlint/hooks/pre-commit");
     for (const std::string part : {"llvm", "clang", "cli11", "pugixml", "yaml-cpp", "zlib", "zstd"})
-      must("grep -qi copyright ~/prefix/share/doc/layerlint/third-party/" + part + ".txt");
+      mustRun("grep -qi copyright ~/prefix/share/doc/layerlint/third-party/" + part + ".txt");
 
     copyExample("engine");
     EXPECT_THAT(sh("layerlint check"),
@@ -36,21 +34,19 @@ protected:
 
 TEST_F(Package, TheArchiveWorksWhereverItIsUnpacked) {
   make("TGZ");
-  must("mkdir ~/prefix && tar -C ~/prefix --strip-components=1 -xf ~/made/layerlint-*.tar.gz");
+  mustRun("mkdir ~/prefix && tar -C ~/prefix --strip-components=1 -xf ~/made/layerlint-*.tar.gz");
   expectAWorkingPrefix();
 }
 
 TEST_F(Package, TheDebianPackageWorksAndNeedsNoLlvm) {
   make("DEB");
-  must("dpkg-deb --extract ~/made/layerlint_*.deb ~/root && mv ~/root/usr ~/prefix");
+  mustRun("dpkg-deb --extract ~/made/layerlint_*.deb ~/root && mv ~/root/usr ~/prefix");
   expectAWorkingPrefix();
-  if (LAYERLINT_IS_STATIC) {
-    EXPECT_THAT(sh("dpkg-deb --field ~/made/layerlint_*.deb Depends"),
-                testing::AllOf(succeedsWith("libc6"), succeedsWithout("llvm")));
-  }
+  EXPECT_THAT(sh("dpkg-deb --field ~/made/layerlint_*.deb Depends"),
+              testing::AllOf(succeedsWith("libc6"), succeedsWithout("llvm")));
 }
 
-using Installed = Machine;
+using Installed = IntegrationTest;
 
 TEST_F(Installed, FindsClangsBuiltinHeadersWithNoneOnDisk) {
   install();
@@ -62,9 +58,9 @@ TEST_F(Installed, FindsClangsBuiltinHeadersWithNoneOnDisk) {
 TEST_F(Installed, TheManPageHasTheOptionsOfEveryCommandAndNoOthers) {
   install();
   const std::string options = " | grep -oE -- '--[a-z][a-z-]+' | sort -u";
-  const Outcome help = sh("for command in '' check graph why baseline init schema; do "
-                          "layerlint $command --help; done" +
-                          options);
+  const ShellResult help = sh("for command in '' check graph why baseline init schema; do "
+                              "layerlint $command --help; done" +
+                              options);
   ASSERT_THAT(help, succeedsWith("--staged"));
   EXPECT_EQ(sh(R"(sed 's/\\-/-/g' ~/prefix/share/man/man1/layerlint.1)" + options).text, help.text);
 }

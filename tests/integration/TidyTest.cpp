@@ -1,22 +1,22 @@
 // .ci/tidy.py joins sources to save time. That must neither hide a finding nor invent one.
-#include "tests/integration/Machine.h"
+#include "tests/integration/IntegrationTest.h"
 
 namespace layerlint::test {
 namespace {
 
-class JoinedTidy : public Machine {
+class JoinedTidy : public IntegrationTest {
 protected:
   void SetUp() override {
     if (!has("clang-tidy-19"))
       GTEST_SKIP() << "clang-tidy-19 is not on PATH";
-    must(R"(cp "$SOURCE/.clang-tidy" .)");
+    mustRun(R"(cp "$SOURCE/.clang-tidy" .)");
     project.write({{"a.cpp", ""},
                    {"b.cpp", ""},
                    {"CMakeLists.txt", "project(joined CXX)\nadd_library(joined a.cpp b.cpp)"}});
-    must("cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+    mustRun("cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
   }
 
-  Outcome tidy(const std::string &first, const std::string &second) const {
+  ShellResult tidy(const std::string &first, const std::string &second) const {
     project.write({{"a.cpp", first}, {"b.cpp", second}});
     return sh(R"("$SOURCE/.ci/tidy.py" build a.cpp b.cpp)");
   }
