@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <yaml-cpp/anchor.h>
+#include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -228,22 +229,10 @@ YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors) {
 }
 
 std::string yamlScalar(StringRef text) {
-  auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("_./+-*=").contains(c); };
-  const bool startsWell =
-      !text.empty() && (llvm::isAlpha(text[0]) || text[0] == '_' || text.starts_with("./") ||
-                        (text[0] == '-' && text.size() > 1 && llvm::isAlpha(text[1])));
-  const bool isKeyword = llvm::is_contained(
-      {"null", "true", "false", "yes", "no", "on", "off", "y", "n"}, text.lower());
-  if (startsWell && !isKeyword && llvm::all_of(text, isPlain))
-    return text.str();
-
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\')
-      quoted += '\\';
-    quoted += uint8_t(c) < 0x20 ? "\\x" + llvm::utohexstr(uint8_t(c), false, 2) : std::string{c};
-  }
-  return quoted + '"';
+  // A flow sequence is the context in which the most characters need quotes.
+  YAML::Emitter emitter;
+  emitter << YAML::Flow << YAML::BeginSeq << text.str() << YAML::EndSeq;
+  return StringRef(emitter.c_str(), emitter.size()).drop_front().drop_back().str();
 }
 
 } // namespace layerlint

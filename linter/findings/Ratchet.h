@@ -1,4 +1,4 @@
-// The baseline as a ratchet: known findings pass, and anything more is new.
+// Compares findings with the baseline. Findings that it lists pass, and anything more is new.
 #pragma once
 
 #include "config/BaselineFile.h"
@@ -6,16 +6,17 @@
 
 namespace layerlint {
 
+/// The baseline under which all of `findings` pass.
 Baseline recordBaseline(const IncludeGraph &graph, ArrayRef<Finding> findings);
 
 /// What `recorded` and `current` have in common. Nothing is added and no count is raised.
 Baseline pruneBaseline(const Baseline &recorded, const Baseline &current);
 
-/// Whether the baseline knows all of a finding. If it knows only some of it, the finding's route
-/// and notes are turned to what is new.
+/// Whether the baseline covers the whole finding. If it lacks only some of the finding's sources,
+/// the finding's route and notes are changed to show those.
 bool isKnown(const Baseline &baseline, const IncludeGraph &graph, Finding &finding);
 
-/// A warning in `baselineFile` for each entry that no finding has.
+/// A warning in `baselineFile` for each entry that matches none of `findings`.
 std::vector<Finding> staleEntries(const Baseline &baseline, ArrayRef<Finding> findings,
                                   StringRef baselineFile);
 

@@ -20,15 +20,15 @@ findings:
     file: mid/m.h
     target: db/d.h
     sources:
-      - "ui/a b.cpp"
+      - ui/a b.cpp
   - rule: small
-    file: "ui/a b.cpp"
+    file: ui/a b.cpp
     count: 2
 )";
 
-class Ratcheting : public testing::Test, protected Project {
+class BaselineTest : public testing::Test, protected Project {
 protected:
-  Ratcheting() {
+  BaselineTest() {
     write({{"ui/a b.cpp", includes({"mid/m.h"})},
            {"mid/m.h", includes({"db/d.h"})},
            {"mid/other.h", ""},
@@ -42,7 +42,7 @@ protected:
   }
 };
 
-TEST_F(Ratcheting, ReadsAndWritesVersionOne) {
+TEST_F(BaselineTest, ReadsAndWritesVersionOne) {
   const Checked checked = check();
   EXPECT_THAT(checked.places(), IsEmpty());
   EXPECT_EQ(checked.count("suppressed", "baseline"), 4);
@@ -51,19 +51,19 @@ TEST_F(Ratcheting, ReadsAndWritesVersionOne) {
   EXPECT_EQ(read(BaselineName), VersionOne);
 }
 
-TEST_F(Ratcheting, AHigherCountIsNew) {
+TEST_F(BaselineTest, AHigherCountIsNew) {
   write({{"ui/a b.cpp", includes({"mid/m.h", "mid/other.h"})}});
   EXPECT_THAT(check().column("rule"), ElementsAre("small"));
   EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("New findings were not added"));
   EXPECT_EQ(read(BaselineName), VersionOne);
 }
 
-TEST_F(Ratcheting, AKnownPairOfPartsAllowsMoreLines) {
+TEST_F(BaselineTest, AKnownPairOfPartsAllowsMoreLines) {
   write({{"db/e.cpp", includes({"mid/other.h"})}});
   EXPECT_THAT(check().places(), IsEmpty());
 }
 
-TEST_F(Ratcheting, StaleEntriesWarnOnFullRunsAndArePruned) {
+TEST_F(BaselineTest, StaleEntriesWarnOnFullRunsAndArePruned) {
   write({{"db/d.cpp", ""}});
   EXPECT_THAT(check().places(),
               ElementsAre(".layerlint-baseline.yaml:4 mid", ".layerlint-baseline.yaml:7 db"));
@@ -75,14 +75,14 @@ TEST_F(Ratcheting, StaleEntriesWarnOnFullRunsAndArePruned) {
   EXPECT_THAT(check().column("rule"), ElementsAre("folders", "folders"));
 }
 
-TEST_F(Ratcheting, AnIncompleteRunWritesNothing) {
+TEST_F(BaselineTest, AnIncompleteRunWritesNothing) {
   write({{"ui/a b.cpp", includes({"absent.h"})}});
   EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 3);
   EXPECT_EQ(read(BaselineName), VersionOne);
   EXPECT_THAT(check().places(), IsEmpty());
 }
 
-TEST_F(Ratcheting, AFullDiskLeavesTheOldFileWhole) {
+TEST_F(BaselineTest, AFullDiskLeavesTheOldFileWhole) {
   write({{"ui/new.cpp", includes({"db/d.h"})}});
   const ProcessResult result =
       execute({"sh", "-c", R"((ulimit -f 0; "$0" baseline --no-cache; echo "exit $?") 2>&1 | cat)",
@@ -92,7 +92,7 @@ TEST_F(Ratcheting, AFullDiskLeavesTheOldFileWhole) {
   EXPECT_EQ(execute({"sh", "-c", "ls -A | grep -c baseline"}).output, "1\n");
 }
 
-TEST_F(Ratcheting, AConfigCannotHaveAnotherFileOverwritten) {
+TEST_F(BaselineTest, AConfigCannotHaveAnotherFileOverwritten) {
   for (const char *victim : {"mid/m.h", "../outside.yaml", ".git/hooks/pre-commit"}) {
     rule("acyclic: '**'", std::string("flags: [-I.]\nbaseline: ") + victim);
     EXPECT_EQ(run({"baseline"}).exitCode, 2) << victim;

@@ -3,9 +3,9 @@
 namespace layerlint::test {
 namespace {
 
-class Waiving : public testing::Test, protected Project {
+class WaiverTest : public testing::Test, protected Project {
 protected:
-  Waiving() {
+  WaiverTest() {
     write({{"db/d.h", ""}, {"mid/m.h", includes({"db/d.h"})}});
     config("flags: [-I.]\nrules:\n"
            "  - {id: direct, forbid: {from: ui/, to: db/}}\n"
@@ -19,7 +19,7 @@ protected:
   }
 };
 
-TEST_F(Waiving, HidesTheNamedRulesOnly) {
+TEST_F(WaiverTest, HidesTheNamedRulesOnly) {
   const Checked one = withSource("#include \"db/d.h\" // layerlint: allow(direct) porting\n");
   EXPECT_THAT(one.column("rule"), ElementsAre("reach"));
   const Checked both =
@@ -28,27 +28,27 @@ TEST_F(Waiving, HidesTheNamedRulesOnly) {
   EXPECT_EQ(both.count("suppressed", "waived"), 2);
 }
 
-TEST_F(Waiving, CoversOneLine) {
+TEST_F(WaiverTest, CoversOneLine) {
   EXPECT_THAT(withSource("#include \"mid/m.h\" // layerlint: allow(reach, direct) porting\n"
                          "#include \"db/d.h\"\n")
                   .places(),
               ElementsAre("ui/a.cpp:2 db/d.h", "ui/a.cpp:2 db/d.h"));
 }
 
-TEST_F(Waiving, RemovesAnEdgeEarlyOnARouteForThatSourceAlone) {
+TEST_F(WaiverTest, AWaiverAtTheStartOfARouteHidesOnlyThatSource) {
   write({{"ui/b.cpp", includes({"mid/m.h"})}});
   const Checked checked = withSource("#include \"mid/m.h\" // layerlint: allow(reach) porting\n");
   EXPECT_THAT(checked.column("sources"), ElementsAre(R"(["ui/b.cpp"])"));
 }
 
-TEST_F(Waiving, AFileWaiverHidesWhatSitsInTheFile) {
+TEST_F(WaiverTest, AFileWaiverHidesOnlyTheFindingsInItsFile) {
   EXPECT_THAT(withSource("#include \"db/d.h\"\n#include \"mid/m.h\"\n"
                          "// layerlint: allow-file(direct, reach) generated\n")
                   .places(),
               ElementsAre("mid/m.h:1 db/d.h"));
 }
 
-TEST_F(Waiving, AFaultyWaiverWaivesNothingAndSaysWhy) {
+TEST_F(WaiverTest, AMalformedWaiverHasNoEffectAndSaysWhy) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"allow(direct)", "it gives no reason"},
       {"allow(direct) --", "it gives no reason"},
@@ -64,14 +64,14 @@ TEST_F(Waiving, AFaultyWaiverWaivesNothingAndSaysWhy) {
   }
 }
 
-TEST_F(Waiving, AWaiverInAStringIsNone) {
+TEST_F(WaiverTest, IgnoresAWaiverInAStringLiteral) {
   EXPECT_THAT(withSource("auto s = \"// layerlint: allow-file(direct, reach) no\";\n"
                          "#include \"db/d.h\"\n")
                   .column("kind"),
               ElementsAre("forbid", "forbid"));
 }
 
-TEST_F(Waiving, OneThatHidesNothingIsAWarningUnlessItsRuleIsOff) {
+TEST_F(WaiverTest, AnUnusedWaiverIsAWarningUnlessItsRuleIsOff) {
   EXPECT_THAT(withSource("#include <vector> // layerlint: allow(reach) old\n").column("message"),
               ElementsAre("this waiver hides nothing"));
   EXPECT_EQ(check().exitCode, 0);
@@ -80,7 +80,7 @@ TEST_F(Waiving, OneThatHidesNothingIsAWarningUnlessItsRuleIsOff) {
               IsEmpty());
 }
 
-TEST_F(Waiving, OneLineBreaksAWholeCycle) {
+TEST_F(WaiverTest, WaivingOneLineHidesAWholeCycle) {
   write({{"a.h", "#pragma once\n#include \"b.h\" // layerlint: allow(r) forward declarations\n"},
          {"b.h", "#pragma once\n#include \"a.h\"\n"}});
   rule("acyclic: '**'");

@@ -1,4 +1,4 @@
-// A scratch project on disk, and the real binary run on it.
+// Helpers for end-to-end tests, which write a small project to disk and run layerlint on it.
 #pragma once
 
 #include "support/System.h"
@@ -16,10 +16,11 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-/// The text of a file that includes these headers, one a line. `<x>` is angled, any other quoted.
+/// The text of a file with one `#include` line for each header. A name is put in quotes, unless it
+/// is already in angle brackets.
 std::string includes(const Strings &headers);
 
-/// The parsed output of `check --format json`.
+/// The exit code and parsed report of one run of `check --format json`.
 struct Checked {
   int exitCode;
   llvm::json::Value json;
@@ -28,11 +29,12 @@ struct Checked {
   Strings places() const;
   /// One field of each finding: strings as they are, anything else as compact JSON.
   Strings column(StringRef field) const;
-  /// Such as ("coverage", "failed").
+  /// A number from the report. For example, ("coverage", "failed") reads `coverage.failed`.
   int64_t count(StringRef section, StringRef field) const;
 };
 
-/// Its root has a space in its name, and is removed with the object.
+/// A project in a temporary folder, which is deleted with the object. The name of its root has a
+/// space in it, to catch quoting mistakes. File names in these functions are relative to the root.
 class Project {
 public:
   Project();
@@ -48,11 +50,12 @@ public:
   bool exists(StringRef name) const;
   void remove(StringRef name) const;
 
-  /// `.layerlint.yaml`, after a first line with the version.
+  /// Writes `.layerlint.yaml`, with `version: 1` on the first line and then `text`.
   void config(StringRef text) const;
-  /// A config with the one rule `r`, on line 4 if `top` is one line.
+  /// Writes a config with the settings `top` and one rule, whose id is `r`. If `top` is one line,
+  /// the rule is on line 4.
   void rule(StringRef body, StringRef top = "flags: [-I.]") const;
-  /// `build/compile_commands.json` from pairs of file and command, run in the root.
+  /// Writes `build/compile_commands.json` from pairs of a file and the command that compiles it.
   void database(const std::vector<std::pair<std::string, std::string>> &entries) const;
 
   /// Runs any program in a folder of the project, with git's identity set.
@@ -62,9 +65,11 @@ public:
   /// Commits everything, making the repository if there is none.
   void commit() const;
 
+  /// Runs layerlint in a folder of the project.
   ProcessResult run(const Strings &arguments, StringRef folder = ".") const;
+  /// Runs `layerlint check --format json` with these further arguments.
   Checked check(const Strings &arguments = {}, StringRef folder = ".") const;
-  /// The standard error of a `check` that must exit with 2.
+  /// Runs `layerlint check`, expects exit code 2, and returns the error message.
   std::string refusal() const;
 
 private:
