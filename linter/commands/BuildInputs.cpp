@@ -25,7 +25,7 @@ std::optional<std::string> inputIn(const Snapshot &snapshot, StringRef folder) {
 void searchBuildFolders(const Workspace &workspace, StringRef folder, unsigned depth,
                         Strings &found) {
   // CMake presets nest their folders, as in out/build/debug.
-  constexpr unsigned Deepest = 3;
+  constexpr unsigned MaxDepth = 3;
   Expected<std::vector<FolderEntry>> entries = workspace.snapshot().list(folder);
   if (!entries)
     return llvm::consumeError(entries.takeError());
@@ -33,18 +33,18 @@ void searchBuildFolders(const Workspace &workspace, StringRef folder, unsigned d
     if (entry.kind != EntryKind::Folder || entry.name == ".git")
       continue;
     const std::string child = joinPath(folder, entry.name);
-    const bool isMarked = !workspace.buildFolderOf(child).empty();
+    const bool isBuildFolder = !workspace.buildFolderOf(child).empty();
     std::string database = joinPath(child, DatabaseName);
-    if ((isMarked || depth == 1) && workspace.snapshot().kindOf(database) == EntryKind::File)
+    if ((isBuildFolder || depth == 1) && workspace.snapshot().kindOf(database) == EntryKind::File)
       found.push_back(std::move(database));
-    else if (!isMarked && depth < Deepest && !entry.name.starts_with('.'))
+    else if (!isBuildFolder && depth < MaxDepth && !entry.name.starts_with('.'))
       searchBuildFolders(workspace, child, depth + 1, found);
   }
 }
 
 Error addInput(Workspace &workspace, StringRef path, BuildInputs &inputs) {
+  const std::string real = workspace.snapshot().realPath(path);
   if (extensionOf(path) != ".txt") {
-    const std::string real = realPath(path);
     if (!llvm::is_contained(inputs.databases, real))
       inputs.databases.push_back(real);
     workspace.addDatabaseFolder(folderOf(real));
@@ -53,11 +53,12 @@ Error addInput(Workspace &workspace, StringRef path, BuildInputs &inputs) {
   Expected<std::string> text = workspace.snapshot().readText(path, limits::ResponseFileBytes);
   if (!text)
     return text.takeError();
-  FlagSet &set = inputs.flagSets.emplace_back(FlagSet{realPath(folderOf(path))});
+  FlagSet &set =
+      inputs.flagSets.emplace_back(FlagSet{workspace.snapshot().realPath(folderOf(path))});
   for (const StringRef line : llvm::split(*text, '\n'))
     if (!line.trim().empty())
       set.flags.push_back(line.trim().str());
-  inputs.flagFiles.push_back(realPath(path));
+  inputs.flagFiles.push_back(real);
   return Error::success();
 }
 

@@ -16,28 +16,31 @@ struct BuildRequest {
   std::optional<Strings> flags;
 };
 
-/// Flags that make each source file a command.
+/// Flags from the config or from a `compile_flags.txt`. Each source file is compiled with them, as
+/// if a database had an entry for it.
 struct FlagSet {
-  /// Where relative paths start.
+  /// The folder that relative paths in the flags start from.
   std::string folder;
   Strings flags;
 };
 
+/// The compile databases and flags that a run uses.
 struct BuildInputs {
   /// Real paths of JSON compile databases.
   Strings databases;
   std::vector<FlagSet> flagSets;
-  /// The `compile_flags.txt` files behind `flagSets`.
+  /// The `compile_flags.txt` files that `flagSets` were read from.
   Strings flagFiles;
-  /// Named builds that do not exist yet, for which `flags` stood in.
+  /// The named builds that do not exist yet. That is no error if the config also has `flags`.
   Strings absent;
 };
 
-/// Also tells `workspace` which folders hold the databases.
+/// Finds the builds that `request` names or, if it names none, the project's only build. Registers
+/// the folders of the databases with `workspace`, which treats them as build folders.
 Expected<BuildInputs> findBuildInputs(Workspace &workspace, const BuildRequest &request);
 
-/// The compile databases and flag files that are found without being named, best place first.
-/// Several mean that the choice is the user's.
+/// Looks for a compile database or `compile_flags.txt` in the root, then in `build/`, and returns
+/// the first. Failing that, returns the databases of all other build folders.
 Strings discoverBuilds(const Workspace &workspace);
 
 } // namespace layerlint

@@ -1,30 +1,29 @@
-// The words of a compile command, before any of them is read as an option.
+// Splits a compile command into words, and finds the compiler among them.
 #pragma once
 
-#include "workspace/Snapshot.h"
+#include "support/Basics.h"
 
 namespace layerlint {
 
+/// The syntax of a compiler's options: that of GCC and Clang, of Microsoft's cl, or of nvcc.
 enum class CompilerFamily : uint8_t { Gnu, Msvc, Nvcc };
 
 struct CommandLine {
+  /// The absolute folder in which the compiler runs.
   std::string folder;
   std::string compiler;
   CompilerFamily family = CompilerFamily::Gnu;
-  /// What follows the compiler.
+  /// The words after the compiler.
   Strings arguments;
 };
 
-/// Splits as a shell would, or as Windows would if the compiler is `cl`.
+/// Splits by Windows' quoting rules for `Msvc`, and by a shell's for the others.
+Strings splitWords(StringRef text, CompilerFamily family);
+
+/// `splitWords` for a whole command, whose family is not known yet.
 Strings splitCommand(StringRef command);
 
-/// Passes over launchers such as ccache and env, and over `cd x &&` and the like.
+/// Skips what precedes the compiler: launchers such as ccache and env, and `cd folder &&`.
 CommandLine findCompiler(std::string folder, Strings words);
-
-/// Replaces each `@file`, nested ones too, and appends the files to `filesRead`.
-Error expandResponseFiles(const Snapshot &snapshot, CommandLine &command, Strings &filesRead);
-
-/// The options of an nvcc command that affect preprocessing, as GCC spells them.
-Strings translateNvcc(ArrayRef<std::string> arguments);
 
 } // namespace layerlint

@@ -7,145 +7,233 @@
 #include "support/Paths.h"
 #include "support/Words.h"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/YAMLParser.h>
 
 namespace layerlint {
 namespace {
 
+namespace yaml = llvm::yaml;
+
 constexpr StringRef Regenerate = "generate the compile database again";
 
-/// The length of the JSON object at the start of `text`, or what is wrong with it.
-Expected<size_t> measureObject(StringRef text) {
-  size_t depth = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') {
-      for (++at; at < text.size() && text[at] != '"'; ++at)
-        if (text[at] == '\\')
-          ++at;
-    } else if (c == '{' || c == '[') {
-      if (++depth > limits::Nesting)
-        return failure("nests deeper than the limit of " + Twine(limits::Nesting));
-    } else if ((c == '}' || c == ']') && --depth == 0) {
-      return at + 1;
-    }
+/// The value of a command's last `-o` or `/Fo`. To save time, only the command's end is split.
+std::string outputInCommand(const DatabaseEntry &entry) {
+  const char separator = entry.isSplit ? '\0' : ' ';
+  for (const std::string &option : Strings{{'-', 'o', separator}, "/Fo", "-Fo"}) {
+    const size_t start = entry.command.rfind(separator + option);
+    if (start == std::string::npos)
+      continue;
+    const StringRef rest = StringRef(entry.command).substr(start + 1 + option.size());
+    if (entry.isSplit)
+      return rest.split('\0').first.str();
+    Strings words =
+        splitWords(rest, option.ends_with("Fo") ? CompilerFamily::Msvc : CompilerFamily::Gnu);
+    return words.empty() ? "" : std::move(words.front());
   }
-  return failure("is cut off");
+  return "";
 }
 
-/// Parses one entry at a time, so that an error has a line and memory stays small.
+/// Reads the JSON with LLVM's YAML parser, as Clang does. Unlike LLVM's JSON parser, it accepts
+/// file names that are not UTF-8, knows the position of each value, and recurses only on request.
 class DatabaseReader {
 public:
-  DatabaseReader(const Snapshot &snapshot, StringRef path, StringRef text, bool wasLatin1)
-      : snapshot(snapshot), path(path), text(text), rest(text.ltrim()), wasLatin1(wasLatin1) {}
+  DatabaseReader(StringRef path, StringRef text)
+      : path(path), text(text), stream(text, sources, /*ShowColors=*/false) {
+    sources.setDiagHandler(&DatabaseReader::onSyntaxError, this);
+  }
 
-  Expected<std::vector<DatabaseEntry>> run() {
-    if (rest.empty())
-      return errorAt({path.str()}, "the compile database is empty", Regenerate);
-    if (!consume("["))
-      return errorHere("a compile database is a JSON array, and this is not one");
+  Expected<std::vector<DatabaseEntry>> read() {
+    if (!text.ltrim().starts_with("["))
+      return errorAtByte(text.ltrim().begin(),
+                         "a compile database is a JSON array, and this is not one");
+    if (!text.ends_with("]"))
+      return errorAtByte(text.end(), "the compile database is cut off, or text follows its end");
     std::vector<DatabaseEntry> entries;
-    while (!consume("]")) {
-      if (rest.empty())
-        return errorHere("the compile database is cut off");
-      Expected<DatabaseEntry> entry = readEntry();
-      if (!entry)
-        return entry.takeError();
-      entries.push_back(std::move(*entry));
-      if (!consume(",") && !rest.empty() && !rest.starts_with("]"))
-        return errorHere("expected ',' or ']' after an entry");
+    yaml::document_iterator document = stream.begin();
+    Error error = readEntries(document->getRoot(), entries);
+    if (!error && !syntaxError && ++document != stream.end())
+      error = errorAtNode(*document->getRoot(), "text follows the end of the array");
+    // After a syntax error, the parser makes up empty values, and complaints about them mislead.
+    if (syntaxError) {
+      llvm::consumeError(std::move(error));
+      return errorAtByte(syntaxError->getLoc().getPointer(),
+                         "invalid JSON: " + syntaxError->getMessage());
     }
-    if (!rest.empty())
-      return errorHere("text follows the end of the array");
-    if (entries.empty())
-      return errorAt({path.str()}, "the compile database has no entries",
-                     "generate it again; with bear, run `make clean` first");
+    if (error)
+      return error;
     return entries;
   }
 
 private:
-  bool consume(StringRef token) {
-    if (!rest.consume_front(token))
+  static void onSyntaxError(const llvm::SMDiagnostic &diagnostic, void *context) {
+    auto &reader = *static_cast<DatabaseReader *>(context);
+    if (!reader.syntaxError)
+      reader.syntaxError = diagnostic;
+  }
+
+  Error errorAtByte(const char *position, const Twine &cause) const {
+    const size_t offset = std::clamp(position, text.begin(), text.end()) - text.begin();
+    return errorAt({path.str(), lineAt(text, offset)}, cause, Regenerate);
+  }
+
+  Error errorAtNode(const yaml::Node &node, const Twine &cause) const {
+    return errorAtByte(node.getSourceRange().Start.getPointer(), cause);
+  }
+
+  Error readEntries(yaml::Node *root, std::vector<DatabaseEntry> &entries) {
+    auto *array = llvm::dyn_cast_or_null<yaml::SequenceNode>(root);
+    if (array == nullptr)
+      return errorAtByte(text.begin(), "text follows the end of the array");
+    for (yaml::Node &node : *array)
+      if (Error error = readEntry(node, entries.emplace_back()))
+        return error;
+    return Error::success();
+  }
+
+  Error readEntry(yaml::Node &node, DatabaseEntry &entry) {
+    auto *object = llvm::dyn_cast<yaml::MappingNode>(&node);
+    if (object == nullptr)
+      return errorAtNode(node, "expected an entry, which starts with '{'");
+    for (yaml::KeyValueNode &field : *object) {
+      std::string key;
+      if (!appendString(field.getKey(), key))
+        return errorAtNode(field, "invalid JSON: expected a key in double quotes");
+      if (Error error = readField(key, field, entry))
+        return error;
+    }
+    if (entry.file.empty())
+      return errorAtNode(node, "this entry has no \"file\"");
+    if (entry.command.empty())
+      return errorAtNode(node, "this entry has no \"command\" or \"arguments\"");
+    if (entry.output.empty())
+      entry.output = outputInCommand(entry);
+    entry.folder = joinPath(folderOf(path), entry.folder);
+    return Error::success();
+  }
+
+  Error readField(StringRef key, yaml::KeyValueNode &field, DatabaseEntry &entry) {
+    yaml::Node *value = field.getValue();
+    if (key == "arguments" && llvm::isa_and_nonnull<yaml::SequenceNode>(value))
+      return readArguments(llvm::cast<yaml::SequenceNode>(*value), entry);
+    std::string *string = nullptr;
+    if (key == "directory")
+      string = &entry.folder;
+    else if (key == "file")
+      string = &entry.file;
+    else if (key == "output")
+      string = &entry.output;
+    else if (key == "command" && !entry.isSplit)
+      string = &entry.command;
+    if (string == nullptr)
+      return skipValue(value, /*depth=*/1);
+    string->clear();
+    return appendString(value, *string) ? Error::success() : skipValue(value, /*depth=*/1);
+  }
+
+  Error readArguments(yaml::SequenceNode &array, DatabaseEntry &entry) {
+    words.clear();
+    for (yaml::Node &word : array) {
+      if (!appendString(&word, words))
+        return errorAtNode(word, "the \"arguments\" of this entry are not all strings");
+      words += '\0';
+    }
+    entry.command = StringRef(words).rtrim('\0');
+    entry.isSplit = true;
+    return Error::success();
+  }
+
+  /// Passes over a value that layerlint has no use for. The parser's own `skip` would recurse
+  /// without a limit, and accept words that are not JSON.
+  Error skipValue(yaml::Node *value, size_t depth) {
+    if (value == nullptr)
+      return Error::success();
+    if (depth > limits::Nesting)
+      return errorAtNode(*value,
+                         "this entry nests deeper than the limit of " + Twine(limits::Nesting));
+    if (auto *array = llvm::dyn_cast<yaml::SequenceNode>(value)) {
+      for (yaml::Node &item : *array)
+        if (Error error = skipValue(&item, depth + 1))
+          return error;
+    } else if (auto *object = llvm::dyn_cast<yaml::MappingNode>(value)) {
+      for (yaml::KeyValueNode &field : *object) {
+        if (Error error = skipValue(field.getKey(), depth + 1))
+          return error;
+        if (Error error = skipValue(field.getValue(), depth + 1))
+          return error;
+      }
+    } else if (auto *scalar = llvm::dyn_cast<yaml::ScalarNode>(value)) {
+      const StringRef raw = scalar->getRawValue();
+      if (!raw.starts_with("\"") && !llvm::expectedToOptional(llvm::json::parse(raw)))
+        return errorAtNode(*value,
+                           "invalid JSON: " + inQuotes(raw.take_front(40)) + " is no value");
+    }
+    return Error::success();
+  }
+
+  /// Returns false if `node` is not a JSON string.
+  bool appendString(yaml::Node *node, std::string &out) {
+    const auto *scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(node);
+    if (scalar == nullptr || !scalar->getRawValue().starts_with("\""))
       return false;
-    rest = rest.ltrim();
+    const StringRef raw = scalar->getRawValue();
+    if (!raw.contains('\\')) {
+      out += raw.drop_front().drop_back();
+    } else if (auto json = raw.contains("\\u") ? llvm::expectedToOptional(llvm::json::parse(raw))
+                                               : std::nullopt) {
+      // YAML would not join the two `\u` escapes with which JSON writes a character above U+FFFF.
+      out += json->getAsString().value_or("");
+    } else {
+      out += scalar->getValue(unescaped);
+    }
     return true;
   }
 
-  Error errorHere(const Twine &cause, unsigned linesDown = 0) const {
-    return errorAt({path.str(), lineAt(text, text.size() - rest.size()) + linesDown}, cause,
-                   Regenerate);
-  }
-
-  /// LLVM words its errors as "[line:column, byte=n]: cause".
-  Error syntaxError(Error error) const {
-    const std::string message = causeOf(std::move(error));
-    unsigned line = 1;
-    StringRef(message).drop_front().split(':').first.getAsInteger(10, line);
-    return errorHere("invalid JSON: " + StringRef(message).split("]: ").second, line - 1);
-  }
-
-  Expected<DatabaseEntry> readEntry() {
-    if (!rest.starts_with("{"))
-      return errorHere("expected an entry, which starts with '{'");
-    Expected<size_t> length = measureObject(rest);
-    if (!length)
-      return errorHere("this entry " + causeOf(length.takeError()));
-    Expected<llvm::json::Value> value = llvm::json::parse(rest.take_front(*length));
-    if (!value)
-      return syntaxError(value.takeError());
-    Expected<DatabaseEntry> entry = convert(*value->getAsObject());
-    rest = rest.drop_front(*length).ltrim();
-    return entry;
-  }
-
-  Expected<DatabaseEntry> convert(const llvm::json::Object &object) const {
-    DatabaseEntry entry{.folder = object.getString("directory").value_or("").str(),
-                        .file = object.getString("file").value_or("").str(),
-                        .output = object.getString("output").value_or("").str()};
-    if (entry.file.empty())
-      return errorHere("this entry has no \"file\"");
-    if (const llvm::json::Array *arguments = object.getArray("arguments")) {
-      for (const llvm::json::Value &argument : *arguments) {
-        const std::optional<StringRef> word = argument.getAsString();
-        if (!word)
-          return errorHere("the \"arguments\" of this entry are not all strings");
-        entry.arguments.push_back(word->str());
-      }
-    } else if (const std::optional<StringRef> command = object.getString("command")) {
-      entry.arguments = splitCommand(*command);
-    }
-    if (entry.arguments.empty())
-      return errorHere("this entry has no \"command\" or \"arguments\"");
-
-    entry.folder = joinPath(folderOf(path), entry.folder);
-    // The names on disk may be Latin-1 too.
-    if (wasLatin1 && snapshot.kindOf(joinPath(entry.folder, entry.file)) != EntryKind::File) {
-      for (std::string *word : {&entry.folder, &entry.file, &entry.output})
-        *word = toLatin1(*word);
-      for (std::string &word : entry.arguments)
-        word = toLatin1(word);
-    }
-    return entry;
-  }
-
-  const Snapshot &snapshot;
   StringRef path;
   StringRef text;
-  StringRef rest;
-  bool wasLatin1;
+  llvm::SourceMgr sources;
+  yaml::Stream stream;
+  std::optional<llvm::SMDiagnostic> syntaxError;
+  /// Buffers that are reused from entry to entry.
+  std::string words;
+  llvm::SmallString<256> unescaped;
 };
 
 } // namespace
+
+Strings DatabaseEntry::words() const {
+  if (!isSplit)
+    return splitCommand(command);
+  SmallVector<StringRef, 64> parts;
+  StringRef(command).split(parts, '\0');
+  return {parts.begin(), parts.end()};
+}
 
 Expected<std::vector<DatabaseEntry>> readCompileDatabase(const Snapshot &snapshot, StringRef path) {
   std::string text;
   if (Error error = snapshot.readInto(path, limits::DatabaseBytes, text))
     return error;
   normalizeSource(text);
-  const bool wasLatin1 = !isUtf8(text);
-  if (wasLatin1)
-    text = toUtf8(text);
-  return DatabaseReader(snapshot, path, text, wasLatin1).run();
+  if (StringRef(text).ltrim().empty())
+    return errorAt({path.str()}, "the compile database is empty", Regenerate);
+  Expected<std::vector<DatabaseEntry>> entries =
+      DatabaseReader(path, StringRef(text).rtrim()).read();
+  if (entries && entries->empty())
+    return errorAt({path.str()}, "the compile database has no entries",
+                   "generate it again; with bear, run `make clean` first");
+  return entries;
+}
+
+DatabaseEntry makeEntry(const FlagSet &set, std::string file) {
+  Strings words{"cc", "-c"};
+  llvm::append_range(words, set.flags);
+  return {.folder = set.folder,
+          .file = std::move(file),
+          .command = llvm::join(words, StringRef("\0", 1)),
+          .isSplit = true};
 }
 
 } // namespace layerlint

@@ -5,13 +5,15 @@
 #include <clang/Tooling/CompilationDatabase.h>
 #include <llvm/Support/Path.h>
 
+#include <cassert>
+
 namespace layerlint {
 namespace {
 
 using clang::tooling::CompileCommand;
 
-/// Only Clang's choice is wanted, not its edited command, so each command is a bare compiler with
-/// the file's index in place of a folder.
+/// A stand-in compile database for Clang to choose from. Each command has its file's index in the
+/// `Directory` field, which Clang copies to the command that it infers, and so reveals its choice.
 class IndexDatabase : public clang::tooling::CompilationDatabase {
 public:
   explicit IndexDatabase(ArrayRef<std::string> files) {
@@ -34,10 +36,11 @@ private:
 
 } // namespace
 
-NearestCommand::NearestCommand(ArrayRef<std::string> builtFiles, ArrayRef<uint32_t> flagSets)
+NearestCommand::NearestCommand(ArrayRef<std::string> builtFiles, ArrayRef<uint32_t> optionIds)
     : database(
           clang::tooling::inferMissingCompileCommands(std::make_unique<IndexDatabase>(builtFiles))),
-      flagSetOf(flagSets) {
+      optionIds(optionIds) {
+  assert(!builtFiles.empty() && builtFiles.size() == optionIds.size());
   for (const auto [index, file] : llvm::enumerate(builtFiles)) {
     paths.emplace_back(StringRef(file).lower(), index);
     stems.push_back(llvm::sys::path::stem(paths.back().first).str());
@@ -48,33 +51,33 @@ NearestCommand::NearestCommand(ArrayRef<std::string> builtFiles, ArrayRef<uint32
 
 NearestCommand::~NearestCommand() = default;
 
-/// Whether the name of a built file starts with this one's, which earns that file points.
-bool NearestCommand::hasNamesake(StringRef file) const {
+/// Whether the stem of some built file starts with the stem of `file`. Clang favours such a file.
+bool NearestCommand::isPrefixOfBuiltName(StringRef file) const {
   const std::string stem = llvm::sys::path::stem(file).lower();
   const auto next = llvm::lower_bound(stems, stem);
   return next != stems.end() && next->starts_with(stem);
 }
 
-/// Whether `chosen` lies below `folder`, and every built file there has its flags.
+/// Whether `chosen` lies below `folder`, and has the same options as every built file there.
 bool NearestCommand::sharesFlagsWithAllBelow(uint32_t chosen, StringRef folder) const {
   const std::string prefix = folder.lower() + "/";
   bool isBelow = false;
   for (auto entry = llvm::lower_bound(paths, std::pair(prefix, uint32_t{0}));
        entry != paths.end() && entry->first.starts_with(prefix); ++entry) {
-    if (flagSetOf[entry->second] != flagSetOf[chosen])
+    if (optionIds[entry->second] != optionIds[chosen])
       return false;
     isBelow = isBelow || entry->second == chosen;
   }
   return isBelow;
 }
 
-// Clang weighs nearly every built file for each question, which is quadratic in a large project.
-// But without a namesake, a candidate's points depend only on the asking file's folder and
-// extension, and ties go to the longest common path. So if the winner for one such file lies below
-// that folder, so does the winner for every other, and if all there have the same flags, one
-// answer serves.
+// Clang scores nearly every built file for each unbuilt one, which is quadratic in a large project,
+// so one choice is reused where that cannot change the result. Unless stems match, a score depends
+// only on the unbuilt file's folder and extension, and a tie goes to the longest common path. So if
+// the choice for one file lies below its folder, so does the choice for the others in that folder,
+// and if all built files there have the same options, any of them will do.
 uint32_t NearestCommand::find(StringRef file) {
-  const bool mayShare = !hasNamesake(file);
+  const bool mayShare = !isPrefixOfBuiltName(file);
   const std::string key = (folderOf(file) + "/*" + extensionOf(file)).str();
   if (mayShare) {
     const std::scoped_lock lock(mutex);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/BuildInputs.h"
-#include "commands/Profile.h"
+#include "commands/CompileOptions.h"
 #include "graph/Coverage.h"
 #include "graph/IncludeGraph.h"
 #include "scan/state/ScanOptions.h"
@@ -25,7 +25,7 @@ struct ScanResult {
   Coverage coverage;
   ScanStatistics statistics;
   /// The options that each unit was preprocessed with, indexed by `TranslationUnit::options`.
-  std::vector<Profile> unitOptions;
+  std::vector<CompileOptions> unitOptions;
   /// The existing files and folders whose change could change the result, for a build system.
   Strings pathsRead;
   /// Every path that preprocessing looked at, absent ones too. The graph also depends on the build

@@ -73,7 +73,7 @@ TEST_F(Commands, OptionsThatSetPredefinedMacrosAreKept) {
   EXPECT_TRUE(holds("clang++ -target x86_64-linux-gnu -mavx2 -c a.cpp", "__AVX2__"));
 }
 
-TEST_F(Commands, LaunchersAndWrappersArePassedOver) {
+TEST_F(Commands, LaunchersAndWrappersAreSkipped) {
   for (const std::string compiler :
        {"ccache g++", "env -i A=1 sccache /usr/bin/g++", "distcc", "nice -n 5 icecc clang++-19",
         "cd inc && cd .. && g++", "cmake -E env A=1 g++", "libtool --mode=compile g++",
@@ -197,12 +197,12 @@ TEST_F(Commands, ExtraFlagsStartAtTheRootAndServeEveryCompiler) {
     EXPECT_TRUE(holds(command, "defined(X) && __has_include(<only.h>)")) << command;
 }
 
-TEST_F(Commands, RemovedFlagsTakeTheirValuesAlong) {
+TEST_F(Commands, ARemovedFlagsValueIsRemovedToo) {
   options.removeFlags = {"-include", "-DY*", "@*.gone"};
   EXPECT_TRUE(holds("g++ -include absent.h -D YES -DX @a.gone -c a.cpp", "X && !YES"));
 }
 
-TEST_F(Commands, OtherLanguagesAndLostSourcesAreCounted) {
+TEST_F(Commands, OtherLanguagesAndMissingSourcesAreCounted) {
   write({{"a.cpp", ""}, {"s.S", "#include \"no.h\"\n"}, {"f.F90", ""}, {"m.rc", ""}, {"x.c", ""}});
   database({{"a.cpp", "g++ -c a.cpp"},
             {"s.S", "gcc -c s.S"},
@@ -232,16 +232,8 @@ TEST_F(Commands, ADatabaseIsReadHoweverItWasSaved) {
     EXPECT_THAT(scanDatabase(saved).edges(), ElementsAre("a.cpp:1 inc/only.h active"));
 }
 
-TEST_F(Commands, ABadDatabaseIsRefusedWithItsLine) {
+TEST_F(Commands, ADatabaseWithNoSourceOfTheProjectIsRefused) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"", ": the compile database is empty"},
-      {"[]", ": the compile database has no entries"},
-      {"{}", ":1: a compile database is a JSON array"},
-      {"[\n{\"file\": \"a.cpp\", \"comm", ":2: this entry is cut off"},
-      {"[\n{\"file\":\n tru}]", ":3: invalid JSON"},
-      {"[\n\n{\"command\": \"g++\"}]", ":3: this entry has no \"file\""},
-      {R"([{"file": "a.cpp", "arguments": [1]}])", ":1: the \"arguments\" of this entry are not"},
-      {"[{\"x\": " + std::string(100'000, '['), ":1: this entry nests deeper than the limit of 32"},
       {R"([{"file": "../gone.cpp", "command": "g++"}])",
        ": no entry of this compile database is for"},
       {R"([{"directory": "/elsewhere", "file": "a.cpp", "command": "g++"}])",

@@ -15,7 +15,7 @@ public:
       : state(state), tree(state.tree), classifier(classifier), options(options), log(log),
         fileIds(tree.size(), NoId), edgeIds(state.resolvedIncludes.size(), NoId) {}
 
-  IncludeGraph run(ArrayRef<NodeId> listed, std::vector<Profile> &unitOptions) {
+  IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
     const std::vector<ResolvedIncludeId> used = sortedIncludes();
     noteUnknownIncludes(used);
     for (const NodeId file : listed)
@@ -147,8 +147,8 @@ private:
       log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
   }
 
-  void addUnits(std::vector<Profile> &unitOptions) {
-    llvm::DenseMap<const Profile *, uint32_t> optionIds;
+  void addUnits(std::vector<CompileOptions> &unitOptions) {
+    llvm::DenseMap<const CompileOptions *, uint32_t> optionIds;
     for (const ScannedUnit &scanned : state.units) {
       if (scanned.unit.kind == UnitKind::ResolvedOnly)
         continue;
@@ -189,7 +189,7 @@ private:
 
 IncludeGraph assembleGraph(const ScanState &state, FileClassifier &classifier,
                            ArrayRef<NodeId> listed, const ScanOptions &options, ScanLog &log,
-                           std::vector<Profile> &unitOptions) {
+                           std::vector<CompileOptions> &unitOptions) {
   return GraphAssembler(state, classifier, options, log).run(listed, unitOptions);
 }
 

@@ -9,6 +9,6 @@ namespace layerlint {
 /// `listed` are the project's files. Adds the includes that were not found to `log`.
 IncludeGraph assembleGraph(const ScanState &state, FileClassifier &classifier,
                            ArrayRef<NodeId> listed, const ScanOptions &options, ScanLog &log,
-                           std::vector<Profile> &unitOptions);
+                           std::vector<CompileOptions> &unitOptions);
 
 } // namespace layerlint

@@ -6,18 +6,9 @@
 
 #include <memory>
 
-#if LLVM_VERSION_MAJOR >= 22
-#include <clang/Options/Options.h>
-#else
-#include <clang/Driver/Options.h>
-#endif
-
 namespace layerlint {
 
 #if LLVM_VERSION_MAJOR >= 22
-
-namespace clangopt = clang::options;
-inline const llvm::opt::OptTable &optionTable() { return clang::getDriverOptTable(); }
 
 /// An options object, as Clang's constructors take it.
 template <typename Options>
@@ -38,9 +29,6 @@ void adjustTarget(Target &target, Diagnostics &diagnostics, Options &language) {
 }
 
 #else
-
-namespace clangopt = clang::driver::options;
-inline const llvm::opt::OptTable &optionTable() { return clang::driver::getDriverOptTable(); }
 
 template <typename Options>
 const std::shared_ptr<Options> &passOptions(const std::shared_ptr<Options> &options) {

@@ -14,8 +14,8 @@ HeaderFinder::HeaderFinder(SourceTree &tree)
 
 HeaderFinder::~HeaderFinder() = default;
 
-void HeaderFinder::use(const Toolchain &nextToolchain, const Profile &nextProfile) {
-  if (profile != nullptr && profile->searchKey == nextProfile.searchKey)
+void HeaderFinder::use(const Toolchain &nextToolchain, const CompileOptions &nextProfile) {
+  if (profile != nullptr && profile->searchHash == nextProfile.searchHash)
     return;
   // Commands come sorted by search path, so old answers are rarely missed.
   constexpr size_t MostResults = 500'000;
@@ -25,7 +25,7 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const Profile &nextProfil
   }
   toolchain = &nextToolchain;
   profile = &nextProfile;
-  current = &searchPaths[profile->searchKey];
+  current = &searchPaths[profile->searchHash];
   if (current->number == NoId)
     current->number = pathsUsed++;
   session.reset();
@@ -36,7 +36,7 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const Profile &nextProfil
     lastBeside.clear();
   }
   // A search folder that appears, or a header map that does, changes answers of every name.
-  for (const SearchEntry &entry : profile->search)
+  for (const IncludeFolder &entry : profile->includeFolders)
     tree.find(SourceTree::Root, entry.path, CacheDependency::Kind);
 }
 
@@ -81,7 +81,7 @@ FoundHeader HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
 
 FoundHeader HeaderFinder::askClang(NameId header, uint32_t previousIndex) {
   if (!session)
-    session = std::make_unique<PreprocessorSession>(*toolchain, profile->search, *files);
+    session = std::make_unique<PreprocessorSession>(*toolchain, profile->includeFolders, *files);
   clang::HeaderSearch &headers = session->headerSearch();
   const std::string spelling = spellingOf(header);
   FoundHeader found{.baseName = tree.names().intern(baseName(spelling))};

@@ -29,7 +29,7 @@ public:
   ~HeaderFinder();
 
   /// Selects the search path for the calls that follow.
-  void use(const Toolchain &toolchain, const Profile &profile);
+  void use(const Toolchain &toolchain, const CompileOptions &profile);
 
   /// The first step for a quoted name.
   FoundHeader beside(NodeId folder, NameId header) {
@@ -67,7 +67,7 @@ private:
   SourceTree &tree;
   std::unique_ptr<clang::FileManager> files;
   const Toolchain *toolchain = nullptr;
-  const Profile *profile = nullptr;
+  const CompileOptions *profile = nullptr;
   bool acceptsBackslashes = false;
   /// Made on the first question that `current` cannot answer.
   std::unique_ptr<PreprocessorSession> session;

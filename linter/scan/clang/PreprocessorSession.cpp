@@ -22,7 +22,7 @@ namespace layerlint {
 namespace {
 
 std::shared_ptr<clang::HeaderSearchOptions> searchOptionsFor(const Toolchain &toolchain,
-                                                             ArrayRef<SearchEntry> search) {
+                                                             ArrayRef<IncludeFolder> search) {
   using namespace clang::frontend;
   static constexpr std::array<IncludeDirGroup, 5> Groups{Quoted, Angled, Angled, System, After};
 
@@ -30,11 +30,11 @@ std::shared_ptr<clang::HeaderSearchOptions> searchOptionsFor(const Toolchain &to
       std::make_shared<clang::HeaderSearchOptions>(toolchain.invocation->getHeaderSearchOpts());
   const std::vector<clang::HeaderSearchOptions::Entry> fromDriver =
       std::exchange(options->UserEntries, {});
-  for (const SearchEntry &entry : search) {
+  for (const IncludeFolder &entry : search) {
     StringRef path = entry.path;
     const bool isInSysroot = path.consume_front("=");
     options->AddPath(isInSysroot ? options->Sysroot + "/" + path.str() : path.str(),
-                     Groups[size_t(entry.group)], entry.group == SearchEntry::Group::Framework,
+                     Groups[size_t(entry.group)], entry.group == IncludeFolder::Group::Framework,
                      /*IgnoreSysRoot=*/true);
   }
   llvm::append_range(options->UserEntries, fromDriver);
@@ -76,7 +76,7 @@ private:
   size_t expansions = 0;
 };
 
-PreprocessorSession::PreprocessorSession(const Toolchain &toolchain, ArrayRef<SearchEntry> search,
+PreprocessorSession::PreprocessorSession(const Toolchain &toolchain, ArrayRef<IncludeFolder> search,
                                          clang::FileManager &files)
     : toolchain(toolchain), sourceManager(quiet.get(), files),
       languageOptions(toolchain.invocation->getLangOpts()),

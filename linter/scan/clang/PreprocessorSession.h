@@ -19,7 +19,7 @@ namespace layerlint {
 class PreprocessorSession {
 public:
   /// `toolchain` has an invocation.
-  PreprocessorSession(const Toolchain &toolchain, ArrayRef<SearchEntry> search,
+  PreprocessorSession(const Toolchain &toolchain, ArrayRef<IncludeFolder> search,
                       clang::FileManager &files);
   ~PreprocessorSession();
 

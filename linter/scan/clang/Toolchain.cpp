@@ -16,14 +16,14 @@ namespace layerlint {
 namespace {
 
 /// `aarch64-linux-gnu` for `aarch64-linux-gnu-g++-12`; empty if the name has no such prefix.
-std::string targetInName(const Dialect &dialect) {
+std::string targetInName(const DriverOptions &options) {
   std::string prefix =
-      clang::driver::ToolChain::getTargetAndModeFromProgramName(dialect.compiler).TargetPrefix;
+      clang::driver::ToolChain::getTargetAndModeFromProgramName(options.compiler).TargetPrefix;
   const bool isArchitecture = llvm::Triple(prefix).getArch() != llvm::Triple::UnknownArch;
   return isArchitecture || StringRef(prefix).contains('-') ? prefix : "";
 }
 
-/// Takes `--target` out of `flags`.
+/// Removes every `--target` from `flags`. Returns the last one's value, or else `target`.
 std::string takeTarget(Strings &flags, std::string target) {
   Strings others;
   for (size_t i = 0; i < flags.size(); ++i) {
@@ -47,32 +47,33 @@ bool namesProcessor(StringRef flag) {
   return (flag.starts_with("-m") && flag.contains('=')) || flag.starts_with("-mips");
 }
 
-/// For these, the driver starts a program to ask which device is installed.
+/// The driver must not see a GPU target: it would start a program to ask which device is installed.
 bool isGpuTarget(StringRef target) {
   const llvm::Triple triple(llvm::Triple::normalize(target));
   return triple.isNVPTX() || triple.isAMDGPU() || triple.isSPIRV() || triple.isDXIL();
 }
 
-Strings languageFlags(const Dialect &dialect) {
+Strings languageFlags(const DriverOptions &options) {
   static constexpr std::array<const char *, 4> Names{"c", "c++", "objective-c", "objective-c++"};
-  const bool wantsCxx = isCxx(dialect.language);
-  Strings flags{"-x", Names[size_t(dialect.language)]};
-  if (dialect.isMsvcStyle)
+  const bool wantsCxx = isCxx(options.language);
+  Strings flags{"-x", Names[size_t(options.language)]};
+  if (options.isMsvcStyle)
     flags = {wantsCxx ? "/TP" : "/TC"};
-  if (!dialect.standard.empty() && isCxxStandard(dialect.standard) == wantsCxx)
-    flags.push_back((dialect.isMsvcStyle ? "/std:" : "-std=") + dialect.standard);
+  if (!options.standard.empty() && isCxxStandard(options.standard) == wantsCxx)
+    flags.push_back((options.isMsvcStyle ? "/std:" : "-std=") + options.standard);
   return flags;
 }
 
-class ToolchainMaker {
+class ToolchainBuilder {
 public:
-  ToolchainMaker(SourceTree &tree, const Dialect &dialect, Toolchain &toolchain)
-      : tree(tree), dialect(dialect), toolchain(toolchain) {}
+  ToolchainBuilder(SourceTree &tree, const DriverOptions &options, Toolchain &toolchain)
+      : tree(tree), options(options), toolchain(toolchain) {}
 
-  /// Gives up the parts of the command that Clang rejects, the least important first.
+  /// If Clang rejects the options, tries again without the processor options, and then without the
+  /// target.
   void run() {
-    Strings flags = dialect.flags;
-    const std::string ownTarget = targetInName(dialect);
+    Strings flags = options.flags;
+    const std::string ownTarget = targetInName(options);
     const std::string target = takeTarget(flags, ownTarget);
     if (!ownTarget.empty()) {
       addCrossHeaders(ownTarget);
@@ -96,15 +97,15 @@ public:
 
 private:
   bool attempt(const std::string &target, const Strings &flags) {
-    // No config file: one could bring back the options that were sorted out.
+    // Clang's config files are turned off, since one could hold options that the filter forbids.
     Strings words{
-        dialect.compiler,      dialect.isMsvcStyle ? "--driver-mode=cl" : "--driver-mode=gcc",
+        options.compiler,      options.isMsvcStyle ? "--driver-mode=cl" : "--driver-mode=gcc",
         "--no-default-config", "-fsyntax-only",
         "-resource-dir",       ResourceFolder.str()};
     if (!target.empty())
       words.push_back("--target=" + target);
     llvm::append_range(words, flags);
-    llvm::append_range(words, languageFlags(dialect));
+    llvm::append_range(words, languageFlags(options));
     words.emplace_back("source");
     SmallVector<const char *, 32> arguments;
     for (const std::string &word : words)
@@ -116,7 +117,7 @@ private:
     diagnostics.onError = [&](const auto &error) {
       lastError = QuietDiagnostics::messageOf(error);
     };
-    clang::driver::Driver driver(dialect.compiler, llvm::sys::getDefaultTargetTriple(),
+    clang::driver::Driver driver(options.compiler, llvm::sys::getDefaultTargetTriple(),
                                  diagnostics.get(), "layerlint",
                                  makeFileSystem(tree, FileUse::Setup));
     driver.setCheckInputsExist(false);
@@ -137,7 +138,7 @@ private:
     if (!targetInfo)
       return false;
     toolchain.invocation = std::move(invocation);
-    if (!baseName(dialect.compiler).contains("clang"))
+    if (!baseName(options.compiler).contains("clang"))
       for (const std::string &libraries : compilation->getDefaultToolChain().getFilePaths())
         if (StringRef(libraries).contains("/gcc") && !StringRef(libraries).contains("/../../"))
           addIfPresent(libraries + "/include"); // omp.h, quadmath.h
@@ -149,26 +150,27 @@ private:
   }
 
   void addIfPresent(const std::string &folder) {
-    if (!llvm::is_contained(dialect.flags, "-nostdinc") && exists(folder))
+    if (!llvm::is_contained(options.flags, "-nostdinc") && exists(folder))
       toolchain.ownHeaders.push_back(folder);
   }
 
-  /// A GCC for Linux has its sysroot built in. Buildroot, crosstool-NG, conda and Arm keep it here.
+  /// A cross GCC for Linux needs no `--sysroot`, because the path is compiled into it. This looks
+  /// for the sysroot where Buildroot, crosstool-NG, conda and Arm put it.
   void addCrossSysroot(const std::string &target, Strings &flags) {
     for (const StringRef name : {"/sysroot", "/libc"}) {
-      const std::string sysroot = (folderOf(dialect.compiler) + "/../" + target + name).str();
+      const std::string sysroot = (folderOf(options.compiler) + "/../" + target + name).str();
       if (exists(sysroot + "/usr/include"))
-        flags.insert(flags.begin(), "--sysroot=" + sysroot); // The command's own comes later.
+        flags.insert(flags.begin(), "--sysroot=" + sysroot); // A later `--sysroot` wins.
     }
   }
 
   /// A bare-metal GCC keeps its C and C++ libraries in a folder named after the target.
   void addCrossHeaders(const std::string &target) {
     for (const StringRef home : {"/../", "/../lib/"}) {
-      const std::string include = (folderOf(dialect.compiler) + home + target + "/include").str();
+      const std::string include = (folderOf(options.compiler) + home + target + "/include").str();
       const NodeId versions =
           tree.find(SourceTree::Root, include + "/c++", CacheDependency::Content);
-      if (versions != NoId && isCxx(dialect.language)) {
+      if (versions != NoId && isCxx(options.language)) {
         const auto entries =
             llvm::expectedToStdOptional(tree.workspace().snapshot().list(tree[versions].path));
         if (entries && !entries->empty()) {
@@ -182,19 +184,19 @@ private:
   }
 
   SourceTree &tree;
-  const Dialect &dialect;
+  const DriverOptions &options;
   Toolchain &toolchain;
   std::string lastError;
 };
 
 } // namespace
 
-const Toolchain &Toolchains::get(const Profile &profile) {
+const Toolchain &Toolchains::get(const CompileOptions &options) {
   const std::scoped_lock lock(mutex);
-  auto [entry, added] = known.try_emplace(profile.dialectKey);
+  auto [entry, added] = known.try_emplace(options.driverHash);
   if (added) {
     entry->second.id = uint32_t(known.size());
-    ToolchainMaker(tree, profile.dialect, entry->second).run();
+    ToolchainBuilder(tree, options.driver, entry->second).run();
   }
   return entry->second;
 }

@@ -73,7 +73,7 @@ public:
     const Frame start{.folder = SourceTree::Root, .includer = &source, .depth = 1};
     const bool isSure = walk(evaluator->builtins(), start) &&
                         walk(evaluator->predefines(), start) &&
-                        walk(directiveCache.programOfText(unit->profile->prelude), start) &&
+                        walk(directiveCache.programOfText(unit->profile->predefines), start) &&
                         walk(*files[source.file].program, source);
     return isSure ? std::nullopt : fallbackReason;
   }

@@ -131,13 +131,13 @@ public:
 
   std::optional<std::string> run(const ScanUnit &unit, const Toolchain &toolchain,
                                  UnitRecorder &recorder) override {
-    PreprocessorSession session(toolchain, unit.profile->search, files);
+    PreprocessorSession session(toolchain, unit.profile->includeFolders, files);
     clang::SourceManager &sources = session.sources();
     const clang::FileEntryRef source = llvm::cantFail(files.getFileRef(unit.path));
     sources.setMainFileID(sources.createFileID(source, {}, clang::SrcMgr::C_User));
 
     clang::Preprocessor &preprocessor = session.startPreprocessor(isHeaderFile(unit.path));
-    preprocessor.setPredefines(preprocessor.getPredefines() + unit.profile->prelude);
+    preprocessor.setPredefines(preprocessor.getPredefines() + unit.profile->predefines);
     auto observer = std::make_unique<IncludeObserver>(tree, unit, recorder, preprocessor);
     session.diagnostics().onError = [&, watcher = observer.get()](const clang::Diagnostic &error) {
       if (!session.isExhausted()) // Any error after that is of the session's own making.

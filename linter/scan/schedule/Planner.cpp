@@ -18,36 +18,18 @@ Error foreignDatabase(StringRef database, StringRef root, StringRef example) {
                  "are elsewhere, pass --root");
 }
 
-DatabaseEntry entryFor(const FlagSet &set, const std::string &file) {
-  DatabaseEntry entry{.folder = set.folder, .file = file, .arguments = {"cc", "-c"}};
-  llvm::append_range(entry.arguments, set.flags);
-  return entry;
-}
-
-/// The object file that an entry writes, or an empty string if the entry does not say.
-std::string outputOf(const DatabaseEntry &entry) {
-  if (!entry.output.empty())
-    return entry.output;
-  for (const auto [index, argument] : llvm::enumerate(entry.arguments)) {
-    if (argument == "-o" && index + 1 < entry.arguments.size())
-      return entry.arguments[index + 1];
-    if (argument.starts_with("/Fo") || argument.starts_with("-Fo"))
-      return argument.substr(3);
-  }
-  return "";
-}
-
 } // namespace
 
 Planner::Planner(ScanState &state, FileClassifier &classifier, const ScanOptions &options,
                  const FlagEdits &edits, ArrayRef<NodeId> listed, ScanLog &log)
     : state(state), tree(state.tree), classifier(classifier), options(options), listed(listed),
-      log(log), profiles(tree, edits), defaultFlags{tree.workspace().root(), options.defaultFlags} {
-}
+      log(log), profiles(tree.workspace(), edits),
+      defaultFlags{tree.workspace().root(), options.defaultFlags} {}
 
 Planner::~Planner() = default;
 
-void Planner::addEntry(DatabaseEntry entry, const std::string &path, std::vector<ScanUnit> &units) {
+void Planner::addEntry(const DatabaseEntry &entry, const std::string &path,
+                       std::vector<ScanUnit> &units) {
   ++log.coverage.commands;
   const NodeId source = tree.findFile(path);
   if (source == NoId) {
@@ -63,8 +45,8 @@ void Planner::addEntry(DatabaseEntry entry, const std::string &path, std::vector
     ++log.coverage.excluded;
     return;
   }
-  ScanUnit unit{.source = source, .path = path, .folder = entry.folder, .output = outputOf(entry)};
-  Expected<const Profile *> profile = profiles.make(std::move(entry));
+  ScanUnit unit{.source = source, .path = path, .folder = entry.folder, .output = entry.output};
+  Expected<const CompileOptions *> profile = profiles.parse(entry);
   if (!profile) {
     ++log.coverage.failed;
     log.problems.add({.file = classifier.nameOf(source),
@@ -81,13 +63,13 @@ void Planner::addEntry(DatabaseEntry entry, const std::string &path, std::vector
 
 Error Planner::addDatabase(Database database, std::vector<ScanUnit> &units) {
   for (const DatabaseEntry &entry : database.entries)
-    profiles.learnPrecompiledHeader(entry);
+    profiles.recordPrecompiledHeader(entry);
 
   const Workspace &workspace = tree.workspace();
   const size_t firstUnit = units.size();
   const std::string example = profiles.sourceOf(database.entries.front());
   bool hasProjectSource = false, hasGeneratedSource = false;
-  for (DatabaseEntry &entry : database.entries) {
+  for (const DatabaseEntry &entry : database.entries) {
     const std::string path = profiles.sourceOf(entry);
     if (!hasProjectSource) {
       const std::optional<std::string> name = workspace.nameOf(realPath(path));
@@ -95,7 +77,7 @@ Error Planner::addDatabase(Database database, std::vector<ScanUnit> &units) {
       hasGeneratedSource = hasGeneratedSource || isGenerated;
       hasProjectSource = name && !isGenerated;
     }
-    addEntry(std::move(entry), path, units);
+    addEntry(entry, path, units);
   }
   if (!hasProjectSource && !hasGeneratedSource)
     return foreignDatabase(database.path, workspace.root(), example);
@@ -109,7 +91,7 @@ void Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
   for (const NodeId file : listed) {
     const std::string &path = tree[file].path;
     if (isSourceFile(path) && classifier.kindOf(file) == FileKind::Project)
-      addEntry(entryFor(set, path), path, units);
+      addEntry(makeEntry(set, path), path, units);
   }
 }
 
@@ -145,7 +127,7 @@ Error Planner::confirmCommandsReachProject() {
 }
 
 void Planner::collectBuiltFiles() {
-  auto add = [&](NodeId file, const Profile *profile) {
+  auto add = [&](NodeId file, const CompileOptions *profile) {
     builtPaths.push_back(tree[file].path);
     builtProfiles.push_back(profile);
   };
@@ -170,12 +152,12 @@ void Planner::collectBuiltFiles() {
       return flag.starts_with("-std=") && !isCxxStandard(flag);
     });
     builtPaths.emplace_back(isC ? "/any.c" : "/any.cpp");
-    const Profile *profile =
-        llvm::expectedToStdOptional(profiles.make(entryFor(defaultFlags, builtPaths.front())))
+    const CompileOptions *profile =
+        llvm::expectedToStdOptional(profiles.parse(makeEntry(defaultFlags, builtPaths.front())))
             .value_or(nullptr);
     builtProfiles.push_back(
         profile != nullptr ? profile
-                           : llvm::cantFail(profiles.make(entryFor({"/"}, builtPaths.front()))));
+                           : llvm::cantFail(profiles.parse(makeEntry({"/"}, builtPaths.front()))));
   }
 
   // Clang weighs every built file for every unbuilt one, which is wasted if there is no choice.
@@ -183,7 +165,7 @@ void Planner::collectBuiltFiles() {
     builtPaths.resize(1);
 
   // The choices that the cache remembers also rest on which files have the same flags.
-  llvm::DenseMap<const Profile *, uint32_t> numbers;
+  llvm::DenseMap<const CompileOptions *, uint32_t> numbers;
   std::string listing;
   for (const auto [path, profile] : llvm::zip(builtPaths, builtProfiles)) {
     builtFlagSets.push_back(numbers.try_emplace(profile, numbers.size()).first->second);
@@ -249,7 +231,7 @@ std::vector<ScanUnit> Planner::unbuiltFiles() {
     const std::string &path = tree[file].path;
     const bool isExcluded = classifier.kindOf(file) == FileKind::Excluded;
     log.coverage.inferredFiles += isExcluded ? 0 : 1;
-    units.push_back({file, path, &profiles.transfer(*builtProfiles[state.nearestBuilt[file]], path),
+    units.push_back({file, path, &profiles.forFile(*builtProfiles[state.nearestBuilt[file]], path),
                      isExcluded ? UnitKind::ResolvedOnly : UnitKind::Inferred});
   }
   return units;

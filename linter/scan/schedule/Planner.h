@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/BuildInputs.h"
-#include "commands/ProfileMaker.h"
+#include "commands/CommandParser.h"
 #include "scan/state/ProblemLog.h"
 #include "scan/state/ScanState.h"
 #include "support/SparseSet.h"
@@ -39,7 +39,7 @@ public:
 private:
   Error addDatabase(Database database, std::vector<ScanUnit> &units);
   void addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units);
-  void addEntry(DatabaseEntry entry, const std::string &path, std::vector<ScanUnit> &units);
+  void addEntry(const DatabaseEntry &entry, const std::string &path, std::vector<ScanUnit> &units);
   void collectBuiltFiles();
   std::vector<NodeId> unreadFiles();
   void findNearestBuilt(ArrayRef<NodeId> files);
@@ -50,7 +50,7 @@ private:
   const ScanOptions &options;
   ArrayRef<NodeId> listed;
   ScanLog &log;
-  ProfileMaker profiles;
+  CommandParser profiles;
 
   struct GeneratedOnlyDatabase {
     std::string database, example;
@@ -61,7 +61,7 @@ private:
   /// For a project in which no command has usable flags, or which has only headers.
   FlagSet defaultFlags;
   Strings builtPaths;
-  std::vector<const Profile *> builtProfiles;
+  std::vector<const CompileOptions *> builtProfiles;
   /// Numbers the distinct profiles.
   std::vector<uint32_t> builtFlagSets;
   std::unique_ptr<NearestCommand> nearest;

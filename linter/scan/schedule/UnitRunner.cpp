@@ -10,7 +10,7 @@ namespace layerlint {
 namespace {
 
 uint64_t keyOf(const ScanUnit &unit) {
-  const std::array<uint64_t, 4> identity{unit.profile->key, unit.source, uint64_t(unit.kind),
+  const std::array<uint64_t, 4> identity{unit.profile->hash, unit.source, uint64_t(unit.kind),
                                          llvm::xxh3_64bits(unit.path)};
   const StringRef bytes(reinterpret_cast<const char *>(identity.data()), sizeof identity);
   return llvm::xxh3_64bits(bytes) >> 1; // DenseMap reserves the two highest keys.
@@ -105,7 +105,7 @@ void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
     shared = std::make_unique<Shared>(state.tree);
   // Neighbours then share a toolchain and a search path, and with them most answers.
   std::ranges::stable_sort(pending, {}, [](const ScannedUnit *scanned) {
-    return std::pair(scanned->unit.profile->dialectKey, scanned->unit.profile->searchKey);
+    return std::pair(scanned->unit.profile->driverHash, scanned->unit.profile->searchHash);
   });
   std::mutex progressMutex;
   size_t done = 0;

@@ -1,7 +1,7 @@
 // One run of the preprocessor, and what it tells. This is all that an engine and the cache know.
 #pragma once
 
-#include "commands/Profile.h"
+#include "commands/CompileOptions.h"
 #include "scan/tree/SourceTree.h"
 
 namespace layerlint {
@@ -20,7 +20,7 @@ struct ScanUnit {
   NodeId source;
   /// The source as the command names it. If that is a symlink, quoted names start beside it.
   std::string path;
-  const Profile *profile = nullptr;
+  const CompileOptions *profile = nullptr;
   UnitKind kind = UnitKind::Command;
   /// The working folder and the object file of a compile command.
   std::string folder, output;

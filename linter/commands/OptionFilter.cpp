@@ -1,6 +1,6 @@
-#include "commands/Options.h"
+#include "commands/OptionFilter.h"
 
-#include "scan/clang/Compat.h"
+#include "commands/ClangOptionTable.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -18,8 +18,8 @@ bool isAnyOf(const Option &option, std::initializer_list<unsigned> ids) {
   return llvm::any_of(ids, [&](unsigned id) { return option.matches(id); });
 }
 
-std::optional<SearchEntry::Group> searchGroupOf(const Option &option) {
-  using Group = SearchEntry::Group;
+std::optional<IncludeFolder::Group> includeGroupOf(const Option &option) {
+  using Group = IncludeFolder::Group;
   if (option.matches(OPT_I))
     return Group::Angled;
   if (option.matches(OPT_iquote))
@@ -34,7 +34,7 @@ std::optional<SearchEntry::Group> searchGroupOf(const Option &option) {
   return std::nullopt;
 }
 
-/// Options for the driver whose value is a folder.
+/// Whether an option is for the driver and has a folder as its value.
 bool namesToolchainFolder(const Option &option) {
   return isAnyOf(option, {OPT__sysroot_EQ, OPT_isysroot, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ,
                           OPT_iprefix, OPT_iframework, OPT_cxx_isystem, OPT_stdlibxx_isystem,
@@ -42,8 +42,9 @@ bool namesToolchainFolder(const Option &option) {
                           OPT__SLASH_winsdkdir});
 }
 
-/// Options for the driver that set a predefined macro, a language feature or the default headers.
-bool shapesDialect(const Option &option) {
+/// Whether an option makes the driver change a predefined macro, a language feature or the default
+/// include folders.
+bool affectsPreprocessing(const Option &option) {
   const StringRef name = option.getName();
   if (name.contains("module") || name.contains("offload") || name.contains("sycl") ||
       name.contains("pch") || name.contains("profile") || option.matches(OPT_mllvm))
@@ -75,6 +76,12 @@ bool shapesDialect(const Option &option) {
                           OPT_fmsc_version,
                           OPT_fms_compatibility_version,
                           OPT_fobjc_runtime_EQ,
+                          OPT_ftemplate_depth_EQ,
+                          OPT_fconstexpr_depth_EQ,
+                          OPT_fconstexpr_steps_EQ,
+                          OPT_fbracket_depth_EQ,
+                          OPT_fpack_struct_EQ,
+                          OPT_fvisibility_EQ,
                           OPT__SLASH_M_Group,
                           OPT__SLASH_O,
                           OPT__SLASH_EH,
@@ -89,12 +96,14 @@ bool shapesDialect(const Option &option) {
                           OPT__SLASH_Zc_wchar_t_});
 }
 
-/// People write `-I include` as one line of compile_flags.txt, or as one item of `flags`.
+/// An option's value without leading spaces. It has them when `-I include` is written as one line
+/// of compile_flags.txt, or as one item of `flags`.
 StringRef valueOf(const Arg &argument) {
   return argument.getNumValues() > 0 ? StringRef(argument.getValue()).ltrim(' ') : "";
 }
 
-/// As Clang does: the body ends at a line break, and a final backslash splices nothing away.
+/// The `#define` line for the value of `-D`. As in Clang, the macro ends at a line break, and a
+/// final backslash does not join the next line to it.
 std::string defineDirective(StringRef value) {
   value = value.take_until([](char c) { return c == '\n' || c == '\r'; });
   const auto [name, body] = value.split('=');
@@ -103,13 +112,14 @@ std::string defineDirective(StringRef value) {
       .str();
 }
 
-class OptionSorter {
+class OptionFilter {
 public:
-  OptionSorter(const OptionContext &context, KeptOptions &kept) : context(context), kept(kept) {}
+  OptionFilter(const OptionContext &context, FilteredOptions &kept)
+      : context(context), kept(kept) {}
 
-  void sort(ArrayRef<std::string> arguments) {
+  void run(ArrayRef<std::string> arguments) {
     parse(arguments, context.isMsvcStyle ? CLOption : ClangOption);
-    // The driver puts these after its own, whatever their place in the command.
+    // Clang's driver puts forwarded options (`/clang:`, `-Xclang`, `-Wp,`) after all the others.
     parse(std::exchange(forClang, {}), ClangOption);
     onlyPreprocessorOptions = true;
     parse(std::exchange(forFrontend, {}), ClangOption | CC1Option);
@@ -125,22 +135,22 @@ private:
     for (unsigned next = 0; next < words.size();) {
       const unsigned first = next;
       std::unique_ptr<Arg> argument =
-          optionTable().ParseOneArg(list, next, llvm::opt::Visibility(visibility));
+          clangOptionTable().ParseOneArg(list, next, llvm::opt::Visibility(visibility));
       // One list of `extra_flags` serves every compiler, so `-isystem` must work with cl too.
-      const bool isForeign = argument && visibility == CLOption && context.acceptsGnuOptions &&
-                             argument->getOption().matches(OPT_UNKNOWN);
-      if (isForeign)
+      const bool isGnuOption = argument && visibility == CLOption && context.acceptsGnuOptions &&
+                               argument->getOption().matches(OPT_UNKNOWN);
+      if (isGnuOption)
         argument =
-            optionTable().ParseOneArg(list, next = first, llvm::opt::Visibility(ClangOption));
+            clangOptionTable().ParseOneArg(list, next = first, llvm::opt::Visibility(ClangOption));
       if (!argument)
         break;
       const ArrayRef<const char *> written = ArrayRef(words).slice(first, next - first);
-      // Warnings are most of a command, and each would be tested against every list here.
+      // Warning options make up most of a command, so they are dropped before the slower tests.
       if (argument->getOption().matches(OPT_W_Group) || isRemoved(written))
         continue;
       if (!keepForPreprocessor(*argument) && !onlyPreprocessorOptions)
         keepForDriver(*argument, written,
-                      context.isMsvcStyle && (isForeign || visibility == ClangOption));
+                      context.isMsvcStyle && (isGnuOption || visibility == ClangOption));
     }
   }
 
@@ -155,9 +165,9 @@ private:
   bool keepForPreprocessor(const Arg &argument) {
     const Option &option = argument.getOption();
     const StringRef value = valueOf(argument);
-    if (const std::optional<SearchEntry::Group> group = searchGroupOf(option)) {
-      // A leading '=' stands for the sysroot, which only the toolchain knows.
-      kept.search.push_back(
+    if (const std::optional<IncludeFolder::Group> group = includeGroupOf(option)) {
+      // A leading '=' stands for the sysroot, which is not known until the driver has run.
+      kept.includeFolders.push_back(
           {*group, value.starts_with("=") ? value.str() : context.absolute(value)});
     } else if (option.matches(OPT_D)) {
       std::string definition = value.str();
@@ -184,7 +194,7 @@ private:
     const Option &option = argument.getOption();
     Strings flags;
     if (option.matches(OPT_x)) {
-      // Intel's compilers name a processor this way, as in -xHost and -xCORE-AVX2.
+      // A value with capitals is no language: Intel's compilers name a processor so, as in -xHost.
       if (llvm::none_of(valueOf(argument), llvm::isUpper))
         kept.language = valueOf(argument);
     } else if (isAnyOf(option, {OPT__SLASH_TP, OPT__SLASH_Tp})) {
@@ -195,15 +205,15 @@ private:
       kept.standard = argument.getValue();
     } else if (namesToolchainFolder(option)) {
       flags = {argument.getSpelling().str() + context.absolute(valueOf(argument))};
-    } else if (shapesDialect(option)) {
+    } else if (affectsPreprocessing(option)) {
       flags.assign(written.begin(), written.end());
     }
     for (const std::string &flag : flags)
-      kept.dialectFlags.push_back(needsEscape ? "/clang:" + flag : flag);
+      kept.driverFlags.push_back(needsEscape ? "/clang:" + flag : flag);
   }
 
   const OptionContext &context;
-  KeptOptions &kept;
+  FilteredOptions &kept;
   Strings forClang, forFrontend;
   bool onlyPreprocessorOptions = false;
 };
@@ -218,8 +228,9 @@ std::string OptionContext::absolute(StringRef path) const {
   return folderExists ? joined : tidyPath(joined);
 }
 
-void keepOptions(ArrayRef<std::string> arguments, const OptionContext &context, KeptOptions &kept) {
-  OptionSorter(context, kept).sort(arguments);
+void filterOptions(ArrayRef<std::string> arguments, const OptionContext &context,
+                   FilteredOptions &kept) {
+  OptionFilter(context, kept).run(arguments);
 }
 
 } // namespace layerlint

@@ -1,4 +1,4 @@
-#include "commands/Profile.h"
+#include "commands/CompileOptions.h"
 
 #include "support/Paths.h"
 
@@ -6,23 +6,23 @@
 
 namespace layerlint {
 
-void Profile::seal() {
-  std::string text{char(dialect.isMsvcStyle), char(dialect.language)};
+void CompileOptions::computeHashes() {
+  std::string text{char(driver.isMsvcStyle), char(driver.language)};
   auto add = [&](StringRef part) { (text += part) += '\0'; };
-  add(dialect.compiler);
-  add(dialect.standard);
-  for (const std::string &flag : dialect.flags)
+  add(driver.compiler);
+  add(driver.standard);
+  for (const std::string &flag : driver.flags)
     add(flag);
-  dialectKey = llvm::xxh3_64bits(text);
+  driverHash = llvm::xxh3_64bits(text);
 
-  for (const SearchEntry &entry : search) {
-    text += char(entry.group);
-    add(entry.path);
+  for (const IncludeFolder &folder : includeFolders) {
+    text += char(folder.group);
+    add(folder.path);
   }
-  searchKey = llvm::xxh3_64bits(text);
+  searchHash = llvm::xxh3_64bits(text);
 
-  add(prelude);
-  key = llvm::xxh3_64bits(text);
+  add(predefines);
+  hash = llvm::xxh3_64bits(text);
 }
 
 std::optional<Language> languageOfFile(StringRef path) {

@@ -16,22 +16,22 @@ std::string randomPathInFewFolders(std::mt19937 &random, size_t stemCount) {
   return path + Extensions[random() % Extensions.size()];
 }
 
-TEST(NearestCommand, SharedAnswersHaveTheFlagsOfClangsOwnChoice) {
+TEST(NearestCommand, AReusedChoiceHasTheSameOptionsAsClangsChoice) {
   size_t sharedAnswers = 0;
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
     Strings built;
-    std::vector<uint32_t> flagSets;
+    std::vector<uint32_t> optionIds;
     for (int count = 0; count < 10; ++count) {
       built.push_back(randomPathInFewFolders(random, 4));
-      flagSets.push_back(random() % 8 == 0 ? 0 : uint32_t(built.back()[3]));
+      optionIds.push_back(random() % 8 == 0 ? 0 : uint32_t(built.back()[3]));
     }
-    NearestCommand remembering(built, flagSets);
+    NearestCommand reusing(built, optionIds);
     for (int count = 0; count < 30; ++count) {
       const std::string file = randomPathInFewFolders(random, 8);
-      const uint32_t own = NearestCommand(built, flagSets).find(file);
-      const uint32_t answer = remembering.find(file);
-      ASSERT_EQ(flagSets[answer], flagSets[own]) << "seed " << seed << ", " << file;
+      const uint32_t own = NearestCommand(built, optionIds).find(file);
+      const uint32_t answer = reusing.find(file);
+      ASSERT_EQ(optionIds[answer], optionIds[own]) << "seed " << seed << ", " << file;
       sharedAnswers += answer != own ? 1 : 0;
     }
   }

@@ -1,5 +1,6 @@
-#include "commands/ProfileMaker.h"
+#include "commands/CommandParser.h"
 
+#include "commands/Nvcc.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -14,7 +15,7 @@ std::optional<StringRef> withoutPchSuffix(StringRef path) {
   return std::nullopt;
 }
 
-/// Takes out what differs between the commands of one target: the source and the outputs.
+/// Removes the source and the outputs, so that the commands of one target have equal arguments.
 void dropPerFileWords(Strings &arguments, StringRef file) {
   const StringRef name = file.substr(file.find_last_of("/\\") + 1);
   Strings kept;
@@ -22,13 +23,14 @@ void dropPerFileWords(Strings &arguments, StringRef file) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     const StringRef word = arguments[i];
     const StringRef before = kept.empty() ? "" : StringRef(kept.back());
-    const bool isPassedOn =
+    const bool isValueOfOption =
         before.starts_with("-X") || before == "-include" || before == "-imacros";
-    if (!isPassedOn && (word == "-o" || word == "-MF" || word == "-MT" || word == "-MQ"))
+    if (!isValueOfOption && (word == "-o" || word == "-MF" || word == "-MT" || word == "-MQ"))
       ++i;
-    else if (isPassedOn || (word != file && (word.starts_with("-") || word.contains('=') ||
-                                             word.starts_with("/FI") || word.starts_with("/T") ||
-                                             !endsWithPath(word, name))))
+    else if (isValueOfOption ||
+             (word != file &&
+              (word.starts_with("-") || word.contains('=') || word.starts_with("/FI") ||
+               word.starts_with("/T") || !endsWithPath(word, name))))
       kept.push_back(std::move(arguments[i]));
   }
   arguments = std::move(kept);
@@ -53,7 +55,8 @@ std::optional<Language> chooseLanguage(StringRef stated, StringRef file, StringR
   return std::nullopt;
 }
 
-/// GPU sources are read as their host side, which needs no SDK to be found.
+/// The macros that a CUDA or HIP compiler predefines. GPU sources are read as plain C++ with these
+/// macros, because Clang's own CUDA and HIP modes need the vendor's SDK.
 std::string gpuMacros(const CommandLine &command, StringRef language, StringRef file) {
   std::string macros = command.family == CompilerFamily::Nvcc ? "#define __NVCC__ 1\n" : "";
   if (language == "hip" || extensionOf(file) == ".hip")
@@ -65,21 +68,19 @@ std::string gpuMacros(const CommandLine &command, StringRef language, StringRef 
 
 } // namespace
 
-std::string ProfileMaker::sourceOf(const DatabaseEntry &entry) {
-  const bool hasWindowsSeparators = StringRef(entry.file).contains('\\') &&
-                                    tree.findFile(joinPath(entry.folder, entry.file)) == NoId;
+std::string CommandParser::sourceOf(const DatabaseEntry &entry) {
+  const bool hasWindowsSeparators =
+      StringRef(entry.file).contains('\\') && !paths.isFile(joinPath(entry.folder, entry.file));
   return OptionContext{.folder = entry.folder,
                        .isMsvcStyle = hasWindowsSeparators,
-                       .folderExists = entry.file.starts_with('/') || tree.isFolder(entry.folder)}
+                       .folderExists = isAbsolute(entry.file) || paths.isFolder(entry.folder)}
       .absolute(entry.file);
 }
 
-void ProfileMaker::learnPrecompiledHeader(const DatabaseEntry &entry) {
+void CommandParser::recordPrecompiledHeader(const DatabaseEntry &entry) {
   if (!isHeaderFile(entry.file))
     return;
   StringRef output = entry.output;
-  if (auto flag = llvm::find(entry.arguments, "-o"); entry.arguments.end() - flag >= 2)
-    output = flag[1];
   // GCC also accepts a folder of variants, which qmake uses: app.gch/c++.
   if (folderOf(output).ends_with(".gch"))
     output = folderOf(output);
@@ -87,16 +88,17 @@ void ProfileMaker::learnPrecompiledHeader(const DatabaseEntry &entry) {
   precompiledHeaders.try_emplace(name, sourceOf(entry));
 }
 
-std::string ProfileMaker::forcedIncludes(const KeptOptions &kept, const OptionContext &context) {
+std::string CommandParser::forcedIncludes(const FilteredOptions &kept,
+                                          const OptionContext &context) {
   std::string directives;
   auto include = [&](StringRef header) { directives += ("#include \"" + header + "\"\n").str(); };
-  // The working folder comes first, then the search path. A header that is in neither may exist
-  // only in its precompiled form, as in Meson's builds.
+  // A compiler looks for a forced header in its working folder, then in the include folders. In
+  // Meson's builds only the precompiled form is there, so the header's own command is tried last.
   auto locate = [&](StringRef name) -> std::optional<std::string> {
-    if (std::string path = context.absolute(name); tree.findFile(path) != NoId)
+    if (std::string path = context.absolute(name); paths.isFile(path))
       return path;
-    for (const SearchEntry &entry : kept.search)
-      if (tree.findFile(joinPath(entry.path, name)) != NoId)
+    for (const IncludeFolder &folder : kept.includeFolders)
+      if (isAbsolute(folder.path) && paths.isFile(joinPath(folder.path, name)))
         return name.str();
     if (auto known = precompiledHeaders.find(baseName(name)); known != precompiledHeaders.end())
       return known->second;
@@ -122,7 +124,7 @@ std::string ProfileMaker::forcedIncludes(const KeptOptions &kept, const OptionCo
   return directives;
 }
 
-std::string ProfileMaker::locateCompiler(const CommandLine &command) {
+std::string CommandParser::locateCompiler(const CommandLine &command) {
   const bool hasFolder = StringRef(command.compiler).contains('/');
   const std::string written =
       hasFolder ? joinPath(command.folder, command.compiler) : command.compiler;
@@ -131,58 +133,60 @@ std::string ProfileMaker::locateCompiler(const CommandLine &command) {
     std::string path = written;
     if (!hasFolder) {
       const llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(written);
-      path = found && found->starts_with('/') ? *found : joinPath("/usr/bin", written);
+      path = found && isAbsolute(*found) ? *found : joinPath("/usr/bin", written);
     }
-    // The name tells the target; the folder that a symlink leads to holds the headers.
-    entry->second = joinPath(folderOf(realPath(path)), baseName(path));
+    // If the compiler is a symlink, its own name gives the target, and the headers are near the
+    // file that it leads to.
+    entry->second = joinPath(folderOf(workspace.snapshot().realPath(path)), baseName(path));
   }
   return entry->second;
 }
 
-const Profile &ProfileMaker::keep(Profile profile) {
-  profile.seal();
-  const uint64_t key = profile.key;
-  return profiles.try_emplace(key, std::move(profile)).first->second;
+const CompileOptions &CommandParser::intern(CompileOptions options) {
+  options.computeHashes();
+  const uint64_t hash = options.hash;
+  return byHash.try_emplace(hash, std::move(options)).first->second;
 }
 
-const Profile *ProfileMaker::build(const CommandLine &command, StringRef file) {
+const CompileOptions *CommandParser::parseOptions(const CommandLine &command, StringRef file) {
   const bool isNvcc = command.family == CompilerFamily::Nvcc;
   const OptionContext context{command.folder, command.family == CompilerFamily::Msvc, edits.removed,
-                              tree.isFolder(command.folder)};
-  KeptOptions kept, extra;
-  keepOptions(isNvcc ? translateNvcc(command.arguments) : command.arguments, context, kept);
-  const OptionContext extraContext{.folder = tree.workspace().root(),
-                                   .isMsvcStyle = context.isMsvcStyle,
-                                   .acceptsGnuOptions = true};
-  keepOptions(edits.added, extraContext, kept);
+                              paths.isFolder(command.folder)};
+  FilteredOptions kept, extra;
+  filterOptions(isNvcc ? translateNvcc(command.arguments) : command.arguments, context, kept);
+  const OptionContext extraContext{
+      .folder = workspace.root(), .isMsvcStyle = context.isMsvcStyle, .acceptsGnuOptions = true};
+  filterOptions(edits.added, extraContext, kept);
 
-  // What `extra_flags` forces in is relative to the root, so it is located apart.
-  keepOptions(edits.added, extraContext, extra);
+  // An `-include` in `extra_flags` is relative to the root and not to the command's folder, so it
+  // is taken out of `kept` and looked up separately.
+  filterOptions(edits.added, extraContext, extra);
   kept.forcedIncludes.resize(kept.forcedIncludes.size() - extra.forcedIncludes.size());
   kept.precompiledHeaders.resize(kept.precompiledHeaders.size() - extra.precompiledHeaders.size());
 
   const std::optional<Language> language = chooseLanguage(kept.language, file, command.compiler);
   if (!language)
     return nullptr;
-  Profile profile{.dialect = {locateCompiler(command), context.isMsvcStyle, *language,
-                              kept.standard, kept.dialectFlags},
-                  .search = kept.search,
-                  .prelude = gpuMacros(command, kept.language, file) + kept.macros +
-                             forcedIncludes(kept, context) + forcedIncludes(extra, extraContext)};
+  CompileOptions options{.driver = {locateCompiler(command), context.isMsvcStyle, *language,
+                                    kept.standard, kept.driverFlags},
+                         .includeFolders = kept.includeFolders,
+                         .predefines = gpuMacros(command, kept.language, file) + kept.macros +
+                                       forcedIncludes(kept, context) +
+                                       forcedIncludes(extra, extraContext)};
   if (isNvcc)
     for (const StringRef folder : {"../include", "../include/cccl"})
-      profile.search.push_back(
-          {SearchEntry::Group::After, joinPath(folderOf(profile.dialect.compiler), folder)});
-  return &keep(std::move(profile));
+      options.includeFolders.push_back(
+          {IncludeFolder::Group::After, joinPath(folderOf(options.driver.compiler), folder)});
+  return &intern(std::move(options));
 }
 
-Expected<const Profile *> ProfileMaker::make(DatabaseEntry entry) {
-  CommandLine command = findCompiler(std::move(entry.folder), std::move(entry.arguments));
+Expected<const CompileOptions *> CommandParser::parse(const DatabaseEntry &entry) {
+  CommandLine command = findCompiler(entry.folder, entry.words());
   std::erase_if(command.arguments, [&](StringRef word) {
     return word.starts_with("@") &&
            llvm::any_of(edits.removed, [&](const auto &pattern) { return pattern.match(word); });
   });
-  if (Error error = expandResponseFiles(tree.workspace().snapshot(), command, filesRead)) {
+  if (Error error = responses.expand(command)) {
     if (languageOfFile(entry.file) || isHeaderFile(entry.file))
       return error;
     llvm::consumeError(std::move(error));
@@ -190,25 +194,25 @@ Expected<const Profile *> ProfileMaker::make(DatabaseEntry entry) {
   }
   dropPerFileWords(command.arguments, entry.file);
 
-  std::string options = command.folder + '\0' + command.compiler + '\0';
-  options += extensionOf(entry.file);
+  std::string words = command.folder + '\0' + command.compiler + '\0';
+  words += extensionOf(entry.file);
   for (const std::string &argument : command.arguments)
-    (options += '\0') += argument;
-  auto [known, added] = byOptions.try_emplace(options);
+    (words += '\0') += argument;
+  auto [known, added] = byWords.try_emplace(words);
   if (added)
-    known->second = build(command, entry.file);
+    known->second = parseOptions(command, entry.file);
   return known->second;
 }
 
-const Profile &ProfileMaker::transfer(const Profile &profile, StringRef file) {
-  const Language language = languageOfFile(file).value_or(profile.dialect.language);
-  if (language == profile.dialect.language)
-    return profile;
-  const Profile *&known = transferred[{&profile, language}];
+const CompileOptions &CommandParser::forFile(const CompileOptions &options, StringRef file) {
+  const Language language = languageOfFile(file).value_or(options.driver.language);
+  if (language == options.driver.language)
+    return options;
+  const CompileOptions *&known = byLanguage[{&options, language}];
   if (known == nullptr) {
-    Profile changed = profile;
-    changed.dialect.language = language;
-    known = &keep(std::move(changed));
+    CompileOptions changed = options;
+    changed.driver.language = language;
+    known = &intern(std::move(changed));
   }
   return *known;
 }

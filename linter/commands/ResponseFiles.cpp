@@ -1,0 +1,74 @@
+#include "commands/ResponseFiles.h"
+
+#include "support/Encoding.h"
+#include "support/InputError.h"
+#include "support/Limits.h"
+#include "support/Paths.h"
+
+namespace layerlint {
+
+const ResponseFiles::File &ResponseFiles::load(StringRef path) {
+  auto [known, isNew] = files.try_emplace(path);
+  File &file = known->second;
+  if (!isNew)
+    return file;
+  std::string real = snapshot.realPath(path);
+  if (const EntryKind kind = snapshot.entryAt(real).kind;
+      kind == EntryKind::Absent || kind == EntryKind::Link)
+    return file;
+  if (Error error = snapshot.readInto(real, limits::ResponseFileBytes, file.text))
+    file.failure = causeOf(std::move(error));
+  normalizeSource(file.text);
+  file.realPath = realPaths.emplace_back(std::move(real));
+  return file;
+}
+
+Error ResponseFiles::expandFile(Expansion &expansion, StringRef name, StringRef parentFolder,
+                                size_t depth) {
+  // CMake names a module map that only the build writes. It holds nothing about includes.
+  if (name.ends_with(".modmap"))
+    return Error::success();
+  // GCC looks for a nested file in the command's folder, and Clang beside the file that names it.
+  const File *file = &load(joinPath(expansion.command.folder, name));
+  if (file->realPath.empty())
+    file = &load(joinPath(parentFolder, name));
+  if (file->realPath.empty())
+    return failure("the response file " + name + " does not exist");
+  if (!file->failure.empty())
+    return failure("the response file " + name + " " + file->failure);
+  if (depth == limits::Nesting || ++expansion.files > limits::IncludedFiles)
+    return failure("the response file " + name + " nests without end");
+  expansion.bytes += file->text.size();
+  if (expansion.bytes > limits::ResponseFileBytes)
+    return failure("its response files are larger than the limit of " +
+                   Twine(limits::ResponseFileBytes / limits::MiB) + " MiB");
+  return expandWords(expansion, splitWords(file->text, expansion.command.family),
+                     folderOf(file->realPath), depth + 1);
+}
+
+Error ResponseFiles::expandWords(Expansion &expansion, Strings words, StringRef parentFolder,
+                                 size_t depth) {
+  const bool isNvcc = expansion.command.family == CompilerFamily::Nvcc;
+  for (size_t i = 0; i < words.size(); ++i) {
+    StringRef name = words[i];
+    if (isNvcc && (name == "--options-file" || name == "-optf") && i + 1 < words.size()) {
+      name = words[++i];
+    } else if (!name.consume_front("@") && !(isNvcc && name.consume_front("--options-file="))) {
+      expansion.words.push_back(std::move(words[i]));
+      continue;
+    }
+    if (Error error = expandFile(expansion, name, parentFolder, depth))
+      return error;
+  }
+  return Error::success();
+}
+
+Error ResponseFiles::expand(CommandLine &command) {
+  Expansion expansion{command};
+  expansion.words.reserve(command.arguments.size());
+  Error error = expandWords(expansion, std::move(command.arguments), command.folder, 0);
+  command.arguments = std::move(expansion.words);
+  return error;
+}
+
+} // namespace layerlint
