@@ -1,3 +1,4 @@
+// Adjacency lists and strongly connected components, for graphs of any kind of node.
 #pragma once
 
 #include "support/Basics.h"
@@ -10,7 +11,7 @@ struct Arc {
   uint32_t to;
 };
 
-/// The arcs that leave each node, as indices into the arc list, in its order.
+/// Adjacency lists: for each node, the indices of the arcs that leave it, in ascending order.
 class Adjacency {
 public:
   Adjacency(uint32_t nodeCount, ArrayRef<Arc> arcs);
@@ -23,8 +24,8 @@ private:
   std::vector<uint32_t> first, order;
 };
 
-/// Numbers the strongly connected sets, so that no arc leads to a higher number. An arc lies on a
-/// cycle exactly when both of its ends have one number.
+/// Returns the number of each node's strongly connected component. No arc leads to a higher number,
+/// and an arc lies on a cycle exactly when both of its ends have the same number.
 std::vector<uint32_t> stronglyConnectedSets(uint32_t nodeCount, ArrayRef<Arc> arcs);
 
 } // namespace layerlint

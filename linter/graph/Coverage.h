@@ -1,11 +1,20 @@
-// How much of the project a run saw, and why not all of it.
+// How much of the project a run could check, and why not all of it.
+//
+// layerlint has four kinds of message, which differ in whose fault they report and in what follows:
+//
+//   InputError       Input that cannot be used, such as a bad config. The run stops (exit code 2).
+//   Problem          Code that could not be read, such as a missing header. The run goes on, but
+//                    is incomplete (exit code 3). As a note, it does not affect the exit code.
+//   Finding          Code that breaks one of the project's rules (exit code 1).
+//   UnitDiagnostic   The scanner's cached record of an error in one unit. It becomes a Problem.
 #pragma once
 
 #include "support/Basics.h"
 
 namespace layerlint {
 
-/// One cause, however often it occurs, with its first occurrence as the example.
+/// Something that kept a run from checking code. All occurrences of one cause make one problem,
+/// which has the location of the first.
 struct Problem {
   /// A project name, or an absolute path outside the project; empty if it concerns no file.
   std::string file;
@@ -13,15 +22,16 @@ struct Problem {
   std::string cause;
   std::string help;
   size_t count = 1;
-  /// What `count` counts.
+  /// The noun for what `count` counts, such as "line" or "command".
   std::string unit = "line";
 };
 
+/// The counts, problems and notes that describe how complete a run was.
 struct Coverage {
-  /// Entries of the compile databases; the next three are among them.
+  /// The entries of the compile databases. `failed`, `skipped` and `excluded` count some of these.
   size_t commands = 0;
   size_t failed = 0;
-  /// In another language, or with a source that is gone.
+  /// Entries that are in another language, or whose source does not exist.
   size_t skipped = 0;
   size_t excluded = 0;
 
@@ -31,14 +41,16 @@ struct Coverage {
   /// Active `#include` lines that were not found and are not allowed to be missing.
   size_t unresolved = 0;
   size_t allowedMissing = 0;
-  /// Lines of unbuilt files and skipped branches whose header is not found or is computed.
+  /// The `#include` lines in unbuilt files and skipped branches whose header is not found or has a
+  /// computed name.
   std::vector<Problem> unfollowed;
 
+  /// The documented include graphs that `drift` rules compared with the code.
   size_t maps = 0;
 
   /// Why the run is incomplete.
   std::vector<Problem> problems;
-  /// Worth knowing, but no reason to fail.
+  /// Things that are worth knowing, but do not make the run incomplete.
   std::vector<Problem> notes;
 
   bool isComplete() const { return problems.empty(); }

@@ -22,11 +22,13 @@ FileId GraphBuilder::addLeaf(StringRef spelling) {
 }
 
 EdgeId GraphBuilder::addEdge(Edge edge) {
+  assert(edge.from < graph.allFiles.size() && edge.to < graph.allFiles.size());
   graph.allEdges.push_back(std::move(edge));
   return EdgeId(graph.allEdges.size() - 1);
 }
 
 void GraphBuilder::addCommand(Evidence evidence, std::vector<EdgeId> edges) {
+  assert(llvm::all_of(edges, [&](EdgeId id) { return id < graph.allEdges.size(); }));
   graph.allCommands.push_back({evidence, std::move(edges)});
 }
 

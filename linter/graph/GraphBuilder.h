@@ -6,15 +6,17 @@
 
 namespace layerlint {
 
-/// Takes files and edges in any order. The ids that it returns hold only until `finish`.
+/// Builds an `IncludeGraph` from files and edges given in any order. `finish` renumbers them, so
+/// the ids that the builder returns are not those of the graph.
 class GraphBuilder {
 public:
-  /// Files of one name are one file; the first is kept.
+  /// Returns the id of the earlier file if one with this name was already added.
   FileId addFile(File file);
-  /// `sys//./stat.h` is the leaf `<sys/stat.h>`, so that a spelling dodges no rule.
+  /// Adds a header that is outside the project or not found. Its name is normalised, so that
+  /// `sys//./stat.h` cannot get round a rule on `<sys/stat.h>`.
   FileId addLeaf(StringRef spelling);
 
-  /// Edges of one file, line and target are one edge, with the best evidence.
+  /// Edges with the same file, line and target are merged into the one with the strongest evidence.
   EdgeId addEdge(Edge edge);
 
   /// Adds the edges that one command takes, without saying which command that is.

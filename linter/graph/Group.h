@@ -6,10 +6,10 @@
 
 namespace layerlint {
 
-/// A group of the config, as the endpoints that it selects. Groups may overlap.
+/// One of the config's `groups`, resolved to the endpoints that it selects. Groups may overlap.
 struct Group {
   std::string name;
-  /// One bit for each endpoint; a file's bit is its `FileId`.
+  /// One bit for each `EndpointId`. A file's bit is the one at its `FileId`.
   llvm::BitVector members;
 };
 

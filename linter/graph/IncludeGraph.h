@@ -1,4 +1,4 @@
-// What Clang saw, as plain data. Rules are pure functions of it.
+// The project's files and `#include` lines as plain data. Rules are pure functions of this graph.
 #pragma once
 
 #include "support/Basics.h"
@@ -9,17 +9,20 @@ namespace layerlint {
 
 using FileId = uint32_t;
 using EdgeId = uint32_t;
-/// What a selector can name at the end of an edge. The first ones equal the file ids.
+/// The index of an `Endpoint`. The first endpoints are the files, so each `FileId` is also an
+/// `EndpointId`.
 using EndpointId = uint32_t;
+/// A chain of edges, in which each starts at the file where the one before it ends.
 using Route = SmallVector<EdgeId, 4>;
 
-/// Best first.
+/// How sure it is that an `#include` line is compiled. The strongest evidence comes first.
 enum class Evidence : uint8_t {
   /// Clang takes the line under some compile command.
   Active,
-  /// Clang takes it under the flags of the command nearest to a file that no command reaches.
+  /// Clang takes the line when a file that no compile command reaches is read with the nearest
+  /// command's flags.
   Inferred,
-  /// It lies in a skipped `#if` branch.
+  /// The line lies in an `#if` branch that is always skipped.
   Inactive,
 };
 
@@ -27,29 +30,32 @@ StringRef toString(Evidence evidence);
 
 enum class FileKind : uint8_t {
   Project,
-  /// Named by `exclude`, or in a build folder: a target and a way through, but never blamed.
+  /// The file is selected by `exclude`, or lies in a build folder. Routes may end at it or pass
+  /// through it, but no finding is reported in it.
   Excluded,
-  /// A leaf, named `<spelling>`: outside the project, or not found.
+  /// A header that is outside the project or not found. It is named `<spelling>`, and has no edges
+  /// of its own.
   Outside,
 };
 
-/// A comment that speaks to layerlint, from its "layerlint:" on.
+/// A source comment that is addressed to layerlint, such as a waiver. `text` starts at
+/// "layerlint:".
 struct Annotation {
   unsigned line = 0;
   unsigned column = 0;
-  /// The `#include` line that it stands on or above, or 0.
+  /// The number of the `#include` line that the comment trails or stands above, or 0.
   unsigned includeLine = 0;
   std::string text;
 };
 
 struct File {
   std::string name;
-  /// The real path; empty for a leaf.
+  /// The real path. Empty for a file of kind `Outside`.
   std::string path;
   FileKind kind = FileKind::Project;
-  /// False for an excluded file that nothing reaches: its edges are unknown, not absent.
+  /// False for an excluded file that nothing includes. It was not read, so its edges are unknown.
   bool scanned = true;
-  /// It has a computed include whose target is unknown.
+  /// The file has a computed include whose target is unknown.
   bool hasUnknownInclude = false;
   std::vector<Annotation> annotations;
 };
@@ -59,26 +65,27 @@ struct Edge {
   FileId from = 0;
   FileId to = 0;
   unsigned line = 0;
-  /// Of the header name, in bytes.
+  /// The position and length of the header's name within the line, in bytes.
   unsigned column = 0;
   unsigned length = 0;
   Evidence evidence = Evidence::Active;
-  /// The name comes from a macro.
+  /// The header's name comes from a macro.
   bool computed = false;
-  /// Without quotes or brackets.
+  /// The header's name as it is written, without quotes or brackets.
   std::string spelling;
-  /// The `#if` lines around it, include guards aside; empty if there are none.
+  /// The `#if` lines around the include as text, without include guards. Empty if there are none.
   std::string condition;
   EndpointId endpoint = 0;
 
   bool isConditional() const { return !condition.empty(); }
 };
 
-/// An excluded file can be named by its path or by a spelling, so each of its spellings is an
-/// endpoint of its own.
+/// What a selector matches at the end of an edge. That is usually just the target file. But an
+/// excluded file can also be selected by a spelling such as `<zlib.h>`, so each spelling of it is a
+/// separate endpoint.
 struct Endpoint {
   FileId file;
-  /// Empty where only the path can match.
+  /// Empty if only the file's path can be matched.
   std::string spelling;
 };
 
@@ -116,7 +123,7 @@ public:
   ArrayRef<File> files() const { return allFiles; }
   ArrayRef<Edge> edges() const { return allEdges; }
   ArrayRef<Endpoint> endpoints() const { return allEndpoints; }
-  /// Equal sets are stored once.
+  /// The distinct sets of edges that commands take, with the strongest evidence first.
   ArrayRef<CommandEdges> commands() const { return allCommands; }
   /// The compile commands in the order of their databases, followed by the inferred commands.
   ArrayRef<TranslationUnit> units() const { return allUnits; }
@@ -135,7 +142,8 @@ public:
     return ArrayRef(incoming).slice(firstIn[id], firstIn[id + 1] - firstIn[id]);
   }
 
-  /// Whether a finding may sit in the file.
+  /// Whether findings may be reported in the file, which is true of project files that are not
+  /// excluded.
   bool isBlamable(FileId id) const { return allFiles[id].kind == FileKind::Project; }
 
   std::optional<FileId> find(StringRef name) const;

@@ -17,10 +17,13 @@
 namespace layerlint {
 namespace {
 
+/// Runs the steps of one scan: load the cache, plan and run the units, and assemble the result.
 class Scanner {
 public:
-  Scanner(const Workspace &workspace, const BuildInputs &inputs, const ScanOptions &options)
-      : workspace(workspace), options(options), inputs(inputs), cache(workspace, inputs, options) {}
+  Scanner(const Workspace &workspace, const BuildInputs &inputs, const ScanOptions &options,
+          bool readsCache)
+      : workspace(workspace), options(options), inputs(inputs), readsCache(readsCache),
+        cache(workspace, inputs, options) {}
 
   Expected<ScanResult> run() {
     if (Error error = readInputs())
@@ -30,14 +33,15 @@ public:
     if (Error error = scanUnits(planner))
       return error;
 
-    // The cache is written while the graph is put together; neither changes the state.
+    // The cache is written while the graph is assembled. That is safe because neither changes the
+    // state.
     std::future<void> saving;
     if (!options.cacheFolder.empty() && !options.isCacheReadOnly && state->hasUnsavedChanges &&
-        !state->tree.sawUnstableFile())
-      saving = alongside([&] { saveCache(); });
+        !usedOutdatedCache())
+      saving = runConcurrently([&] { saveCache(); });
     result.graph = assembleGraph(*state, classifier, listed, options, log, result.unitOptions);
     reportDiagnostics(*state, classifier, options, log);
-    explainWorkspace();
+    reportWorkspaceProblems();
     if (saving.valid())
       saving.get();
 
@@ -52,10 +56,14 @@ public:
     return std::move(result);
   }
 
+  /// Whether a file was saved during the run, so that the result has to be discarded.
+  bool usedOutdatedCache() const { return state && state->tree.hasOutdatedSummary(); }
+
 private:
-  /// Runs `work` beside the caller if there is a core to spare, else when its result is asked for.
+  /// Runs `work` on another thread if more than one job is allowed, and otherwise when its result
+  /// is needed.
   template <typename Work>
-  std::future<void> alongside(Work work) const {
+  std::future<void> runConcurrently(Work work) const {
     return std::async(options.jobs > 1 ? std::launch::async : std::launch::deferred, work);
   }
 
@@ -78,10 +86,10 @@ private:
   }
 
   Error readInputs() {
-    // Listing mostly waits for git, so it overlaps with the rest even under -j 1.
+    // Listing the files mostly waits for git, so it runs on its own thread even under -j 1.
     std::future<Listing> listingLater =
         std::async(std::launch::async, [&] { return workspace.list(); });
-    std::future<void> loading = alongside([&] { loadCache(); });
+    std::future<void> loading = runConcurrently([&] { loadCache(); });
     if (Error error = readCommands())
       return error;
     loading.get();
@@ -96,7 +104,7 @@ private:
 
   void loadCache() {
     state = std::make_unique<ScanState>(workspace);
-    if (options.cacheFolder.empty())
+    if (options.cacheFolder.empty() || !readsCache)
       return;
     Error error = cache.load(*state);
     if (!error)
@@ -129,13 +137,13 @@ private:
 
   std::string nameOf(StringRef path) const { return workspace.nameOf(path).value_or(toUtf8(path)); }
 
-  void explainWorkspace() {
+  void reportWorkspaceProblems() {
     for (const InputError &error : listing.unreadable) {
       const std::string name = nameOf(error.location.path);
       if (!options.isExcluded(name) && !options.isExcluded(name + "/*"))
         log.problems.add({.file = name,
                           .cause = "a path " + error.cause,
-                          .help = "mend its permissions, or `exclude` it",
+                          .help = "fix its permissions, or `exclude` it",
                           .unit = "path"});
     }
     if (!listing.gitTrouble.empty())
@@ -180,6 +188,7 @@ private:
   const Workspace &workspace;
   const ScanOptions &options;
   const BuildInputs &inputs;
+  const bool readsCache;
   const CacheFile cache;
   std::vector<Database> databases;
   FlagEdits edits;
@@ -194,7 +203,16 @@ private:
 
 Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &inputs,
                                  const ScanOptions &options) {
-  return Scanner(workspace, inputs, options).run();
+  {
+    Scanner scanner(workspace, inputs, options, /*readsCache=*/true);
+    Expected<ScanResult> result = scanner.run();
+    if (!scanner.usedOutdatedCache())
+      return result;
+    llvm::consumeError(result.takeError());
+  }
+  // The snapshot holds on to what it has read, so a scan without the cache sees one content for
+  // each file, however often the file is saved.
+  return Scanner(workspace, inputs, options, /*readsCache=*/false).run();
 }
 
 StringRef clangVersion() { return LLVM_VERSION_STRING; }

@@ -1,4 +1,18 @@
-// From a project and its compile commands to the include graph.
+// The entry point of the scanner, which turns a project and its compile commands into the include
+// graph.
+//
+// Each folder of scan/ uses only those listed below it:
+//
+//   schedule/     decides which units to preprocess, and runs them on several threads
+//   assemble/     merges the units' results into the graph, and reports what could not be read
+//   cache/        stores the results, and finds out which are still valid in the next run
+//   fast/         the default engine, which runs only the directives
+//   reference/    the engine that runs Clang's full preprocessor
+//   record/       the interface of both engines, and the recorder that they report to
+//   state/        units, their results, and the tables that hold them
+//   clang/        Clang's driver, header search and preprocessor, set up on the source tree
+//   tree/         every path that was looked at, and a summary of each file that was read
+//   directives/   finds the directives in a file's text
 #pragma once
 
 #include "commands/BuildInputs.h"

@@ -78,6 +78,48 @@ TEST_F(Cache, AnEditThatKeepsSizeAndModificationTimeIsNoticed) {
   EXPECT_THAT(scanCached().activeTargets(), ElementsAre("first/y.h"));
 }
 
+TEST_F(Cache, AHeaderSavedAfterTheCacheWasCheckedIsSeenWithOneContent) {
+  write({{"b.cpp", includes({"<late.h>"})}, {"first/late.h", ""}});
+  options.cacheFolder = path("../cache");
+  options.jobs = 1;
+  for (const EngineKind engine : {EngineKind::Fast, EngineKind::Reference}) {
+    options.engine = engine;
+    options.extraFlags = {};
+    options.onProgress = nullptr;
+    write({{"first/late.h", ""}});
+    shell("sleep 0.1"); // The cache trusts a file's status only after a clock tick.
+    scanWith(options);
+
+    // New flags make both commands run again, and the header is saved after each of them.
+    options.extraFlags = {"-DX"};
+    size_t saves = 0;
+    options.onProgress = [&](StringRef, size_t, size_t) {
+      write({{"first/late.h", includes(Strings(++saves * 100, "y.h"))}});
+    };
+    const Scanned scanned = scanWith(options);
+    EXPECT_EQ(llvm::size(scanned.graph.edgesFrom(*scanned.graph.find("first/late.h"))), 100);
+  }
+}
+
+TEST_F(Cache, ASymlinkThatIsPointedElsewhereInMemoryIsNoticed) {
+  write({{"a.cpp", includes({"link.h"})}, {"1.h", ""}, {"2.h", ""}});
+  options.cacheFolder = path("../cache");
+  for (const char *target : {"1.h", "2.h"}) {
+    editSnapshot = [&](Snapshot &files) { files.setLink(path("link.h"), target); };
+    EXPECT_THAT(scanWith(options).activeTargets(), ElementsAre(target));
+  }
+}
+
+TEST_F(Cache, AReadOnlyScanUsesTheCacheAndLeavesItAlone) {
+  const std::string before = read(cacheFile());
+  editSnapshot = [&](Snapshot &files) { files.setFile(path("a.cpp"), includes({"<y.h>"})); };
+  options.isCacheReadOnly = true;
+  const Scanned scanned = scanCached();
+  EXPECT_EQ(scanned.rescanned(), 2U); // a.cpp, and x.h, which it no longer includes.
+  EXPECT_THAT(scanned.edges(), testing::Contains("a.cpp:1 first/y.h active"));
+  EXPECT_EQ(read(cacheFile()), before);
+}
+
 TEST_F(Cache, DamageOfAnyKindMeansAFreshScan) {
   const std::string file = cacheFile(), whole = read(file);
   for (const size_t at : {size_t{0}, size_t{7}, size_t{16}, whole.size() / 2, whole.size() - 1}) {
@@ -91,7 +133,7 @@ TEST_F(Cache, DamageOfAnyKindMeansAFreshScan) {
   EXPECT_EQ(scanCached().rescanned(), 0U);
 }
 
-TEST_F(Cache, OneThatWasCopiedInIsNotBelieved) {
+TEST_F(Cache, OneThatWasCopiedInIsNotTrusted) {
   shell("mv ../cache ../original && cp -r ../original ../cache");
   EXPECT_EQ(scanCached().rescanned(), 2U);
 }

@@ -186,7 +186,7 @@ protected:
 
   static std::string sourceName(size_t index) { return "a/s" + std::to_string(index) + ".cpp"; }
 
-  /// Agreement would say little if the fast engine gave most units up.
+  /// Agreement would say little if most units fell back to the reference engine.
   void count(const Scanned &scanned) {
     units += scanned.statistics.units;
     walked += scanned.statistics.units - scanned.fallbacks();

@@ -12,7 +12,8 @@ protected:
     write({{"a.h", ""}, {"b.h", ""}});
   }
 
-  /// Checks that `source` includes a.h and not b.h. Returns whether the fast engine gave it up.
+  /// Checks that `source` includes a.h and not b.h. Returns whether it fell back to the reference
+  /// engine.
   bool fallsBackOn(const std::string &source) const {
     write({{"m.cpp", source}});
     const Scanned scanned = scan();
@@ -41,7 +42,7 @@ protected:
   }
 };
 
-TEST_F(Engines, OrdinaryConditionsAreWalked) {
+TEST_F(Engines, OrdinaryConditionsNeedNoFallback) {
   for (const std::string lines :
        {"#define U(x) U_##x\n#define U_A 1\n#if U(A)", "#include <climits>\n#if INT_MAX > 40000",
         "#if __has_include(<stddef.h>) && !__has_include(<no.h>) && __has_include(\"a.h\")",
@@ -51,7 +52,7 @@ TEST_F(Engines, OrdinaryConditionsAreWalked) {
     EXPECT_FALSE(fallsBackOn(pick(lines))) << lines;
 }
 
-TEST_F(Engines, OddSpellingsAreWalked) {
+TEST_F(Engines, OddSpellingsNeedNoFallback) {
   for (const std::string source :
        {"// note \\ \n#include \"b.h\"\n%:include \"a.h\"\n", "/* x */ # /*\n*/ include <a.h>",
         "\\\n#inc\\\nlude \"a\\\n.h\"\n", "auto s = R\"x(\n#include \"b.h\"\n)x\";\n#include <a.h>",
@@ -90,7 +91,7 @@ TEST_F(Engines, WhatDependsOnCodeGoesToTheReferenceEngine) {
   EXPECT_TRUE(fallsBackOn("?\?=include \"a.h\"\n// ?\?/\n#include \"b.h\"\n"));
 }
 
-TEST_F(Engines, AWrappedPushIsWalkedWhileItsMacroStaysTheSame) {
+TEST_F(Engines, AWrappedPushNeedsNoFallbackWhileItsMacroStaysTheSame) {
   const std::string wrappers = "#define X 1\n#define PUSH _Pragma(\"push_macro(\\\"X\\\")\")\n"
                                "#define POP _Pragma(\"pop_macro(\\\"X\\\")\")\n";
   EXPECT_FALSE(fallsBackOn(pick(wrappers + "PUSH\n#define X 1\nPOP\n#if X")));
@@ -98,7 +99,7 @@ TEST_F(Engines, AWrappedPushIsWalkedWhileItsMacroStaysTheSame) {
   EXPECT_TRUE(fallsBackOn(pick("#pragma push_macro(\"X\")\n" + wrappers + "POP\n#if !X")));
 }
 
-TEST_F(Engines, AnAnswerIsNotReusedWhereAPastedMacroDiffers) {
+TEST_F(Engines, ACachedResultIsNotReusedWhereAPastedMacroDiffers) {
   write({{"pick.h", pick("#define U(x) U_##x\n#if U(A)")},
          {"one.cpp", "#define U_A 1\n#include \"pick.h\"\n"},
          {"two.cpp", "#define U_A 0\n#include \"pick.h\"\n"}});

@@ -82,6 +82,22 @@ TEST_F(Graph, EqualCommandsAreScannedAndStoredOnce) {
   EXPECT_EQ(scanned.graph.commands().size(), 1U);
 }
 
+TEST_F(Graph, EachCommandKeepsItsIdentityAndItsEdges) {
+  write(
+      {{"a.cpp", "#ifdef X\n#include \"x.h\"\n#endif\n"}, {"x.h", ""}, {"y.h", includes({"x.h"})}});
+  useDatabase({{"a.cpp", "g++ -o lib/CMakeFiles/plain.dir/a.o"}, {"a.cpp", "g++ -DX -o a.o"}});
+  const Scanned scanned = scan();
+  Strings units;
+  for (const TranslationUnit &unit : scanned.graph.units())
+    units.push_back(llvm::join_items(' ', scanned.graph.file(unit.source).name,
+                                     toString(unit.evidence), unit.cmakeTarget(),
+                                     std::to_string(scanned.graph.edgesOf(unit).size())));
+  EXPECT_THAT(units, ElementsAre("a.cpp active plain 0", "a.cpp active  1", "y.h inferred  1"));
+  const TranslationUnit &second = scanned.graph.units()[1];
+  EXPECT_EQ(second.folder, root());
+  EXPECT_THAT(scanned.unitOptions[second.options].predefines, HasSubstr("#define X"));
+}
+
 TEST_F(Graph, AFileIsKnownByItsRealPath) {
   write({{"a.cpp", includes({"in/x.h", "alias.h", "db/../db//x.h", "out/y.h", "loop/z.h"})},
          {"db/x.h", ""},

@@ -68,7 +68,9 @@ size_t Scanned::fallbacks() const {
 }
 
 Scanned ScanFixture::scanWith(const ScanOptions &chosen) const {
-  Workspace workspace(root());
+  Snapshot snapshot;
+  editSnapshot(snapshot);
+  Workspace workspace(root(), snapshot);
   Expected<BuildInputs> inputs = findBuildInputs(workspace, build);
   if (!inputs)
     return {{}, llvm::toString(inputs.takeError())};

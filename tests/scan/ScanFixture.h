@@ -40,6 +40,8 @@ protected:
 
   BuildRequest build;
   ScanOptions options;
+  /// Makes in-memory edits to the snapshot of each scan.
+  std::function<void(Snapshot &)> editSnapshot = [](Snapshot &) {};
 };
 
 /// The seeds of a property test: `usual` of them, or as many as LAYERLINT_TEST_SEEDS says.

@@ -53,7 +53,7 @@ private:
     return state.usedBy[id] == UnitKind::Command ? Evidence::Active : Evidence::Inferred;
   }
 
-  /// Ordered by line, and within a line by evidence.
+  /// The includes that some unit resolved, ordered by line, and within a line by evidence.
   std::vector<ResolvedIncludeId> sortedIncludes() const {
     std::vector<std::tuple<std::pair<NodeId, uint32_t>, Evidence, ResolvedIncludeId>> keys;
     keys.reserve(state.usedIncludes.size());
@@ -95,13 +95,16 @@ private:
 
   IncludeLine includeLineOf(const ResolvedInclude &resolved) const {
     const std::vector<IncludeLine> &lines = tree[resolved.file].summary->outline.includes;
-    if (resolved.position < lines.size())
+    if ((resolved.position & ResolvedInclude::NotInOutline) == 0) {
+      assert(resolved.position < lines.size() && "a result outlived the outline that it refers to");
       return lines[resolved.position];
+    }
     return {.line = resolved.position & ~ResolvedInclude::NotInOutline, .column = 1, .length = 1};
   }
 
-  /// A line has one target under each search path. Those that a command takes outrank those of
-  /// skipped branches, and a header that is found outranks its absence elsewhere.
+  /// Adds the edges of one line, which may resolve differently in different units. If some unit
+  /// takes the line, what it resolves to where it is skipped is ignored. If some unit finds the
+  /// header, there is no edge for the units that do not.
   void addLine(ArrayRef<ResolvedIncludeId> resolutions) {
     auto isTaken = [&](ResolvedIncludeId id) { return evidenceOf(id) != Evidence::Inactive; };
     if (isTaken(resolutions.front()))
@@ -158,9 +161,9 @@ private:
         if (edgeIds[id] != NoId)
           edges.push_back(edgeIds[id]);
       const ScanUnit &unit = scanned.unit;
-      const auto [optionId, added] = optionIds.try_emplace(unit.profile, unitOptions.size());
+      const auto [optionId, added] = optionIds.try_emplace(unit.compileOptions, unitOptions.size());
       if (added)
-        unitOptions.push_back(*unit.profile);
+        unitOptions.push_back(*unit.compileOptions);
       builder.addUnit(
           {.source = fileIds[unit.source],
            .evidence = unit.kind == UnitKind::Command ? Evidence::Active : Evidence::Inferred,
@@ -179,7 +182,7 @@ private:
   ScanLog &log;
   GraphBuilder builder;
   std::vector<FileId> fileIds;
-  /// For the inclusions that were taken.
+  /// The edge for each `ResolvedInclude` that was taken, and `NoId` for the others.
   std::vector<EdgeId> edgeIds;
   SparseSet withUnknownInclude;
   std::vector<MissingHeader> missing;

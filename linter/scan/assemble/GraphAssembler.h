@@ -1,4 +1,4 @@
-// Joins the results of all units into one graph, and says what they could not read.
+// Merges the results of all units into one include graph.
 #pragma once
 
 #include "scan/state/ProblemLog.h"

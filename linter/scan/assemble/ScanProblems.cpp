@@ -25,7 +25,7 @@ bool isStandardHeader(StringRef header) {
 }
 
 /// `namesakes` are the project's files with the header's base name.
-std::string remedyFor(StringRef spelling, ArrayRef<StringRef> namesakes) {
+std::string adviceFor(StringRef spelling, ArrayRef<StringRef> namesakes) {
   for (const StringRef file : namesakes) {
     if (!endsWithPath(file, spelling))
       continue;
@@ -39,12 +39,13 @@ std::string remedyFor(StringRef spelling, ArrayRef<StringRef> namesakes) {
 
 class DiagnosticReporter {
 public:
-  DiagnosticReporter(const SourceTree &tree, FileClassifier &classifier, const ScanOptions &options,
+  DiagnosticReporter(SourceTree &tree, FileClassifier &classifier, const ScanOptions &options,
                      ScanLog &log)
       : tree(tree), classifier(classifier), options(options), log(log) {}
 
-  /// Returns whether the remark fails its command.
-  bool explain(const UnitDiagnostic &diagnostic, const ScanUnit &unit) {
+  /// Logs a diagnostic as a problem or a note. Returns whether it makes its command count as
+  /// failed.
+  bool report(const UnitDiagnostic &diagnostic, const ScanUnit &unit) {
     Problem problem{.file =
                         classifier.nameOf(diagnostic.file != NoId ? diagnostic.file : unit.source),
                     .line = diagnostic.line,
@@ -53,15 +54,14 @@ public:
     switch (diagnostic.kind) {
     case UnitDiagnostic::Kind::Failure:
       problem.cause = "a compile command failed: " + diagnostic.text;
-      problem.help =
-          "mend the command with `remove_flags` and `extra_flags`, or `exclude` the file";
+      problem.help = "fix the command with `remove_flags` and `extra_flags`, or `exclude` the file";
       fails = true;
       break;
     case UnitDiagnostic::Kind::BadDirective:
       if (classifier.kindOf(diagnostic.file) != FileKind::Project)
         return false;
       problem.cause = "a compile command failed: " + diagnostic.text;
-      problem.help = "mend the line, or define what it needs in `extra_flags`";
+      problem.help = "fix the line, or define what it needs in `extra_flags`";
       fails = true;
       break;
     case UnitDiagnostic::Kind::MissingForcedInclude:
@@ -92,16 +92,13 @@ public:
 private:
   const std::string &sourceLine(const UnitDiagnostic &diagnostic) {
     auto [entry, added] = lines.try_emplace({diagnostic.file, diagnostic.line});
-    if (added) {
-      const std::optional<std::string> text = llvm::expectedToStdOptional(
-          tree.workspace().snapshot().readText(tree[diagnostic.file].path, limits::SourceBytes));
+    if (added)
       entry->second =
-          text ? textOfLine(*text, diagnostic.line).trim().take_front(200).str() : "#error";
-    }
+          textOfLine(tree.text(diagnostic.file), diagnostic.line).trim().take_front(200);
     return entry->second;
   }
 
-  const SourceTree &tree;
+  SourceTree &tree;
   FileClassifier &classifier;
   const ScanOptions &options;
   ScanLog &log;
@@ -133,17 +130,17 @@ void reportMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &g
     }
     const StringRef spelling = StringRef(line.header).drop_front();
     log.problems.add({line.file, line.line, asWritten(line.header) + " is not found",
-                      remedyFor(spelling, byBaseName[baseName(spelling)])});
+                      adviceFor(spelling, byBaseName[baseName(spelling)])});
   }
 }
 
-void reportDiagnostics(const ScanState &state, FileClassifier &classifier,
-                       const ScanOptions &options, ScanLog &log) {
-  DiagnosticReporter explainer(state.tree, classifier, options, log);
+void reportDiagnostics(ScanState &state, FileClassifier &classifier, const ScanOptions &options,
+                       ScanLog &log) {
+  DiagnosticReporter reporter(state.tree, classifier, options, log);
   for (const ScannedUnit &scanned : state.units) {
     bool failed = false;
     for (const UnitDiagnostic &diagnostic : scanned.result.diagnostics)
-      failed = explainer.explain(diagnostic, scanned.unit) || failed;
+      failed = reporter.report(diagnostic, scanned.unit) || failed;
     if (failed && scanned.unit.kind == UnitKind::Command)
       ++log.coverage.failed;
   }
@@ -151,7 +148,7 @@ void reportDiagnostics(const ScanState &state, FileClassifier &classifier,
     if (const std::string &readError = state.tree[file].summary->readError; !readError.empty())
       log.problems.add({.file = classifier.nameOf(file),
                         .cause = "a file " + readError,
-                        .help = "mend it, or `exclude` it if nothing includes it",
+                        .help = "fix it, or `exclude` it if nothing includes it",
                         .unit = "file"});
 }
 

@@ -1,4 +1,5 @@
-// Words what went wrong in a scan: each cause once, with its remedy.
+// Turns what went wrong in a scan into problems and notes for the user, each with advice on how to
+// fix it.
 #pragma once
 
 #include "scan/state/ProblemLog.h"
@@ -19,8 +20,8 @@ std::string asWritten(StringRef header);
 
 void reportMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &graph, ScanLog &log);
 
-/// The remarks of all units, and the files that could not be read.
-void reportDiagnostics(const ScanState &state, FileClassifier &classifier,
-                       const ScanOptions &options, ScanLog &log);
+/// Reports the diagnostics of all units, and the files that could not be read.
+void reportDiagnostics(ScanState &state, FileClassifier &classifier, const ScanOptions &options,
+                       ScanLog &log);
 
 } // namespace layerlint

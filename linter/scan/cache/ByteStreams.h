@@ -1,4 +1,5 @@
-// The cache's encoding: values as they lie in memory. A cache never leaves its machine or binary.
+// Writes and reads the cache's bytes. Values are stored as they lie in memory, which is safe
+// because only the binary that wrote a cache reads it.
 #pragma once
 
 #include "support/Basics.h"
@@ -41,7 +42,8 @@ public:
   std::string bytes;
 };
 
-/// Past the end of its input, it gives zeros and turns `isBroken`.
+/// Reads what `ByteWriter` wrote. Past the end of its input it returns zeros, and `isBroken`
+/// becomes true.
 class ByteReader {
 public:
   explicit ByteReader(StringRef bytes) : rest(bytes) {}
@@ -86,7 +88,8 @@ public:
     return value;
   }
 
-  /// A number of items that follow, each of at least one byte.
+  /// Reads the length of a list. Each item takes at least one byte, so a greater length means that
+  /// the input is damaged.
   uint32_t count() {
     const auto items = read<uint32_t>();
     broken = broken || items > rest.size();

@@ -15,12 +15,11 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-// Each of these describes a layout once, for both the writer and the reader.
+// Each `transfer` function lists the fields of one type once, for both writing and reading.
 
 template <typename Stream, typename Summary>
 void transferSummary(Stream &stream, Summary &summary) {
-  stream.fields(summary.inProject, summary.isRacy, summary.contentHash, summary.directiveHash,
-                summary.readError);
+  stream.fields(summary.inProject, summary.contentHash, summary.directiveHash, summary.readError);
   stream.list(summary.outline.includes, [&](auto &line) {
     stream.fields(line.line, line.column, line.length, line.isNext, line.isComputed, line.isDead,
                   line.header, line.condition);
@@ -48,8 +47,8 @@ void writeState(ByteWriter &out, const ScanState &state) {
   out.field(tree.size() - 1);
   for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
     const PathNode &node = tree[id];
-    out.fields(node.parent, node.name, node.entry.kind, node.entry.status, node.dependency,
-               node.summary != nullptr);
+    out.fields(node.parent, node.name, node.entry.kind, node.entry.status, node.wasRacy,
+               node.dependency, node.rawHash, node.summary != nullptr);
     if (node.summary)
       transferSummary(out, *node.summary);
   }
@@ -79,8 +78,8 @@ bool readState(ByteReader &in, ScanState &state) {
     const auto name = in.read<NameId>();
     if (parent >= tree.size() || name >= tree.names().size())
       return false;
-    PathNode &node = tree.restore(parent, name);
-    in.fields(node.entry.kind, node.entry.status, node.dependency);
+    PathNode &node = tree.addNode(parent, name);
+    in.fields(node.entry.kind, node.entry.status, node.wasRacy, node.dependency, node.rawHash);
     if (in.read<bool>())
       transferSummary(in, *(node.summary = std::make_unique<FileSummary>()));
   }
@@ -111,16 +110,17 @@ struct Header {
 CacheFile::CacheFile(const Workspace &workspace, const BuildInputs &inputs,
                      const ScanOptions &options)
     : root(workspace.root()), folder(options.cacheFolder) {
-  // Runs that differ in these would only evict each other's results.
+  // Each root, engine and set of databases has its own file, since they would evict each other's
+  // results from a shared one.
   std::string variant = root + char(options.engine);
   for (const std::string &database : inputs.databases)
     variant += database + '\n';
   path = joinPath(folder, "scan-" + llvm::utohexstr(llvm::xxh3_64bits(variant), true, 16));
 }
 
-/// Everything that results depend on and that is not in the tree. The stamp of the binary stands
-/// for its version. With the folder's inode, it also means that a cache which arrives in a pull
-/// request is never believed.
+/// A hash of what the results depend on apart from the source tree. The binary's file status stands
+/// for its version. The cache folder's inode ensures that a cache which arrives in a pull request
+/// is never trusted.
 uint64_t CacheFile::identity() const {
   static int anchor = 0;
   const Snapshot disk;
@@ -153,7 +153,8 @@ Error CacheFile::load(ScanState &state) const {
 }
 
 Error CacheFile::save(const ScanState &state) const {
-  // A checkout can bring a symlink of this name that points anywhere.
+  // A repository could contain a symlink of this name that points anywhere, so never write through
+  // one.
   if (Snapshot().entryAt(folder).kind == EntryKind::Link)
     return failure(folder + " is a symlink");
   const bool isNew = !fs::exists(folder);

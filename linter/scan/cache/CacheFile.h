@@ -1,8 +1,8 @@
 // Stores a scan's state in one file.
 //
-// The file is replaced by a rename, so concurrent runs and a killed run leave a whole one, and it
-// has a checksum, so a damaged one is ignored. It holds what was true when it was written;
-// Revalidation.h finds out how much still is.
+// The file is replaced by a rename, so concurrent runs and killed runs never leave half of one. It
+// has a checksum, so a damaged one is ignored. It holds what was true when it was written, and
+// Revalidation.h finds out how much of that still is.
 #pragma once
 
 #include "commands/BuildInputs.h"
@@ -14,7 +14,7 @@ class CacheFile {
 public:
   CacheFile(const Workspace &workspace, const BuildInputs &inputs, const ScanOptions &options);
 
-  /// Fills a new state. After an error, the state is in no condition to be used.
+  /// Fills a newly created state. After an error, the state must be discarded.
   Error load(ScanState &state) const;
   Error save(const ScanState &state) const;
 

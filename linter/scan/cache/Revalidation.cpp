@@ -9,30 +9,37 @@
 namespace layerlint {
 namespace {
 
+/// How a path has changed since the cache was written. Each value invalidates more than the one
+/// before.
 enum class Change : uint8_t { None, Status, Code, Directives, Presence, Everything };
 
-bool isPlain(EntryKind kind) { return kind == EntryKind::Absent || kind == EntryKind::File; }
+bool isFileOrAbsent(EntryKind kind) { return kind == EntryKind::Absent || kind == EntryKind::File; }
 
+/// Updates a node from the snapshot, and says how it has changed.
 Change refresh(SourceTree &tree, NodeId id) {
   PathNode &node = tree[id];
   // The builtin headers are part of the binary.
   if (isBuiltinPath(node.path))
     return Change::None;
-  const Entry before = std::exchange(node.entry, tree.workspace().snapshot().entryAt(node.path));
+  const Snapshot &snapshot = tree.workspace().snapshot();
+  const Entry before = std::exchange(node.entry, snapshot.entryAt(node.path));
   if (node.entry.kind != before.kind) {
     node.summary.reset();
-    const bool isTraceable = node.dependency == CacheDependency::None && isPlain(before.kind) &&
-                             isPlain(node.entry.kind);
+    const bool isTraceable = node.dependency == CacheDependency::None &&
+                             isFileOrAbsent(before.kind) && isFileOrAbsent(node.entry.kind);
     return isTraceable ? Change::Presence : Change::Everything;
   }
   const bool isTouched = node.entry.status != before.status;
-  if (isTouched && node.dependency == CacheDependency::Content)
+  const bool mayDiffer = isTouched || node.wasRacy || snapshot.isRacy(node.entry.status);
+  const bool wasRacy = std::exchange(node.wasRacy, snapshot.isRacy(node.entry.status));
+  if (mayDiffer && node.dependency == CacheDependency::Content &&
+      node.rawHash != tree.hashRawContent(id))
     return Change::Everything;
   if (!node.summary)
     return Change::None;
   if (node.summary->inProject != tree.workspace().nameOf(node.path).has_value())
     return Change::Everything;
-  if (!isTouched && !node.summary->isRacy)
+  if (!mayDiffer && node.summary->readError.empty())
     return Change::None;
 
   const std::unique_ptr<FileSummary> old = std::move(node.summary);
@@ -41,10 +48,11 @@ Change refresh(SourceTree &tree, NodeId id) {
     return Change::Directives;
   if (now.contentHash != old->contentHash)
     return Change::Code;
-  return isTouched || !now.isRacy ? Change::Status : Change::None;
+  return isTouched || wasRacy != node.wasRacy ? Change::Status : Change::None;
 }
 
-/// Entries that no result uses any more pile up; past a point, a fresh start is cheaper.
+/// Whether so many unused entries have piled up in the include table that starting afresh is
+/// cheaper.
 bool isMostlyGarbage(const ScanState &state) {
   constexpr size_t Slack = 50'000;
   if (state.resolvedIncludes.size() < Slack)
@@ -74,13 +82,13 @@ Error revalidate(ScanState &state, unsigned jobs) {
   if (worst <= Change::Status)
     return Error::success();
 
-  // A file that appears can shadow any other of its name.
-  llvm::BitVector flipped(tree.names().size());
+  // A file that appears can shadow any other with its base name, so all of those count as changed.
+  llvm::BitVector addedOrRemoved(tree.names().size());
   for (NodeId id = 0; id < changes.size(); ++id)
     if (changes[id] == Change::Presence)
-      flipped.set(tree[id].name);
+      addedOrRemoved.set(tree[id].name);
   for (NodeId id = 0; id < changes.size(); ++id)
-    if (flipped.test(tree[id].name))
+    if (addedOrRemoved.test(tree[id].name))
       changes[id] = Change::Presence;
 
   for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry) {
@@ -88,9 +96,10 @@ Error revalidate(ScanState &state, unsigned jobs) {
     const Change tolerated = result.dependsOnCode ? Change::Status : Change::Code;
     const bool isOutdated =
         llvm::any_of(result.entered, [&](NodeId file) { return changes[file] > tolerated; }) ||
-        llvm::any_of(result.lookedUpNames, [&](NameId name) { return flipped.test(name); }) ||
+        llvm::any_of(result.lookedUpNames,
+                     [&](NameId name) { return addedOrRemoved.test(name); }) ||
         llvm::any_of(result.diagnostics,
-                     [&](const UnitDiagnostic &diagnostic) { // These hold line numbers.
+                     [&](const UnitDiagnostic &diagnostic) { // Any edit can move its line.
                        return diagnostic.file != NoId && changes[diagnostic.file] > Change::Status;
                      });
     if (isOutdated)

@@ -4,12 +4,14 @@
 
 namespace layerlint {
 
-/// Brings a state from the cache up to date with the disk, and drops the results that no longer
-/// hold. Fails if a change cannot be traced to single units; the state is then of no use.
+/// Brings a state from the cache up to date with the snapshot, and drops the unit results that are
+/// no longer valid. Fails if a change cannot be traced to single units, and the state must then be
+/// discarded.
 ///
-/// A result is dropped if a file that it entered has other directives, or if a file has appeared
-/// or gone whose base name it looked for. A new or lost folder or symlink, and any change that the
-/// driver could have seen, drops everything: those are rare, and a full scan is quick.
+/// A result is dropped if the directives of a file that it entered have changed, or if a file with
+/// a base name that it looked for has appeared or gone. A folder or symlink that appears or goes,
+/// and any change to a path that Clang's driver looked at, is not traced: such changes are rare,
+/// and a full scan is quick.
 Error revalidate(ScanState &state, unsigned jobs);
 
 } // namespace layerlint

@@ -14,18 +14,19 @@ HeaderFinder::HeaderFinder(SourceTree &tree)
 
 HeaderFinder::~HeaderFinder() = default;
 
-void HeaderFinder::use(const Toolchain &nextToolchain, const CompileOptions &nextProfile) {
-  if (profile != nullptr && profile->searchHash == nextProfile.searchHash)
+void HeaderFinder::use(const Toolchain &nextToolchain, const CompileOptions &nextOptions) {
+  if (compileOptions != nullptr && compileOptions->searchHash == nextOptions.searchHash)
     return;
-  // Commands come sorted by search path, so old answers are rarely missed.
+  // Bound the memory. Commands come sorted by search path, so the dropped results are rarely needed
+  // again.
   constexpr size_t MostResults = 500'000;
   if (resultCount > MostResults) {
     searchPaths.clear();
     resultCount = 0;
   }
   toolchain = &nextToolchain;
-  profile = &nextProfile;
-  current = &searchPaths[profile->searchHash];
+  compileOptions = &nextOptions;
+  current = &searchPaths[compileOptions->searchHash];
   if (current->number == NoId)
     current->number = pathsUsed++;
   session.reset();
@@ -35,8 +36,9 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const CompileOptions &nex
     besideResults.clear();
     lastBeside.clear();
   }
-  // A search folder that appears, or a header map that does, changes answers of every name.
-  for (const IncludeFolder &entry : profile->includeFolders)
+  // A search folder or header map that appears later can change the result for any name, so the
+  // whole cache depends on each.
+  for (const IncludeFolder &entry : compileOptions->includeFolders)
     tree.find(SourceTree::Root, entry.path, CacheDependency::Kind);
 }
 
@@ -81,7 +83,8 @@ FoundHeader HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
 
 FoundHeader HeaderFinder::askClang(NameId header, uint32_t previousIndex) {
   if (!session)
-    session = std::make_unique<PreprocessorSession>(*toolchain, profile->includeFolders, *files);
+    session =
+        std::make_unique<PreprocessorSession>(*toolchain, compileOptions->includeFolders, *files);
   clang::HeaderSearch &headers = session->headerSearch();
   const std::string spelling = spellingOf(header);
   FoundHeader found{.baseName = tree.names().intern(baseName(spelling))};

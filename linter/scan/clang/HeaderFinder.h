@@ -1,4 +1,4 @@
-// Resolves header names as Clang's preprocessor would, remembering each answer.
+// Resolves header names as Clang's preprocessor would, and caches each result.
 #pragma once
 
 #include "scan/clang/Toolchain.h"
@@ -11,34 +11,38 @@ namespace layerlint {
 
 class PreprocessorSession;
 
+/// The result of looking up one header name.
 struct FoundHeader {
   /// `NoId` if there is no such file.
   NodeId file = NoId;
   /// The folder that the name led to. It differs from the file's own if the file is a symlink.
   NodeId folder = NoId;
-  /// The position in the search path, where `#include_next` goes on from.
+  /// The index of the search folder that held the header. An `#include_next` in the header
+  /// continues after it.
   uint32_t searchIndex = NoId;
-  /// The last segment of the name: a new file can only change the answer if it is called this.
+  /// The last segment of the header's name. A new file can change the result only if it has this
+  /// name.
   NameId baseName = 0;
 };
 
-/// Header names are the opening quote or bracket, then the spelling. One finder serves one thread.
+/// Finds the file that an `#include` names. A header name here is the opening quote or bracket
+/// followed by the spelling, as in `<sys/stat.h`. One finder serves one thread.
 class HeaderFinder {
 public:
   explicit HeaderFinder(SourceTree &tree);
   ~HeaderFinder();
 
   /// Selects the search path for the calls that follow.
-  void use(const Toolchain &toolchain, const CompileOptions &profile);
+  void use(const Toolchain &toolchain, const CompileOptions &compileOptions);
 
-  /// The first step for a quoted name.
+  /// Looks in `folder`, the including file's own, which is the first step for a quoted name.
   FoundHeader beside(NodeId folder, NameId header) {
     if (header < lastBeside.size() && lastBeside[header].scope == folder)
       return lastBeside[header].found;
     return findBeside(folder, header);
   }
 
-  /// Along the search path: from its start for this kind of name, or from after `previousIndex`.
+  /// Looks along the search path, from its start or from the folder after `previousIndex`.
   FoundHeader search(NameId header, uint32_t previousIndex = NoId) {
     if (previousIndex == NoId && header < lastSearch.size() &&
         lastSearch[header].scope == current->number)
@@ -47,9 +51,9 @@ public:
   }
 
 private:
-  /// The last answer for a name, which saves hashing in most of the millions of lookups.
+  /// The last result for a header name. It saves hashing in most of the millions of lookups.
   struct LastLookup {
-    /// The folder, or the number of the search path.
+    /// The folder or the number of the search path that the result is for.
     uint32_t scope = NoId;
     FoundHeader found;
   };
@@ -67,9 +71,9 @@ private:
   SourceTree &tree;
   std::unique_ptr<clang::FileManager> files;
   const Toolchain *toolchain = nullptr;
-  const CompileOptions *profile = nullptr;
+  const CompileOptions *compileOptions = nullptr;
   bool acceptsBackslashes = false;
-  /// Made on the first question that `current` cannot answer.
+  /// Clang's header search for `current`. It is created on the first lookup that is not cached.
   std::unique_ptr<PreprocessorSession> session;
   std::map<uint64_t, SearchPath> searchPaths;
   SearchPath *current = nullptr;

@@ -46,6 +46,7 @@ std::shared_ptr<clang::HeaderSearchOptions> searchOptionsFor(const Toolchain &to
 
 } // namespace
 
+/// Counts the files entered and the macros expanded, and stops the session at their limits.
 class PreprocessorSession::LimitEnforcer : public clang::PPCallbacks {
 public:
   explicit LimitEnforcer(PreprocessorSession &session) : session(session) {}
@@ -54,21 +55,21 @@ public:
                         clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
                         clang::SourceLocation /*where*/) override {
     if (reason == LexedFileChangeReason::EnterFile)
-      spend(files, limits::FilesEnteredPerCommand);
+      countTowards(files, limits::FilesEnteredPerCommand);
   }
 
   void MacroExpands(const clang::Token & /*name*/, const clang::MacroDefinition & /*definition*/,
                     clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
-    spend(expansions, limits::MacroExpansionsPerCommand);
+    countTowards(expansions, limits::MacroExpansionsPerCommand);
   }
 
 private:
-  void spend(size_t &spent, size_t limit) {
+  void countTowards(size_t &count, size_t limit) {
     // Clang aborts when its 31-bit source locations run out.
     constexpr unsigned MostLocations = 1U << 30;
-    if (++spent > limit || session.exhausted ||
+    if (++count > limit || session.exhausted ||
         session.sourceManager.getNextLocalOffset() > MostLocations)
-      session.exhaust();
+      session.stopAtLimit();
   }
 
   PreprocessorSession &session;
@@ -92,12 +93,12 @@ PreprocessorSession::~PreprocessorSession() = default;
 void PreprocessorSession::blankOut(const clang::Token &token) const {
   auto &editable = const_cast<clang::Token &>(token); // NOLINT(*-const-cast)
   editable.setKind(clang::tok::identifier);
-  editable.setIdentifierInfo(nothing);
+  editable.setIdentifierInfo(emptyName);
 }
 
-// Clang cannot be interrupted, so it is starved instead: no file is entered, no macro is defined,
-// and whatever the calls that are under way have produced so far expands to nothing.
-void PreprocessorSession::exhaust() {
+// Clang's preprocessor cannot be interrupted, so this leaves it nothing to do: it enters no more
+// files, all macros are undefined, and the macro calls that are under way expand to nothing.
+void PreprocessorSession::stopAtLimit() {
   if (std::exchange(exhausted, true))
     return;
   preprocessorOptions->SingleFileParseMode = true;
@@ -108,7 +109,7 @@ void PreprocessorSession::exhaust() {
           blankOut(token);
     entry.second->setHasMacroDefinition(false);
   }
-  preprocessor->appendDefMacroDirective(nothing, preprocessor->AllocateMacroInfo({}));
+  preprocessor->appendDefMacroDirective(emptyName, preprocessor->AllocateMacroInfo({}));
 }
 
 clang::Preprocessor &PreprocessorSession::startPreprocessor(bool mainFileIsHeader) {
@@ -131,12 +132,9 @@ clang::Preprocessor &PreprocessorSession::startPreprocessor(bool mainFileIsHeade
                                                     languageOptions);
   clang::InitializePreprocessor(*preprocessor, *preprocessorOptions, clang::RawPCHContainerReader(),
                                 invocation.getFrontendOpts(), invocation.getCodeGenOpts());
-  preprocessor->IgnorePragmas();
-  // A missing header is a fact for the graph, not a reason to guess at another.
-  preprocessor->SetSuppressIncludeNotFoundError(true);
 
   preprocessor->addPPCallbacks(std::make_unique<LimitEnforcer>(*this));
-  nothing = preprocessor->getIdentifierInfo("<nothing>");
+  emptyName = preprocessor->getIdentifierInfo("<nothing>");
   clangWord = preprocessor->getIdentifierInfo("clang");
   debugWord = preprocessor->getIdentifierInfo("__debug");
   preprocessor->setPreprocessToken(true);
@@ -144,11 +142,17 @@ clang::Preprocessor &PreprocessorSession::startPreprocessor(bool mainFileIsHeade
   return *preprocessor;
 }
 
+void PreprocessorSession::followIncludesOnly() {
+  preprocessor->IgnorePragmas();
+  // Otherwise Clang would try similar names for a missing header, and include what it finds.
+  preprocessor->SetSuppressIncludeNotFoundError(true);
+}
+
 void PreprocessorSession::finish() {
   // Preprocessor::LexTokensUntilEOF would also stop at a stray quote or backslash.
   clang::Token token;
   do {
-    tokensAtRest = tokens;
+    tokensAtLastYield = tokens;
     preprocessor->Lex(token);
   } while (token.isNot(clang::tok::eof));
 }
@@ -161,16 +165,16 @@ bool PreprocessorSession::isOversized(const clang::Token &token) const {
 void PreprocessorSession::watch(const clang::Token &token) {
   if (token.isOneOf(clang::tok::eod, clang::tok::eof) || token.isAnnotation()) {
     if (token.is(clang::tok::eod))
-      tokensAtRest = tokens;
+      tokensAtLastYield = tokens;
     return;
   }
   // Clang recurses for each parenthesis and unary operator of a condition, with no limit.
   const bool isTooDeep = stack.isHalfFull();
   ++tokens;
   if (isTooDeep || tokens > limits::TokensPerCommand ||
-      tokens - tokensAtRest > limits::TokensPerExpansion || isOversized(token))
-    exhaust();
-  // `#pragma clang __debug` prints and crashes on request.
+      tokens - tokensAtLastYield > limits::TokensPerExpansion || isOversized(token))
+    stopAtLimit();
+  // `#pragma clang __debug` makes Clang print or crash on purpose, so it is blanked out.
   const clang::IdentifierInfo *word =
       token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr;
   const clang::IdentifierInfo *wordBefore = std::exchange(lastWord, word);

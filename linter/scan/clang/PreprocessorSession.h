@@ -1,4 +1,4 @@
-// Clang's header search and preprocessor, assembled by hand.
+// Clang's header search and preprocessor, set up without a `CompilerInstance`.
 //
 // A `CompilerInstance` would also write dependency files and load plugins, modules and precompiled
 // headers if an option asked it to. A session has no code that could.
@@ -16,9 +16,11 @@
 
 namespace layerlint {
 
+/// Owns the Clang objects that one run of the preprocessor needs, and keeps that run within
+/// layerlint's limits on time and memory.
 class PreprocessorSession {
 public:
-  /// `toolchain` has an invocation.
+  /// `toolchain.invocation` must not be null.
   PreprocessorSession(const Toolchain &toolchain, ArrayRef<IncludeFolder> search,
                       clang::FileManager &files);
   ~PreprocessorSession();
@@ -28,26 +30,29 @@ public:
   clang::HeaderSearch &headerSearch() { return *headers; }
   const clang::LangOptions &language() const { return languageOptions; }
 
-  /// A preprocessor with the toolchain's predefines, before its first file. Call it once.
+  /// Creates the preprocessor, with the toolchain's predefined macros. Call it once.
   clang::Preprocessor &startPreprocessor(bool mainFileIsHeader);
+
+  /// Makes the preprocessor ignore unknown pragmas, and carry on after a missing header.
+  void followIncludesOnly();
 
   /// Preprocesses the files that have been entered, to their end.
   void finish();
 
-  /// Sees every token, those of directives too.
+  /// Called for every token, including those of directives.
   std::function<void(const clang::Token &)> onToken;
 
-  /// Set once the input has used more files, expansions, tokens or stack than the limits allow.
-  /// From then on nothing is included or expanded, so preprocessing soon ends.
+  /// Whether the input has used more files, expansions, tokens or stack than the limits allow. From
+  /// then on nothing is included or expanded, so preprocessing soon ends.
   bool isExhausted() const { return exhausted; }
 
 private:
   class LimitEnforcer;
   void watch(const clang::Token &token);
   bool isOversized(const clang::Token &token) const;
-  /// Turns a token that Clang is about to use into `nothing`.
+  /// Replaces a token that Clang is about to use by the identifier `emptyName`.
   void blankOut(const clang::Token &token) const;
-  void exhaust();
+  void stopAtLimit();
 
   const Toolchain &toolchain;
   QuietDiagnostics quiet;
@@ -62,10 +67,10 @@ private:
   std::unique_ptr<clang::Preprocessor> preprocessor;
   StackGauge stack;
   size_t tokens = 0;
-  /// The count when Clang last yielded a token or ended a directive.
-  size_t tokensAtRest = 0;
-  /// A name that no source can spell; an empty macro once the session is exhausted.
-  clang::IdentifierInfo *nothing = nullptr;
+  /// The value of `tokens` when Clang last returned a token or ended a directive.
+  size_t tokensAtLastYield = 0;
+  /// An identifier that no source can spell. Once the session is exhausted, it is an empty macro.
+  clang::IdentifierInfo *emptyName = nullptr;
   const clang::IdentifierInfo *lastWord = nullptr, *clangWord = nullptr, *debugWord = nullptr;
   bool exhausted = false;
 };

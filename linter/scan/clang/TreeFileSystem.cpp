@@ -12,7 +12,8 @@ namespace vfs = llvm::vfs;
 using llvm::ErrorOr;
 using llvm::sys::fs::file_type;
 
-/// Header maps, which `-I` may name, are the one kind of binary file that Clang reads here.
+/// Whether Clang should get the file as normalised text. Header maps, which `-I` may name, are
+/// binary and must stay as they are.
 bool isSourceText(FileUse use, StringRef path) {
   return use == FileUse::Preprocess && !path.ends_with(".hmap");
 }
@@ -33,12 +34,13 @@ public:
     if (isSourceText(use, path))
       return llvm::MemoryBuffer::getMemBuffer(tree.text(file), name.str());
     tree.find(SourceTree::Root, path, CacheDependency::Content);
-    std::string bytes;
-    if (Error error = tree.snapshotOf(file).readInto(path, limits::SourceBytes, bytes)) {
-      llvm::consumeError(std::move(error));
+    Expected<StringRef> bytes = tree.snapshotOf(file).read(path, limits::SourceBytes);
+    if (!bytes) {
+      llvm::consumeError(bytes.takeError());
       return std::errc::io_error;
     }
-    return llvm::MemoryBuffer::getMemBufferCopy(bytes, name);
+    // A header map has to be aligned, which the snapshot's bytes are not.
+    return llvm::MemoryBuffer::getMemBufferCopy(*bytes, name);
   }
 
 private:
@@ -47,9 +49,9 @@ private:
   vfs::Status known;
 };
 
-class ListedFolder : public vfs::detail::DirIterImpl {
+class FolderIterator : public vfs::detail::DirIterImpl {
 public:
-  ListedFolder(std::string folder, std::vector<FolderEntry> entries)
+  FolderIterator(std::string folder, std::vector<FolderEntry> entries)
       : folder(std::move(folder)), entries(std::move(entries)) {
     advance();
   }
@@ -116,7 +118,7 @@ public:
       return {};
     }
     error.clear();
-    return {std::make_shared<ListedFolder>(folder.str(), std::move(*entries))};
+    return {std::make_shared<FolderIterator>(folder.str(), std::move(*entries))};
   }
 
   std::error_code getRealPath(const Twine &path, llvm::SmallVectorImpl<char> &real) override {

@@ -1,4 +1,5 @@
-// The source tree as a read-only file system for Clang. Relative paths start at `/`.
+// Presents the source tree to Clang as a read-only file system. Relative paths start at the root
+// folder.
 #pragma once
 
 #include "scan/tree/BuiltinHeaders.h"
@@ -8,18 +9,19 @@
 
 namespace layerlint {
 
+/// What Clang uses the file system for.
 enum class FileUse : uint8_t {
-  /// By the driver, whose every question counts for the whole cache.
+  /// The driver sets up a toolchain. The whole cache depends on every path that it looks at.
   Setup,
-  /// To find headers without reading them.
+  /// The header search finds headers without reading them.
   Lookup,
-  /// To preprocess: files have the size and content of their normalised text.
+  /// The preprocessor reads files. They have the size and content of their normalised text.
   Preprocess,
 };
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(SourceTree &tree, FileUse use);
 
-/// The node behind a file or folder that Clang found in such a file system.
+/// The source tree's node for a file or folder that Clang found through `makeFileSystem`.
 inline NodeId nodeOf(const llvm::sys::fs::UniqueID &id) { return NodeId(id.getFile()); }
 
 } // namespace layerlint

@@ -48,7 +48,8 @@ StringRef skipOpeningQuote(StringRef text) {
   return text.consume_front("\"") || text.consume_front("L\"") ? skipBlanks(text) : text;
 }
 
-/// X for `push_macro("X")` and `pop_macro("X")`, whose quotes may be escaped; else nothing.
+/// Returns X for `push_macro("X")` and `pop_macro("X")`, whose quotes may be escaped. Empty for any
+/// other pragma.
 StringRef macroPushedBy(StringRef pragma) {
   auto consume = [&](StringRef token) {
     return (pragma = skipBlanks(pragma)).consume_front(token);
@@ -79,8 +80,8 @@ std::optional<ParsedDirective> parsePragma(StringRef text) {
                          macro};
 }
 
-/// Clang ignores a definition that it rejects, so `#ifdef` must not see one. This errs on the side
-/// of doubt.
+/// Whether Clang is sure to accept a `#define` with this text after its name. Clang ignores a
+/// definition that it rejects, so `#ifdef` must not see one. A wrong "no" only costs a fallback.
 bool isWellFormed(StringRef afterName) {
   SmallVector<StringRef, 8> parameters;
   StringRef body = afterName;

@@ -1,4 +1,4 @@
-// Says what one directive is, once the skimmer has removed its splices and comments.
+// Parses one directive, after the directive scanner has removed its line splices and comments.
 #pragma once
 
 #include "scan/directives/DirectiveScanner.h"
@@ -11,7 +11,7 @@ struct ParsedDirective {
   StringRef operand;
   /// Why the fast engine cannot follow it; empty if it can.
   StringRef fallbackReason;
-  /// `#error` or `#warning`.
+  /// The directive is `#error` or `#warning`, whose operand is free text.
   bool isMessage = false;
   /// The macros that a `#define` pushes or pops wherever it is used.
   SmallVector<StringRef, 0> pushedMacros;

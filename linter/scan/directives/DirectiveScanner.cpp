@@ -50,7 +50,7 @@ private:
     return found != nullptr ? static_cast<const char *>(found) : end;
   }
 
-  /// Positions must be asked for in order.
+  /// The line number of a position. Calls must come in the order of their positions.
   unsigned lineOf(const char *position) {
     if (position > counted) {
       line += unsigned(std::count(counted, position, '\n'));
@@ -64,7 +64,7 @@ private:
     return unsigned(before - StringRef(begin, before).rfind('\n'));
   }
 
-  /// Clang accepts blanks between the backslash and the line end.
+  /// Skips any backslash-newline pairs at `from`. Like Clang, it accepts blanks between the two.
   static const char *skipSplices(const char *from) {
     while (*from == '\\') {
       const char *next = from + 1;
@@ -77,7 +77,7 @@ private:
     return from;
   }
 
-  /// The backslash that splices the line end at `newline`, if any.
+  /// The backslash that joins the line ending at `newline` to the next line, or null.
   const char *spliceBefore(const char *newline) const {
     while (newline > begin && isBlank(newline[-1]))
       --newline;
@@ -110,7 +110,7 @@ private:
     return end;
   }
 
-  /// At a slash: moves past the comment that starts here, if one does.
+  /// Called at a slash. Moves past the comment that starts there, and returns whether one does.
   bool skipComment() {
     const char *second = skipSplices(at + 1);
     if (*second != '/' && *second != '*')
@@ -128,7 +128,8 @@ private:
       const size_t next = comment.find(AnnotationMark, mark + 1);
       const char *start = comment.data() + mark;
       const unsigned atLine = lineOf(start);
-      // Searching back for the start of a long line would take quadratic time.
+      // Count from the previous annotation on this line, since searching back to the start of a
+      // long line for each one would take quadratic time.
       const bool sharesLine =
           !result.annotations.empty() && result.annotations.back().line == atLine;
       const unsigned column =
@@ -160,7 +161,8 @@ private:
     return from;
   }
 
-  /// At a quote: the identifier that ends here, or the number that ends here or runs through it.
+  /// Called at a quote. Returns the identifier that ends just before it, or the number that ends
+  /// there or continues through it.
   StringRef adjoiningToken() const {
     const char *start = at;
     while (start > numberEnd && (isIdentifierChar(start[-1]) || start[-1] == '.'))
@@ -175,7 +177,8 @@ private:
     return {};
   }
 
-  /// Whether another way of lexing the rest of this line could reach into the next.
+  /// Whether a language mode that lexes the rest of this line differently could also read the next
+  /// line differently.
   bool mayReachNextLine() const {
     constexpr size_t Horizon = 4096;
     const StringRef rest = textOfLine(restFrom(at).take_front(Horizon), 1);
@@ -214,7 +217,8 @@ private:
     return true;
   }
 
-  /// At a quote. Like Clang, ends an unclosed literal at the end of its line.
+  /// Called at a quote. Moves past the literal; like Clang, it ends an unclosed one at the end of
+  /// its line.
   void skipLiteral() {
     const char quote = *at;
     if (quote == '\'' ? skipDigitSeparators() : at > begin && at[-1] == 'R' && skipRawString())
@@ -235,7 +239,7 @@ private:
   StringRef calleeOf(const char *parenthesis) const {
     while (parenthesis > begin && (isBlank(parenthesis[-1]) || parenthesis[-1] == '\n'))
       --parenthesis;
-    // A comment hides the name, so assume the worst.
+    // A comment before the parenthesis hides the callee's name, so assume that it is `_Pragma`.
     if (StringRef(begin, size_t(parenthesis - begin)).ends_with("*/"))
       return "_Pragma";
     return wordBefore(parenthesis);
@@ -247,14 +251,15 @@ private:
     result.texts += text;
   }
 
-  /// Code matters in one way: `_Pragma("once")` and its kin, perhaps through a macro.
+  /// Called at a parenthesis in code. Notes a call such as `_Pragma("once")`, the one kind of code
+  /// that can change what is included.
   void openParenthesis() {
     if (startsLikePragma(restFrom(at + 1)))
       add(DirectiveKind::FallBackIfMacro, calleeOf(at), lineOf(at));
     openParentheses.push_back(at++);
   }
 
-  /// At a backslash, a Ctrl-Z, a NUL or a slash that starts no comment.
+  /// Called at a backslash, a Ctrl-Z, a NUL, or a slash that starts no comment.
   void skipOddCharacter() {
     const char *next = skipSplices(at);
     if (*at == '\x1a')
@@ -287,7 +292,7 @@ private:
     assignAnnotations(0);
   }
 
-  /// Copies `<a//b.h>` as it stands.
+  /// Copies an angled header name unchanged, so that the `//` in `<a//b.h>` starts no comment.
   bool copyHeaderName() {
     if (!isIncludeKeyword(StringRef(logicalLine).trim()))
       return false;
@@ -333,7 +338,8 @@ private:
     }
   }
 
-  /// Each branch of an `#if` may open the same parenthesis; only one of them counts.
+  /// Keeps the stack of open parentheses right across directives. Each branch of an `#if` may open
+  /// the same parenthesis, and only one of them counts.
   void trackParentheses(DirectiveKind kind, unsigned atLine) {
     if (opensConditional(kind)) {
       parenthesesAtIf.push_back(openParentheses.size());
@@ -356,7 +362,8 @@ private:
     const std::optional<ParsedDirective> parsed = parseDirective(logicalLine);
     if (!parsed)
       return;
-    // A message is raw text where it is reached, and tokens where it is skipped.
+    // Clang reads the message of an `#error` as raw text if the line is reached, but as tokens if
+    // it is skipped. So a comment in it may or may not hide the next lines.
     if (parsed->isMessage && (commentCrossedLine || StringRef(logicalLine).contains('\n')))
       result.fallbackReason = "a comment or raw string starts inside #error or #warning";
     if (parsed->kind) {

@@ -1,10 +1,10 @@
 // Finds the directives of a source file without tokenising its code.
 //
 // Clang has a scanner for this, but it misreads `%:include` and a line comment that ends in a
-// backslash and a space, and it drops what layerlint needs: comments (waivers), `#error`, and the
-// traces of pragmas that hide in macros. This one follows the rules of Clang's lexer for comments,
-// literals and line splices, and records a doubt wherever the answer depends on more than the
-// text. The fast engine hands a command that meets a doubt to the reference engine.
+// backslash and a space. It also drops what layerlint needs: comments (for waivers), `#error`, and
+// pragmas that are wrapped in macros. This one follows the rules of Clang's lexer for comments,
+// literals and line splices. Where the text alone does not tell what the preprocessor would do, it
+// records a fallback reason, and commands that reach that place go to the reference engine.
 #pragma once
 
 #include "support/Basics.h"
@@ -26,15 +26,17 @@ enum class DirectiveKind : uint8_t {
   Else,
   Endif,
   PragmaOnce,
-  /// The text is the macro's name.
+  /// For these two pragmas, the directive's text is the macro's name.
   PushMacro,
   PopMacro,
   /// A `#define` wraps a `push_macro` or `pop_macro` of the macro that the text names.
   MayPushMacro,
   Error,
-  /// Something that only the full preprocessor can follow, if it is reached. The text says what.
+  /// Not a real directive: it marks something that only the full preprocessor can follow. The text
+  /// is the reason.
   FallBack,
-  /// A doubt only if the text names a macro here: a call that wraps a pragma or an `#include`.
+  /// As `FallBack`, but only if the name in the text is a macro at this point. It marks a call
+  /// whose arguments hold a pragma or an `#include`.
   FallBackIfMacro,
 };
 
@@ -50,15 +52,17 @@ struct Directive {
   DirectiveKind kind;
   /// Code stands between this directive and the one before.
   bool followsCode;
-  /// Of the `#`.
+  /// The line of the `#`.
   unsigned line;
-  /// Of the operand, or of the `#` if the operand is on a later line.
+  /// The column of the operand, or of the `#` if the operand is on a later line.
   unsigned column;
+  /// Where the operand lies in `ScannedDirectives::texts`.
   unsigned textStart;
   unsigned textLength;
 };
 
-/// Constructs that some language modes lex otherwise. The skimmer reads them as GNU C++17 does.
+/// Constructs whose lexing depends on the language mode. The directive scanner reads them as GNU
+/// C++17 does.
 struct LexicalFeatures {
   bool rawStrings = false;
   bool digitSeparators = false;
@@ -68,26 +72,29 @@ struct LexicalFeatures {
   bool starredLineComments = false;
 };
 
+/// A comment that contains `AnnotationMark`, such as a waiver.
 struct AnnotationComment {
   unsigned line;
   unsigned column;
-  /// The line of the directive that it trails, or for a comment that stands alone, of the first
-  /// thing below it that is no comment. 0 if it trails code.
+  /// The line that the comment is about. That is the line of the directive that it trails, or, for
+  /// a comment on its own line, of the directive right below it. 0 if there is no such directive.
   unsigned subjectLine;
-  /// From `AnnotationMark` to the end of the line.
+  /// The comment's text from `AnnotationMark` to the end of the line.
   std::string text;
 };
 
 inline constexpr StringRef AnnotationMark = "layerlint:";
 
+/// What the directive scanner found in one file.
 struct ScannedDirectives {
   std::vector<Directive> directives;
-  /// The operands, with splices and comments removed.
+  /// The operands of all directives, one after another, with line splices and comments removed.
   std::string texts;
   std::vector<AnnotationComment> annotations;
   LexicalFeatures features;
   bool endsWithCode = false;
-  /// A doubt that holds whichever branches are taken; empty if there is none.
+  /// Why every unit that enters the file needs the reference engine, whichever branches it takes.
+  /// Usually empty.
   StringRef fallbackReason;
 
   StringRef textOf(const Directive &directive) const {
@@ -95,7 +102,7 @@ struct ScannedDirectives {
   }
 };
 
-/// `source` has been through `normalizeSource`. The skimmer relies on its terminating NUL.
+/// `source` must have been through `normalizeSource`. The scanner relies on its terminating NUL.
 ScannedDirectives scanDirectives(const std::string &source);
 
 bool isIdentifierChar(char c);

@@ -14,13 +14,13 @@ std::string withoutBlanks(StringRef text) {
   return packed;
 }
 
-/// `#if 0` and `#elif 0` are how code is commented out.
+/// Whether a branch is `#if 0` or `#elif 0`, which is a way to comment code out.
 bool isSwitchedOff(const ScannedDirectives &scanned, const Directive &branch) {
   return (branch.kind == DirectiveKind::If || branch.kind == DirectiveKind::Elif) &&
          scanned.textOf(branch).trim("() \t") == "0";
 }
 
-/// X for `#ifndef X` and `#if !defined(X)`.
+/// Returns X for `#ifndef X` and `#if !defined(X)`, and an empty string for any other directive.
 std::string guardCandidate(const ScannedDirectives &scanned, const Directive &directive) {
   if (directive.kind == DirectiveKind::Ifndef)
     return scanned.textOf(directive).str();

@@ -6,30 +6,35 @@
 
 namespace layerlint {
 
+/// One `#include`, `#include_next` or `#import` line, as it is written.
 struct IncludeLine {
   unsigned line = 0;
   unsigned column = 0;
   unsigned length = 0;
+  /// The line is an `#include_next`.
   bool isNext = false;
+  /// The header's name comes from a macro.
   bool isComputed = false;
-  /// Under `#if 0`.
+  /// The line lies under `#if 0`.
   bool isDead = false;
   /// The opening quote or bracket, then the spelling. For a computed include, the header that the
   /// file itself last defined the macro as, or nothing.
   std::string header;
-  /// The enclosing conditionals, innermost first, include guard aside.
+  /// The conditionals around the line as text, innermost first, without the include guard.
   std::string condition;
 };
 
+/// The include lines and annotation comments of one file.
 struct IncludeOutline {
-  /// One for each include directive of the skim, in its order.
+  /// One for each include directive of the file, in their order.
   std::vector<IncludeLine> includes;
   std::vector<Annotation> annotations;
 };
 
 IncludeOutline outlineOf(const ScannedDirectives &scanned);
 
-/// `"a.h` for the operand `"a.h"`, `<a.h` for `<a.h>`; nothing for any other.
+/// Returns `"a.h` for the operand `"a.h"`, and `<a.h` for `<a.h>`. Returns nothing for a computed
+/// include.
 std::optional<StringRef> literalHeader(StringRef operand);
 
 } // namespace layerlint

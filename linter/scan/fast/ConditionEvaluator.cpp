@@ -9,7 +9,7 @@
 namespace layerlint {
 namespace {
 
-/// Builtin macros whose value depends on the place or the time of their use, or on a file's bytes.
+/// Whether the value of a builtin macro depends on where or when it is used, or on a file's bytes.
 bool isPositional(StringRef macro) {
   return llvm::is_contained<StringRef>(
       {"__LINE__", "__COUNTER__", "__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__INCLUDE_LEVEL__",
@@ -17,27 +17,29 @@ bool isPositional(StringRef macro) {
       macro);
 }
 
-/// Boost.Test and Google Benchmark probe for `__COUNTER__` in a way that holds at any count.
+/// Whether this is the test for `__COUNTER__` that Boost.Test and Google Benchmark use. It is true
+/// whatever the counter's value is, so it needs no fallback.
 bool probesCounter(StringRef directive) {
   std::string packed = directive.str();
   std::erase_if(packed, llvm::isSpace);
   return packed == "#ifdefined(__COUNTER__)&&(__COUNTER__+1==__COUNTER__+0)";
 }
 
-/// One Clang session, with the definitions that it has been told so far.
+/// A Clang preprocessor, with a record of the macro definitions that it has been given so far.
 class EvaluationSession {
 public:
   EvaluationSession(DirectiveCache &directiveCache, const Toolchain &toolchain)
       : directiveCache(directiveCache),
         files({}, llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()),
         session(toolchain, {}, files), preprocessor(session.startPreprocessor(false)) {
+    session.followIncludesOnly();
     for (const auto &entry : preprocessor.macros()) {
       const MacroId macro = idOf(entry.first);
       builtinMacros[macro] = preprocessor.getMacroInfo(entry.first);
       sessionMacros.reserve(macro + 1);
       sessionMacros.set(macro, Builtin);
     }
-    preprocessor.addPPCallbacks(std::make_unique<Listener>(*this));
+    preprocessor.addPPCallbacks(std::make_unique<EvaluationCallbacks>(*this));
     session.onToken = [this](const clang::Token &token) { watch(token); };
     session.diagnostics().onError = [this](const clang::Diagnostic &) { sawError = true; };
   }
@@ -51,9 +53,9 @@ public:
                       ConditionEvaluator::HeaderTest test) {
     hasHeader = test;
     definitionFailed = false;
-    corrections.clear();
+    pendingUpdates.clear();
     visited.clear();
-    correctNamesIn(directive, macros, /*exhaustive=*/false);
+    updateNamesIn(directive, macros, /*exhaustive=*/false);
 
     Evaluation evaluation;
     for (bool triedEverything = false; !isExhausted();) {
@@ -62,15 +64,16 @@ public:
       bool wasStale = false;
       for (const CachedResult::MacroRead &read : evaluation.result.reads) {
         wasStale = wasStale || read.definition != macros[read.macro];
-        correct(read.macro, macros, /*exhaustive=*/false);
+        update(read.macro, macros, /*exhaustive=*/false);
       }
       if (wasStale)
         continue;
-      // A macro call that fails is reported to no one, so a stale definition can hide behind it.
+      // Clang fires no callback for a macro call that fails, so an error may come from an outdated
+      // definition that was not noted. Update every reachable macro, and try once more.
       if (!evaluation.isError || std::exchange(triedEverything, true))
         break;
       visited.clear();
-      correctNamesIn(directive, macros, /*exhaustive=*/true);
+      updateNamesIn(directive, macros, /*exhaustive=*/true);
     }
 
     if (!positional.empty() && !probesCounter(directive))
@@ -80,13 +83,13 @@ public:
     return evaluation;
   }
 
-  /// Clang may hold other definitions than `sessionMacros` says.
+  /// Whether Clang rejected a definition, and so may hold other ones than `sessionMacros` says.
   bool isOutOfSync() const { return definitionFailed; }
 
 private:
-  class Listener : public clang::PPCallbacks {
+  class EvaluationCallbacks : public clang::PPCallbacks {
   public:
-    explicit Listener(EvaluationSession &owner) : owner(owner) {}
+    explicit EvaluationCallbacks(EvaluationSession &owner) : owner(owner) {}
 
     void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition,
                       clang::SourceRange /*range*/, const clang::MacroArgs * /*args*/) override {
@@ -150,18 +153,19 @@ private:
     if (token.isAnnotation() || token.is(clang::tok::raw_identifier))
       return;
     if (token.is(clang::tok::numeric_constant) && std::exchange(probeSucceeded, false)) {
-      // This session has no search path, so that one session serves them all, and Clang has just
-      // expanded `__has_include` to 0. The watcher is handed the very token that the expression
-      // parser reads next: the one place where the walk's answer can be put in.
+      // This session has no search path, so that it can serve every command, and Clang has just
+      // expanded `__has_include` to 0. This token is the one that the expression parser reads next,
+      // so it is changed to 1 when the fast engine has found the header.
       const_cast<clang::Token &>(token).setLiteralData("1"); // NOLINT(*-const-cast)
     } else if (const clang::IdentifierInfo *identifier = token.getIdentifierInfo()) {
       noteRead(identifier);
     }
   }
 
-  /// Queues the directives that bring `macro` up to date. Names in a new definition are corrected
-  /// with it, as they are likely to be read next. `exhaustive` follows unchanged ones too.
-  void correct(MacroId first, const MacroTable &macros, bool exhaustive) {
+  /// Queues the `#undef` and `#define` lines that bring the macro `first` up to date in Clang. The
+  /// macros named in a new definition are updated with it, as they are likely to be read next. With
+  /// `exhaustive`, so are those named in unchanged definitions.
+  void update(MacroId first, const MacroTable &macros, bool exhaustive) {
     SmallVector<MacroId> pending{first};
     while (!pending.empty()) {
       const MacroId macro = pending.pop_back_val();
@@ -175,11 +179,11 @@ private:
     }
   }
 
-  void correctNamesIn(StringRef text, const MacroTable &macros, bool exhaustive) {
+  void updateNamesIn(StringRef text, const MacroTable &macros, bool exhaustive) {
     SmallVector<MacroId> names;
     appendNames(text, names);
     for (const MacroId macro : names)
-      correct(macro, macros, exhaustive);
+      update(macro, macros, exhaustive);
   }
 
   void appendNames(StringRef text, SmallVector<MacroId> &names) {
@@ -198,10 +202,10 @@ private:
                                            builtinMacros[macro]);
     } else {
       if (sessionMacros[macro] != Undefined)
-        (corrections += "#undef " + name.str()) += '\n';
-      // The comment keeps a final backslash from joining the next line.
+        (pendingUpdates += "#undef " + name.str()) += '\n';
+      // The empty comment keeps a final backslash in the definition from joining the next line.
       if (definition != Undefined)
-        (corrections += "#define " + directiveCache.definitions[definition].str()) += " /**/\n";
+        (pendingUpdates += "#define " + directiveCache.definitions[definition].str()) += " /**/\n";
     }
     sessionMacros.reserve(macro + 1);
     sessionMacros.set(macro, definition);
@@ -216,8 +220,8 @@ private:
   }
 
   Evaluation runOnce(StringRef directive) {
-    if (!corrections.empty()) {
-      preprocess(std::exchange(corrections, {}));
+    if (!pendingUpdates.empty()) {
+      preprocess(std::exchange(pendingUpdates, {}));
       definitionFailed = definitionFailed || sawError;
     }
     const bool isCondition = directive.starts_with("#if ");
@@ -237,12 +241,12 @@ private:
   llvm::DenseMap<const clang::IdentifierInfo *, MacroId> ids;
   llvm::DenseMap<MacroId, clang::MacroInfo *> builtinMacros;
   MacroTable sessionMacros;
-  std::string corrections;
+  std::string pendingUpdates;
   SparseSet visited, read;
 
   ConditionEvaluator::HeaderTest hasHeader;
   CachedResult result;
-  /// A positional macro that the directive expanded, if any.
+  /// A macro such as `__LINE__` that the directive expanded, if any.
   StringRef positional;
   bool isListening = false;
   bool expectsKeyword = false;
@@ -276,10 +280,11 @@ public:
   const DirectiveProgram &builtins() const override { return builtin; }
   const DirectiveProgram &predefines() const override { return predefined; }
 
-  Evaluation ask(ConditionId condition, const MacroTable &macros, HeaderTest hasHeader) override {
+  Evaluation evaluateCondition(ConditionId condition, const MacroTable &macros,
+                               HeaderTest hasHeader) override {
     Evaluation evaluation = session->evaluate(directiveCache.textOf(condition), macros, hasHeader);
-    // A session's budget covers all its questions, so running out of it need not be this one's
-    // fault. The reference engine will tell.
+    // The limits on expansions count all the conditions of a session together, so this condition
+    // may not be at fault. The reference engine will find out.
     if (session->isExhausted())
       evaluation.fallbackReason = "conditions expand a great many macros";
     if (session->isExhausted() || session->isOutOfSync())

@@ -1,9 +1,10 @@
-// A long-lived Clang preprocessor that evaluates single conditions and computed includes.
+// Evaluates single `#if` conditions and computed includes with a long-lived Clang preprocessor.
 //
-// It is told only the macros that a question needs, and which those are is itself found by asking:
-// evaluate, note every identifier that Clang looked at (pasted ones too), correct those whose
-// definition differs from the walk's, and evaluate again until none does. The identifiers of the
-// last round are exactly what the answer depends on, which is what makes it reusable.
+// Clang is given only the macro definitions that a condition needs, and those are found by trying.
+// The evaluator runs the condition and notes every identifier that Clang looked at, pasted ones
+// too. It updates those whose definition in Clang differs from the fast engine's macro table, and
+// runs the condition again until none differs. The identifiers of the last round are exactly what
+// the result depends on, which is what makes the result reusable.
 #pragma once
 
 #include "scan/clang/Toolchain.h"
@@ -14,22 +15,24 @@
 
 namespace layerlint {
 
-/// The rules of a language mode that the walk must know.
+/// The properties of a language mode that the fast engine has to know.
 struct LanguageRules {
+  /// The constructs that this mode lexes in the same way as the directive scanner does.
   LexicalFeatures supportedFeatures;
   /// MSVC also looks for a quoted name beside every file on the include stack.
   bool searchesAllIncluders = false;
 };
 
+/// The outcome of evaluating one condition or computed include.
 struct Evaluation {
   CachedResult result;
-  /// Clang rejected the directive. The answer is then the one that it carries on with.
+  /// Clang reported an error in the directive. `result` is then the value that it carries on with.
   bool isError = false;
-  /// Why the answer depends on more than macros and headers; empty if it does not.
+  /// Why the result cannot be trusted, such as a use of `__LINE__`. Empty if it can.
   std::string fallbackReason;
 };
 
-/// One oracle serves one toolchain on one thread.
+/// One evaluator serves one toolchain on one thread.
 class ConditionEvaluator {
 public:
   using HeaderTest = llvm::function_ref<bool(NameId header, bool isNext)>;
@@ -39,11 +42,12 @@ public:
   virtual ~ConditionEvaluator() = default;
 
   virtual const LanguageRules &rules() const = 0;
-  /// Defines Clang's builtin and predefined macros.
+  /// The programs that define Clang's builtin macros and the toolchain's predefined macros.
   virtual const DirectiveProgram &builtins() const = 0;
   virtual const DirectiveProgram &predefines() const = 0;
 
-  virtual Evaluation ask(ConditionId condition, const MacroTable &macros, HeaderTest hasHeader) = 0;
+  virtual Evaluation evaluateCondition(ConditionId condition, const MacroTable &macros,
+                                       HeaderTest hasHeader) = 0;
 };
 
 } // namespace layerlint

@@ -3,7 +3,7 @@
 namespace layerlint {
 
 DirectiveCache::DirectiveCache(SourceTree &tree) : tree(tree) {
-  // No `#define` can have these texts, so they reserve `Undefined` and `Builtin`.
+  // These take the ids `Undefined` and `Builtin`. No `#define` can have such a text.
   definitions.intern("<undefined>");
   definitions.intern("<builtin>");
 }

@@ -1,4 +1,5 @@
-// What the threads of the fast engine share: compiled files, and Clang's answers so far.
+// The data that the fast engine's threads share during a scan: each file's compiled directives, and
+// the results of the conditions that Clang has evaluated so far.
 #pragma once
 
 #include "scan/fast/DirectiveProgram.h"
@@ -7,45 +8,49 @@
 
 namespace layerlint {
 
-/// What Clang made of a question, and everything that it consulted on the way. The answer holds
-/// wherever all of that is the same.
+/// Clang's result for one `#if` condition or computed include, with the macros and headers that it
+/// consulted. The result can be reused wherever all of those are the same.
 struct CachedResult {
   struct MacroRead {
     MacroId macro;
     DefinitionId definition;
   };
-  /// A `__has_include` or `__has_include_next`.
+  /// One use of `__has_include` or `__has_include_next`, and its outcome.
   struct HeaderProbe {
     NameId header;
     bool isNext;
     bool wasFound;
   };
 
-  /// `__has_feature`, `true` and the width of integers vary with it.
+  /// The toolchain that the result is for. `__has_feature`, `true` and the width of integers vary
+  /// with the toolchain.
   uint32_t toolchain = 0;
   SmallVector<MacroRead, 4> reads;
   SmallVector<HeaderProbe, 0> probes;
   /// 0 or 1 for a condition. For a computed include, the header's name, or `NoId` for none.
   uint32_t value = 0;
-  /// The answer before it to the same question.
+  /// The next older result for the same condition. The results form a linked list.
   const CachedResult *older = nullptr;
 };
 
-/// Safe to share between threads.
+/// Holds the directive programs and the cached results of one scan. Safe to share between threads.
 class DirectiveCache {
 public:
   explicit DirectiveCache(SourceTree &tree);
 
-  /// Compiled on first use.
+  /// The program of a file, which is read and compiled on first use.
   const DirectiveProgram &programOf(NodeId file);
-  /// For directives that are in no file: predefined macros and those of the command line.
+  /// The program of directives that are in no file: predefined macros and those of the command
+  /// line.
   const DirectiveProgram &programOfText(StringRef text);
 
-  /// `directive` is `#if ...` or `#include ...`. Equal texts in any files share their answers.
+  /// Gives an id to the text `#if ...` or `#include ...`. Equal texts get one id, so they share
+  /// their cached results across files.
   ConditionId addCondition(StringRef directive);
   StringRef textOf(ConditionId condition) const { return conditions[condition]; }
 
-  /// The head of a list that only grows at its head, so it can be read without a lock.
+  /// The head of a condition's list of results. The list only grows at its head, so it can be read
+  /// without a lock.
   const CachedResult *newestResult(ConditionId condition) const {
     return newest[condition].load(std::memory_order_acquire);
   }

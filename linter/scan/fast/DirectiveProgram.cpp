@@ -79,7 +79,7 @@ private:
     program.instructions.push_back({.opcode = opcode, .operand = operand, .detail = detail});
   }
 
-  /// Points the open branch at the step that comes next.
+  /// Ends the innermost open branch: its jump target becomes the next instruction to be emitted.
   void closeBranch(bool mayFollowElse) {
     if (openBranches.empty()) {
       program.fallbackReason = Unbalanced;
@@ -97,9 +97,9 @@ private:
     const auto beforeBranches = std::find_if(
         instructions.rbegin(), instructions.rend(),
         [](const Instruction &instruction) { return instruction.opcode != Opcode::NextBranch; });
-    const bool isIdle =
+    const bool holdsOnlyCode =
         beforeBranches != instructions.rend() && beforeBranches->opcode == Opcode::If;
-    if (isIdle && !inProject && program.fallbackReason.empty())
+    if (holdsOnlyCode && !inProject && program.fallbackReason.empty())
       instructions.erase(std::prev(beforeBranches.base()), instructions.end());
     else
       emit(Opcode::EndIf);
@@ -109,7 +109,8 @@ private:
     const bool isFirst = opensConditional(directive.kind);
     if (!isFirst)
       closeBranch(/*mayFollowElse=*/false);
-    // With no name, the directive is an error. Its own doubt would lie inside the skipped branch.
+    // An `#ifdef` with no name is an error. The whole file has to fall back, because the `FallBack`
+    // instruction that follows would lie inside the branch and be skipped.
     if (test != BranchTest::Always && scanned.textOf(directive).empty())
       program.fallbackReason = "a conditional tests nothing";
     openBranches.push_back(uint32_t(program.instructions.size()));

@@ -1,48 +1,54 @@
-// A file's directives, compiled for replay: every name is a number and every branch knows where
-// the next one starts.
+// A file's directives, compiled to instructions for the fast engine. Every name is replaced by a
+// number, and every branch holds the index of the next branch.
 #pragma once
 
 #include "scan/tree/SourceTree.h"
 
 namespace layerlint {
 
-/// A macro's name, in `DirectiveCache::macros`.
+/// The id of a macro's name in `DirectiveCache::macros`.
 using MacroId = uint32_t;
-/// The text of a `#define`, in `DirectiveCache::definitions`. Equal texts have equal ids.
+/// The id of a `#define`'s text in `DirectiveCache::definitions`. Equal texts have equal ids.
 using DefinitionId = uint32_t;
-/// The text of a condition or of a computed include, in `DirectiveCache::conditions`.
+/// The id of an `#if` condition or a computed include, from `DirectiveCache::addCondition`.
 using ConditionId = uint32_t;
 
 inline constexpr DefinitionId Undefined = 0;
-/// A macro that is part of Clang, such as `__has_include`.
+/// The definition of any macro that is built into Clang, such as `__has_include`.
 inline constexpr DefinitionId Builtin = 1;
 
 enum class Opcode : uint8_t {
   /// `operand` is the macro and `detail` its definition; `#undef` defines it as `Undefined`.
   Define,
-  /// The first branch of a conditional. `detail` is the index of the step that ends the branch.
+  /// The first branch of a conditional. `detail` is the index of the instruction that ends the
+  /// branch.
   If,
   /// `#elif` and `#else`, with `detail` as for `If`.
   NextBranch,
   EndIf,
-  /// `operand` is the header's name, and `detail` the line's position in the outline.
+  /// `operand` is the header's name, and `detail` is the line's index in the file's include
+  /// outline.
   Include,
-  /// As `Include`, but `operand` is a question.
+  /// As `Include`, but `operand` is the `ConditionId` of the macro call that gives the name.
   ComputedInclude,
   PragmaOnce,
   PushMacro,
   PopMacro,
-  /// From here on, code may push or pop the macro `operand` unseen.
+  /// A macro that wraps a `push_macro` or `pop_macro` of the macro `operand` has been defined. So
+  /// code, which the engine does not read, may now push or pop it.
   PinMacro,
-  /// `detail` is the line.
+  /// An `#error`. `detail` is its line number.
   Error,
-  /// `operand` is the reason, in `SourceTree::names`; `detail` is the line.
+  /// Hands the unit to the reference engine. `operand` is the reason, in `SourceTree::names`, and
+  /// `detail` is the line number.
   FallBack,
+  /// As `FallBack`, but only if the macro `operand` is defined.
   FallBackIfMacro,
   Return,
 };
 
-/// How a branch decides. `operand` is a macro for the first two, and a question for the third.
+/// How a branch is tested. `operand` is a `MacroId` for the first two, and a `ConditionId` for
+/// `Expression`.
 enum class BranchTest : uint8_t { Defined, NotDefined, Expression, Always };
 
 struct Instruction {
@@ -58,18 +64,20 @@ struct DirectiveProgram {
   /// Ends with `Return`.
   std::vector<Instruction> instructions;
   LexicalFeatures features;
-  /// Why the file cannot be walked at all; empty if it can.
+  /// Why every unit that enters the file falls back to the reference engine. Usually empty.
   StringRef fallbackReason;
-  /// The include guard, if nothing that matters lies outside it: a shortcut for entering again.
+  /// The macro of an include guard that surrounds all instructions, or `NoId`. While that macro is
+  /// defined, the engine skips the file.
   MacroId guard = NoId;
-  /// Above every macro that the steps name.
+  /// Greater than every `MacroId` in the instructions.
   MacroId macroLimit = 0;
 };
 
 class DirectiveCache;
 
-/// `inProject` keeps the conditionals that hold only code. They cannot change what is included,
-/// and most of the standard library's are such, but an error in one of the project's is reported.
+/// Compiles a file's directives. Outside the project, conditionals that hold only code are dropped,
+/// since they cannot change what is included; most in the standard library are such. Inside it they
+/// are kept, so that an invalid condition is reported.
 DirectiveProgram compile(const ScannedDirectives &scanned, bool inProject,
                          DirectiveCache &directiveCache);
 

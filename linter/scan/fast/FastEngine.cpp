@@ -1,44 +1,45 @@
-// The fast engine: which files does a command include, without preprocessing any code?
+// The fast engine finds the files that a command includes without preprocessing any code.
 //
 // The full preprocessor spends nearly all its time on tokens that cannot affect an `#include`, and
-// spends it again for each command. This engine reads each file once, into a `DirectiveProgram` of
-// its directives, and replays programs against a table of integers:
+// spends it again for each command. This engine compiles each file's directives once, into a
+// `DirectiveProgram`. For each command it runs those programs against a table of integers:
 //
 //   #define N text   macros[N] = the id of the text. Nothing is parsed.
 //   #ifdef N         macros[N] != Undefined.
-//   #if text         look for an earlier `CachedResult` whose macro reads still hold; else ask
-//   Clang. #include name    ask Clang's header search, once for each name and search path.
+//   #if text         reuse a `CachedResult` whose macros are unchanged; else ask Clang.
+//   #include name    ask Clang's header search, once for each name and search path.
 //
-// So it holds no copy of Clang's rules for macros, expressions or search order. What it does own is
-// small, and each part names the function of Clang that it mirrors: whether a file is entered, and
-// where a search starts.
+// So it holds no copy of Clang's rules for macros, expressions or search order. It decides only
+// whether a file is entered and where a search starts, and each such place names the function of
+// Clang that it mirrors.
 //
-// Code can reach back into the directives in a few ways: `_Pragma("once")` in a macro,
-// `__COUNTER__` or `__LINE__` in a condition, an `#include` among a macro's arguments. The engine
-// follows none of them. It notices them, as it does anything that Clang would report as an error,
-// and gives the command up to the reference engine. A doubt can only cost time.
+// Code can affect the directives in a few ways: `_Pragma("once")` in a macro, `__COUNTER__` or
+// `__LINE__` in a condition, an `#include` among a macro's arguments. The engine follows none of
+// them. When it meets one, or anything that Clang would report as an error, the command falls back
+// to the reference engine. A fallback costs time, and never changes the result.
 //
 // For example, a header and its program:
 //
 //   #ifndef NET_H               0  If NotDefined NET_H, else go to 5
 //   #define NET_H               1  Define NET_H
-//   #if LEVEL > 1               2  If question "#if LEVEL > 1", else go to 4
+//   #if LEVEL > 1               2  If Expression "#if LEVEL > 1", else go to 4
 //   #include "tls.h"            3  Include "tls.h"
 //   #endif                      4  EndIf
 //   int connect(Socket &);
 //   #endif                      5  EndIf
 //
-// The first command to reach step 2 asks Clang, which says "true, and I read LEVEL as definition
-// 17". Every later command in which LEVEL is definition 17 takes that answer for one comparison.
+// The first command to reach instruction 2 asks Clang, which says "true, and I read LEVEL as
+// definition 17". Every later command in which LEVEL is definition 17 reuses that result, at the
+// cost of one comparison.
 //
 // The parts, in the order that a file passes through them:
 //
-//   sources/Skimmer.h      text to directives, with a doubt wherever text is not enough
-//   Program.h              directives to steps
-//   this file              steps to entered files and taken lines, for UnitRecorder.h
-//   Oracle.h               the conditions that no answer covers yet
-//   clang/HeaderFinder.h   the header names that were not resolved yet
-//   Library.h              the programs and answers, shared by all threads
+//   directives/DirectiveScanner.h   finds the directives in the text
+//   DirectiveProgram.h              compiles them to instructions
+//   this file                       runs the instructions, and reports to record/UnitRecorder.h
+//   ConditionEvaluator.h            evaluates the conditions that have no cached result yet
+//   clang/HeaderFinder.h            resolves the header names
+//   DirectiveCache.h                holds the programs and results for all threads
 
 #include "scan/fast/FastEngine.h"
 
@@ -65,23 +66,23 @@ public:
     entries = 0;
     fallbackReason.reset();
 
-    // As in Clang, the predefines and the command line are included at the top of the source, and
-    // a quoted name in them starts at the working folder.
+    // As in Clang, the predefined macros and the command line's -D and -include options act as
+    // files that are included at the top of the source.
     const Frame source = enterFile(
         {.file = unit->source, .folder = tree.find(SourceTree::Root, folderOf(unit->path))},
         /*includer=*/nullptr);
     const Frame start{.folder = SourceTree::Root, .includer = &source, .depth = 1};
-    const bool isSure = walk(evaluator->builtins(), start) &&
-                        walk(evaluator->predefines(), start) &&
-                        walk(directiveCache.programOfText(unit->profile->predefines), start) &&
-                        walk(*files[source.file].program, source);
-    return isSure ? std::nullopt : fallbackReason;
+    const bool succeeded =
+        runProgram(evaluator->builtins(), start) && runProgram(evaluator->predefines(), start) &&
+        runProgram(directiveCache.programOfText(unit->compileOptions->predefines), start) &&
+        runProgram(*files[source.file].program, source);
+    return succeeded ? std::nullopt : fallbackReason;
   }
 
 private:
   /// A file on the include stack.
   struct Frame {
-    /// `NoId` for the predefines and the command line.
+    /// `NoId` for the predefined macros and the command line, which are in no file.
     NodeId file = NoId;
     NodeId folder = NoId;
     uint32_t searchIndex = NoId;
@@ -90,20 +91,22 @@ private:
     bool inProject = false;
   };
 
-  /// What this thread knows of a file, which saves taking the library's lock.
+  /// This thread's own data on a file, which it can use without locking the directive cache.
   struct FileState {
     const DirectiveProgram *program = nullptr;
     MacroId guard = NoId;
     NameId name = NoId;
     bool inProject = false;
-    /// The last units that entered the file, and that met its `#pragma once`.
+    /// The numbers of the last unit that entered the file, and of the last that met its `#pragma
+    /// once`.
     uint32_t enteredIn = 0, onceIn = 0;
-    /// Clang keeps the name under which a command first entered the file, and with it the folder.
+    /// The folder through which the current unit first entered the file. Clang goes on looking
+    /// there for the file's quoted includes, even if a symlink later leads to it from elsewhere.
     NodeId firstFolder = NoId;
   };
 
   ConditionEvaluator &evaluatorFor(const Toolchain &toolchain) {
-    // Commands come sorted by dialect, so few oracles are needed at a time.
+    // Commands come sorted by toolchain, so only a few evaluators are needed at a time.
     constexpr size_t MostEvaluators = 16;
     if (evaluators.size() == MostEvaluators && !evaluators.contains(toolchain.id))
       evaluators.clear();
@@ -113,7 +116,8 @@ private:
     return *known;
   }
 
-  /// Always false, so that callers can return it.
+  /// Hands the unit to the reference engine. Returns false, so that callers can `return
+  /// fallBack(...)`.
   bool fallBack(const Twine &reason, const Frame &frame) {
     if (!fallbackReason) {
       fallbackReason = reason.str();
@@ -132,8 +136,8 @@ private:
            used.starredLineComments <= fine.starredLineComments;
   }
 
-  /// Replays a program. Returns false once there is a doubt.
-  bool walk(const DirectiveProgram &program, const Frame &frame) {
+  /// Runs a file's program. Returns false if the unit has to fall back to the reference engine.
+  bool runProgram(const DirectiveProgram &program, const Frame &frame) {
     if (!program.fallbackReason.empty())
       return fallBack(program.fallbackReason, frame);
     if (!isLexedAsScanned(program.features))
@@ -144,7 +148,8 @@ private:
     for (const Instruction *instruction = instructions;; ++instruction) {
       switch (instruction->opcode) {
       case Opcode::Define:
-        // Definitions come in long runs, which are quicker without the switch.
+        // Headers often have many definitions in a row, which are quicker to handle without the
+        // switch.
         for (;; ++instruction) {
           if (macros.hasPins() && changesPinnedMacro(*instruction))
             return fallBackOnPin(instruction->operand, frame);
@@ -154,12 +159,14 @@ private:
         }
         break;
       case Opcode::If:
-        // `#else` and `#endif` always hold, so this ends at the branch to take, or at the end.
-        while (!holds(*instruction, frame))
+        // Jump from branch to branch until one is true. `#else` and `#endif` always are, so the
+        // loop ends.
+        while (!isTrue(*instruction, frame))
           instruction = instructions + instruction->detail;
         break;
       case Opcode::NextBranch:
-        // Reached from above, so the branch before it was taken.
+        // Running into an `#elif` or `#else` means that the branch before it was taken, so skip to
+        // the `#endif`.
         while (instruction->opcode != Opcode::EndIf)
           instruction = instructions + instruction->detail;
         break;
@@ -196,7 +203,8 @@ private:
               include(instruction, header, tree.names()[header].starts_with("\""), frame));
     }
     case Opcode::PragmaOnce:
-      // Preprocessor::HandlePragmaOnce ignores it in a source that is compiled.
+      // Like Preprocessor::HandlePragmaOnce, ignore `#pragma once` in the main file unless that is
+      // a header.
       if (frame.file != NoId && (frame.depth > 0 || isHeaderFile(unit->path)))
         files[frame.file].onceIn = unitNumber;
       return true;
@@ -207,7 +215,8 @@ private:
       macros.pop(instruction.operand);
       return true;
     case Opcode::PinMacro:
-      // Every header of libc++ pushes and pops `min` and `max` through a macro.
+      // Falling back on every such macro would be slow: each header of libc++ pushes and pops `min`
+      // and `max` through one.
       macros.pin(instruction.operand);
       return !macros.hasPushedOther(instruction.operand) ||
              fallBackOnPin(instruction.operand, frame);
@@ -225,7 +234,7 @@ private:
     }
   }
 
-  bool holds(const Instruction &instruction, const Frame &frame) {
+  bool isTrue(const Instruction &instruction, const Frame &frame) {
     switch (instruction.test) {
     case BranchTest::Defined:
       return macros[instruction.operand] != Undefined;
@@ -242,19 +251,20 @@ private:
   uint32_t evaluate(ConditionId condition, const Frame &frame) {
     if (condition < lastResults.size())
       if (const CachedResult *last = lastResults[condition];
-          last != nullptr && stillHolds(*last, frame))
+          last != nullptr && stillApplies(*last, frame))
         return last->value;
     return searchResults(condition, frame);
   }
 
   LLVM_ATTRIBUTE_NOINLINE uint32_t searchResults(ConditionId condition, const Frame &frame) {
-    // A macro with another value in every command makes the list long and its old end useless.
+    // A macro that has a different value in every command makes the list of results long, and the
+    // older ones never match again. So only the newest are tried.
     constexpr unsigned MostTried = 256;
     if (condition >= lastResults.size())
       lastResults.resize(condition + 1);
     const CachedResult *result = directiveCache.newestResult(condition);
     for (unsigned tried = 0; result != nullptr && tried < MostTried; ++tried) {
-      if (stillHolds(*result, frame)) {
+      if (stillApplies(*result, frame)) {
         lastResults[condition] = result;
         return result->value;
       }
@@ -263,7 +273,7 @@ private:
     return askClang(condition, frame);
   }
 
-  bool stillHolds(const CachedResult &result, const Frame &frame) {
+  bool stillApplies(const CachedResult &result, const Frame &frame) {
     if (result.toolchain != toolchainId)
       return false;
     for (const CachedResult::MacroRead &read : result.reads)
@@ -281,16 +291,17 @@ private:
   uint32_t askClang(ConditionId condition, const Frame &frame) {
     if (fallbackReason)
       return NoId;
-    Evaluation evaluation = evaluator->ask(condition, macros, [&](NameId header, bool isNext) {
-      return hasHeader(header, isNext, frame);
-    });
+    Evaluation evaluation =
+        evaluator->evaluateCondition(condition, macros, [&](NameId header, bool isNext) {
+          return hasHeader(header, isNext, frame);
+        });
     const uint32_t value = evaluation.result.value;
     if (!evaluation.fallbackReason.empty())
       fallBack(evaluation.fallbackReason, frame);
     else if (!evaluation.isError)
       directiveCache.addResult(condition, std::move(evaluation.result));
     else if (unit->kind == UnitKind::Command && frame.inProject)
-      fallBack("Clang rejects a directive", frame); // The reference engine words the error.
+      fallBack("Clang rejects a directive", frame); // Only the reference engine has its message.
     return value;
   }
 
@@ -326,43 +337,45 @@ private:
     if (state.name != found.baseName)
       recorder->noteLookup(found.baseName);
 
-    // Mirrors HeaderSearch::ShouldEnterIncludeFile. Entering a guarded file again would do no
-    // harm; passing over it only saves time.
+    // Mirrors HeaderSearch::ShouldEnterIncludeFile. Skipping a file whose include guard is defined
+    // only saves time, since running it again would do nothing.
     if (state.enteredIn == unitNumber &&
         (state.onceIn == unitNumber || macros[state.guard] != Undefined))
       return true;
     const Frame next = enterFile(found, &frame);
 
-    // Clang stops at a depth of 200, with rules of its own for what follows.
+    // Clang stops including at a depth of 200, and only the reference engine can follow what it
+    // does then.
     constexpr unsigned SafeDepth = 190;
     if (next.depth > SafeDepth || ++entries > limits::FilesEnteredPerCommand / 2)
       return fallBack("includes nest too deeply", frame);
-    return walk(*state.program, next);
+    return runProgram(*state.program, next);
   }
 
   bool reportMissing(NameId header, const Frame &frame) {
     if (frame.file == NoId && unit->kind == UnitKind::Command)
       recorder->report({.kind = UnitDiagnostic::Kind::MissingForcedInclude,
                         .text = tree.names()[header].drop_front().str()});
-    // A header of a framework may name its own sub-frameworks, which no search path holds.
+    // A header of an Apple framework may include that framework's sub-frameworks, which are on no
+    // search path.
     if (frame.file != NoId && StringRef(tree[frame.file].path).contains(".framework/"))
       return fallBack("a header may be in a sub-framework", frame);
     return true;
   }
 
-  /// The reference lasts until the next call for another file.
+  /// The returned reference is invalidated by the next call for another file.
   FileState &stateOf(NodeId file) {
-    return file < files.size() && files[file].program != nullptr ? files[file] : learnFile(file);
+    return file < files.size() && files[file].program != nullptr ? files[file] : loadState(file);
   }
 
-  LLVM_ATTRIBUTE_NOINLINE FileState &learnFile(NodeId file) {
+  LLVM_ATTRIBUTE_NOINLINE FileState &loadState(NodeId file) {
     if (file >= files.size())
       files.resize(tree.size());
     const DirectiveProgram &program = directiveCache.programOf(file);
     return files[file] = {&program, program.guard, tree[file].name, tree.summary(file).inProject};
   }
 
-  /// Records that a file is entered.
+  /// Records that the unit enters a file, and returns the file's frame for the include stack.
   Frame enterFile(const FoundHeader &found, const Frame *includer) {
     FileState &state = stateOf(found.file);
     if (std::exchange(state.enteredIn, unitNumber) != unitNumber) {
@@ -382,7 +395,7 @@ private:
   HeaderFinder &finder;
   std::map<uint32_t, std::unique_ptr<ConditionEvaluator>> evaluators;
   std::vector<FileState> files;
-  /// For each question, the answer that held last time. It nearly always holds again.
+  /// For each condition, the cached result that applied last time. It nearly always applies again.
   std::vector<const CachedResult *> lastResults;
 
   const ScanUnit *unit = nullptr;

@@ -6,7 +6,7 @@
 
 namespace layerlint {
 
-/// The definition that each macro has at the current point of a walk.
+/// The definition that each macro has at the current point of a unit's preprocessing.
 class MacroTable {
 public:
   /// Wiping the whole table is cheaper than keeping track of what a command defines.
@@ -42,8 +42,9 @@ public:
            llvm::any_of(saved->second, [&](DefinitionId old) { return old != definitions[macro]; });
   }
 
-  /// Pushing and popping a macro changes nothing for as long as it keeps one definition. So the
-  /// walk need not see the pushes of a pinned macro, provided that it notices any change to it.
+  /// Marks a macro that code may push or pop without the fast engine seeing it. That changes
+  /// nothing while the macro keeps one definition, so the engine falls back only if a pinned macro
+  /// is redefined.
   void pin(MacroId macro) { pinned.insert(macro); }
   bool hasPins() const { return !pinned.empty(); }
   bool isPinned(MacroId macro) const { return pinned.contains(macro); }

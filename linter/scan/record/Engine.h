@@ -1,17 +1,17 @@
-// The two ways of preprocessing a unit. They give the same result.
+// The interface of the fast engine and the reference engine, which give the same result.
 #pragma once
 
 #include "scan/record/UnitRecorder.h"
 
 namespace layerlint {
 
-/// One engine serves one thread.
+/// Preprocesses units to find out what they include. One engine serves one thread.
 class Engine {
 public:
   virtual ~Engine() = default;
 
-  /// Reports the unit to `recorder`. Returns why it cannot be sure of the result, or nothing if it
-  /// is; the reference engine always is.
+  /// Reports the unit's files and includes to `recorder`. Returns a reason if the engine could not
+  /// handle the unit, which the reference engine always can.
   virtual std::optional<std::string> run(const ScanUnit &unit, const Toolchain &toolchain,
                                          UnitRecorder &recorder) = 0;
 };

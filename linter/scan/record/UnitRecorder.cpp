@@ -14,7 +14,7 @@ void UnitRecorder::start() {
   result.diagnostics.clear();
 }
 
-std::vector<UnitRecorder::Line> &UnitRecorder::learnLines(NodeId file) {
+std::vector<UnitRecorder::Line> &UnitRecorder::loadLines(NodeId file) {
   if (file >= files.size())
     files.resize(tree.size());
   FileLines &known = files[file];
@@ -65,10 +65,11 @@ UnitResult UnitRecorder::finish() {
       const FoundHeader found = resolveSkipped(file, line);
       noteLookup(found.baseName);
       result.resolvedIncludes.push_back(
-          recall(line.skipped, {file, uint32_t(position), found.file, line.header, 0}));
+          idOf(line.skipped, {file, uint32_t(position), found.file, line.header, 0}));
     }
   }
-  return result; // A copy: it fits exactly, and the buffers keep their capacity for the next unit.
+  // Copying gives vectors of the exact size, and leaves the buffers for the next unit.
+  return result;
 }
 
 } // namespace layerlint

@@ -1,5 +1,5 @@
-// Turns what an engine sees into a `UnitResult`. Both engines report here, so they cannot differ in
-// anything but the files that they enter and the lines that they take.
+// Builds a `UnitResult` from what an engine reports. Both engines share this code, so they can
+// differ only in the files that they enter and the lines that they take.
 #pragma once
 
 #include "scan/clang/HeaderFinder.h"
@@ -22,18 +22,20 @@ public:
       result.entered.push_back(file);
   }
 
-  /// An `#include` was taken in a project file, even if a guard then skipped its target.
+  /// Records that the preprocessor took an `#include` line of a project file, even if an include
+  /// guard then skipped the target. `position` is as in `ResolvedInclude`.
   void take(NodeId file, uint32_t position, NameId header, NodeId target) {
     if ((position & ResolvedInclude::NotInOutline) != 0)
       return takeOutsideOutline({file, position, target, header, 1});
+    assert(position < linesOf(file).size() && "directives and outline come from one content");
     Line &line = linesOf(file)[position];
     const bool isRepeat = line.takenIn == unit && line.taken.matches(header, target);
     line.takenIn = unit;
     if (!isRepeat)
-      result.resolvedIncludes.push_back(recall(line.taken, {file, position, target, header, 1}));
+      result.resolvedIncludes.push_back(idOf(line.taken, {file, position, target, header, 1}));
   }
 
-  /// A lookup whose answer a new or deleted file of this base name could change.
+  /// Records that the result could change if a file with this base name appeared or went away.
   void noteLookup(NameId baseName) {
     if (lookedUpNames.insert(baseName))
       result.lookedUpNames.push_back(baseName);
@@ -41,11 +43,13 @@ public:
 
   void report(UnitDiagnostic diagnostic);
 
-  /// Adds the lines of the entered project files that were not taken.
+  /// Resolves the skipped `#include` lines of the project files that were entered, and returns the
+  /// result.
   UnitResult finish();
 
 private:
-  /// The last answer for a line. Most lines only ever have one, which saves hashing it.
+  /// What a line resolved to last time. Most lines always resolve to the same file, so this saves a
+  /// lookup in the `ResolvedIncludeTable`.
   struct LastResolution {
     NameId header = NoId;
     NodeId target = NoId;
@@ -56,8 +60,10 @@ private:
     }
   };
   struct Line {
+    /// The number of the last unit that took the line.
     uint32_t takenIn = 0;
-    /// `NoId` if the line cannot be resolved without taking it.
+    /// The name to look up if the line is skipped. `NoId` under `#if 0`, or if the name is
+    /// computed.
     NameId header = NoId;
     bool isNext = false;
     LastResolution taken, skipped;
@@ -68,14 +74,14 @@ private:
   };
 
   std::vector<Line> &linesOf(NodeId file) {
-    return file < files.size() && files[file].isKnown ? files[file].lines : learnLines(file);
+    return file < files.size() && files[file].isKnown ? files[file].lines : loadLines(file);
   }
-  ResolvedIncludeId recall(LastResolution &memo, const ResolvedInclude &resolved) {
-    if (!memo.matches(resolved.header, resolved.target))
-      memo = {resolved.header, resolved.target, resolvedIncludes.intern(resolved)};
-    return memo.id;
+  ResolvedIncludeId idOf(LastResolution &last, const ResolvedInclude &resolved) {
+    if (!last.matches(resolved.header, resolved.target))
+      last = {resolved.header, resolved.target, resolvedIncludes.intern(resolved)};
+    return last.id;
   }
-  std::vector<Line> &learnLines(NodeId file);
+  std::vector<Line> &loadLines(NodeId file);
   void takeOutsideOutline(const ResolvedInclude &resolved);
   FoundHeader resolveSkipped(NodeId file, const Line &line);
 

@@ -9,8 +9,8 @@
 namespace layerlint {
 namespace {
 
-/// Errors after which the branches or the includes are not what the author meant. Errors in code
-/// are the compiler's business.
+/// Whether this error leaves the branches or includes different from what the author meant. Other
+/// errors, such as those in code, are left for the compiler to report.
 bool breaksStructure(unsigned diagnostic) {
   namespace diag = clang::diag;
   return llvm::is_contained<unsigned>(
@@ -22,6 +22,7 @@ bool breaksStructure(unsigned diagnostic) {
       diagnostic);
 }
 
+/// Reports the files that Clang enters, its `#include` lines and its errors to the recorder.
 class IncludeObserver : public clang::PPCallbacks {
 public:
   IncludeObserver(SourceTree &tree, const ScanUnit &unit, UnitRecorder &recorder,
@@ -54,13 +55,14 @@ public:
     if (!summary.inProject)
       return;
 
-    // A token starts with the line splices before it.
+    // A token's location can be that of a line splice before it, so advance to the `#` itself.
     const unsigned line =
         sources.getSpellingLineNumber(preprocessor.AdvanceToTokenCharacter(hash, 0));
     const std::vector<IncludeLine> &lines = summary.outline.includes;
     const auto listed = std::ranges::lower_bound(lines, line, {}, &IncludeLine::line);
     const bool isListed = listed != lines.end() && listed->line == line;
-    // Clang has turned backslashes around by now; a literal name keeps its written form.
+    // Clang may have replaced backslashes in `spelling`, so a literal name is taken from the
+    // outline.
     const std::string header =
         isListed && !listed->isComputed ? listed->header : (isAngled ? "<" : "\"") + spelling.str();
     recorder.take(includer,
@@ -81,7 +83,8 @@ public:
   }
 
   void noteError(const clang::Diagnostic &error) {
-    // Borrowed flags are a guess, so what goes wrong under them says nothing about the code.
+    // An unbuilt file is read with another file's flags, so an error there need not be a fault in
+    // the code.
     if (unit.kind != UnitKind::Command || error.getLocation().isInvalid())
       return;
     const clang::SourceLocation where = sources.getExpansionLoc(error.getLocation());
@@ -96,7 +99,8 @@ public:
     } else {
       const bool isInCondition = preprocessor.isParsingIfOrElifDirective() &&
                                  error.getID() != clang::diag::err_pp_used_poisoned_id;
-      // After a missing header, the likely cause is the macros that it would have defined.
+      // An error after a missing header is not reported, since its likely cause is a macro which
+      // that header would have defined.
       if (missedHeader || !tree.summary(diagnostic.file).inProject ||
           !(isInCondition || breaksStructure(error.getID())))
         return;
@@ -131,16 +135,17 @@ public:
 
   std::optional<std::string> run(const ScanUnit &unit, const Toolchain &toolchain,
                                  UnitRecorder &recorder) override {
-    PreprocessorSession session(toolchain, unit.profile->includeFolders, files);
+    PreprocessorSession session(toolchain, unit.compileOptions->includeFolders, files);
     clang::SourceManager &sources = session.sources();
     const clang::FileEntryRef source = llvm::cantFail(files.getFileRef(unit.path));
     sources.setMainFileID(sources.createFileID(source, {}, clang::SrcMgr::C_User));
 
     clang::Preprocessor &preprocessor = session.startPreprocessor(isHeaderFile(unit.path));
-    preprocessor.setPredefines(preprocessor.getPredefines() + unit.profile->predefines);
+    session.followIncludesOnly();
+    preprocessor.setPredefines(preprocessor.getPredefines() + unit.compileOptions->predefines);
     auto observer = std::make_unique<IncludeObserver>(tree, unit, recorder, preprocessor);
     session.diagnostics().onError = [&, watcher = observer.get()](const clang::Diagnostic &error) {
-      if (!session.isExhausted()) // Any error after that is of the session's own making.
+      if (!session.isExhausted()) // Later errors come from stopping the session.
         watcher->noteError(error);
     };
     preprocessor.addPPCallbacks(std::move(observer));

@@ -23,7 +23,7 @@ Error foreignDatabase(StringRef database, StringRef root, StringRef example) {
 Planner::Planner(ScanState &state, FileClassifier &classifier, const ScanOptions &options,
                  const FlagEdits &edits, ArrayRef<NodeId> listed, ScanLog &log)
     : state(state), tree(state.tree), classifier(classifier), options(options), listed(listed),
-      log(log), profiles(tree.workspace(), edits),
+      log(log), parser(tree.workspace(), edits),
       defaultFlags{tree.workspace().root(), options.defaultFlags} {}
 
 Planner::~Planner() = default;
@@ -40,39 +40,40 @@ void Planner::addEntry(const DatabaseEntry &entry, const std::string &path,
                    .unit = "command"});
     return;
   }
-  // A build folder's sources count as excluded, but a unity build has no others.
+  // Sources in a build folder count as excluded, but are still preprocessed, since a unity build
+  // has no others.
   if (classifier.kindOf(source) == FileKind::Excluded && !classifier.isInBuildFolder(source)) {
     ++log.coverage.excluded;
     return;
   }
   ScanUnit unit{.source = source, .path = path, .folder = entry.folder, .output = entry.output};
-  Expected<const CompileOptions *> profile = profiles.parse(entry);
-  if (!profile) {
+  Expected<const CompileOptions *> compileOptions = parser.parse(entry);
+  if (!compileOptions) {
     ++log.coverage.failed;
     log.problems.add({.file = classifier.nameOf(source),
-                      .cause = "a compile command failed: " + causeOf(profile.takeError()),
+                      .cause = "a compile command failed: " + causeOf(compileOptions.takeError()),
                       .help = "build the project first, or drop the file with `remove_flags`",
                       .unit = "command"});
-  } else if (*profile == nullptr) {
+  } else if (*compileOptions == nullptr) {
     ++log.coverage.skipped;
   } else {
-    unit.profile = *profile;
+    unit.compileOptions = *compileOptions;
     units.push_back(std::move(unit));
   }
 }
 
 Error Planner::addDatabase(Database database, std::vector<ScanUnit> &units) {
   for (const DatabaseEntry &entry : database.entries)
-    profiles.recordPrecompiledHeader(entry);
+    parser.recordPrecompiledHeader(entry);
 
   const Workspace &workspace = tree.workspace();
   const size_t firstUnit = units.size();
-  const std::string example = profiles.sourceOf(database.entries.front());
+  const std::string example = parser.sourceOf(database.entries.front());
   bool hasProjectSource = false, hasGeneratedSource = false;
   for (const DatabaseEntry &entry : database.entries) {
-    const std::string path = profiles.sourceOf(entry);
+    const std::string path = parser.sourceOf(entry);
     if (!hasProjectSource) {
-      const std::optional<std::string> name = workspace.nameOf(realPath(path));
+      const std::optional<std::string> name = workspace.nameOf(workspace.snapshot().realPath(path));
       const bool isGenerated = name && StringRef(*name).starts_with(BuildPrefix);
       hasGeneratedSource = hasGeneratedSource || isGenerated;
       hasProjectSource = name && !isGenerated;
@@ -127,48 +128,51 @@ Error Planner::confirmCommandsReachProject() {
 }
 
 void Planner::collectBuiltFiles() {
-  auto add = [&](NodeId file, const CompileOptions *profile) {
+  auto add = [&](NodeId file, const CompileOptions *compileOptions) {
     builtPaths.push_back(tree[file].path);
-    builtProfiles.push_back(profile);
+    builtOptions.push_back(compileOptions);
   };
   for (const ScannedUnit &scanned : state.units) {
     if (scanned.result.entered.empty())
       continue;
     if (!classifier.isInBuildFolder(scanned.unit.source)) {
-      add(scanned.unit.source, scanned.unit.profile);
+      add(scanned.unit.source, scanned.unit.compileOptions);
       continue;
     }
-    // The members of a unity source say far more about where its flags apply than its own path.
+    // A unity source lies in the build folder, so the sources that it includes show better where
+    // its flags apply.
     for (const NodeId file : scanned.result.entered)
       if (isSourceFile(tree[file].path) && classifier.kindOf(file) == FileKind::Project)
-        add(file, scanned.unit.profile);
+        add(file, scanned.unit.compileOptions);
   }
   for (const ScannedUnit &scanned : state.units)
     if (builtPaths.empty() && !scanned.result.entered.empty())
-      add(scanned.unit.source, scanned.unit.profile);
+      add(scanned.unit.source, scanned.unit.compileOptions);
 
   if (builtPaths.empty()) {
     const bool isC = llvm::any_of(defaultFlags.flags, [](StringRef flag) {
       return flag.starts_with("-std=") && !isCxxStandard(flag);
     });
     builtPaths.emplace_back(isC ? "/any.c" : "/any.cpp");
-    const CompileOptions *profile =
-        llvm::expectedToStdOptional(profiles.parse(makeEntry(defaultFlags, builtPaths.front())))
+    const CompileOptions *compileOptions =
+        llvm::expectedToStdOptional(parser.parse(makeEntry(defaultFlags, builtPaths.front())))
             .value_or(nullptr);
-    builtProfiles.push_back(
-        profile != nullptr ? profile
-                           : llvm::cantFail(profiles.parse(makeEntry({"/"}, builtPaths.front()))));
+    builtOptions.push_back(compileOptions != nullptr ? compileOptions
+                                                     : llvm::cantFail(parser.parse(
+                                                           makeEntry({"/"}, builtPaths.front()))));
   }
 
-  // Clang weighs every built file for every unbuilt one, which is wasted if there is no choice.
-  if (llvm::all_equal(builtProfiles))
+  // Clang compares every built file with every unbuilt one, which is wasted if all have the same
+  // options.
+  if (llvm::all_equal(builtOptions))
     builtPaths.resize(1);
 
-  // The choices that the cache remembers also rest on which files have the same flags.
+  // The cached choices of nearest files are valid only while the built files are the same, and the
+  // same ones share their options.
   llvm::DenseMap<const CompileOptions *, uint32_t> numbers;
   std::string listing;
-  for (const auto [path, profile] : llvm::zip(builtPaths, builtProfiles)) {
-    builtFlagSets.push_back(numbers.try_emplace(profile, numbers.size()).first->second);
+  for (const auto [path, compileOptions] : llvm::zip(builtPaths, builtOptions)) {
+    builtFlagSets.push_back(numbers.try_emplace(compileOptions, numbers.size()).first->second);
     listing += path + "\n" + std::to_string(builtFlagSets.back()) + "\n";
   }
   const uint64_t hash = llvm::xxh3_64bits(listing);
@@ -179,8 +183,8 @@ void Planner::collectBuiltFiles() {
 std::vector<NodeId> Planner::unreadFiles() {
   std::vector<NodeId> unread;
   auto require = [&](NodeId file) {
-    // An excluded file is never scanned alone, so any unit that enters it covers it. Any other
-    // needs a real command, or gets one of its own.
+    // An excluded file has been read well enough if any unit entered it. A project file that no
+    // compile command entered gets a unit of its own.
     const std::optional<UnitKind> best = state.bestEntryOf(file);
     const bool isCovered =
         best == UnitKind::Command || (best && classifier.kindOf(file) == FileKind::Excluded);
@@ -231,7 +235,7 @@ std::vector<ScanUnit> Planner::unbuiltFiles() {
     const std::string &path = tree[file].path;
     const bool isExcluded = classifier.kindOf(file) == FileKind::Excluded;
     log.coverage.inferredFiles += isExcluded ? 0 : 1;
-    units.push_back({file, path, &profiles.forFile(*builtProfiles[state.nearestBuilt[file]], path),
+    units.push_back({file, path, &parser.forFile(*builtOptions[state.nearestBuilt[file]], path),
                      isExcluded ? UnitKind::ResolvedOnly : UnitKind::Inferred});
   }
   return units;

@@ -1,4 +1,5 @@
-// Decides what to preprocess: first the compile commands, then whatever they leave out.
+// Decides which units to preprocess: first the compile commands, then the files that they leave
+// out.
 #pragma once
 
 #include "commands/BuildInputs.h"
@@ -23,18 +24,20 @@ public:
           const FlagEdits &edits, ArrayRef<NodeId> listed, ScanLog &log);
   ~Planner();
 
-  /// Fails if a database belongs to another checkout, or if every entry has to be skipped.
+  /// The units for the compile commands. Fails if a database belongs to another checkout, or if
+  /// every entry has to be skipped.
   Expected<std::vector<ScanUnit>> commands(std::vector<Database> databases,
                                            ArrayRef<FlagSet> flagSets);
 
-  /// Once the commands have run: fails if a database had only generated sources, such as those of
-  /// a unity build, and they led to no file under the root.
+  /// Call this once the commands have run. Fails if a database has only generated sources, such as
+  /// those of a unity build, and they include no file under the root.
   Error confirmCommandsReachProject();
 
-  /// The files that the units so far lead to but leave unread. Empty when there are no more.
+  /// Units for the project files that no command has read, and for the files that only skipped
+  /// lines lead to. Call it again after running them, until it returns none.
   std::vector<ScanUnit> unbuiltFiles();
 
-  const Strings &responseFiles() const { return profiles.responseFiles(); }
+  const Strings &responseFiles() const { return parser.responseFiles(); }
 
 private:
   Error addDatabase(Database database, std::vector<ScanUnit> &units);
@@ -50,7 +53,7 @@ private:
   const ScanOptions &options;
   ArrayRef<NodeId> listed;
   ScanLog &log;
-  CommandParser profiles;
+  CommandParser parser;
 
   struct GeneratedOnlyDatabase {
     std::string database, example;
@@ -58,11 +61,11 @@ private:
   };
   std::vector<GeneratedOnlyDatabase> generatedOnlyDatabases;
 
-  /// For a project in which no command has usable flags, or which has only headers.
+  /// The flags for unbuilt files if no command has usable flags, as in a project with only headers.
   FlagSet defaultFlags;
   Strings builtPaths;
-  std::vector<const CompileOptions *> builtProfiles;
-  /// Numbers the distinct profiles.
+  std::vector<const CompileOptions *> builtOptions;
+  /// For each built file, a number that is equal for files with equal options.
   std::vector<uint32_t> builtFlagSets;
   std::unique_ptr<NearestCommand> nearest;
   SparseSet planned;

@@ -10,8 +10,8 @@ namespace layerlint {
 namespace {
 
 uint64_t keyOf(const ScanUnit &unit) {
-  const std::array<uint64_t, 4> identity{unit.profile->hash, unit.source, uint64_t(unit.kind),
-                                         llvm::xxh3_64bits(unit.path)};
+  const std::array<uint64_t, 4> identity{unit.compileOptions->hash, unit.source,
+                                         uint64_t(unit.kind), llvm::xxh3_64bits(unit.path)};
   const StringRef bytes(reinterpret_cast<const char *>(identity.data()), sizeof identity);
   return llvm::xxh3_64bits(bytes) >> 1; // DenseMap reserves the two highest keys.
 }
@@ -25,7 +25,7 @@ struct UnitRunner::Shared {
   DirectiveCache directiveCache;
 };
 
-/// Everything that belongs to one thread.
+/// The engines and the header finder of one thread.
 class UnitRunner::Worker {
 public:
   Worker(ScanState &state, Shared &shared, EngineKind engine)
@@ -35,11 +35,11 @@ public:
         reference(makeReferenceEngine(state.tree)) {}
 
   UnitResult scan(const ScanUnit &unit) {
-    const Toolchain &toolchain = toolchains.get(*unit.profile);
+    const Toolchain &toolchain = toolchains.get(*unit.compileOptions);
     if (!toolchain.invocation)
       return {
           .diagnostics = {{.kind = UnitDiagnostic::Kind::Failure, .text = toolchain.notes.back()}}};
-    finder.use(toolchain, *unit.profile);
+    finder.use(toolchain, *unit.compileOptions);
 
     recorder.start();
     std::optional<std::string> fallbackReason;
@@ -75,7 +75,7 @@ UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options, ScanStatist
 UnitRunner::~UnitRunner() = default;
 
 void UnitRunner::run(std::vector<ScanUnit> units, StringRef what) {
-  // A source that two targets compile alike is scanned once.
+  // A source that two targets compile with the same options is preprocessed once.
   llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey;
   std::vector<ScannedUnit *> pending, repeats;
   for (ScanUnit &unit : units) {
@@ -103,9 +103,11 @@ void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
   state.hasUnsavedChanges = true;
   if (!shared)
     shared = std::make_unique<Shared>(state.tree);
-  // Neighbours then share a toolchain and a search path, and with them most answers.
+  // After sorting, consecutive units share a toolchain and a search path, and so reuse most cached
+  // lookups.
   std::ranges::stable_sort(pending, {}, [](const ScannedUnit *scanned) {
-    return std::pair(scanned->unit.profile->driverHash, scanned->unit.profile->searchHash);
+    return std::pair(scanned->unit.compileOptions->driverHash,
+                     scanned->unit.compileOptions->searchHash);
   });
   std::mutex progressMutex;
   size_t done = 0;

@@ -1,4 +1,5 @@
-// Gets the results of units: from the cache where it has them, else from an engine, on all cores.
+// Gets the result of each unit: from the cache if it is there, and otherwise by running an engine,
+// on several threads.
 #pragma once
 
 #include "scan/state/ScanState.h"
@@ -10,7 +11,8 @@ public:
   UnitRunner(ScanState &state, const ScanOptions &options, ScanStatistics &statistics);
   ~UnitRunner();
 
-  /// Appends the units, with their results, to `state.units`. `what` names them for progress.
+  /// Appends the units, with their results, to `state.units`. `what` is their name in progress
+  /// reports.
   void run(std::vector<ScanUnit> units, StringRef what);
 
 private:
@@ -22,7 +24,8 @@ private:
   ScanState &state;
   const ScanOptions &options;
   ScanStatistics &statistics;
-  /// Made when the first unit has to be scanned.
+  /// The toolchains and the directive cache. They are created when the first unit has to be
+  /// preprocessed.
   std::unique_ptr<Shared> shared;
   std::vector<std::unique_ptr<Worker>> workers;
 };

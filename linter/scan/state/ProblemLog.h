@@ -9,11 +9,12 @@
 
 namespace layerlint {
 
-/// Gathers problems so that each cause appears once, with a count and its first place.
+/// Collects problems, and merges those with the same cause into one, which has their count and the
+/// first of their locations.
 class ProblemLog {
 public:
   void add(Problem problem) {
-    // These quote commands, sources and paths, which may hold any bytes.
+    // The file and the cause quote commands, sources and paths, which may hold any bytes.
     problem.file = toUtf8(problem.file);
     problem.cause = printable(problem.cause);
     auto [entry, added] = byCause.try_emplace(problem.cause, problem);
@@ -27,7 +28,7 @@ public:
       known.count = problem.count;
   }
 
-  /// The commonest cause first.
+  /// The problems, with the most frequent cause first.
   std::vector<Problem> sorted() const {
     std::vector<Problem> problems;
     problems.reserve(byCause.size());
@@ -41,7 +42,7 @@ private:
   std::map<std::string, Problem> byCause;
 };
 
-/// What a scan has to say besides the graph.
+/// Everything that a scan reports apart from the graph.
 struct ScanLog {
   Coverage coverage;
   ProblemLog problems;

@@ -20,12 +20,14 @@ struct llvm::DenseMapInfo<layerlint::ResolvedInclude> {
 
 namespace layerlint {
 
-/// Numbers inclusions, since hundreds of commands share each one. Safe to share between threads.
+/// Gives each distinct `ResolvedInclude` an id, since hundreds of commands share each one. Safe to
+/// share between threads.
 class ResolvedIncludeTable {
 public:
   ResolvedIncludeId intern(const ResolvedInclude &resolved) {
     const std::scoped_lock lock(mutex);
-    // Built on first use: a run that rescans nothing never needs it.
+    // Entries from the cache are indexed only now, since a run that preprocesses nothing never
+    // needs the index.
     for (ResolvedIncludeId id = ids.size(); id < all.size(); ++id)
       ids.try_emplace(all[id], id);
     auto [entry, added] = ids.try_emplace(resolved, all.size());
@@ -34,7 +36,7 @@ public:
     return entry->second;
   }
 
-  /// Appends an inclusion from the cache.
+  /// Appends an entry that was read from the cache.
   void restore(const ResolvedInclude &resolved) { all[all.append()] = resolved; }
 
   const ResolvedInclude &operator[](ResolvedIncludeId id) const { return all[id]; }

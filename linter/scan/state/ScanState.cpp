@@ -7,6 +7,7 @@ void ScanState::addToTotals(const ScannedUnit &scanned) {
   auto add = [kind](ArrayRef<uint32_t> ids, llvm::MutableArrayRef<std::optional<UnitKind>> best,
                     std::vector<uint32_t> &all) {
     for (const uint32_t id : ids) {
+      assert(id < best.size() && "a result refers to an entry that its table lacks");
       if (best[id] && *best[id] <= kind)
         continue;
       if (!best[id])
@@ -20,19 +21,19 @@ void ScanState::addToTotals(const ScannedUnit &scanned) {
   add(scanned.result.resolvedIncludes, usedBy, usedIncludes);
 }
 
-const FileClassifier::Role &FileClassifier::roleOf(NodeId file) {
+const FileClassifier::Classification &FileClassifier::classify(NodeId file) {
   if (file >= classified.size())
     classified.resize(tree.size());
-  std::unique_ptr<Role> &role = classified[file];
-  if (role)
-    return *role;
+  std::unique_ptr<Classification> &classification = classified[file];
+  if (classification)
+    return *classification;
   const std::optional<std::string> name = tree.workspace().nameOf(tree[file].path);
-  role = std::make_unique<Role>(Role{name.value_or(tree[file].path)});
+  classification = std::make_unique<Classification>(Classification{name.value_or(tree[file].path)});
   if (name)
-    role->kind = StringRef(*name).starts_with(BuildPrefix) || options.isExcluded(*name)
-                     ? FileKind::Excluded
-                     : FileKind::Project;
-  return *role;
+    classification->kind = StringRef(*name).starts_with(BuildPrefix) || options.isExcluded(*name)
+                               ? FileKind::Excluded
+                               : FileKind::Project;
+  return *classification;
 }
 
 } // namespace layerlint

@@ -7,6 +7,7 @@
 
 namespace layerlint {
 
+/// A unit together with its result.
 struct ScannedUnit {
   ScanUnit unit;
   /// Identifies the unit in the cache.
@@ -14,13 +15,15 @@ struct ScannedUnit {
   UnitResult result;
 };
 
-/// What a scan builds up, and what the cache carries from one run to the next.
+/// The tables that a scan fills in, and that the cache carries from one run to the next.
 struct ScanState {
   explicit ScanState(const Workspace &workspace) : tree(workspace) {}
 
-  /// Adds a finished unit to the sums below, so that nothing else has to visit every unit's lists.
+  /// Adds a finished unit to `enteredFiles`, `usedIncludes`, `enteredBy` and `usedBy`, so that
+  /// later steps need not visit every unit.
   void addToTotals(const ScannedUnit &scanned);
 
+  /// The strongest kind of unit that entered the file, if any did.
   std::optional<UnitKind> bestEntryOf(NodeId file) const {
     return file < enteredBy.size() ? enteredBy[file] : std::nullopt;
   }
@@ -29,43 +32,46 @@ struct ScanState {
   ResolvedIncludeTable resolvedIncludes;
   std::deque<ScannedUnit> units;
 
-  /// What some unit entered or resolved, in the order first seen.
+  /// The files that some unit entered and the includes that some unit resolved, in the order first
+  /// seen.
   std::vector<NodeId> enteredFiles;
   std::vector<ResolvedIncludeId> usedIncludes;
-  /// The best kind of unit that entered each file, and that has each inclusion.
+  /// The strongest kind of unit that entered each file, and that resolved each include.
   std::vector<std::optional<UnitKind>> enteredBy, usedBy;
 
-  /// Results from the cache that still hold, by `ScannedUnit::key`.
+  /// The results from the cache that are still valid, by `ScannedUnit::key`.
   llvm::DenseMap<uint64_t, UnitResult> reusable;
-  /// For each unbuilt file, the nearest built one, as an index into a list with this hash.
+  /// The hash of the list of built files that `nearestBuilt` refers to.
   uint64_t builtFilesHash = 0;
+  /// For each unbuilt file, the index of the built file whose flags it is read with.
   llvm::DenseMap<NodeId, uint32_t> nearestBuilt;
-  /// The cache on disk lacks something that this run learnt.
+  /// This run has found out something that the cache file lacks.
   bool hasUnsavedChanges = false;
 };
 
-/// Says what each file of the tree is to the project. For one thread.
+/// Gives each file of the source tree its project name, and says whether it is a project file,
+/// excluded, or outside. For one thread.
 class FileClassifier {
 public:
   FileClassifier(const SourceTree &tree, const ScanOptions &options)
       : tree(tree), options(options) {}
 
-  FileKind kindOf(NodeId file) { return roleOf(file).kind; }
-  /// The project name, or else the absolute path.
-  const std::string &nameOf(NodeId file) { return roleOf(file).name; }
+  FileKind kindOf(NodeId file) { return classify(file).kind; }
+  /// The file's project name, or its absolute path if it lies outside the project.
+  const std::string &nameOf(NodeId file) { return classify(file).name; }
   bool isInBuildFolder(NodeId file) { return StringRef(nameOf(file)).starts_with(BuildPrefix); }
 
 private:
-  struct Role {
+  struct Classification {
     std::string name;
     FileKind kind = FileKind::Outside;
   };
 
-  const Role &roleOf(NodeId file);
+  const Classification &classify(NodeId file);
 
   const SourceTree &tree;
   const ScanOptions &options;
-  std::vector<std::unique_ptr<Role>> classified;
+  std::vector<std::unique_ptr<Classification>> classified;
 };
 
 } // namespace layerlint

@@ -1,4 +1,4 @@
-// One run of the preprocessor, and what it tells. This is all that an engine and the cache know.
+// The input and the output of one run of the preprocessor.
 #pragma once
 
 #include "commands/CompileOptions.h"
@@ -6,21 +6,24 @@
 
 namespace layerlint {
 
-/// Best evidence first.
+/// Why a file is preprocessed. The kinds that give stronger evidence come first.
 enum class UnitKind : uint8_t {
-  /// A compile command.
+  /// The file is the source of a compile command.
   Command,
-  /// A file that no command reaches, under the nearest command's flags.
+  /// No compile command reaches the file, so it is read with the flags of the nearest one.
   Inferred,
-  /// An excluded file that only skipped lines lead to. Its lines are resolved, but none is taken.
+  /// The file is excluded, and only skipped `#include` lines lead to it. Its own lines are
+  /// resolved, but all count as skipped.
   ResolvedOnly,
 };
 
+/// A file to preprocess, and the options to do it with.
 struct ScanUnit {
   NodeId source;
-  /// The source as the command names it. If that is a symlink, quoted names start beside it.
+  /// The source's path as the command names it. If that is a symlink, quoted includes are looked up
+  /// beside the link.
   std::string path;
-  const CompileOptions *profile = nullptr;
+  const CompileOptions *compileOptions = nullptr;
   UnitKind kind = UnitKind::Command;
   /// The working folder and the object file of a compile command.
   std::string folder, output;
@@ -28,17 +31,20 @@ struct ScanUnit {
 
 /// What one `#include` line of a project file resolves to.
 struct ResolvedInclude {
-  /// Set in `position` if Clang took a line that the outline lacks; the rest is then its number.
+  /// A flag in `position` for a line that Clang took but the directive scanner did not find. The
+  /// other bits are then the line number.
   static constexpr uint32_t NotInOutline = 1U << 31;
 
   NodeId file;
-  /// An index into the file's outline, so that an edit to code or comments leaves it true.
+  /// The line's index in the file's include outline. Unlike a line number, it survives edits to
+  /// code and comments.
   uint32_t position;
-  /// `NoId` if it is not found.
+  /// The included file, or `NoId` if it is not found.
   NodeId target;
   /// The opening quote or bracket, then the spelling.
   NameId header;
-  /// 0 in a skipped branch, else 1.
+  /// 1 if the line was taken, and 0 if it lies in a skipped branch. As wide as the other fields, so
+  /// that the cache stores no padding.
   uint32_t isTaken;
 
   bool operator==(const ResolvedInclude &) const = default;
@@ -46,16 +52,21 @@ struct ResolvedInclude {
 
 using ResolvedIncludeId = uint32_t;
 
+/// An error or note from preprocessing one unit, in the raw form that the cache stores.
+/// assemble/ScanProblems.h turns these into the `Problem`s that users see.
 struct UnitDiagnostic {
   enum class Kind : uint8_t {
     /// The unit could not be preprocessed.
     Failure,
     /// A conditional or include of a project file that Clang rejects.
     BadDirective,
-    /// The text is the name that `-include` gave.
+    /// The header of an `-include` option is not found. `text` is its name.
     MissingForcedInclude,
+    /// The preprocessor reached an `#error`.
     ErrorDirective,
+    /// Includes nest beyond Clang's limit.
     TooDeep,
+    /// Clang could not follow the command exactly. `text` says how it differs.
     ToolchainNote,
   };
   Kind kind;
@@ -64,16 +75,18 @@ struct UnitDiagnostic {
   std::string text;
 };
 
+/// What preprocessing one unit found.
 struct UnitResult {
   /// Every file that was entered, system headers too.
   std::vector<NodeId> entered;
   std::vector<ResolvedIncludeId> resolvedIncludes;
-  /// Base names that were looked for, beyond those of the entered files.
+  /// The base names of the headers that were looked for, apart from those of the entered files. The
+  /// cached result is dropped when a file with such a name appears or goes away.
   std::vector<NameId> lookedUpNames;
   std::vector<UnitDiagnostic> diagnostics;
-  /// The full preprocessor ran, so an edit to code can change the result too.
+  /// The reference engine produced the result, so an edit to code can change it too.
   bool dependsOnCode = false;
-  /// Why the fast engine gave the unit up, if it did.
+  /// Why the unit fell back to the reference engine. Empty if it did not.
   std::string fallbackReason;
 };
 

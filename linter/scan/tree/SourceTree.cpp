@@ -8,24 +8,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include <chrono>
-
 namespace layerlint {
 namespace {
-
-constexpr int64_t Second = 1'000'000'000;
-
-int64_t nowNs() {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::nanoseconds>(now).count();
-}
-
-/// A stamp proves nothing until its clock has moved on. Kernel clocks tick every few milliseconds;
-/// a file system that keeps whole seconds may tick every two.
-bool isRacy(const FileStatus &stamp, int64_t startedNs) {
-  const int64_t tick = stamp.changedNs % Second == 0 ? 2 * Second : Second / 20;
-  return stamp.inode == 0 || stamp.changedNs + tick >= startedNs;
-}
 
 uint64_t hashDirectives(const ScannedDirectives &scanned) {
   const LexicalFeatures &uses = scanned.features;
@@ -39,6 +23,11 @@ uint64_t hashDirectives(const ScannedDirectives &scanned) {
   return llvm::xxh3_64bits(shape) * 31 + llvm::xxh3_64bits(scanned.texts);
 }
 
+[[maybe_unused]] size_t countIncludes(const ScannedDirectives &scanned) {
+  return llvm::count_if(scanned.directives,
+                        [](const Directive &directive) { return isInclude(directive.kind); });
+}
+
 std::string findOversizedCondition(const ScannedDirectives &scanned) {
   for (const Directive &directive : scanned.directives)
     if (directive.kind != DirectiveKind::Define && directive.textLength > limits::ConditionBytes)
@@ -50,11 +39,11 @@ std::string findOversizedCondition(const ScannedDirectives &scanned) {
 
 } // namespace
 
-SourceTree::SourceTree(const Workspace &workspace) : space(workspace), startedNs(nowNs()) {
+SourceTree::SourceTree(const Workspace &workspace) : space(workspace) {
   PathNode &root = nodes[nodes.append()];
   root.parent = Root;
   root.name = strings.intern("");
-  root.path = "/";
+  root.path = sys::RootFolder;
   root.entry.kind = EntryKind::Folder;
 }
 
@@ -62,7 +51,7 @@ const Snapshot &SourceTree::snapshotOf(NodeId id) const {
   return isBuiltinPath(nodes[id].path) ? builtinHeaders() : space.snapshot();
 }
 
-PathNode &SourceTree::restore(NodeId parent, NameId name) {
+PathNode &SourceTree::addNode(NodeId parent, NameId name) {
   const NodeId id = nodes.append();
   children[{parent, name}] = id;
   PathNode &node = nodes[id];
@@ -72,9 +61,33 @@ PathNode &SourceTree::restore(NodeId parent, NameId name) {
   return node;
 }
 
+uint64_t SourceTree::hashRawContent(NodeId id) const {
+  const PathNode &node = nodes[id];
+  const Snapshot &snapshot = snapshotOf(id);
+  if (node.entry.kind == EntryKind::Link)
+    return llvm::xxh3_64bits(snapshot.linkTarget(node.path));
+  if (node.entry.kind == EntryKind::File) {
+    Expected<StringRef> bytes = snapshot.read(node.path, limits::SourceBytes);
+    return llvm::xxh3_64bits(llvm::expectedToStdOptional(std::move(bytes)).value_or(""));
+  }
+  std::string listing;
+  if (const auto entries = llvm::expectedToStdOptional(snapshot.list(node.path)))
+    for (const FolderEntry &entry : *entries)
+      (listing += entry.name) += char(entry.kind);
+  return llvm::xxh3_64bits(listing);
+}
+
+void SourceTree::addDependency(NodeId id, CacheDependency dependency) {
+  if (dependency <= nodes[id].dependency)
+    return;
+  nodes[id].dependency = dependency;
+  if (dependency == CacheDependency::Content)
+    nodes[id].rawHash = hashRawContent(id);
+}
+
 NodeId SourceTree::walk(NodeId folder, StringRef path, CacheDependency dependency,
                         unsigned &linksLeft) {
-  NodeId current = path.starts_with("/") ? Root : folder;
+  NodeId current = isAbsolute(path) ? Root : folder;
   for (const StringRef segment : llvm::split(path, '/')) {
     if (current == NoId || nodes[current].entry.kind != EntryKind::Folder)
       return NoId;
@@ -88,15 +101,16 @@ NodeId SourceTree::walk(NodeId folder, StringRef path, CacheDependency dependenc
     NodeId child = children.lookup({current, name});
     if (child == Root) {
       child = nodes.size();
-      PathNode &added = restore(current, name);
+      PathNode &added = addNode(current, name);
       added.entry = snapshotOf(child).entryAt(added.path);
+      added.wasRacy = space.snapshot().isRacy(added.entry.status);
     }
     PathNode &node = nodes[child];
-    node.dependency = std::max(node.dependency, std::min(dependency, CacheDependency::Kind));
+    addDependency(child, std::min(dependency, CacheDependency::Kind));
     if (node.entry.kind == EntryKind::Link) {
       if (linksLeft-- == 0)
         return NoId;
-      node.dependency = CacheDependency::Content;
+      addDependency(child, CacheDependency::Content);
       auto [text, added] = linkTexts.try_emplace(child);
       if (added)
         text->second = strings.intern(space.snapshot().linkTarget(node.path));
@@ -106,7 +120,7 @@ NodeId SourceTree::walk(NodeId folder, StringRef path, CacheDependency dependenc
   }
   if (current == NoId || nodes[current].entry.kind == EntryKind::Absent)
     return NoId;
-  nodes[current].dependency = std::max(nodes[current].dependency, dependency);
+  addDependency(current, dependency);
   return current;
 }
 
@@ -130,11 +144,13 @@ bool SourceTree::isFolder(StringRef path) {
 
 ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
   PathNode &node = nodes[file];
+  assert(node.entry.kind == EntryKind::File);
   auto summary = std::make_unique<FileSummary>();
-  if (Error error = snapshotOf(file).readInto(node.path, limits::SourceBytes, text)) {
-    summary->readError = causeOf(std::move(error));
-    text.clear();
-  }
+  text.clear();
+  if (Expected<StringRef> bytes = snapshotOf(file).read(node.path, limits::SourceBytes))
+    text.append(*bytes);
+  else
+    summary->readError = causeOf(bytes.takeError());
   normalizeSource(text);
   ScannedDirectives scanned = scanDirectives(text);
   if (summary->readError.empty())
@@ -145,22 +161,31 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
   }
 
   summary->inProject = space.nameOf(node.path).has_value();
-  summary->isRacy = !summary->readError.empty() || isRacy(node.entry.status, startedNs);
+
   summary->contentHash = llvm::xxh3_64bits(text);
   summary->directiveHash = hashDirectives(scanned);
   if (summary->inProject)
     summary->outline = outlineOf(scanned);
 
   const std::scoped_lock lock(contentMutex);
-  if (!node.summary)
+  if (!node.summary) {
     node.summary = std::move(summary);
-  else if (node.summary->contentHash != summary->contentHash)
-    unstable = true;
+  } else if (node.summary->contentHash != summary->contentHash) {
+    // The snapshot keeps what it has read, so only a summary from the cache can be outdated. A file
+    // that could not be read earlier in this run stays empty.
+    if (node.summary->readError.empty())
+      sawOutdatedSummary = true;
+    text.clear();
+    return {};
+  }
+  assert(!node.summary->inProject ||
+         node.summary->outline.includes.size() == countIncludes(scanned));
   return scanned;
 }
 
 ScannedDirectives SourceTree::directivesOf(NodeId file) {
-  // One buffer a thread: fresh memory for each file would cost more than reading it.
+  // Each thread reuses one buffer for the normalised text, which saves allocating one for each
+  // file.
   thread_local std::string buffer;
   return load(file, buffer);
 }
@@ -175,7 +200,7 @@ const FileSummary &SourceTree::summary(NodeId file) {
   return *nodes[file].summary;
 }
 
-const std::string &SourceTree::text(NodeId file) {
+StringRef SourceTree::text(NodeId file) {
   {
     const std::scoped_lock lock(contentMutex);
     if (auto known = texts.find(file); known != texts.end())

@@ -1,8 +1,9 @@
-// Every path that a scan has asked about, present or absent, and what it learnt of each file.
+// Every path that a scan has looked at, present or absent, with a summary of each file that it
+// read.
 //
-// Both engines and Clang's driver see the disk only through this tree. So each path costs one
-// system call a run, a file's identity is its real path, and the tree is a complete record of what
-// the results depend on: the cache only has to store it and look again.
+// Both engines and Clang's driver see the snapshot only through this tree. So each path costs one
+// system call in a run, and a file is identified by its real path. The tree is also a complete
+// record of what the results depend on: the cache stores it, and the next run checks each path.
 #pragma once
 
 #include "scan/directives/IncludeOutline.h"
@@ -15,38 +16,46 @@
 
 namespace layerlint {
 
+/// The index of a `PathNode` in the `SourceTree`.
 using NodeId = uint32_t;
-/// A string in `SourceTree::names`.
+/// The id of a string in `SourceTree::names`.
 using NameId = uint32_t;
 
+/// What is kept of a source file after it has been read.
 struct FileSummary {
+  /// The file lies below the project's root or in a build folder.
   bool inProject = false;
-  /// Written so lately that another write could leave the same stamp.
-  bool isRacy = false;
   uint64_t contentHash = 0;
-  /// Of the directives without their positions: equal if an edit touched none.
+  /// A hash of the directives without their positions. Edits to code and comments leave it equal.
   uint64_t directiveHash = 0;
-  /// Empty outside the project.
+  /// Empty unless `inProject` is set.
   IncludeOutline outline;
   /// Why the file could not be read. It then counts as empty.
   std::string readError;
 };
 
-/// How much of a node the set-up of a toolchain, or the following of a symlink, relies on. Such
-/// uses are not traced to single commands, so a change to one empties the cache.
+/// What the whole cache depends on at a path: nothing, whether it is a file or a folder, or its
+/// content too. Setting up a toolchain and following a symlink create such dependencies, because
+/// they are not traced to single commands.
 enum class CacheDependency : uint8_t { None, Kind, Content };
 
+/// One path of the source tree: a file, a folder, a symlink, or a path that does not exist.
 struct PathNode {
-  /// Always a real folder.
+  /// The folder that holds the path. It is never a symlink.
   NodeId parent = NoId;
   NameId name = 0;
   std::string path;
   Entry entry;
+  /// `Snapshot::isRacy` held for `entry`, so the next run cannot tell a change from the status.
+  bool wasRacy = false;
   CacheDependency dependency = CacheDependency::None;
+  /// The value of `SourceTree::hashRawContent`, if `dependency` is `Content`.
+  uint64_t rawHash = 0;
+  /// Null until the file is read.
   std::unique_ptr<FileSummary> summary;
 };
 
-/// Safe to share between threads, but for `restore` and the non-const `operator[]`.
+/// Safe to share between threads, apart from `addNode` and the non-const `operator[]`.
 class SourceTree {
 public:
   static constexpr NodeId Root = 0;
@@ -62,31 +71,37 @@ public:
   const PathNode &operator[](NodeId id) const { return nodes[id]; }
   PathNode &operator[](NodeId id) { return nodes[id]; }
 
-  /// Follows `path` from `folder`, symlinks too. The result is a file, a folder, or `NoId`.
+  /// Follows `path` from `folder`, through symlinks too. Returns a file, a folder, or `NoId`.
   NodeId find(NodeId folder, StringRef path, CacheDependency dependency = CacheDependency::None);
   NodeId findFile(NodeId folder, StringRef path);
   NodeId findFile(StringRef path) { return findFile(Root, path); }
   bool isFolder(StringRef path);
 
-  /// Reads the file unless its facts are known.
+  /// Reads the file, unless its summary is known from this run or from the cache.
   const FileSummary &summary(NodeId file);
-  /// Reads the file now.
+  /// Scans the file's directives. They always agree with the file's summary.
   ScannedDirectives directivesOf(NodeId file);
-  /// The file's normalised text, kept for the rest of the run.
-  const std::string &text(NodeId file);
+  /// The file's text after `normalizeSource`, followed by a NUL. It always agrees with the file's
+  /// summary, and lives as long as the tree.
+  StringRef text(NodeId file);
 
-  /// A file changed between two reads, so the results must not be cached.
-  bool sawUnstableFile() const { return unstable; }
+  /// Whether a file was saved after its summary from the cache had been checked, and was then read.
+  /// `directivesOf` and `text` treat such a file as empty, so that the old and the new content
+  /// never mix. The scan has to be repeated without the cache.
+  bool hasOutdatedSummary() const { return sawOutdatedSummary; }
 
-  /// Appends a node from the cache, unverified.
-  PathNode &restore(NodeId parent, NameId name);
+  /// A hash of a file's bytes, of the names in a folder, or of a symlink's target.
+  uint64_t hashRawContent(NodeId id) const;
+
+  /// Appends a node without looking at the snapshot. The caller fills in its entry.
+  PathNode &addNode(NodeId parent, NameId name);
 
 private:
   NodeId walk(NodeId folder, StringRef path, CacheDependency dependency, unsigned &linksLeft);
+  void addDependency(NodeId id, CacheDependency dependency);
   ScannedDirectives load(NodeId file, std::string &text);
 
   const Workspace &space;
-  const int64_t startedNs;
   Interner strings;
   StableVector<PathNode> nodes;
 
@@ -96,7 +111,7 @@ private:
 
   std::mutex contentMutex;
   llvm::DenseMap<NodeId, std::unique_ptr<std::string>> texts;
-  std::atomic<bool> unstable = false;
+  std::atomic<bool> sawOutdatedSummary = false;
 };
 
 } // namespace layerlint
