@@ -13,6 +13,7 @@ struct RunRequest {
   const Config &config;
   /// The files of a changed-file run, for `Finding::touchesChange`; empty on a full run.
   llvm::BitVector changed;
+  bool recordsParticipants = false;
   /// If the graph is not, a waiver that seems to hide nothing may yet be needed.
   bool isGraphComplete = true;
   unsigned jobs = 1;

@@ -19,17 +19,16 @@ std::string renderCommandFiles(std::vector<CommandFiles> commands) {
   return llvm::formatv("{0:1}\n", all);
 }
 
-Expected<std::string> renderChosenGraph(Invocation &invocation, ScanResult &scanned) {
-  const GraphOptions &options = invocation.arguments.graph;
+Expected<std::string> renderChosenGraph(const GraphOptions &options, const Project &project,
+                                        ScanResult &scanned) {
   if (options.listsCommands)
     return renderCommandFiles(std::move(scanned.commandFiles));
   if (options.format == GraphFormat::Json && !options.foldsToGroups)
     return renderGraph(scanned.graph, options.format, std::nullopt, {});
 
-  // The output may be on its way to become the very diagram that a drift rule reads.
-  std::erase_if(invocation.config.rules,
-                [](const Rule &rule) { return rule.kind == RuleKind::Drift; });
-  Expected<Judgement> judgement = invocation.judge(scanned);
+  // Drift rules are left out, since the output may be redirected into the diagram that one reads.
+  Expected<Judgement> judgement =
+      project.judgeOnly(scanned, [](const Rule &rule) { return rule.kind != RuleKind::Drift; });
   if (!judgement)
     return judgement.takeError();
   const auto groups =
@@ -40,24 +39,26 @@ Expected<std::string> renderChosenGraph(Invocation &invocation, ScanResult &scan
 } // namespace
 
 Expected<ExitCode> runGraph(Invocation &invocation) {
-  ErrorList errors;
-  invocation.loadConfig(/*needsRules=*/false, errors);
-  if (errors.empty() && invocation.arguments.graph.foldsToGroups &&
-      invocation.config.groups.empty())
-    errors.add({invocation.config.path}, "--groups needs `groups` in the config",
-               "`layerlint init` writes a config with the main folders as groups");
-  if (!errors.empty())
-    return errors.take();
+  const GraphOptions &options = invocation.arguments.graph;
+  invocation.options.needsRules = false;
+  invocation.options.scan.listsCommandFiles = options.listsCommands;
+  Expected<std::unique_ptr<Project>> project = Project::open(invocation.options);
+  if (!project)
+    return project.takeError();
+  if (options.foldsToGroups && (*project)->config().groups.empty())
+    return errorAt({invocation.options.config}, "--groups needs `groups` in the config",
+                   "`layerlint init` writes a config with the main folders as groups");
 
-  Expected<ScanResult> scanned = invocation.scan();
+  Expected<ScanResult> scanned = (*project)->scan();
   if (!scanned)
     return scanned.takeError();
-  Expected<std::string> text = renderChosenGraph(invocation, *scanned);
+  invocation.printStatistics(scanned->statistics);
+  Expected<std::string> text = renderChosenGraph(options, **project, *scanned);
   if (!text)
     return text.takeError();
   if (Error error = invocation.terminal.print(*text))
     return error;
-  invocation.explainCoverage(scanned->coverage);
+  invocation.printProblems(scanned->coverage);
   return scanned->coverage.isComplete() ? ExitCode::Clean : ExitCode::Incomplete;
 }
 

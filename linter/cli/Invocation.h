@@ -1,57 +1,35 @@
-// What every command starts with: the project's root, its config, and its graph.
+// One run of the program: its arguments, its terminal, and the project that they point at.
 #pragma once
 
-#include "checks/Runner.h"
 #include "cli/Terminal.h"
-#include "config/BaselineFile.h"
+#include "project/Project.h"
 
 namespace layerlint {
 
-/// Where a project lies, before anything of it is read.
-struct ProjectPaths {
-  std::string currentFolder;
-  std::string root;
-  /// Empty if there is none.
-  std::string config;
-};
-
-/// The config is the named one, or else the nearest from `--root` or the current folder upwards.
-Expected<ProjectPaths> locateProject(const Arguments &arguments, const std::string &currentFolder);
-
 class Invocation {
 public:
-  Invocation(const Arguments &arguments, Terminal &terminal, ProjectPaths found);
+  Invocation(const Arguments &arguments, Terminal &terminal, std::string currentFolder)
+      : arguments(arguments), terminal(terminal), currentFolder(std::move(currentFolder)) {}
 
   const Arguments &arguments;
   Terminal &terminal;
-  const ProjectPaths location;
-  Workspace workspace;
-  Config config;
+  const std::string currentFolder;
+  /// Set by `locate`. Scans that use them show their progress on the terminal.
+  ProjectOptions options;
 
-  /// Reads the config if there is one. On a fault, also adds those that only the project's files
-  /// reveal, so that one run reports them all.
-  void loadConfig(bool needsRules, ErrorList &errors);
+  /// Fills `options` from the arguments.
+  Error locate();
 
-  BuildRequest buildRequest() const;
-  /// `onMissing` hears the spelling of each header that a project file names and that is not found.
-  Expected<ScanResult> scan(llvm::function_ref<void(StringRef)> onMissing = nullptr);
-  Expected<Judgement> judge(const ScanResult &scanned, llvm::BitVector changed = {}) const;
-
-  /// Tells on standard error why a scan is incomplete.
-  void explainCoverage(const Coverage &coverage) const;
+  /// Under `--verbose`, says on standard error how much of the scan was done afresh.
+  void printStatistics(const ScanStatistics &statistics) const;
+  /// Says on standard error why a scan is incomplete.
+  void printProblems(const Coverage &coverage) const;
 
   Folders folders() const;
-  /// A path from the command line, made absolute.
-  std::string fromHere(StringRef path) const;
+  /// Makes a path from the command line absolute.
+  std::string absolute(StringRef path) const;
   /// An absolute path, as messages show it.
-  std::string shown(StringRef path) const;
-  /// Where the baseline is, or would be.
-  std::string baselinePath() const;
-  /// Empty if there is none, unless the config names one.
-  Expected<Baseline> loadBaseline() const;
-
-private:
-  void remarkOn(const ScanStatistics &statistics) const;
+  std::string displayPath(StringRef path) const;
 };
 
 } // namespace layerlint

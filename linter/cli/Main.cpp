@@ -1,9 +1,8 @@
 #include "cli/Commands.h"
 #include "support/Embedded.h"
+#include "support/System.h"
 
 #include <llvm/Support/FileSystem.h>
-
-#include <csignal>
 
 namespace layerlint {
 namespace {
@@ -23,10 +22,9 @@ Expected<ExitCode> dispatch(const Arguments &arguments, Terminal &terminal,
   if (currentFolder.empty())
     return failure("the current folder cannot be read, or is deleted");
 
-  Expected<ProjectPaths> location = locateProject(arguments, currentFolder);
-  if (!location)
-    return location.takeError();
-  Invocation invocation(arguments, terminal, std::move(*location));
+  Invocation invocation(arguments, terminal, currentFolder);
+  if (Error error = invocation.locate())
+    return error;
   // In the order of `Command`.
   static constexpr std::array Runners{runCheck, runGraph, runWhy, runBaseline, runInit};
   return Runners.at(size_t(arguments.command))(invocation);
@@ -53,7 +51,6 @@ ExitCode runProgram(Strings words) {
 
 int main(int argc, char **argv) {
   // A closed pipe or a full quota should be an error that is reported, with no temporary file left.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  layerlint::sys::ignoreWriteSignals();
   return int(layerlint::runProgram({argv + std::min(argc, 1), argv + argc}));
 }

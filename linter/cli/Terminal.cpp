@@ -1,85 +1,66 @@
 #include "cli/Terminal.h"
 
+#include "support/AtomicFile.h"
 #include "support/InputError.h"
 #include "support/Words.h"
 
-#include <llvm/Support/Errno.h>
-
-#include <poll.h>
-#include <unistd.h>
+#include <llvm/Support/Process.h>
 
 namespace layerlint {
 namespace {
 
 using namespace std::chrono_literals;
+using llvm::sys::Process;
 
-StringRef environmentValue(const char *name) {
-  const char *value = std::getenv(name);
-  return value != nullptr ? value : "";
+bool isTerminal(const llvm::raw_fd_ostream &stream) {
+  return stream.is_displayed() && Process::GetEnv("TERM") != "dumb";
 }
 
-bool isTerminal(int descriptor) {
-  return isatty(descriptor) != 0 && environmentValue("TERM") != "dumb";
-}
-
-bool wantsColour(ColourChoice choice, int descriptor) {
+bool wantsColour(ColourChoice choice, const llvm::raw_fd_ostream &stream) {
   if (choice != ColourChoice::Auto)
     return choice == ColourChoice::Always;
-  return environmentValue("NO_COLOR").empty() && isTerminal(descriptor);
-}
-
-/// Returns the error number, or 0. LLVM's streams would abort on an error instead.
-int writeFully(int descriptor, StringRef text) {
-  while (!text.empty()) {
-    const ssize_t written = write(descriptor, text.data(), text.size());
-    if (written >= 0) {
-      text = text.drop_front(written);
-    } else if (errno == EAGAIN) {
-      pollfd request{descriptor, POLLOUT, 0};
-      poll(&request, 1, -1);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
+  return Process::GetEnv("NO_COLOR").value_or("").empty() && isTerminal(stream);
 }
 
 } // namespace
 
 Terminal::Terminal(ColourChoice choice)
-    : isOutputColoured(wantsColour(choice, STDOUT_FILENO)),
-      areErrorsColoured(wantsColour(choice, STDERR_FILENO)),
-      isInteractive(isTerminal(STDERR_FILENO)),
-      nextProgress(Clock::now() + (isInteractive ? 500ms : 5s)) {}
+    : output(/*fd=*/1, /*shouldClose=*/false), errors(/*fd=*/2, /*shouldClose=*/false),
+      isOutputColoured(wantsColour(choice, output)), areErrorsColoured(wantsColour(choice, errors)),
+      isInteractive(isTerminal(errors)), nextProgress(Clock::now() + (isInteractive ? 500ms : 5s)) {
+}
 
 Error Terminal::print(StringRef text) {
   clearProgress();
-  if (const int error = writeFully(STDOUT_FILENO, text))
-    return failure("cannot write to standard output: " + llvm::sys::StrError(error));
+  if (const std::error_code code = writeAndFlush(output, text))
+    return failure("cannot write to standard output: " + code.message());
   return Error::success();
 }
 
 void Terminal::printError(StringRef text) {
   clearProgress();
-  writeFully(STDERR_FILENO, text);
+  writeToErrors(text);
 }
 
-void Terminal::remark(const Twine &text) {
+void Terminal::printNote(const Twine &text) {
   printError("layerlint: " + printable(text.str()) + "\n");
 }
+
+/// A failure is dropped, since there is nowhere left to report it.
+void Terminal::writeToErrors(StringRef text) { std::ignore = writeAndFlush(errors, text); }
 
 void Terminal::showProgress(StringRef what, size_t done, size_t total) {
   if (Clock::now() < nextProgress)
     return;
   nextProgress = Clock::now() + (isInteractive ? 100ms : 10s);
   const std::string line = ("layerlint: " + Twine(done) + " of " + Twine(total) + " " + what).str();
-  writeFully(STDERR_FILENO, isInteractive ? "\r" + line + "\x1b[K" : line + "\n");
+  writeToErrors(isInteractive ? "\r" + line + "\x1b[K" : line + "\n");
   showsProgress = isInteractive;
 }
 
 void Terminal::clearProgress() {
   if (std::exchange(showsProgress, false))
-    writeFully(STDERR_FILENO, "\r\x1b[K");
+    writeToErrors("\r\x1b[K");
 }
 
 } // namespace layerlint

@@ -3,6 +3,8 @@
 
 #include "cli/Arguments.h"
 
+#include <llvm/Support/raw_ostream.h>
+
 #include <chrono>
 
 namespace layerlint {
@@ -16,10 +18,10 @@ public:
 
   /// Fails on a full disk or a closed pipe, so that lost output is never taken for a pass.
   Error print(StringRef text);
-  /// To standard error, as it is.
+  /// Writes to standard error.
   void printError(StringRef text);
-  /// To standard error, as a line that names the program.
-  void remark(const Twine &text);
+  /// Writes one line to standard error, after the program's name.
+  void printNote(const Twine &text);
 
   /// Silent on short runs. A terminal gets one line that is redrawn, and a log a line now and then.
   void showProgress(StringRef what, size_t done, size_t total);
@@ -28,6 +30,9 @@ public:
 private:
   using Clock = std::chrono::steady_clock;
 
+  void writeToErrors(StringRef text);
+
+  llvm::raw_fd_ostream output, errors;
   bool isOutputColoured, areErrorsColoured, isInteractive;
   bool showsProgress = false;
   Clock::time_point nextProgress;

@@ -2,9 +2,10 @@
 
 #include "support/InputError.h"
 #include "support/Paths.h"
+#include "support/System.h"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/raw_ostream.h>
 
 namespace layerlint {
 namespace {
@@ -15,7 +16,9 @@ Error cannotWrite(StringRef path, const Twine &reason) {
   return errorAt({path.str()}, "cannot be written: " + reason);
 }
 
-std::error_code fill(llvm::raw_fd_ostream &out, StringRef content) {
+} // namespace
+
+std::error_code writeAndFlush(llvm::raw_fd_ostream &out, StringRef content) {
   out << content;
   out.flush();
   const std::error_code code = out.error();
@@ -23,11 +26,9 @@ std::error_code fill(llvm::raw_fd_ostream &out, StringRef content) {
   return code;
 }
 
-} // namespace
-
 Error writeAtomically(StringRef path, StringRef content) {
-  // LLVM replaces every % in the model, so the name is only free of surprises in a folder without
-  // one; elsewhere the temporary goes to the nearest folder above that has none.
+  // LLVM replaces every % in a temporary file's path with a random character. So the file goes to
+  // the nearest folder that has no % in its path.
   StringRef folder = folderOf(path);
   while (folder.contains('%'))
     folder = folderOf(folder);
@@ -36,7 +37,7 @@ Error writeAtomically(StringRef path, StringRef content) {
     return cannotWrite(path, causeOf(temporary.takeError()));
 
   llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
-  if (const std::error_code code = fill(out, content)) {
+  if (const std::error_code code = writeAndFlush(out, content)) {
     llvm::consumeError(temporary->discard());
     return cannotWrite(path, code.message());
   }
@@ -46,15 +47,23 @@ Error writeAtomically(StringRef path, StringRef content) {
 }
 
 Error writeOutput(StringRef path, StringRef content) {
+  // Replacing the file behind /dev/stdout would lose the log that standard output is appended to.
+  if (const std::optional<int> descriptor = sys::standardStreamAt(path)) {
+    llvm::raw_fd_ostream out(*descriptor, /*shouldClose=*/false);
+    const std::error_code code = writeAndFlush(out, content);
+    return code ? cannotWrite(path, code.message()) : Error::success();
+  }
   fs::file_status status;
   if (!fs::status(path, status) && !fs::is_regular_file(status)) {
     std::error_code code;
     llvm::raw_fd_ostream out(path, code);
     if (!code)
-      code = fill(out, content);
+      code = writeAndFlush(out, content);
     return code ? cannotWrite(path, code.message()) : Error::success();
   }
-  const std::string real = realPath(path);
+  llvm::SmallString<256> real;
+  if (fs::real_path(path, real))
+    real = path;
   if (const std::error_code code = fs::create_directories(folderOf(real)))
     return cannotWrite(path, code.message());
   return writeAtomically(real, content);

@@ -4,50 +4,81 @@
 #include "support/Paths.h"
 #include "support/System.h"
 #include "support/Words.h"
+#include "workspace/Snapshot.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
 
 namespace layerlint {
 namespace {
 
-SmallVector<StringRef> fieldsOf(StringRef output, char separator = '\0') {
-  SmallVector<StringRef> fields;
-  output.split(fields, separator, -1, /*KeepEmpty=*/false);
-  return fields;
+namespace fs = llvm::sys::fs;
+
+/// The real path of the folder with a work tree's index and HEAD. In a submodule or a linked work
+/// tree, `.git` is a file that names it.
+std::string gitFolderOf(StringRef top) {
+  const Snapshot disk;
+  const std::string dotGit = joinPath(top, ".git");
+  const std::string text = llvm::expectedToOptional(disk.readText(dotGit, 8192)).value_or("");
+  StringRef named = StringRef(text).trim();
+  return disk.realPath(named.consume_front("gitdir: ") ? joinPath(top, named) : dotGit);
+}
+
+/// During `git commit -a` or `git commit FILE`, GIT_INDEX_FILE names the index that is about to be
+/// committed. It must not reach another repository, such as a submodule that holds the config.
+std::optional<std::string> hookIndexOf(StringRef top) {
+  llvm::SmallString<256> path(llvm::sys::Process::GetEnv("GIT_INDEX_FILE").value_or(""));
+  if (path.empty() || fs::make_absolute(path) || !fs::exists(path))
+    return std::nullopt;
+  const Snapshot disk;
+  const std::string folder = disk.realPath(folderOf(path));
+  if (folder == gitFolderOf(top))
+    return path.str().str();
+  // An index outside any git folder was made by a script, for the repository that it runs in.
+  llvm::SmallString<256> current;
+  if (!fs::exists(joinPath(folder, "HEAD")) && !fs::real_path(".", current) &&
+      pathBelow(top, current))
+    return path.str().str();
+  return std::nullopt;
 }
 
 } // namespace
 
+SmallVector<StringRef> splitRecords(StringRef output) {
+  SmallVector<StringRef> records;
+  output.split(records, '\0', -1, /*KeepEmpty=*/false);
+  return records;
+}
+
+Git::Git(std::string top) : topFolder(std::move(top)), hookIndex(hookIndexOf(topFolder)) {}
+
+std::optional<Git> Git::at(StringRef folder) {
+  if (!fs::exists(joinPath(folder, ".git")))
+    return std::nullopt;
+  return Git(folder.str());
+}
+
 std::optional<Git> Git::around(StringRef folder) {
-  for (; !folder.empty(); folder = folderOf(folder)) {
-    if (llvm::sys::fs::exists(joinPath(folder, ".git")))
-      return Git(folder.str(), /*isNested=*/false);
-    if (folder == "/")
-      break;
-  }
-  return std::nullopt;
+  for (;; folder = folderOf(folder))
+    if (std::optional<Git> git = at(folder); git || !hasParent(folder))
+      return git;
 }
 
 Expected<std::string> Git::run(Strings arguments, StringRef input) const {
-  // A file system monitor is a program that the repository's config names.
-  const Strings start{"git",
-                      "-C",
-                      topFolder,
-                      "--no-optional-locks",
-                      "--literal-pathspecs",
-                      "-c",
-                      "core.fsmonitor=false"};
   const std::string verb = arguments.front();
-  arguments.insert(arguments.begin(), start.begin(), start.end());
+  // The monitor is switched off because it is a program that the repository's config names.
+  arguments.insert(arguments.begin(), {"git", "-C", topFolder, "--no-optional-locks",
+                                       "--literal-pathspecs", "-c", "core.fsmonitor=false"});
 
-  // Inside a hook, GIT_INDEX_FILE names the index that is being committed, and must reach the
-  // hook's own repository alone. GIT_DIR would make git take any folder for the top.
-  SmallVector<StringRef> dropped{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"};
-  if (isNested)
-    dropped.push_back("GIT_INDEX_FILE");
-  Expected<ProcessResult> result =
-      sys::runProcess(arguments, sys::environmentWithout(dropped), input);
+  // A hook inherits these from the repository that runs it, which may be another one.
+  Strings environment =
+      sys::environmentWithout({"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE",
+                               "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"});
+  if (hookIndex)
+    environment.push_back("GIT_INDEX_FILE=" + *hookIndex);
+  Expected<ProcessResult> result = sys::runProcess(arguments, environment, input);
   if (!result)
     return result.takeError();
   if (result->exitCode != 0)
@@ -60,122 +91,52 @@ Expected<Strings> Git::runForPaths(Strings arguments) const {
   if (!output)
     return output.takeError();
   Strings paths;
-  for (const StringRef path : fieldsOf(*output))
+  for (const StringRef path : splitRecords(*output))
     paths.push_back(joinPath(topFolder, path.rtrim('/')));
   return paths;
 }
 
-Expected<Strings> Git::ignoredBelow(StringRef folder) const {
-  Expected<Strings> ignored =
-      runForPaths({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
-  if (!ignored)
-    return ignored;
-  if (llvm::any_of(*ignored, [&](StringRef path) { return pathBelow(path, folder).has_value(); }))
-    return Strings();
-  return ignored;
+Expected<Strings> Git::ignoredPaths() const {
+  return runForPaths(
+      {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
 }
 
-Expected<Strings> Git::untrackedFiles() const {
-  return runForPaths({"ls-files", "-z", "--others", "--exclude-standard"});
-}
+Expected<Strings> Git::trackedPaths() const { return runForPaths({"ls-files", "-z"}); }
 
-Expected<Changes> Git::diff(ArrayRef<std::string> against) const {
-  Strings arguments{"diff",          "-z",           "--name-status", "--no-renames",
-                    "--no-ext-diff", "--no-relative"};
-  llvm::append_range(arguments, against);
-  arguments.emplace_back("--");
-  Expected<std::string> output = run(std::move(arguments));
-  if (!output)
-    return output.takeError();
-
-  Changes changes;
-  const SmallVector<StringRef> fields = fieldsOf(*output);
-  for (size_t i = 0; i + 1 < fields.size(); i += 2) {
-    std::string path = joinPath(topFolder, fields[i + 1]);
-    if (fields[i] == "U")
-      return errorAt({path}, "has an unresolved merge conflict", "resolve it and `git add` it");
-    (fields[i] == "D" ? changes.deleted : changes.changed).push_back(std::move(path));
+Error Git::explainMissingHistory(Error cause, const Twine &problem, StringRef help) const {
+  Expected<std::string> shallow = run({"rev-parse", "--is-shallow-repository"});
+  if (!shallow) {
+    llvm::consumeError(shallow.takeError());
+    return cause;
   }
-  return changes;
+  llvm::consumeError(std::move(cause));
+  if (!StringRef(*shallow).starts_with("true"))
+    return failure(problem, help);
+  return failure(problem + " in this shallow clone",
+                 "fetch the history: `git fetch --unshallow`, `fetch-depth: 0` on GitHub, or "
+                 "`GIT_DEPTH: 0` on GitLab");
 }
 
-Expected<Changes> Git::stagedChanges() const { return diff({"--cached"}); }
-
-Expected<std::string> Git::mergeBase(StringRef revision) const {
-  auto refuse = [&](Error cause, const Twine &problem, StringRef help) -> Error {
-    Expected<std::string> shallow = run({"rev-parse", "--is-shallow-repository"});
-    if (!shallow) {
-      llvm::consumeError(shallow.takeError());
-      return cause;
-    }
-    llvm::consumeError(std::move(cause));
-    if (!StringRef(*shallow).starts_with("true"))
-      return failure("--since: " + problem, help);
-    return failure("--since: " + problem + " in this shallow clone",
-                   "fetch the history: `git fetch --unshallow`, `fetch-depth: 0` on GitHub, or "
-                   "`GIT_DEPTH: 0` on GitLab");
-  };
-
-  Expected<std::string> commit =
+Expected<std::string> Git::commitOf(StringRef revision) const {
+  Expected<std::string> id =
       run({"rev-parse", "--verify", "--quiet", "--end-of-options", revision.str() + "^{commit}"});
-  if (!commit)
-    return refuse(commit.takeError(), "git knows no revision " + inQuotes(revision),
-                  "name a branch, tag or commit that has been fetched, such as origin/main");
-  Expected<std::string> base = run({"merge-base", StringRef(*commit).trim().str(), "HEAD"});
-  if (!base)
-    return refuse(base.takeError(), inQuotes(revision) + " and HEAD have no merge base", "");
-  return StringRef(*base).trim().str();
+  if (!id)
+    return explainMissingHistory(
+        id.takeError(), "git knows no revision " + inQuotes(revision),
+        "name a branch, tag or commit that has been fetched, such as origin/main");
+  return StringRef(*id).trim().str();
 }
 
-Expected<Changes> Git::changesSince(StringRef revision) const {
-  Expected<std::string> base = mergeBase(revision);
-  if (!base)
-    return base.takeError();
-  Expected<Changes> changes = diff({*base});
-  if (!changes)
-    return changes;
-  Expected<Strings> untracked = untrackedFiles();
-  if (!untracked)
-    return untracked.takeError();
-  llvm::append_range(changes->changed, *untracked);
-  return changes;
-}
-
-Error Git::overlayIndex(Snapshot &snapshot) const {
-  // Each record is ":INDEX_MODE TREE_MODE INDEX_BLOB TREE_BLOB STATUS", then the path.
-  Expected<std::string> output = run({"diff-files", "-z", "--raw", "--ignore-submodules"});
-  if (!output)
-    return output.takeError();
-  Strings paths;
-  std::string blobs;
-  const SmallVector<StringRef> fields = fieldsOf(*output);
-  for (size_t i = 0; i + 1 < fields.size(); i += 2) {
-    const SmallVector<StringRef> record = fieldsOf(fields[i], ' ');
-    std::string path = joinPath(topFolder, fields[i + 1]);
-    if (fields[i].ends_with(" A")) // After `git add -N`, the index has a name but no content.
-      snapshot.remove(path);
-    if (record.size() < 3 || !record[0].starts_with(":100"))
-      continue;
-    paths.push_back(std::move(path));
-    blobs += record[2].str() + "\n";
-  }
-  if (paths.empty())
-    return Error::success();
-
-  // Each answer is "BLOB blob SIZE", the content, and a line end.
-  Expected<std::string> answers = run({"cat-file", "--batch"}, blobs);
-  if (!answers)
-    return answers.takeError();
-  StringRef rest = *answers;
-  for (const std::string &path : paths) {
-    const auto [header, content] = rest.split('\n');
-    size_t size = 0;
-    if (header.rsplit(' ').second.getAsInteger(10, size) || size > content.size())
-      return errorAt({path}, "cannot be read from git's index: " + header);
-    snapshot.setFile(path, content.take_front(size).str());
-    rest = content.substr(size + 1);
-  }
-  return Error::success();
+Expected<std::string> Git::mergeBase(StringRef revision, StringRef other) const {
+  Strings arguments{"merge-base"};
+  for (const StringRef name : {revision, other})
+    if (Error error = commitOf(name).moveInto(arguments.emplace_back()))
+      return error;
+  Expected<std::string> id = run(std::move(arguments));
+  if (!id)
+    return explainMissingHistory(
+        id.takeError(), inQuotes(revision) + " and " + inQuotes(other) + " have no merge base", "");
+  return StringRef(*id).trim().str();
 }
 
 } // namespace layerlint

@@ -1,52 +1,45 @@
-// What layerlint asks of git, the only program that it ever runs.
+// Runs git, the only program that layerlint ever runs. No command here changes the repository.
 #pragma once
 
 #include "support/Basics.h"
-#include "workspace/Snapshot.h"
 
 namespace layerlint {
 
-/// Absolute paths. A rename is a deletion and a new file.
-struct Changes {
-  Strings changed;
-  Strings deleted;
-};
-
+/// One work tree of a repository. Paths that it takes and returns are absolute.
 class Git {
 public:
   /// The work tree that holds `folder`, if there is one. Runs nothing.
   static std::optional<Git> around(StringRef folder);
+  /// The work tree whose top is `folder`, such as a submodule that is checked out.
+  static std::optional<Git> at(StringRef folder);
 
   const std::string &top() const { return topFolder; }
 
-  /// The untracked files and folders below `folder` that git ignores. Empty if it ignores `folder`
-  /// itself: a project kept in an ignored place still has to be checked.
-  Expected<Strings> ignoredBelow(StringRef folder) const;
+  /// The standard output of `git ARGUMENTS`, run at the top. Fails unless git exits with 0.
+  Expected<std::string> run(Strings arguments, StringRef input = "") const;
 
-  /// The index against HEAD, or against nothing before the first commit.
-  Expected<Changes> stagedChanges() const;
+  /// The untracked files and folders that git ignores.
+  Expected<Strings> ignoredPaths() const;
+  /// The files and submodules in the index, sorted.
+  Expected<Strings> trackedPaths() const;
 
-  /// The work tree, untracked files included, against the merge base of `revision` and HEAD.
-  Expected<Changes> changesSince(StringRef revision) const;
-
-  Expected<Strings> untrackedFiles() const;
-
-  /// Gives each tracked file in `view` the content that it has in the index.
-  Error overlayIndex(Snapshot &snapshot) const;
-
-  /// The repository of a submodule, or of a checkout inside this one.
-  static Git nested(StringRef top) { return {top.str(), /*isNested=*/true}; }
+  /// The id of the commit that `revision` names.
+  Expected<std::string> commitOf(StringRef revision) const;
+  /// The id of the commit where the histories of the two revisions part.
+  Expected<std::string> mergeBase(StringRef revision, StringRef other = "HEAD") const;
 
 private:
-  Git(std::string top, bool isNested) : topFolder(std::move(top)), isNested(isNested) {}
+  explicit Git(std::string top);
 
-  Expected<std::string> run(Strings arguments, StringRef input = "") const;
   Expected<Strings> runForPaths(Strings arguments) const;
-  Expected<Changes> diff(ArrayRef<std::string> against) const;
-  Expected<std::string> mergeBase(StringRef revision) const;
+  Error explainMissingHistory(Error cause, const Twine &problem, StringRef help) const;
 
   std::string topFolder;
-  bool isNested;
+  /// The index that a running hook names, if it belongs to this work tree.
+  std::optional<std::string> hookIndex;
 };
+
+/// Splits the output of a command that was run with `-z`.
+SmallVector<StringRef> splitRecords(StringRef output);
 
 } // namespace layerlint

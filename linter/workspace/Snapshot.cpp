@@ -7,6 +7,7 @@
 #include <llvm/Support/Allocator.h>
 
 #include <algorithm>
+#include <cassert>
 #include <chrono>
 #include <mutex>
 
@@ -72,19 +73,30 @@ bool Snapshot::isOnDisk(StringRef path) const {
 }
 
 Entry Snapshot::entryAt(StringRef path) const {
-  if (const Override *entry = overrideOf(path))
-    return {entry->kind, {.size = entry->content.size()}};
-  return isOnDisk(path) ? sys::entryAt(path) : Entry();
+  const Override *entry = overrideOf(path);
+  if (!entry)
+    return isOnDisk(path) ? sys::entryAt(path) : Entry();
+  const auto content = entry->load ? llvm::expectedToOptional(entry->load()) : std::nullopt;
+  return {entry->kind, {.size = content.value_or("").size()}};
+}
+
+/// `entryAt(path).kind`, without loading a file to learn its size.
+EntryKind Snapshot::kindAt(StringRef path) const {
+  const Override *entry = overrideOf(path);
+  return entry ? entry->kind : entryAt(path).kind;
 }
 
 EntryKind Snapshot::kindOf(StringRef path) const {
-  const EntryKind kind = entryAt(realPath(path)).kind;
+  const EntryKind kind = kindAt(realPath(path));
   return kind == EntryKind::Link ? EntryKind::Absent : kind;
 }
 
 std::string Snapshot::linkTarget(StringRef path) const {
   const Override *entry = overrideOf(path);
-  return entry ? entry->content.str() : sys::linkTarget(path);
+  if (!entry)
+    return sys::linkTarget(path);
+  return entry->kind == EntryKind::Link ? llvm::expectedToOptional(entry->load()).value_or("").str()
+                                        : "";
 }
 
 std::string Snapshot::realPath(StringRef path) const {
@@ -97,7 +109,7 @@ std::string Snapshot::realPath(StringRef path) const {
     if (segment.empty() || segment == ".")
       continue;
     std::string next = segment == ".." ? folderOf(real).str() : joinPath(real, segment);
-    if (links < MostLinks && entryAt(next).kind == EntryKind::Link) {
+    if (links < MostLinks && kindAt(next) == EntryKind::Link) {
       ++links;
       rest = pending = joinPath(linkTarget(next), rest.ltrim('/'));
       if (isAbsolute(pending))
@@ -122,7 +134,7 @@ Expected<std::vector<FolderEntry>> Snapshot::list(StringRef folder) const {
     std::erase_if(entries,
                   [&](const FolderEntry &entry) { return names->second.contains(entry.name); });
     for (const StringRef name : names->second.keys())
-      if (const EntryKind kind = entryAt(joinPath(folder, name)).kind; kind != EntryKind::Absent)
+      if (const EntryKind kind = kindAt(joinPath(folder, name)); kind != EntryKind::Absent)
         entries.push_back({name.str(), kind});
   }
   std::ranges::sort(entries, {}, &FolderEntry::name);
@@ -133,7 +145,7 @@ Expected<StringRef> Snapshot::read(StringRef path, size_t limit) const {
   const Override *entry = overrideOf(path);
   if (entry ? entry->kind != EntryKind::File : !isOnDisk(path))
     return errorAt({path.str()}, "cannot be read: No such file or directory");
-  Expected<StringRef> content = entry ? entry->content : disk->read(path, limit);
+  Expected<StringRef> content = entry ? entry->load() : disk->read(path, limit);
   if (content && content->size() > limit)
     return tooLarge(path, limit);
   return content;
@@ -188,22 +200,23 @@ void Snapshot::set(StringRef path, Override entry) {
   const StringRef folder = folderOf(path);
   children[folder].insert(baseName(path));
   // An entry needs a folder to be in, even where the disk has none, or has a file of that name.
-  if (exists && entryAt(folder).kind != EntryKind::Folder)
+  if (exists && kindAt(folder) != EntryKind::Folder)
     set(folder, {.kind = EntryKind::Folder});
 }
 
 void Snapshot::setFile(StringRef path, std::string content) {
-  auto owner = std::make_shared<const std::string>(std::move(content));
-  set(path, {EntryKind::File, *owner, owner});
+  setLazily(path, EntryKind::File, [owner = std::make_shared<std::string>(std::move(content))] {
+    return StringRef(*owner);
+  });
 }
 
 void Snapshot::setStaticFile(StringRef path, StringRef content) {
-  set(path, {EntryKind::File, content});
+  setLazily(path, EntryKind::File, [content] { return content; });
 }
 
-void Snapshot::setLink(StringRef path, std::string target) {
-  auto owner = std::make_shared<const std::string>(std::move(target));
-  set(path, {EntryKind::Link, *owner, owner});
+void Snapshot::setLazily(StringRef path, EntryKind kind, Loader load) {
+  assert((kind == EntryKind::File || kind == EntryKind::Link) && "only these have content");
+  set(path, {kind, std::move(load)});
 }
 
 void Snapshot::remove(StringRef path) { set(path, {}); }

@@ -11,6 +11,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <functional>
 #include <memory>
 
 namespace layerlint {
@@ -58,9 +59,15 @@ public:
   void setFile(StringRef path, std::string content);
   /// `content` is not copied, so it has to outlive the snapshot, and be followed by a NUL.
   void setStaticFile(StringRef path, StringRef content);
-  void setLink(StringRef path, std::string target);
+  /// A file's bytes or a symlink's target, on the terms of `setStaticFile`.
+  using Loader = std::function<Expected<StringRef>()>;
+  /// For content that is costly to get. `load` is called on each use, from any thread.
+  void setLazily(StringRef path, EntryKind kind, Loader load);
   /// Removes a file, or a folder with all that the disk has below it.
   void remove(StringRef path);
+
+  /// Whether the overlay, not the disk, decides what is at `path`.
+  bool isOverlaid(StringRef path) const { return overrides.contains(path) || !isOnDisk(path); }
 
 private:
   class Disk;
@@ -68,14 +75,13 @@ private:
   /// Replaces the disk's entry at a path, and all that the disk has below it.
   struct Override {
     EntryKind kind = EntryKind::Absent;
-    /// A file's bytes, or a symlink's target.
-    StringRef content;
-    std::shared_ptr<const std::string> owner;
+    Loader load;
   };
 
   void set(StringRef path, Override entry);
   const Override *overrideOf(StringRef path) const;
   bool isOnDisk(StringRef path) const;
+  EntryKind kindAt(StringRef path) const;
   Error copy(StringRef path, size_t limit, uint64_t offset, size_t length,
              std::string &bytes) const;
 

@@ -1,22 +1,28 @@
 #include "workspace/Workspace.h"
 
-#include "support/Encoding.h"
 #include "support/Paths.h"
-#include "workspace/Git.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
 namespace {
 
+/// Adds nothing if git ignores `folder` itself: a project in an ignored place is still checked.
 void addIgnored(const Git &git, StringRef folder, llvm::StringSet<> &ignored, Listing &listing) {
-  if (Expected<Strings> paths = git.ignoredBelow(folder))
-    ignored.insert(paths->begin(), paths->end());
-  else
+  Expected<Strings> paths = git.ignoredPaths();
+  if (!paths)
     listing.gitTrouble = causeOf(paths.takeError());
+  else if (llvm::none_of(*paths, [&](StringRef path) { return pathBelow(path, folder); }))
+    ignored.insert(paths->begin(), paths->end());
 }
 
 } // namespace
+
+Workspace::Workspace(std::string root, Snapshot snapshot)
+    : rootFolder(std::move(root)), files(std::move(snapshot)) {
+  if (!files.isOverlaid(rootFolder))
+    repository = Git::around(rootFolder);
+}
 
 void Workspace::addDatabaseFolder(StringRef folder) {
   const std::scoped_lock lock(mutex);
@@ -49,20 +55,20 @@ std::optional<std::string> Workspace::nameOf(StringRef path) const {
       pathBelow(buildFolder.empty() ? rootFolder : buildFolder, path);
   if (!below)
     return std::nullopt;
-  return (buildFolder.empty() ? "" : BuildPrefix.str()) + toUtf8(*below);
+  return (buildFolder.empty() ? "" : BuildPrefix.str()) + below->str();
 }
 
 std::string Workspace::resolve(StringRef path) const {
-  return realPath(joinPath(rootFolder, path));
+  return files.realPath(joinPath(rootFolder, path));
 }
 
 Listing Workspace::list() const {
   Listing listing;
   llvm::StringSet<> ignored;
-  if (const std::optional<Git> git = Git::around(rootFolder))
-    addIgnored(*git, rootFolder, ignored, listing);
+  if (repository)
+    addIgnored(*repository, rootFolder, ignored, listing);
 
-  // Symlinks are passed over: what they lead to is listed under its real path, or lies outside.
+  // A symlink is not followed, since its target is listed under its real path or lies outside.
   Strings pending{rootFolder};
   while (!pending.empty()) {
     const std::string folder = std::move(pending.back());
@@ -75,7 +81,8 @@ Listing Workspace::list() const {
     listing.folders.push_back(folder);
     if (folder != rootFolder &&
         llvm::any_of(*entries, [](const FolderEntry &entry) { return entry.name == ".git"; }))
-      addIgnored(Git::nested(folder), folder, ignored, listing);
+      if (const std::optional<Git> nested = Git::at(folder))
+        addIgnored(*nested, folder, ignored, listing);
 
     for (const FolderEntry &entry : *entries) {
       if (entry.name == ".gitignore")
@@ -84,7 +91,7 @@ Listing Workspace::list() const {
       if (!isCode && (entry.kind != EntryKind::Folder || entry.name.starts_with('.')))
         continue;
       std::string path = joinPath(folder, entry.name);
-      if (ignored.contains(path))
+      if (ignored.contains(path) && !files.isOverlaid(path))
         continue;
       if (isCode)
         listing.files.push_back(std::move(path));

@@ -1,17 +1,20 @@
-// The project on disk: its root, its build folders, and which files belong to it.
+// A snapshot seen as a project: its root, its build folders, and which files belong to it.
 #pragma once
 
 #include "support/InputError.h"
+#include "workspace/Git.h"
 #include "workspace/Snapshot.h"
 
 #include <mutex>
 
 namespace layerlint {
 
+/// Starts the name of a file in a build folder, so that names do not depend on where a build is.
 inline constexpr StringRef BuildPrefix = "@build/";
 
+/// The result of searching the root for the project's C and C++ files.
 struct Listing {
-  /// Real paths of the C and C++ files, sorted.
+  /// Real paths, sorted.
   Strings files;
   /// Every folder that was searched.
   Strings folders;
@@ -22,15 +25,17 @@ struct Listing {
   std::string gitTrouble;
 };
 
+/// The const members are safe to call from any thread.
 class Workspace {
 public:
   /// `root` is a real path.
-  explicit Workspace(std::string root, Snapshot snapshot = {})
-      : rootFolder(std::move(root)), files(std::move(snapshot)) {}
+  explicit Workspace(std::string root, Snapshot snapshot = {});
 
   const std::string &root() const { return rootFolder; }
   Snapshot &snapshot() { return files; }
   const Snapshot &snapshot() const { return files; }
+  /// The git work tree that holds the root, if any.
+  const std::optional<Git> &git() const { return repository; }
 
   /// Declares the folder of a compile database in use, which changes the names of its files.
   void addDatabaseFolder(StringRef folder);
@@ -41,7 +46,7 @@ public:
   /// `src/a.h` or `@build/config.h` for a real path; nothing for a file outside the project.
   std::optional<std::string> nameOf(StringRef path) const;
 
-  /// A path from the config, made real.
+  /// The real path of a path from the config, which starts at the root.
   std::string resolve(StringRef path) const;
 
   /// The C and C++ files that git does not ignore, outside hidden folders and build folders.
@@ -52,6 +57,7 @@ private:
 
   std::string rootFolder;
   Snapshot files;
+  std::optional<Git> repository;
   llvm::StringSet<> databaseFolders;
   mutable std::recursive_mutex mutex;
   mutable llvm::StringMap<std::string> buildFolders;

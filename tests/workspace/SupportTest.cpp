@@ -1,11 +1,10 @@
-// The parts below the scanner: paths, encodings, atomic writes and git.
+// Paths, encodings, wording, atomic writes and the names of files.
 
 #include "support/AtomicFile.h"
 #include "support/Encoding.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 #include "tests/support/Project.h"
-#include "workspace/Git.h"
 #include "workspace/Workspace.h"
 
 namespace layerlint::test {
@@ -60,25 +59,6 @@ TEST(Workspace, ADatabaseFolderRenamesFilesThatWereAskedAboutBefore) {
   EXPECT_EQ(workspace.nameOf(project.path("out/a.h")), "out/a.h");
   workspace.addDatabaseFolder(project.path("out"));
   EXPECT_EQ(workspace.nameOf(project.path("out/a.h")), "@build/a.h");
-}
-
-TEST(Git, TheOverlayShowsTheIndexAndNotTheWorkTree) {
-  const Project project;
-  project.write({{"edited.h", "committed"}, {"sub/deleted.h", "committed"}, {"old.h", ""}});
-  project.commit();
-  project.shell("printf staged > edited.h && git add edited.h && git mv old.h new.h && "
-                "printf unstaged > edited.h && rm -r sub && touch later.h && git add -N later.h");
-  const std::optional<Git> git = Git::around(project.root());
-  Snapshot snapshot;
-  ASSERT_EQ(llvm::toString(git->overlayIndex(snapshot)), "");
-  EXPECT_EQ(llvm::cantFail(snapshot.readText(project.path("edited.h"), 99)), "staged");
-  EXPECT_EQ(llvm::cantFail(snapshot.readText(project.path("sub/deleted.h"), 99)), "committed");
-  EXPECT_EQ(snapshot.kindOf(project.path("sub")), EntryKind::Folder);
-  EXPECT_EQ(snapshot.kindOf(project.path("later.h")), EntryKind::Absent);
-
-  const Changes changes = llvm::cantFail(git->stagedChanges());
-  EXPECT_THAT(changes.changed, ElementsAre(project.path("edited.h"), project.path("new.h")));
-  EXPECT_THAT(changes.deleted, ElementsAre(project.path("old.h")));
 }
 
 } // namespace

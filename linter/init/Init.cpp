@@ -1,0 +1,157 @@
+#include "init/Init.h"
+
+#include "drift/Drift.h"
+#include "findings/Ratchet.h"
+#include "init/Guesses.h"
+#include "init/Levels.h"
+#include "support/AtomicFile.h"
+#include "support/Paths.h"
+
+namespace layerlint {
+namespace {
+
+/// Each guess is tried as the very config that would be written, so `check` sees what `init` saw.
+class InitRun {
+public:
+  explicit InitRun(ProjectOptions options)
+      : options(std::move(options)), workspace(this->options.root) {
+    this->options.needsRules = false;
+    this->options.onMissingHeader = [this](StringRef name) { missing.insert(name.str()); };
+  }
+
+  Expected<InitResult> run() {
+    for (const std::string &path : {options.config, workspace.resolve(BaselineName)})
+      if (workspace.snapshot().entryAt(path).kind != EntryKind::Absent)
+        return errorAt({path}, "this file exists already, and `init` never overwrites",
+                       "move it aside to start afresh");
+    if (Error error = chooseBuild())
+      return error;
+    for (const std::string &path : workspace.list().files)
+      files.push_back(workspace.nameOf(path).value_or(path));
+    if (files.empty())
+      return failure("found no C or C++ file in " + workspace.root(),
+                     "run `init` in the project's top folder, or name that with --root");
+    starter.exclude = guessExcludes(workspace, files);
+
+    if (Error error = settleMissingHeaders())
+      return error;
+    findLayers();
+    starter.docs = findDoxygenOutput(workspace);
+    Expected<Judgement> judgement = judge();
+    if (!judgement && starter.docs) {
+      omissions.push_back("no drift rule was written, as the Doxygen output is unusable: " +
+                          llvm::toString(judgement.takeError()));
+      starter.docs.reset();
+      judgement = judge();
+    }
+    if (!judgement)
+      return judgement.takeError();
+    return write(*judgement);
+  }
+
+private:
+  Error chooseBuild() {
+    if (options.builds.empty() && discoverBuilds(workspace).empty()) {
+      starter.flags = {"-I."};
+      return Error::success();
+    }
+    BuildRequest request;
+    for (const std::string &path : options.builds)
+      request.builds.push_back({path});
+    Expected<BuildInputs> inputs = findBuildInputs(workspace, request);
+    if (!inputs)
+      return inputs.takeError();
+    Strings paths = options.builds.empty() ? discoverBuilds(workspace) : Strings();
+    for (const std::string &given : options.builds)
+      paths.push_back(workspace.resolve(given));
+    for (const StringRef path : paths) {
+      const bool isUsual = baseName(path) == "compile_commands.json";
+      const std::string name = relativePath(workspace.root(), isUsual ? folderOf(path) : path);
+      starter.builds.push_back(name.empty() ? "." : name);
+    }
+    return Error::success();
+  }
+
+  Error adoptStarter() {
+    Snapshot snapshot = workspace.snapshot();
+    snapshot.setFile(options.config, formatStarter(starter));
+    return Project::open(options, {snapshot}).moveInto(project);
+  }
+
+  Error scan() {
+    missing.clear();
+    if (Error error = adoptStarter())
+      return error;
+    return project->scan().moveInto(scanned);
+  }
+
+  Error settleMissingHeaders() {
+    if (Error error = scan())
+      return error;
+    const Strings flags = starter.builds.empty() ? guessIncludeFlags(files, missing) : Strings();
+    if (!flags.empty()) {
+      llvm::append_range(starter.flags, flags);
+      if (Error error = scan())
+        return error;
+    }
+    if (scanned.coverage.unresolved == 0)
+      return Error::success();
+
+    // Those of skipped branches and unbuilt files do not make a run incomplete.
+    std::set<std::string> needed;
+    for (const Edge &edge : scanned.graph.edges())
+      if (edge.evidence == Evidence::Active && scanned.graph.isBlamable(edge.from) &&
+          scanned.graph.file(edge.to).kind == FileKind::Outside && missing.contains(edge.spelling))
+        needed.insert(edge.spelling);
+    starter.allowMissing = foldSpellings(needed);
+    return scan();
+  }
+
+  void findLayers() {
+    const IncludeGraph &graph = scanned.graph;
+    std::erase_if(files, [&](StringRef name) { return project->config().excludes(name); });
+    starter.testPatterns = guessTestPatterns(files);
+    Selector tests;
+    for (const std::string &pattern : starter.testPatterns)
+      tests.push_back(llvm::cantFail(parsePattern({pattern})));
+
+    // Only listed files count: one that git ignores may be absent from the next checkout.
+    std::vector<FileId> shipped;
+    for (const std::string &name : files)
+      if (const std::optional<FileId> file = graph.find(name); file && !matchesPlainly(tests, name))
+        shipped.push_back(*file);
+    starter.levels = arrangeInLevels(graph, findMainFolders(graph, shipped));
+  }
+
+  Expected<Judgement> judge() {
+    if (Error error = adoptStarter())
+      return error;
+    return project->judge(scanned);
+  }
+
+  Expected<InitResult> write(const Judgement &judgement) const {
+    if (Error error = writeOutput(options.config, formatStarter(starter)))
+      return error;
+    const Baseline baseline = recordBaseline(scanned.graph, judgement.findings);
+    if (scanned.coverage.isComplete())
+      if (Error error = writeOutput(project->baselinePath(), formatBaseline(baseline)))
+        return error;
+    return InitResult{starter,          project->config().ruleIds(),
+                      scanned.coverage, project->baselinePath(),
+                      baseline.size(),  omissions};
+  }
+
+  ProjectOptions options;
+  Workspace workspace;
+  std::unique_ptr<Project> project;
+  Strings files, omissions;
+  Starter starter;
+  ScanResult scanned;
+  std::set<std::string> missing;
+};
+
+} // namespace
+
+Expected<InitResult> initProject(const ProjectOptions &options) { return InitRun(options).run(); }
+
+} // namespace layerlint

@@ -1,0 +1,23 @@
+// `init` without its output: writes a first config for a project, and a baseline of what breaks it.
+#pragma once
+
+#include "init/Starter.h"
+#include "project/Project.h"
+
+namespace layerlint {
+
+struct InitResult {
+  Starter starter;
+  Strings ruleIds;
+  /// If it is not complete, no baseline was written.
+  Coverage coverage;
+  std::string baselinePath;
+  size_t knownFindings = 0;
+  /// Why something that the project has was left out of the config.
+  Strings omissions;
+};
+
+/// `options.config` is the file to write. Overwrites neither it nor a baseline.
+Expected<InitResult> initProject(const ProjectOptions &options);
+
+} // namespace layerlint

@@ -1,0 +1,106 @@
+#include "project/Change.h"
+
+#include "support/Paths.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace layerlint {
+
+Expected<Change> Change::of(const Scope &scope, StringRef root) {
+  Change change;
+  if (!scope.files.empty())
+    change.takeNamedFiles(scope.files);
+  if (!scope.isStaged && !scope.since && !scope.revision)
+    return change;
+
+  change.git = Git::around(root);
+  const char *option = scope.revision ? "--rev" : "--since";
+  if (!change.git)
+    return failure(Twine(scope.isStaged ? "--staged" : option) + " needs git, but " + root +
+                   " is not in a git repository");
+  if (Error error = change.askGit(scope))
+    return error;
+  return change;
+}
+
+void Change::takeNamedFiles(ArrayRef<std::string> files) {
+  areFilesNamed = true;
+  paths.emplace();
+  for (const std::string &file : files) {
+    const bool exists = disk.kindOf(file) != EntryKind::Absent;
+    paths->push_back({.path = disk.realPath(file),
+                      .after = {exists ? GitObject::Kind::File : GitObject::Kind::Absent}});
+  }
+}
+
+Error Change::askGit(const Scope &scope) {
+  if (Error error = readStatus(*git).moveInto(status))
+    return error;
+  if (scope.isStaged) {
+    paths = status.staged;
+    baseCommit = status.head;
+    return revisionOfIndex(*git, status, disk).moveInto(head);
+  }
+
+  std::string commit = "HEAD";
+  if (scope.revision) {
+    if (Error error = git->commitOf(*scope.revision).moveInto(commit))
+      return error;
+    if (Error error = revisionOfCommit(*git, status, commit, disk).moveInto(head))
+      return error;
+  }
+  if (!scope.since)
+    return Error::success();
+  if (Error error =
+          git->mergeBase(*scope.since, scope.revision.value_or(commit)).moveInto(baseCommit))
+    return error;
+  return (scope.revision ? changesBetween(*git, *baseCommit, commit)
+                         : changesToWorkTree(*git, status, *baseCommit))
+      .moveInto(paths);
+}
+
+Expected<Revision> Change::base() const {
+  assert(hasBase() && "only a change that git knows has a base");
+  return revisionOfCommit(*git, status, *baseCommit, disk);
+}
+
+FileSet Change::filesIn(const Project &project, const IncludeGraph &graph) const {
+  FileSet files;
+  for (const PathChange &change : *paths) {
+    if (const auto file = graph.find(project.workspace().nameOf(change.path).value_or(""))) {
+      files.set(*file);
+    } else if (project.snapshot().kindOf(change.path) == EntryKind::Folder) {
+      for (const FileId id : graph.fileIds())
+        if (pathBelow(change.path, graph.file(id).path))
+          files.set(id);
+    }
+  }
+  return files;
+}
+
+std::optional<std::string> Change::reasonForFullRun(const Project &project,
+                                                    ArrayRef<std::string> inputs) const {
+  const std::string &root = project.workspace().root();
+  llvm::StringSet<> known;
+  known.insert(inputs.begin(), inputs.end());
+  auto isInput = [&](StringRef path) {
+    return known.contains(path) || (!isCFamilyFile(path) && known.contains(folderOf(path)));
+  };
+  auto holdsInput = [&](StringRef folder) {
+    return llvm::any_of(inputs, [&](StringRef input) { return pathBelow(folder, input); });
+  };
+
+  for (const auto &[path, before, after] : *paths) {
+    const bool isInProject = pathBelow(root, path).has_value();
+    if (after.kind == GitObject::Kind::Absent) {
+      if (areFilesNamed || isInProject || isInput(path) || isHeaderFile(path))
+        return relativePath(root, path) + (areFilesNamed ? " does not exist" : " is deleted");
+    } else if (isInput(path) || (areFilesNamed && holdsInput(path)) ||
+               (isInProject && project.snapshot().entryAt(path).kind == EntryKind::Link)) {
+      return relativePath(root, path) + " has changed";
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace layerlint

@@ -1,0 +1,55 @@
+// The change that a changed-file run is about: `check FILE...`, `--staged` or `--since`.
+#pragma once
+
+#include "project/Project.h"
+
+namespace layerlint {
+
+/// Which revision to judge, and which change to show the findings of. The default is all of the
+/// work tree.
+struct Scope {
+  /// Absolute paths of files or folders that count as changed.
+  Strings files;
+  /// Judge git's index, for what differs from HEAD.
+  bool isStaged = false;
+  /// For what has changed since the merge base with this revision.
+  std::optional<std::string> since;
+  /// Judge this commit instead of the work tree.
+  std::optional<std::string> revision;
+};
+
+/// A `Scope` as git resolves it: the revision to judge, its base, and the paths that differ.
+class Change {
+public:
+  static Expected<Change> of(const Scope &scope, StringRef root);
+
+  const Revision &revision() const { return head; }
+  /// False on a full run.
+  bool isGiven() const { return paths.has_value(); }
+  /// False for named files, and for the first commit.
+  bool hasBase() const { return baseCommit.has_value(); }
+  /// The revision before the change. It shares with `revision` what has been read from the disk.
+  Expected<Revision> base() const;
+
+  /// The changed files of the graph. A changed folder or submodule stands for all below it.
+  FileSet filesIn(const Project &project, const IncludeGraph &graph) const;
+
+  /// Why the change concerns every finding, if it does. `inputs` are the files besides the code
+  /// that the findings depend on, and the folders that documents were looked for in.
+  std::optional<std::string> reasonForFullRun(const Project &project,
+                                              ArrayRef<std::string> inputs) const;
+
+private:
+  void takeNamedFiles(ArrayRef<std::string> files);
+  Error askGit(const Scope &scope);
+
+  Snapshot disk;
+  Revision head{disk};
+  std::optional<Git> git;
+  GitStatus status;
+  std::optional<std::string> baseCommit;
+  std::optional<Changes> paths;
+  bool areFilesNamed = false;
+};
+
+} // namespace layerlint

@@ -1,0 +1,177 @@
+#include "project/Project.h"
+
+#include "config/BaselineFile.h"
+#include "graph/GraphBuilder.h"
+#include "support/Paths.h"
+
+namespace layerlint {
+namespace {
+
+/// The project's files with no edges, which is enough to tell whether a pattern matches.
+IncludeGraph graphOfListing(const Workspace &workspace, const Config &config) {
+  GraphBuilder builder;
+  for (const std::string &path : workspace.list().files) {
+    const std::string name = workspace.nameOf(path).value_or(path);
+    const bool isExcluded = config.excludes(name);
+    builder.addFile({name, path, isExcluded ? FileKind::Excluded : FileKind::Project, !isExcluded});
+  }
+  return builder.finish();
+}
+
+BuildRequest buildRequestOf(const ProjectOptions &options, const Config &config) {
+  BuildRequest request;
+  for (const std::string &path : options.builds)
+    request.builds.push_back({path});
+  if (!request.builds.empty())
+    return request;
+  for (const LocatedText &build : config.builds)
+    request.builds.push_back({joinPath(options.root, build.text), build.location});
+  request.flags = config.flags;
+  return request;
+}
+
+} // namespace
+
+Project::Project(ProjectOptions options, Revision revision)
+    : settings(std::move(options)), opened(std::move(revision)),
+      files(settings.root, opened.snapshot) {}
+
+Expected<std::unique_ptr<Project>> Project::open(ProjectOptions options, Revision revision) {
+  std::unique_ptr<Project> project(new Project(std::move(options), std::move(revision)));
+  if (Error error = project->loadConfig())
+    return error;
+  if (Error error = project->locateBuild())
+    return error;
+  if (Error error = project->hideExtraFiles())
+    return error;
+  return project;
+}
+
+Expected<std::unique_ptr<Project>> Project::withRevision(Revision other) const {
+  ProjectOptions options = settings;
+  options.scan.isCacheReadOnly = true;
+  return open(std::move(options), std::move(other));
+}
+
+Error Project::loadConfig() {
+  if (settings.config.empty()) {
+    if (!settings.needsRules)
+      return Error::success();
+    return failure("found no " + ConfigName + " here or in a folder above",
+                   "`layerlint init` writes one, and --config names another");
+  }
+  ErrorList errors;
+  const Config &config = configuration = readConfig(files, settings.config, errors);
+  if (settings.needsRules && config.rules.empty() && config.isWhole)
+    errors.add({config.path, 1}, "the config has no rule, so it could never fail",
+               "add `rules`, or `extends: [hygiene]`");
+  // Some faults show only beside the project's files. Adding them saves the user a second run.
+  if (!errors.empty() && config.isWhole && !config.rules.empty())
+    checkConfigAgainst(graphOfListing(files, config), config, errors);
+  return errors.take();
+}
+
+Error Project::locateBuild() {
+  return findBuildInputs(files, buildRequestOf(settings, configuration)).moveInto(build);
+}
+
+/// Whether a file that the revision lacks counts all the same: what a build wrote always does, and
+/// so do the config and the baseline while the config is not in git.
+bool Project::isKeptFromDisk(StringRef path, bool hasOwnConfig) const {
+  if (!files.buildFolderOf(folderOf(path)).empty())
+    return true;
+  const std::string real = snapshot().realPath(path);
+  if (llvm::is_contained(build.databases, real) || llvm::is_contained(build.flagFiles, real))
+    return true;
+  return !hasOwnConfig && (path == settings.config || real == baselinePath() ||
+                           llvm::is_contained(configuration.filesRead, real));
+}
+
+Error Project::hideExtraFiles() {
+  if (opened.extraFiles.empty())
+    return Error::success();
+  const bool hasOwnConfig = pathBelow(repositoryFolder(), settings.config) &&
+                            !llvm::is_contained(opened.extraFiles, settings.config);
+  Strings hidden;
+  for (const std::string &path : opened.extraFiles)
+    if (!isKeptFromDisk(path, hasOwnConfig))
+      hidden.push_back(path);
+
+  const std::string baseline = baselinePath();
+  if (llvm::is_contained(hidden, baseline) && snapshot().kindOf(baseline) == EntryKind::File)
+    notes.push_back({.file = files.nameOf(baseline).value_or(baseline),
+                     .cause = "this baseline does not count, as git does not have it",
+                     .help = "`git add` it"});
+  for (const std::string &path : hidden)
+    files.snapshot().remove(path);
+  const bool wasConfigHidden = llvm::any_of(configuration.filesRead, [&](const std::string &path) {
+    return snapshot().kindOf(path) == EntryKind::Absent;
+  });
+  return wasConfigHidden ? loadConfig() : Error::success();
+}
+
+const std::string &Project::repositoryFolder() const {
+  return files.git() ? files.git()->top() : files.root();
+}
+
+std::string Project::baselinePath() const {
+  return files.resolve(configuration.baseline ? configuration.baseline->text : BaselineName);
+}
+
+Expected<ScanResult> Project::scan() const {
+  ScanOptions options = settings.scan;
+  if (settings.builds.empty())
+    options.defaultFlags = configuration.flags.value_or(Strings());
+  options.extraFlags = configuration.extraFlags;
+  options.removeFlags = configuration.removeFlags;
+  options.isExcluded = [&](StringRef name) { return configuration.excludes(name); };
+  options.mayBeMissing = [&](StringRef spelling) {
+    if (settings.onMissingHeader)
+      settings.onMissingHeader(spelling);
+    return matchesPlainly(configuration.allowMissing, spelling);
+  };
+  Expected<ScanResult> result = scanProject(files, build, options);
+  if (!result)
+    return result;
+  if (Error error = opened.readFailure())
+    return error;
+  llvm::append_range(result->coverage.notes, notes);
+  for (const PathObject &submodule : opened.unavailableSubmodules)
+    result->coverage.notes.push_back({.file = files.nameOf(submodule.path).value_or(submodule.path),
+                                      .cause = "this submodule lacks the commit " +
+                                               submodule.object.id.substr(0, 12) +
+                                               ", so its work tree was checked instead",
+                                      .help = "run `git submodule update`"});
+  return result;
+}
+
+Expected<Judgement> Project::judge(const ScanResult &scanned, bool recordsParticipants) const {
+  return runRules({.workspace = files,
+                   .graph = scanned.graph,
+                   .config = configuration,
+                   .recordsParticipants = recordsParticipants,
+                   .isGraphComplete = scanned.coverage.isComplete(),
+                   .jobs = settings.scan.jobs});
+}
+
+Expected<Judgement> Project::judgeOnly(const ScanResult &scanned,
+                                       llvm::function_ref<bool(const Rule &)> isWanted) const {
+  Config reduced = configuration;
+  std::erase_if(reduced.rules, std::not_fn(isWanted));
+  return runRules({.workspace = files,
+                   .graph = scanned.graph,
+                   .config = reduced,
+                   .isGraphComplete = scanned.coverage.isComplete(),
+                   .jobs = settings.scan.jobs});
+}
+
+Expected<Analysis> Project::analyze(bool recordsParticipants) const {
+  Analysis analysis;
+  if (Error error = scan().moveInto(analysis.scan))
+    return error;
+  if (Error error = judge(analysis.scan, recordsParticipants).moveInto(analysis.judgement))
+    return error;
+  return analysis;
+}
+
+} // namespace layerlint

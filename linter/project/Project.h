@@ -1,0 +1,80 @@
+// The core that every command sits on: open a revision of a project, and get its include graph and
+// its findings. Nothing here prints, or knows of a command line.
+#pragma once
+
+#include "checks/Runner.h"
+#include "scan/Scan.h"
+#include "workspace/Revisions.h"
+
+namespace layerlint {
+
+/// Which project to open, and how to work on it. Paths are absolute.
+struct ProjectOptions {
+  /// A real path.
+  std::string root;
+  /// Empty if there is none.
+  std::string config;
+  /// Compile databases or their folders, in place of the config's `build` and `flags`.
+  Strings builds;
+  /// Refuse a project that has no config, or no rule.
+  bool needsRules = true;
+  /// Hears the spelling of each header that a project file names and that is not found.
+  std::function<void(StringRef)> onMissingHeader;
+  /// The config supplies the flags and the patterns, so what is set of those here is ignored.
+  ScanOptions scan;
+};
+
+/// All that the rules say of a project, before the baseline is applied.
+struct Analysis {
+  ScanResult scan;
+  Judgement judgement;
+};
+
+/// One revision of a project, with its config read and its compile commands located.
+class Project {
+public:
+  /// Reports every fault of the config at once.
+  static Expected<std::unique_ptr<Project>> open(ProjectOptions options, Revision revision = {});
+
+  /// The same project with other files, such as a copy of `snapshot()` that has been edited. It
+  /// reads the cache, but does not write it.
+  Expected<std::unique_ptr<Project>> withRevision(Revision other) const;
+
+  const ProjectOptions &options() const { return settings; }
+  const Revision &revision() const { return opened; }
+  const Workspace &workspace() const { return files; }
+  const Snapshot &snapshot() const { return files.snapshot(); }
+  const Config &config() const { return configuration; }
+  const BuildInputs &buildInputs() const { return build; }
+  /// The top of git's work tree, or else the root.
+  const std::string &repositoryFolder() const;
+  /// Where the baseline is, or would be.
+  std::string baselinePath() const;
+
+  Expected<ScanResult> scan() const;
+  /// `recordsParticipants` fills `Finding::participants`.
+  Expected<Judgement> judge(const ScanResult &scanned, bool recordsParticipants = false) const;
+  /// `judge` with only the rules that `isWanted` accepts.
+  Expected<Judgement> judgeOnly(const ScanResult &scanned,
+                                llvm::function_ref<bool(const Rule &)> isWanted) const;
+  /// `scan`, then `judge`.
+  Expected<Analysis> analyze(bool recordsParticipants = false) const;
+
+private:
+  Project(ProjectOptions options, Revision revision);
+
+  Error loadConfig();
+  Error locateBuild();
+  bool isKeptFromDisk(StringRef path, bool hasOwnConfig) const;
+  Error hideExtraFiles();
+
+  const ProjectOptions settings;
+  const Revision opened;
+  Workspace files;
+  Config configuration;
+  BuildInputs build;
+  /// What the scan's coverage has to say about the way that the project was opened.
+  std::vector<Problem> notes;
+};
+
+} // namespace layerlint

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "workspace/GitStatus.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <deque>
+#include <mutex>
+
+namespace layerlint {
+
+/// Reads files from git's objects as a checkout would write them, smudge filters included. Nothing
+/// is read until it is asked for, since a filter such as Git LFS may download a large file. Then
+/// all files with the same extension are read by one git process.
+class BlobReader {
+public:
+  explicit BlobReader(Git git) : git(std::move(git)) {}
+
+  /// Returns the number to read the file or symlink by. Not for use beside `read`.
+  size_t add(PathObject file);
+
+  /// The content lives as long as this object, and is followed by a NUL. Safe from any thread.
+  Expected<StringRef> read(size_t number);
+
+  /// An error for the first file that `read` failed on, if any.
+  Error firstFailure();
+
+private:
+  struct Blob {
+    PathObject file;
+    std::optional<std::string> content;
+  };
+
+  Error readBatch(ArrayRef<size_t> numbers);
+
+  const Git git;
+  std::mutex mutex;
+  std::deque<Blob> blobs;
+  /// The blobs that git was not asked for yet, by the batch that they will be read in.
+  llvm::StringMap<std::vector<size_t>> pending;
+  std::string gitError = "the object is missing";
+  std::optional<size_t> failed;
+};
+
+} // namespace layerlint
