@@ -17,8 +17,9 @@ std::string escapedForMake(StringRef path) {
   return escaped;
 }
 
-/// CMake passes on no escape for these, and one colon in a folder's name would break every later
-/// build. At the end of a name, `)` means a member of an archive, and `&` a group of targets.
+/// Whether the path has a character that Make reads as syntax and that CMake cannot escape. One
+/// colon in a folder's name would break every later build. At the end of a name, `)` means a member
+/// of an archive, and `&` a group of targets.
 bool isSyntaxToMake(StringRef path) {
   return path.find_first_of("\n\r\t;:|%*?[\\") != StringRef::npos || path.ends_with(")") ||
          path.ends_with("&");

@@ -17,9 +17,10 @@ inline constexpr size_t MapBytes = 32 * MiB;
 inline constexpr size_t DoxyfileBytes = 4 * MiB;
 inline constexpr size_t DiagramBytes = 4 * MiB;
 
-/// YAML, JSON, `extends`, groups in groups, response files and a Doxyfile's `@INCLUDE`.
+/// The deepest nesting of YAML, JSON, `extends`, groups in groups, response files and a Doxyfile's
+/// `@INCLUDE`.
 inline constexpr size_t Nesting = 32;
-/// Files that one config, compile command or Doxyfile pulls in, repeats included.
+/// How many files one config, compile command or Doxyfile may pull in, repeats included.
 inline constexpr size_t IncludedFiles = 1000;
 inline constexpr size_t YamlAliasedValues = 100'000;
 inline constexpr size_t PatternBytes = 1024;
@@ -28,7 +29,7 @@ inline constexpr size_t SelectorPatterns = 10'000;
 inline constexpr size_t CaptureValues = 100'000;
 /// The nodes of one image map. DOT_GRAPH_MAX_NODES can be no higher.
 inline constexpr size_t MapAreas = 10'000;
-/// In one list of a Doxyfile, such as INPUT.
+/// The entries in one list of a Doxyfile, such as INPUT.
 inline constexpr size_t DoxyfileEntries = 100'000;
 inline constexpr size_t DiagramArrows = 100'000;
 
@@ -36,9 +37,9 @@ inline constexpr size_t ConditionBytes = size_t{64} * 1024;
 inline constexpr size_t FilesEnteredPerCommand = 200'000;
 inline constexpr size_t TokensPerCommand = 100'000'000;
 inline constexpr size_t MacroExpansionsPerCommand = 10'000'000;
-/// Tokens that one directive, or one macro call in code, reads before it yields anything.
+/// How many tokens one directive, or one macro call in code, may read before it yields any.
 inline constexpr size_t TokensPerExpansion = 4'000'000;
-/// A token that `#` or `##` makes.
+/// The length of a token that the `#` or `##` operator makes.
 inline constexpr size_t MadeTokenBytes = size_t{128} * 1024;
 
 } // namespace layerlint::limits

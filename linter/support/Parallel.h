@@ -7,10 +7,12 @@
 
 namespace layerlint {
 
-/// Generous, since Clang's preprocessor recurses freely. Untouched stack costs address space only.
+/// The stack of each worker thread. It is large because Clang's preprocessor recurses without a
+/// limit. The part that is never used costs only address space.
 inline constexpr unsigned WorkerStackBytes = 64U << 20;
 
-/// Tells how far a worker's stack has grown since the gauge was made on it.
+/// Measures how much stack a worker thread has used since this object was made on it, so that deep
+/// recursion can be stopped before it crashes.
 class StackGauge {
 public:
   bool isHalfFull() const { return start - position() > intptr_t{WorkerStackBytes / 2}; }

@@ -22,12 +22,12 @@ std::string realPath(StringRef path);
 /// The part of `path` below `folder`; empty for the folder itself, nothing if it lies elsewhere.
 std::optional<StringRef> pathBelow(StringRef folder, StringRef path);
 
-/// The way from one absolute, tidy folder to an absolute, tidy path, with `..` where needed.
+/// `path` relative to `folder`, with `..` where needed. Both are absolute and normalised.
 std::string relativePath(StringRef folder, StringRef path);
 
 StringRef folderOf(StringRef path);
 StringRef baseName(StringRef path);
-/// With its dot.
+/// The extension includes its dot, and is empty if the name has none.
 StringRef extensionOf(StringRef path);
 
 /// Whether `path` is `tail`, or ends in `/tail`.

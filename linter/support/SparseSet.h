@@ -6,8 +6,8 @@
 
 namespace layerlint {
 
-/// A set of small integers that empties in constant time, for searches that repeat often and
-/// touch little.
+/// A set of small integers that can be cleared in constant time. It suits a graph search that runs
+/// many times and visits few nodes each time.
 class SparseSet {
 public:
   void clear() { ++round; }

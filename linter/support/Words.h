@@ -13,7 +13,7 @@ std::string listed(ArrayRef<std::string> items, size_t most = SIZE_MAX, StringRe
 
 std::string inQuotes(StringRef text);
 
-/// The candidate that `word` is probably a misspelling of, if any.
+/// The candidate that `word` is probably a misspelling of, if there is one.
 std::optional<std::string> nearest(StringRef word, ArrayRef<std::string> candidates);
 
 /// "did you mean 'x'?" if a candidate is near, else `otherwise`.

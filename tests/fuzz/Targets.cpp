@@ -9,6 +9,8 @@
 #include "support/Encoding.h"
 #include "support/Words.h"
 
+#include <llvm/Support/JSON.h>
+
 #include <array>
 
 namespace layerlint::test {
@@ -72,7 +74,7 @@ bool fuzzMapsIn(StringRef path, StringRef bytes) {
     for (const Arrow arrow : map.arrows)
       promise(std::max(arrow.from, arrow.to) < map.nodes.size(), "an arrow joins two nodes");
     for (const MapNode &node : map.nodes)
-      promise(isUtf8(decodePageName(node.page)), "a page's name decodes to UTF-8");
+      promise(llvm::json::isUTF8(decodePageName(node.page)), "a page's name decodes to UTF-8");
   }
   return !maps->empty();
 }

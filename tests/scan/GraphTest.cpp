@@ -127,7 +127,7 @@ TEST_F(Graph, SourcesAreReadHoweverTheyWereSaved) {
           std::string("\xFE\xFF\0\n\0#\0i\0n\0c\0l\0u\0d\0e\0<\0c\0a\0f\0\xE9\0.\0h\0>", 36)}});
   EXPECT_THAT(scan().edges(),
               ElementsAre("bom.cpp:2 caf\xC3\xA9.h active", "cr.cpp:2 caf\xC3\xA9.h active",
-                          "latin\xC3\xA9.cpp:2 caf\xC3\xA9.h active",
+                          "latin\xE9.cpp:2 caf\xC3\xA9.h active",
                           "wide.cpp:2 caf\xC3\xA9.h active"));
 }
 

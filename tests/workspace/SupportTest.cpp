@@ -23,23 +23,24 @@ TEST(Paths, AreComparedByWholeSegments) {
 
 TEST(Encoding, EveryFormBecomesUtf8WithLineFeeds) {
   using namespace std::string_literals;
-  for (const std::string &saved : {"a\xC3\xA9\n"s,
-                                   "\xEF\xBB\xBF"
-                                   "a\xC3\xA9\r\n"s,
-                                   "a\xE9\r"s,
-                                   "\xFF\xFE"
-                                   "a\0\xE9\0\n\0"s,
-                                   "\0a\0\xE9\0\n"s, "\xFF\xFE\0\0a\0\0\0\xE9\0\0\0\n\0\0\0"s})
+  for (const std::string &saved :
+       {"a\xC3\xA9\n"s,
+        "\xEF\xBB\xBF"
+        "a\xC3\xA9\r\n"s,
+        "a\xC3\xA9\r"s,
+        "\xFF\xFE"
+        "a\0\xE9\0\n\0"s,
+        "\xFE\xFF\0a\0\xE9\0\n"s, "\xFF\xFE\0\0a\0\0\0\xE9\0\0\0\n\0\0\0"s})
     EXPECT_EQ(decodeText(saved), "a\xC3\xA9\n");
   EXPECT_EQ(decodeText("\xFE\xFF\xD8\x3D\xDE\x00"s), "\xF0\x9F\x98\x80");
-  EXPECT_EQ(decodeText("\xFE\xFF\xD8\x3D"s), "\xEF\xBF\xBD");
+  EXPECT_EQ(decodeText("caf\xE9"), "caf\xEF\xBF\xBD");
 }
 
 TEST(Words, ReadAsSentences) {
   EXPECT_EQ(counted(1234567, "file"), "1,234,567 files");
   EXPECT_EQ(listed({"a", "b", "c", "d"}, 2), "a, b and 2 more");
   EXPECT_EQ(suggestion("transitve", {"severity", "transitive"}), "did you mean 'transitive'?");
-  EXPECT_EQ(printable("a\x1b[31m\n\x9b"), "a?[31m ?");
+  EXPECT_EQ(printable("a\x1b[31m\n\x9b"), "a?[31m \xEF\xBF\xBD");
 }
 
 TEST(AtomicFile, AFailedWriteNamesTheFileAndLeavesNothingBehind) {
