@@ -138,7 +138,6 @@ private:
                        .graph = graph,
                        .groups = result.groups,
                        .ignoresInactive = ignoresInactive(rule),
-                       .changed = request.changed,
                        .jobs = request.jobs};
     llvm::transform(rule.maps, std::back_inserter(drift.maps), named);
     if (rule.doxyfile)
@@ -158,6 +157,9 @@ private:
     llvm::BitVector hiding(graph.edges().size());
     std::vector<Finding> kept;
     for (Finding &finding : outcome->findings) {
+      if (finding.participants && !request.changed.empty())
+        for (const FileId file : *finding.participants)
+          finding.touchesChange |= request.changed[file];
       if (finding.edge == NoId || waivedEdges.empty() || !waivedEdges.test(finding.edge)) {
         kept.push_back(std::move(finding));
         continue;

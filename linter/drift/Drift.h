@@ -1,56 +1,30 @@
-// Compares the include graph with what the project's documentation says of it.
+// The `drift` rule: compares the include graph with what the project's documentation says of it.
+//
+// read/ turns the documents into the plain data of model/, and is the only part that touches the
+// snapshot. compare/ is a pure function of that data and the graph.
 #pragma once
 
-#include "findings/Finding.h"
-#include "graph/Coverage.h"
+#include "drift/model/DriftOutcome.h"
+#include "drift/read/NamedPath.h"
 #include "graph/Group.h"
-#include "workspace/Workspace.h"
 
 namespace layerlint {
 
-/// A path or glob as the config has it, relative to the root, and the line that names it.
-struct NamedPath {
-  std::string text;
-  Location namedAt;
-};
-
+/// The options of one `drift` rule, and the project to check it on.
 struct DriftRequest {
   const Workspace &workspace;
   const IncludeGraph &graph;
   std::vector<NamedPath> maps;
   std::optional<NamedPath> doxyfile;
-  /// Given instead of `maps`.
+  /// A rule has either a diagram or maps.
   std::optional<NamedPath> diagram;
   ArrayRef<Group> groups;
-  /// `inactive: ignore`.
+  /// Lines in skipped `#if` branches give no findings.
   bool ignoresInactive = false;
-  /// One bit for each file, set for those of a changed-file run; empty on a full run.
-  llvm::BitVector changed;
   unsigned jobs = 1;
 };
 
-struct DriftOutcome {
-  /// Without rule, fingerprint, waivers or baseline, which the caller applies.
-  std::vector<Finding> findings;
-  /// How many graphs or diagrams were compared.
-  size_t maps = 0;
-  /// What the maps cannot decide, one entry each. The summary counts them; `--verbose` lists them.
-  std::vector<Problem> undecided;
-  /// For the summary, such as documented files that have no map at all.
-  std::vector<Problem> notes;
-  /// Real paths of the files and folders that were read. A change to one means a full run.
-  Strings pathsRead;
-};
-
-/// An error means that a map, Doxyfile or diagram is unusable.
+/// Fails if a map, the Doxyfile or the diagram is missing or damaged.
 Expected<DriftOutcome> checkDrift(const DriftRequest &request);
-
-/// For `init`: the root-relative folder of the Doxygen output that has include graphs, and the
-/// Doxyfile that made it if one is found.
-struct FoundDocs {
-  std::string maps;
-  std::optional<std::string> doxyfile;
-};
-std::optional<FoundDocs> findDoxygenOutput(const Workspace &workspace);
 
 } // namespace layerlint

@@ -29,12 +29,12 @@ std::string patternFor(StringRef path) {
 }
 
 Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files) {
-  std::map<StringRef, bool> isForeign;
+  std::map<StringRef, bool> isThirdParty;
   size_t excludedFiles = 0;
   for (const StringRef file : files) {
     for (size_t end = 0; (end = file.find('/', end + 1)) != StringRef::npos;) {
       const StringRef folder = file.take_front(end);
-      const auto [entry, isNew] = isForeign.try_emplace(folder);
+      const auto [entry, isNew] = isThirdParty.try_emplace(folder);
       if (isNew)
         entry->second =
             isVendorFolderName(baseName(folder)) ||
@@ -47,7 +47,7 @@ Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files) {
     }
   }
   Strings patterns;
-  for (const auto &[folder, isExcluded] : isForeign)
+  for (const auto &[folder, isExcluded] : isThirdParty)
     if (isExcluded && excludedFiles < files.size())
       patterns.push_back(patternFor(folder) + "/");
   return patterns;
@@ -101,10 +101,10 @@ Strings foldSpellings(const std::set<std::string> &spellings) {
       family = patternFor(spelling.split('/').first) + "/**";
     families[family].push_back(patternFor(spelling));
   }
-  constexpr size_t FewestFolded = 3;
+  constexpr size_t FewestForGlob = 3;
   Strings patterns;
   for (const auto &[family, members] : families)
-    llvm::append_range(patterns, members.size() >= FewestFolded ? Strings{family} : members);
+    llvm::append_range(patterns, members.size() >= FewestForGlob ? Strings{family} : members);
   return patterns;
 }
 

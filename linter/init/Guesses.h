@@ -13,10 +13,11 @@ Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files);
 /// The usual patterns for test code that match some of `files`, but not all of them.
 Strings guessTestPatterns(ArrayRef<std::string> files);
 
-/// Few `-I` flags that let as many as possible of the `missing` spellings be found in `files`.
+/// A short list of `-I` flags with which as many as possible of the `missing` spellings are found.
 Strings guessIncludeFlags(ArrayRef<std::string> files, std::set<std::string> missing);
 
-/// Patterns for `allow_missing`: the spellings, with those of one folder or generator folded.
+/// Patterns for `allow_missing` that match the spellings. Three or more from one folder or one
+/// generator become a single glob.
 Strings foldSpellings(const std::set<std::string> &spellings);
 
 /// `path` as a pattern. A character that globs reserve becomes `?`, as they have no escapes.

@@ -25,21 +25,21 @@ LineCounts countLinesBetween(const IncludeGraph &graph, ArrayRef<MainFolder> fol
 }
 
 /// Moves the folder at `start` to where the fewest lines point upwards. Returns whether it moved.
-bool moveToBestPlace(std::vector<uint32_t> &order, size_t start, const LineCounts &lines) {
+bool moveToBestPosition(std::vector<uint32_t> &order, size_t start, const LineCounts &lines) {
   const uint32_t folder = order[start];
   order.erase(order.begin() + start);
-  // The cost of each place, relative to the top.
+  // For each position, how many more lines point upwards than with the folder at the top.
   std::vector<int64_t> costs{0};
   for (const uint32_t above : order)
     costs.push_back(costs.back() + lines[folder][above] - lines[above][folder]);
   const auto cheapest = std::ranges::min_element(costs);
-  const size_t place = *cheapest < costs[start] ? cheapest - costs.begin() : start;
-  order.insert(order.begin() + place, folder);
-  return place != start;
+  const size_t position = *cheapest < costs[start] ? cheapest - costs.begin() : start;
+  order.insert(order.begin() + position, folder);
+  return position != start;
 }
 
-/// The best order is NP-hard to find. This one is exact between cycles, and within each, no single
-/// move improves it.
+/// Orders the folders so that few lines point upwards. The best order is NP-hard to find. In this
+/// one, lines point upwards only inside a cycle, and moving any one folder would not remove more.
 std::vector<uint32_t> orderTopFirst(const LineCounts &lines) {
   std::vector<Arc> arcs;
   std::vector<int64_t> balance(lines.size());
@@ -58,7 +58,7 @@ std::vector<uint32_t> orderTopFirst(const LineCounts &lines) {
   });
   for (bool hasMoved = true; std::exchange(hasMoved, false);)
     for (size_t start = 0; start < order.size(); ++start)
-      hasMoved = moveToBestPlace(order, start, lines) || hasMoved;
+      hasMoved = moveToBestPosition(order, start, lines) || hasMoved;
   return order;
 }
 
@@ -77,7 +77,7 @@ std::vector<std::vector<FolderGroup>> arrangeInLevels(const IncludeGraph &graph,
       if (lines[order[upper]][lower] > 0)
         heights[order[upper]] = std::max(heights[order[upper]], heights[lower] + 1);
 
-  // What nothing includes, such as a tool or a sample, goes on top and may use anything.
+  // A folder that nothing includes, such as a tool or a sample, goes on top and may use anything.
   const size_t top = *std::ranges::max_element(heights);
   std::vector<std::vector<FolderGroup>> levels(top + 1);
   for (const auto [index, folder] : llvm::enumerate(folders)) {

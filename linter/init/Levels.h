@@ -4,8 +4,8 @@
 
 namespace layerlint {
 
-/// Stacks the folders, top first, so that few `#include` lines point upwards, and none if the
-/// folders form no cycle. Folders share a level only if neither builds on the other.
+/// Arranges the folders in layers, top first, so that few `#include` lines point upwards, and none
+/// if the folders form no cycle. Folders share a level only if neither includes the other.
 std::vector<std::vector<FolderGroup>> arrangeInLevels(const IncludeGraph &graph,
                                                       ArrayRef<MainFolder> folders);
 

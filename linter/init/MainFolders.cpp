@@ -10,14 +10,15 @@
 namespace layerlint {
 namespace {
 
-/// More would not make a config that anyone reads.
+/// A config with more groups than this would be too long to read.
 constexpr size_t MostMainFolders = 40;
 
-struct Piece {
-  /// With its closing slash; empty for the root.
+/// A folder and its files, as a candidate for a group.
+struct Subtree {
+  /// The path has a closing slash, except that it is empty for the root.
   std::string folder;
-  /// Only the files directly in the folder.
-  bool isLoose;
+  /// It has only the files directly in the folder, since the subfolders are groups of their own.
+  bool isFlat;
   std::vector<FileId> files;
 
   StringRef leafName() const { return baseName(StringRef(folder).rtrim('/')); }
@@ -30,38 +31,39 @@ bool isContainerName(StringRef name) {
 }
 
 /// Whether the folder's subfolders are the parts, as against details of one part.
-bool isContainer(const Piece &piece, size_t looseFiles, size_t subfolders, size_t allFiles,
+bool isContainer(const Subtree &subtree, size_t looseFiles, size_t subfolders, size_t allFiles,
                  bool isInContainer) {
-  const size_t size = piece.files.size();
-  if (piece.folder.empty() || (isContainerName(piece.leafName()) && subfolders > 0))
+  const size_t size = subtree.files.size();
+  if (subtree.folder.empty() || (isContainerName(subtree.leafName()) && subfolders > 0))
     return true;
   const bool isMostlyNested = looseFiles * 2 <= size;
   return isMostlyNested && (isInContainer || size * 10 > allFiles * 6);
 }
 
-/// `isOnlyChild`: it is all that its parent holds, as with include/project/.
-void divide(const IncludeGraph &graph, Piece piece, size_t allFiles, bool isOnlyChild,
-            std::vector<Piece> &pieces) {
+/// Adds the subtree as one part, or divides it into its subfolders. `isOnlyChild` says that its
+/// parent holds nothing else, as with include/project/.
+void divide(const IncludeGraph &graph, Subtree subtree, size_t allFiles, bool isOnlyChild,
+            std::vector<Subtree> &subtrees) {
   std::vector<FileId> loose;
   std::map<std::string, std::vector<FileId>> nested;
-  for (const FileId file : piece.files) {
+  for (const FileId file : subtree.files) {
     const auto [first, rest] =
-        StringRef(graph.file(file).name).substr(piece.folder.size()).split('/');
+        StringRef(graph.file(file).name).substr(subtree.folder.size()).split('/');
     (rest.empty() ? loose : nested[first.str()]).push_back(file);
   }
   // A module with its own include/ and src/ is one part.
   const bool isModule =
-      !piece.folder.empty() && !isOnlyChild &&
+      !subtree.folder.empty() && !isOnlyChild &&
       llvm::any_of(nested, [](auto &entry) { return isPublicFolder(entry.first); });
-  if (isModule || !isContainer(piece, loose.size(), nested.size(), allFiles, isOnlyChild))
-    return pieces.push_back(std::move(piece));
+  if (isModule || !isContainer(subtree, loose.size(), nested.size(), allFiles, isOnlyChild))
+    return subtrees.push_back(std::move(subtree));
 
-  const bool hasOneChild = nested.size() == 1 && (loose.empty() || isPublicFolder(piece.folder));
+  const bool hasOneChild = nested.size() == 1 && (loose.empty() || isPublicFolder(subtree.folder));
   if (!loose.empty())
-    pieces.push_back({piece.folder, true, std::move(loose)});
+    subtrees.push_back({subtree.folder, true, std::move(loose)});
   for (auto &[name, files] : nested)
-    divide(graph, {piece.folder + name + "/", false, std::move(files)}, allFiles, hasOneChild,
-           pieces);
+    divide(graph, {subtree.folder + name + "/", false, std::move(files)}, allFiles, hasOneChild,
+           subtrees);
 }
 
 std::string groupNameFrom(StringRef path) {
@@ -70,16 +72,16 @@ std::string groupNameFrom(StringRef path) {
   return name.empty() ? "root" : name;
 }
 
-/// A folder's own name if no other has it, else its path.
-void nameFolders(std::vector<MainFolder> &folders, ArrayRef<const Piece *> leaders) {
+/// Names each group after its folder's base name, or after the whole path if two would be equal.
+void nameFolders(std::vector<MainFolder> &folders, ArrayRef<const Subtree *> leaders) {
   std::multiset<std::string> shortNames{TestGroupName.str()};
-  for (const Piece *piece : leaders)
-    shortNames.insert(groupNameFrom(piece->leafName()));
+  for (const Subtree *subtree : leaders)
+    shortNames.insert(groupNameFrom(subtree->leafName()));
   std::set<std::string> used{TestGroupName.str()};
-  for (auto [folder, piece] : llvm::zip(folders, leaders)) {
-    std::string name = groupNameFrom(piece->leafName());
+  for (auto [folder, subtree] : llvm::zip(folders, leaders)) {
+    std::string name = groupNameFrom(subtree->leafName());
     if (shortNames.count(name) > 1)
-      name = groupNameFrom(piece->folder);
+      name = groupNameFrom(subtree->folder);
     while (!used.insert(name).second)
       name += "_";
     folder.group.name = std::move(name);
@@ -89,27 +91,30 @@ void nameFolders(std::vector<MainFolder> &folders, ArrayRef<const Piece *> leade
 } // namespace
 
 std::vector<MainFolder> findMainFolders(const IncludeGraph &graph, ArrayRef<FileId> files) {
-  std::vector<Piece> pieces;
-  divide(graph, {"", false, files.vec()}, files.size(), false, pieces);
-  std::ranges::stable_sort(pieces, std::greater(), [](const Piece &p) { return p.files.size(); });
-  std::ranges::stable_partition(pieces, [](const Piece &p) { return !isPublicFolder(p.folder); });
+  std::vector<Subtree> subtrees;
+  divide(graph, {"", false, files.vec()}, files.size(), false, subtrees);
+  std::ranges::stable_sort(subtrees, std::greater(),
+                           [](const Subtree &p) { return p.files.size(); });
+  std::ranges::stable_partition(subtrees,
+                                [](const Subtree &p) { return !isPublicFolder(p.folder); });
 
   std::vector<MainFolder> folders;
-  std::vector<const Piece *> leaders;
-  for (const Piece &piece : pieces) {
-    const auto sources = llvm::find_if(leaders, [&](const Piece *other) {
-      return isPublicFolder(piece.folder) && !isPublicFolder(other->folder) &&
-             other->leafName() == piece.leafName();
+  std::vector<const Subtree *> leaders;
+  for (const Subtree &subtree : subtrees) {
+    const auto sources = llvm::find_if(leaders, [&](const Subtree *other) {
+      return isPublicFolder(subtree.folder) && !isPublicFolder(other->folder) &&
+             other->leafName() == subtree.leafName();
     });
     const size_t index = sources - leaders.begin();
     if (index == folders.size()) {
-      if (folders.size() >= MostMainFolders && !isPublicFolder(piece.folder))
+      if (folders.size() >= MostMainFolders && !isPublicFolder(subtree.folder))
         continue;
       folders.emplace_back();
-      leaders.push_back(&piece);
+      leaders.push_back(&subtree);
     }
-    folders[index].group.patterns.push_back(patternFor(piece.folder) + (piece.isLoose ? "*" : ""));
-    llvm::append_range(folders[index].files, piece.files);
+    folders[index].group.patterns.push_back(patternFor(subtree.folder) +
+                                            (subtree.isFlat ? "*" : ""));
+    llvm::append_range(folders[index].files, subtree.files);
   }
   nameFolders(folders, leaders);
   std::ranges::sort(folders, {}, [](const MainFolder &f) { return f.group.patterns.front(); });

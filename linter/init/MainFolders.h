@@ -4,6 +4,7 @@
 
 namespace layerlint {
 
+/// One part of a project's architecture: a group for the config, and the files in it.
 struct MainFolder {
   FolderGroup group;
   std::vector<FileId> files;

@@ -7,7 +7,7 @@
 namespace layerlint {
 namespace {
 
-/// `start`, then a flow list that wraps at 100 columns, and a line end.
+/// A line of YAML that has `start` and then `[item, item]`, wrapped at 100 columns.
 std::string listLine(const Twine &start, const Strings &items) {
   constexpr size_t Columns = 100;
   std::string text = start.str() + "[";
@@ -74,7 +74,8 @@ std::string formatLayersRule(const Starter &starter) {
   return text;
 }
 
-/// Where a group joins public headers to their sources, the layers cannot tell the two apart.
+/// A group that joins public headers to their sources hides includes from the first to the second
+/// from the layers rule, so those get a rule of their own.
 std::string formatPublicHeadersRule(const Starter &starter) {
   Strings publicFolders, privateFolders;
   for (const std::vector<FolderGroup> &level : starter.levels) {

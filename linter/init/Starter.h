@@ -1,7 +1,8 @@
-// What `init` has found out about a project, and the config that says it.
+// What `init` has found out about a project, and the text of the config that it writes.
 #pragma once
 
-#include "drift/Drift.h"
+#include "graph/IncludeGraph.h"
+#include "init/FindDocs.h"
 
 namespace layerlint {
 
@@ -11,12 +12,13 @@ struct FolderGroup {
   Strings patterns;
 };
 
+/// The content of the config that `init` writes.
 struct Starter {
   Strings builds;
-  /// Only if there is no build.
+  /// Guessed compiler flags, which are used only if there is no compile database.
   Strings flags;
   Strings exclude, allowMissing, testPatterns;
-  /// Top first, each with its peers.
+  /// The layers from top to bottom, each with the groups that stand side by side in it.
   std::vector<std::vector<FolderGroup>> levels;
   std::optional<FoundDocs> docs;
 };

@@ -1,5 +1,6 @@
 #include "report/GraphDrawing.h"
 
+#include "graph/GroupIndex.h"
 #include "report/RunSummary.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -64,23 +65,15 @@ GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings) {
 GraphDrawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups,
                         ArrayRef<Finding> findings) {
   GraphDrawing drawing{.isGrouped = true};
-  std::vector<SmallVector<uint32_t, 2>> groupsOf(graph.endpoints().size());
-  for (const Group &group : groups) {
-    for (const unsigned endpoint : group.members.set_bits())
-      groupsOf[endpoint].push_back(drawing.nodes.size());
+  for (const Group &group : groups)
     drawing.nodes.push_back({group.name});
-  }
 
+  const GroupIndex index(graph, groups);
   ArrowCollector arrows(graph, findings);
-  for (const EdgeId id : graph.edgeIds()) {
-    const Edge &edge = graph.edge(id);
-    if (!graph.isBlamable(edge.from))
-      continue;
-    for (const uint32_t from : groupsOf[edge.from])
-      for (const uint32_t to : groupsOf[edge.endpoint])
-        if (!groups[to].members[edge.from] && !groups[from].members[edge.endpoint])
-          arrows.add(from, to, id);
-  }
+  for (const EdgeId id : graph.edgeIds())
+    if (graph.isBlamable(graph.edge(id).from))
+      for (const auto &[from, to] : index.dependenciesOf(graph.edge(id)))
+        arrows.add(from, to, id);
   drawing.arrows = arrows.take();
   return drawing;
 }

@@ -7,9 +7,9 @@ namespace {
 using testing::Contains;
 
 /// main.cpp includes a.h and b.h, and a.h includes c.h. Only main.cpp has a map.
-class LoneMap : public testing::Test, public DocumentedProject {
+class SingleMap : public testing::Test, public DocumentedProject {
 protected:
-  LoneMap() {
+  SingleMap() {
     write({{"src/main.cpp", includes({"a.h", "b.h"})},
            {"src/a.h", includes({"c.h"})},
            {"src/b.h", ""},
@@ -20,7 +20,7 @@ protected:
   const std::vector<Area> areas{{2, "a_8h"}, {4, "b_8h"}, {3, "c_8h"}};
 };
 
-TEST_F(LoneMap, AgreesWithTheCodeInAnyOrderOfLines) {
+TEST_F(SingleMap, AgreesWithTheCodeInAnyOrderOfLines) {
   write({{"src/main.cpp", includes({"b.h", "<vector>", "a.h", "a.h"})}});
   const Checked checked = drift();
   EXPECT_EQ(checked.exitCode, 0);
@@ -28,28 +28,28 @@ TEST_F(LoneMap, AgreesWithTheCodeInAnyOrderOfLines) {
   EXPECT_EQ(checked.count("coverage", "maps"), 1);
 }
 
-TEST_F(LoneMap, OrderShowsAnIncludeOfAFileThatWasReachedAlready) {
+TEST_F(SingleMap, OrderShowsAnIncludeOfAFileThatWasReachedAlready) {
   write({{"src/main.cpp", includes({"a.h", "b.h", "c.h"})}});
-  EXPECT_THAT(told(), ElementsAre("undocumented src/main.cpp:3 src/c.h"));
+  EXPECT_THAT(findings(), ElementsAre("undocumented src/main.cpp:3 src/c.h"));
 }
 
-TEST_F(LoneMap, StaleSitsInTheMapWhenItDoesNotShowTheIncluder) {
+TEST_F(SingleMap, StaleSitsInTheMapWhenItDoesNotShowTheIncluder) {
   write({{"src/a.h", ""}});
-  EXPECT_THAT(told(), ElementsAre("stale docs/main_8cpp__incl.map:5 src/c.h"));
+  EXPECT_THAT(findings(), ElementsAre("stale docs/main_8cpp__incl.map:5 src/c.h"));
 }
 
-TEST_F(LoneMap, WhatARemovedIncludeBroughtInIsNoFindingOfItsOwn) {
+TEST_F(SingleMap, WhatARemovedIncludeBroughtInIsNoFindingOfItsOwn) {
   write({{"src/main.cpp", includes({"b.h"})}});
-  EXPECT_THAT(told(), ElementsAre("stale src/main.cpp:1 src/a.h"));
+  EXPECT_THAT(findings(), ElementsAre("stale src/main.cpp:1 src/a.h"));
 }
 
-TEST_F(LoneMap, EverythingAboutAFileThatIsGoneIsOneFinding) {
+TEST_F(SingleMap, EverythingAboutAFileThatIsGoneIsOneFinding) {
   write({{"src/main.cpp", includes({"b.h"})}});
   remove("src/a.h");
-  EXPECT_THAT(told(), ElementsAre("stale src/main.cpp:1 a.h"));
+  EXPECT_THAT(findings(), ElementsAre("stale src/main.cpp:1 a.h"));
 }
 
-TEST_F(LoneMap, ASubjectThatIsGoneIsNotTakenForItsNamesake) {
+TEST_F(SingleMap, ASubjectThatIsGoneIsNotTakenForItsNamesake) {
   write({{"docs/a_8h__incl.map", plainMap("src/a.h", {{2, "c_8h"}})},
          {"docs/b_8h__dep__incl.map", plainMap("src/b.h", {{2, "main_8cpp"}})},
          {"vendor/src/main.cpp", ""}});
@@ -57,7 +57,7 @@ TEST_F(LoneMap, ASubjectThatIsGoneIsNotTakenForItsNamesake) {
   EXPECT_THAT(drift().column("target"), ElementsAre("src/main.cpp"));
 }
 
-TEST_F(LoneMap, ASiblingIsOnlyTheTargetOfAWarning) {
+TEST_F(SingleMap, AnIncludeOfAFileThatIsOnlyLikelyDocumentedIsAWarning) {
   write({{"src/main.cpp", includes({"a.h", "b.h", "new.h"})}, {"src/new.h", includes({"c.h"})}});
   const Checked checked = drift();
   EXPECT_THAT(checked.places(), ElementsAre("src/main.cpp:3 src/new.h"));
@@ -66,60 +66,60 @@ TEST_F(LoneMap, ASiblingIsOnlyTheTargetOfAWarning) {
   write({{"Doxyfile", "INPUT = src\n"}});
   EXPECT_THAT(drift("maps: docs, doxyfile: Doxyfile").column("severity"), ElementsAre("error"));
   write({{"Doxyfile", "INPUT = src\nEXCLUDE = src/new.h\n"}});
-  EXPECT_THAT(told("maps: docs, doxyfile: Doxyfile"), IsEmpty());
+  EXPECT_THAT(findings("maps: docs, doxyfile: Doxyfile"), IsEmpty());
 }
 
-TEST_F(LoneMap, AnAreaWithoutALinkAccountsForASibling) {
+TEST_F(SingleMap, AnAreaWithoutALinkMayBeAnUndocumentedHeader) {
   write({{"src/main.cpp", includes({"a.h", "b.h", "private.h"})},
          {"src/private.h", ""},
          {"docs/main_8cpp__incl.map",
           plainMap("src/main.cpp", {{2, "a_8h"}, {4, "b_8h"}, {5, ""}, {3, "c_8h"}})}});
-  EXPECT_THAT(told(), IsEmpty());
+  EXPECT_THAT(findings(), IsEmpty());
 }
 
-TEST_F(LoneMap, WhatItCannotDecideIsListed) {
+TEST_F(SingleMap, AConditionalIncludeIsUndecided) {
   write({{"src/main.cpp", includes({"a.h", "b.h"}) + "#ifdef FAST\n#include \"c.h\"\n#endif\n"}});
-  EXPECT_THAT(told(), IsEmpty());
+  EXPECT_THAT(findings(), IsEmpty());
   EXPECT_THAT(undecided(), ElementsAre("src/main.cpp:4 no map shows the include of src/c.h, but "
                                        "Doxygen may skip #ifdef FAST"));
 }
 
-TEST_F(LoneMap, ADeepIncludeIsUndecidedUnlessTheGraphCannotHaveBeenCut) {
+TEST_F(SingleMap, ADeepIncludeIsUndecidedUnlessTheGraphCannotHaveBeenCut) {
   write({{"src/c.h", includes({"d.h"})}, {"src/d.h", ""}, {"Doxyfile", "INPUT = src\n"}});
-  EXPECT_THAT(told("maps: docs, doxyfile: Doxyfile"),
+  EXPECT_THAT(findings("maps: docs, doxyfile: Doxyfile"),
               ElementsAre("undocumented src/c.h:1 src/d.h"));
   for (const char *limit : {"DOT_GRAPH_MAX_NODES = 4", "MAX_DOT_GRAPH_DEPTH = 2"}) {
     write({{"Doxyfile", std::string("INPUT = src\n") + limit}});
-    EXPECT_THAT(told("maps: docs, doxyfile: Doxyfile"), IsEmpty());
+    EXPECT_THAT(findings("maps: docs, doxyfile: Doxyfile"), IsEmpty());
     EXPECT_THAT(undecided("maps: docs, doxyfile: Doxyfile"), ElementsAre(HasSubstr("cut short")));
   }
 }
 
-TEST_F(LoneMap, APageThatFitsTwoFilesIsUndecidedUntilTheDoxyfileSettlesIt) {
+TEST_F(SingleMap, APageThatFitsTwoFilesIsUndecidedUntilTheDoxyfileSettlesIt) {
   write({{"tools/b.h", ""}, {"src/main.cpp", includes({"a.h"})}, {"Doxyfile", "INPUT = src\n"}});
-  EXPECT_THAT(told(), IsEmpty());
+  EXPECT_THAT(findings(), IsEmpty());
   EXPECT_THAT(
       undecided(),
       ElementsAre("docs/main_8cpp__incl.map:4 the page b_8h may be about src/b.h or tools/b.h"));
   EXPECT_THAT(drift("maps: docs, doxyfile: Doxyfile").column("target"), ElementsAre("src/b.h"));
 }
 
-TEST_F(LoneMap, PathsFromAnotherMachineOrFolderAreFound) {
+TEST_F(SingleMap, PathsFromAnotherMachineOrFolderAreFound) {
   write({{"src/main.cpp", includes({"b.h"})}});
   for (const char *subject :
        {"/home/ci/mill/src/main.cpp", "C:/mill/src/main.cpp", "main.cpp", "mill/src/main.cpp"}) {
     write({{"docs/main_8cpp__incl.map", plainMap(subject, areas)}});
-    EXPECT_THAT(told(), ElementsAre("stale src/main.cpp:1 src/a.h")) << subject;
+    EXPECT_THAT(findings(), ElementsAre("stale src/main.cpp:1 src/a.h")) << subject;
   }
 }
 
-TEST_F(LoneMap, MapsOfAnotherProjectAreNoPass) {
+TEST_F(SingleMap, MapsOfAnotherProjectAreAnError) {
   write({{"docs/main_8cpp__incl.map", plainMap("/elsewhere/lib/main.cpp", areas)}});
   rule("drift: {maps: docs}");
   EXPECT_THAT(refusal(), HasSubstr("no map is about a file that can be found in the project"));
 }
 
-TEST_F(LoneMap, ASubjectThatCannotBeComparedIsUndecided) {
+TEST_F(SingleMap, ASubjectThatCannotBeComparedIsUndecided) {
   rule("drift: {maps: docs}", "flags: [-I.]\nexclude: [src/main.cpp]");
   const ProcessResult result = run({"check", "--verbose"});
   EXPECT_EQ(result.exitCode, 0);
@@ -130,45 +130,45 @@ TEST_F(LoneMap, ASubjectThatCannotBeComparedIsUndecided) {
   EXPECT_THAT(undecided(), ElementsAre(HasSubstr("may be about src/main.cpp or tools/main.cpp")));
 }
 
-TEST_F(LoneMap, ARenamedMapIsReadInTheDirectionThatFits) {
+TEST_F(SingleMap, ARenamedMapIsReadInTheDirectionThatFits) {
   write({{"saved/one.txt",
           "From the wiki:\n" + plainMap("src/c.h", {{2, "a_8h"}, {3, "main_8cpp"}})}});
-  EXPECT_THAT(told("maps: saved"), IsEmpty());
+  EXPECT_THAT(findings("maps: saved"), IsEmpty());
   write({{"src/main.cpp", includes({"b.h"})}});
   EXPECT_THAT(drift("maps: saved/one.txt").column("target"), ElementsAre("src/c.h"));
 }
 
-TEST_F(LoneMap, DocumentedFilesWithoutAMapAreMentioned) {
+TEST_F(SingleMap, DocumentedFilesWithoutAMapAreMentioned) {
   rule("drift: {maps: docs}");
   const ProcessResult result = run({"check"});
   EXPECT_THAT(result.output + result.errors,
               HasSubstr("a documented file has includes but no map"));
 }
 
-TEST_F(LoneMap, ExcludedFilesAreNeverBlamed) {
+TEST_F(SingleMap, ExcludedFilesAreNeverBlamed) {
   write({{"src/main.cpp", includes({"a.h", "b.h"})},
          {"src/b.h", includes({"c.h"})},
          {"docs/main_8cpp__incl.map",
           arrowMap("src/main.cpp", {"a_8h", "c_8h", "b_8h"}, {{1, 2}, {2, 3}, {1, 4}})}});
-  EXPECT_THAT(told(), ElementsAre("undocumented src/b.h:1 src/c.h"));
+  EXPECT_THAT(findings(), ElementsAre("undocumented src/b.h:1 src/c.h"));
   rule("drift: {maps: docs}", "flags: [-I.]\nexclude: [src/b.h]");
   EXPECT_THAT(check().places(), IsEmpty());
 }
 
-TEST_F(LoneMap, ALineThatDoxygenDoesNotReadIsUndecided) {
+TEST_F(SingleMap, ALineThatDoxygenDoesNotReadIsUndecided) {
   write({{"src/main.cpp", includes({"a.h", "b.h"}) + "# /* why */ include \"c.h\"\n"}});
-  EXPECT_THAT(told(), IsEmpty());
+  EXPECT_THAT(findings(), IsEmpty());
   EXPECT_THAT(undecided(), ElementsAre(HasSubstr("may not read the line")));
 }
 
-TEST_F(LoneMap, AComputedIncludeMayHaveHadAnotherValue) {
+TEST_F(SingleMap, AComputedIncludeMayHaveHadAnotherValue) {
   write({{"src/main.cpp", includes({"b.h"}) + "#define IMPL \"other.h\"\n#include IMPL\n"},
          {"src/other.h", ""}});
-  EXPECT_THAT(told(), IsEmpty());
+  EXPECT_THAT(findings(), IsEmpty());
   EXPECT_THAT(undecided(), Contains(HasSubstr("a computed include there may be that one")));
 }
 
-TEST_F(LoneMap, AChangedFileRunBlamesOnlyPossibleIncluders) {
+TEST_F(SingleMap, AChangedFileRunBlamesOnlyPossibleIncluders) {
   write({{"src/a.h", ""}, {"src/other.cpp", ""}});
   rule("drift: {maps: docs}");
   EXPECT_THAT(check({"src/a.h"}).column("target"), ElementsAre("src/c.h"));
@@ -205,14 +205,14 @@ TEST(SeveralMaps, AFindingGivesBothReadingsWhereTheMapAllowsTwo) {
                  {"c.h", ""},
                  {"docs/main_8cpp__incl.map",
                   plainMap("main.cpp", {{2, "a_8h"}, {3, "b_8h"}, {4, "c_8h"}})}});
-  EXPECT_THAT(project.told(), ElementsAre("stale main.cpp:1 b.h"));
+  EXPECT_THAT(project.findings(), ElementsAre("stale main.cpp:1 b.h"));
   EXPECT_THAT(project.run({"check"}).output, HasSubstr("instead started including c.h"));
 
   // The includers of b.h start with a.h and another file, so main.cpp was never one of them.
   project.write({{"other.cpp", includes({"b.h"})},
                  {"docs/b_8h__dep__incl.map",
                   plainMap("b.h", {{2, "a_8h"}, {4, "other_8cpp"}, {3, "main_8cpp"}})}});
-  EXPECT_THAT(project.told(), ElementsAre("undocumented main.cpp:2 c.h"));
+  EXPECT_THAT(project.findings(), ElementsAre("undocumented main.cpp:2 c.h"));
 }
 
 TEST(SeveralMaps, AHeaderThatIsNotGeneratedYetIsNotGone) {
@@ -221,7 +221,7 @@ TEST(SeveralMaps, AHeaderThatIsNotGeneratedYetIsNotGone) {
       {{"main.cpp", "#if __has_include(<config.h>)\n#include <config.h>\n#endif\n"},
        {"docs/main_8cpp__incl.map", plainMap("main.cpp", {{2, "config_8h"}, {3, "version_8h"}})},
        {"docs/config_8h__incl.map", plainMap("build/config.h", {{2, "version_8h"}})}});
-  EXPECT_THAT(project.told(), IsEmpty());
+  EXPECT_THAT(project.findings(), IsEmpty());
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "tests/drift/Docs.h"
 
-#include "drift/read/Mermaid.h"
+#include "drift/read/formats/Mermaid.h"
 
 namespace layerlint::test {
 namespace {
@@ -150,7 +150,7 @@ TEST_F(DiagramDrift, ANodeThatIsNoGroupIsRefused) {
   EXPECT_THAT(errors, HasSubstr("did you mean 'core'?"));
 }
 
-TEST_F(DiagramDrift, WhatGraphDrawsPassesAsItIs) {
+TEST_F(DiagramDrift, TheDiagramThatGraphPrintsPasses) {
   write({{"d.mmd", "flowchart TD\nui\n"}});
   configure("", ", end: [core/, db/], graph: <vector>");
   write({{"d.mmd", run({"graph", "--groups", "--format", "mermaid"}).output}});

@@ -39,7 +39,7 @@ Checked DocumentedProject::drift(StringRef options) const {
   return check();
 }
 
-Strings DocumentedProject::told(StringRef options) const {
+Strings DocumentedProject::findings(StringRef options) const {
   const Checked checked = drift(options);
   Strings lines = checked.column("kind");
   for (const auto &[line, place] : llvm::zip(lines, checked.places()))

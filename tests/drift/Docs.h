@@ -17,7 +17,7 @@ public:
   Checked drift(StringRef options = "maps: docs") const;
 
   /// The findings of that rule, as "kind file:line target".
-  Strings told(StringRef options = "maps: docs") const;
+  Strings findings(StringRef options = "maps: docs") const;
 
   /// The causes that the rule leaves undecided, as "file:line cause".
   Strings undecided(StringRef options = "maps: docs") const;

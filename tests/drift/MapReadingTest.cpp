@@ -1,7 +1,7 @@
 #include "tests/drift/Docs.h"
 
-#include "drift/read/MapText.h"
-#include "drift/read/PageName.h"
+#include "drift/read/formats/MapText.h"
+#include "drift/read/formats/PageName.h"
 #include "support/Limits.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -57,7 +57,7 @@ std::string outline(StringRef text, StringRef path = "/saved.txt") {
   const IncludeMap &map = maps->front();
   std::string line = map.subject + ":";
   for (const MapNode &node : llvm::drop_begin(map.nodes))
-    line += " " + node.page + "(" + node.label + ")" + (node.isCut ? "!" : "");
+    line += " " + node.page + "(" + node.label + ")" + (node.isTruncated ? "!" : "");
   for (const Arrow arrow : map.arrows)
     line += " " + std::to_string(arrow.from) + ">" + std::to_string(arrow.to);
   return line;
@@ -101,7 +101,7 @@ TEST(MapFormats, AnEmbeddedMapCanStandAlone) {
       "src/a.cpp: b_8h()");
 }
 
-TEST(MapFormats, OtherKindsOfGraphArePassedOver) {
+TEST(MapFormats, OtherKindsOfGraphAreIgnored) {
   EXPECT_EQ(outline(plainMap("Wheel", {{2, "class_axle"}})), "no map");
   EXPECT_EQ(outline("digraph \"calls\" { Node1 -> Node2 }"), "no map");
   EXPECT_EQ(outline("<doxygen><compounddef id=\"x\" kind=\"class\"></compounddef></doxygen>"),
@@ -127,7 +127,14 @@ TEST(MapFormats, EntitiesThatADocumentDefinesAreNotExpanded) {
               HasSubstr("(&other;)"));
 }
 
-TEST(MapFormats, NoCutLeavesAMap) {
+TEST(MapFormats, XmlIsDecodedByItsDeclaration) {
+  std::string xml = XmlSample;
+  xml.replace(xml.find("src/a.cpp"), 9, "caf\xE9.cpp");
+  EXPECT_THAT(outline("<?xml version='1.0' encoding='ISO-8859-1'?>\n" + xml),
+              testing::StartsWith("café.cpp:"));
+}
+
+TEST(MapFormats, AFileCutOffAtAnyByteNeverYieldsAMap) {
   for (const std::string &whole :
        Strings{DotSample, SvgSample, XmlSample, PageSample, plainMap("a.h", {{2, "b_8h"}})})
     for (size_t size = 0; size < StringRef(whole).rtrim().size(); ++size)
@@ -158,10 +165,10 @@ TEST_F(MapFolder, AnEmptyOrCutOffMapIsRefusedByName) {
   }
 }
 
-TEST_F(MapFolder, ALesserFormIsNotComparedButMustBeWhole) {
+TEST_F(MapFolder, ARedundantFormatIsNotComparedButMustBeComplete) {
   write({{"docs/a_8cpp__incl.dot",
           "digraph \"a.cpp\" { Node1 []; Node1 -> Node2; Node2 [label=\"x\"]; }"}});
-  EXPECT_THAT(told(), IsEmpty());
+  EXPECT_THAT(findings(), IsEmpty());
   write({{"docs/a_8cpp__incl.map", stale.substr(0, 90)}});
   EXPECT_THAT(refusal(), HasSubstr("a_8cpp__incl.map"));
 }
@@ -169,7 +176,7 @@ TEST_F(MapFolder, ALesserFormIsNotComparedButMustBeWhole) {
 TEST_F(MapFolder, AnOversizedMapIsRefusedButOtherLargeFilesAreNot) {
   write({{"docs/manual.bin", "not a map"}, {"docs/app.js.map", "{\"version\": 3}"}});
   std::filesystem::resize_file(path("docs/manual.bin"), limits::MapBytes + 1);
-  EXPECT_THAT(told(), ElementsAre("stale a.cpp:1 b.h"));
+  EXPECT_THAT(findings(), ElementsAre("stale a.cpp:1 b.h"));
 
   write({{"docs/saved.txt", stale}});
   std::filesystem::resize_file(path("docs/saved.txt"), limits::MapBytes + 1);
@@ -177,7 +184,7 @@ TEST_F(MapFolder, AnOversizedMapIsRefusedButOtherLargeFilesAreNot) {
 }
 
 TEST_F(MapFolder, AMapMeansTheSameHoweverItWasSaved) {
-  std::string crlf = "\xEF\xBB\xBF", little = "\xFF\xFE", big;
+  std::string crlf = "\xEF\xBB\xBF", little = "\xFF\xFE", big = "\xFE\xFF";
   for (const char c : stale) {
     crlf += c == '\n' ? "\r\n" : std::string(1, c);
     little += {c, '\0'};
@@ -185,7 +192,7 @@ TEST_F(MapFolder, AMapMeansTheSameHoweverItWasSaved) {
   }
   for (const std::string &saved : {crlf, little, big, "caf\xE9\n" + stale}) {
     write({{"docs/a_8cpp__incl.map", saved}});
-    EXPECT_THAT(told(), ElementsAre("stale a.cpp:1 b.h"));
+    EXPECT_THAT(findings(), ElementsAre("stale a.cpp:1 b.h"));
   }
 }
 

@@ -1,7 +1,7 @@
-// One project with every honest disagreement between Doxygen and Clang, under many settings.
+// One project with every known disagreement between Doxygen and Clang, under many settings.
 #include "tests/drift/Docs.h"
 
-#include "drift/Drift.h"
+#include "init/FindDocs.h"
 
 namespace layerlint::test {
 namespace {
@@ -50,10 +50,10 @@ void PrintTo(const Variant &variant, std::ostream *out) { // NOLINT(readability-
 class RealDoxygen : public testing::TestWithParam<Variant> {
 protected:
   /// Expects the same findings with and without the Doxyfile.
-  void expectTold(const Strings &expected) const {
+  void expectFindings(const Strings &expected) const {
     const std::string maps = std::string("maps: '") + GetParam().maps + "'";
-    EXPECT_EQ(project.told(maps), expected);
-    EXPECT_EQ(project.told(maps + ", doxyfile: docs/Doxyfile"), expected);
+    EXPECT_EQ(project.findings(maps), expected);
+    EXPECT_EQ(project.findings(maps + ", doxyfile: docs/Doxyfile"), expected);
   }
 
   DocumentedProject project;
@@ -63,14 +63,14 @@ TEST_P(RealDoxygen, IsSilentWhenFreshAndExactAfterEachEdit) {
   writeMill(project);
   project.runDoxygen(std::string("INPUT = include src\nFILE_PATTERNS = *.h *.cpp *.tpp\n") +
                      GetParam().settings);
-  expectTold({});
+  expectFindings({});
 
   project.edit("include/mill/Axle.h", "\"Wheel.h\"\n", "\"Wheel.h\"\n#include \"Spare.h\"\n");
-  expectTold({"undocumented include/mill/Axle.h:5 include/mill/Spare.h"});
+  expectFindings({"undocumented include/mill/Axle.h:5 include/mill/Spare.h"});
 
   writeMill(project);
   project.edit("include/mill/Wheel.h", "#include \"c++ é.h\"\n", "");
-  expectTold({"stale include/mill/Wheel.h:1 include/mill/c++ é.h"});
+  expectFindings({"stale include/mill/Wheel.h:1 include/mill/c++ é.h"});
 
   writeMill(project);
   project.remove("include/mill/Hopper.h");
@@ -114,7 +114,7 @@ TEST(RealDoxygenOutput, DepthLimitGoesByDoxygensOwnDistances) {
                  {"z.h", ""}});
   project.runDoxygen("MAX_DOT_GRAPH_DEPTH = 3\nINCLUDED_BY_GRAPH = NO");
   ASSERT_THAT(project.read("docs/html/top_8cpp__incl.map"), Not(HasSubstr("e_8h")));
-  EXPECT_THAT(project.told("maps: docs/html/top_8cpp__incl.map, doxyfile: docs/Doxyfile"),
+  EXPECT_THAT(project.findings("maps: docs/html/top_8cpp__incl.map, doxyfile: docs/Doxyfile"),
               IsEmpty());
 }
 
@@ -135,14 +135,14 @@ TEST(RealDoxygenOutput, LinesThatDoxygenReadsInItsOwnWayAreNoDrift) {
   project.shell(
       "mkdir include && ln -s ../real/impl.h include/alias.h && ln -s ../real/lib include");
   project.runDoxygen("INPUT = src include\nPREDEFINED = GUARD");
-  EXPECT_THAT(project.told("maps: docs, doxyfile: docs/Doxyfile"), IsEmpty());
-  EXPECT_THAT(project.told("maps: 'docs/html/*.map', doxyfile: docs/Doxyfile"), IsEmpty());
+  EXPECT_THAT(project.findings("maps: docs, doxyfile: docs/Doxyfile"), IsEmpty());
+  EXPECT_THAT(project.findings("maps: 'docs/html/*.map', doxyfile: docs/Doxyfile"), IsEmpty());
   EXPECT_THAT(project.undecided(),
               testing::Contains("src/cond.cpp:2 no map shows the include of src/c.h, but Doxygen "
                                 "may skip what follows \\cond"));
 
   project.write({{"src/cond.cpp", "/// @cond\n/// @endcond\n" + b + c}});
-  EXPECT_THAT(project.told("maps: docs, doxyfile: docs/Doxyfile"),
+  EXPECT_THAT(project.findings("maps: docs, doxyfile: docs/Doxyfile"),
               ElementsAre("undocumented src/cond.cpp:4 src/c.h"));
 }
 
@@ -165,23 +165,23 @@ TEST(RealDoxygenOutput, TwoRunsKeepTheirOwnInput) {
                  {"lib/base.h", ""}});
   project.runDoxygen("INPUT = app", "docs/app");
   project.runDoxygen("INPUT = lib", "docs/lib");
-  EXPECT_THAT(project.told("maps: 'docs/**/*.map'"), IsEmpty());
+  EXPECT_THAT(project.findings("maps: 'docs/**/*.map'"), IsEmpty());
 }
 
 TEST(RealDoxygenOutput, OneXmlFileHoldsTheWholeGraphBelowIt) {
   const DocumentedProject project;
   project.write({{"a.cpp", includes({"b.h"})}, {"b.h", includes({"c.h"})}, {"c.h", ""}});
   project.runDoxygen("GENERATE_HTML = NO\nGENERATE_XML = YES");
-  EXPECT_THAT(project.told("maps: docs/xml/a_8cpp.xml"), IsEmpty());
+  EXPECT_THAT(project.findings("maps: docs/xml/a_8cpp.xml"), IsEmpty());
   project.write({{"b.h", ""}});
-  EXPECT_THAT(project.told("maps: docs/xml/a_8cpp.xml"), ElementsAre("stale b.h:1 c.h"));
+  EXPECT_THAT(project.findings("maps: docs/xml/a_8cpp.xml"), ElementsAre("stale b.h:1 c.h"));
 }
 
 TEST(RealDoxygenOutput, PagesThatHideTheirIncludesAreNoEvidence) {
   const DocumentedProject project;
   project.write({{"a.cpp", includes({"b.h"})}, {"b.h", ""}});
   project.runDoxygen("SHOW_INCLUDE_FILES = NO");
-  EXPECT_THAT(project.told(), IsEmpty());
+  EXPECT_THAT(project.findings(), IsEmpty());
 }
 
 TEST(RealDoxygenOutput, IsFoundWithItsDoxyfile) {

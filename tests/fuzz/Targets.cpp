@@ -2,9 +2,9 @@
 
 #include "config/Selector.h"
 #include "drift/read/Doxyfile.h"
-#include "drift/read/MapText.h"
-#include "drift/read/Mermaid.h"
-#include "drift/read/PageName.h"
+#include "drift/read/formats/MapText.h"
+#include "drift/read/formats/Mermaid.h"
+#include "drift/read/formats/PageName.h"
 #include "findings/Waivers.h"
 #include "support/Encoding.h"
 #include "support/Words.h"
@@ -59,7 +59,7 @@ bool fuzzDoxyfile(StringRef bytes) {
   if (!doxyfile)
     return refused(doxyfile.takeError());
   promise(!llvm::is_contained(doxyfile->list("INPUT"), ""), "no entry is empty");
-  promise(!doxyfile->placeOf("INPUT").path.empty(), "a setting has a place");
+  promise(!doxyfile->locationOf("INPUT").path.empty(), "a setting has a place");
   return true;
 }
 

@@ -9,19 +9,21 @@
 namespace layerlint {
 namespace {
 
+/// One value of a setting, without its quotes.
 struct Word {
   std::string text;
   bool isQuoted = false;
 };
 
-/// One setting: a line and its continuations. Like Doxygen, it passes over any other line.
+/// One `KEY = values` or `KEY += values` line, with its continuation lines. The key is empty for
+/// any other line, which is ignored as Doxygen ignores it.
 struct Assignment {
   StringRef key;
   bool appends = false;
   std::vector<Word> words;
 };
 
-/// Consumes a backslash at the end of a line.
+/// Consumes a backslash and the line end after it, if `text` starts with those.
 bool consumeContinuation(StringRef &text) {
   StringRef rest = text;
   if (!rest.consume_front("\\"))
@@ -70,6 +72,7 @@ Assignment takeAssignment(StringRef &text) {
 
 } // namespace
 
+/// Applies the lines of a Doxyfile in order, following `@INCLUDE` and expanding variables.
 class Doxyfile::Parser {
 public:
   Parser(const Snapshot &snapshot, StringRef root, const Environment &environment)
@@ -95,28 +98,28 @@ public:
   Doxyfile doxyfile;
 
 private:
-  Error apply(const Assignment &assignment, const Location &place, size_t depth) {
+  Error apply(const Assignment &assignment, const Location &location, size_t depth) {
     if (assignment.key.empty())
       return Error::success();
     if (assignment.key == "@INCLUDE")
       return assignment.words.empty() ? Error::success()
-                                      : include(assignment.words.front().text, place, depth);
+                                      : include(assignment.words.front().text, location, depth);
     const auto [entry, isNew] = doxyfile.settings.try_emplace(assignment.key);
     Setting &setting = entry->second;
     if (isNew || !assignment.appends)
       setting = {.extendsDefault = assignment.appends};
-    setting.place = place;
+    setting.location = location;
     for (const Word &word : assignment.words) {
       const std::string value = expand(word.text, setting.lacksVariable);
-      // A variable can hold a list.
+      // Outside quotes, a variable can expand to several values.
       SmallVector<StringRef> parts;
       llvm::SplitString(value, parts, word.isQuoted ? "" : " \t");
       setting.values.insert(setting.values.end(), parts.begin(), parts.end());
     }
     if (bytes > limits::DoxyfileBytes)
-      return errorAt(place, "with its variables and included files, the Doxyfile is larger than "
-                            "the limit of " +
-                                Twine(limits::DoxyfileBytes / limits::MiB) + " MiB");
+      return errorAt(location, "with its variables and included files, the Doxyfile is larger than "
+                               "the limit of " +
+                                   Twine(limits::DoxyfileBytes / limits::MiB) + " MiB");
     return Error::success();
   }
 
@@ -135,23 +138,24 @@ private:
     return expanded.append(text);
   }
 
-  /// Errors quote the name as written, since a variable's value may be a secret.
-  Error include(StringRef written, const Location &place, size_t depth) {
+  /// Errors quote the file's name before expansion, since a variable's value may be a secret.
+  Error include(StringRef written, const Location &location, size_t depth) {
     if (depth >= limits::Nesting || doxyfile.pathsRead.size() >= limits::IncludedFiles ||
         bytes > limits::DoxyfileBytes)
-      return errorAt(place, "@INCLUDE is nested too deeply, or pulls in too much",
+      return errorAt(location, "@INCLUDE is nested too deeply, or pulls in too much",
                      "look for a file that includes itself");
     bool lacksVariable = false;
     const std::string name = expand(written, lacksVariable);
     Strings folders{root.str()};
     for (const std::string &folder : doxyfile.list("@INCLUDE_PATH").take_front(limits::Nesting))
       folders.push_back(joinPath(root, folder));
-    folders.emplace_back(folderOf(place.path));
+    folders.emplace_back(folderOf(location.path));
     for (const std::string &folder : folders)
-      if (const std::string path = realPath(joinPath(folder, name));
+      if (const std::string path = snapshot.realPath(joinPath(folder, name));
           snapshot.kindOf(path) == EntryKind::File)
         return parseFile(path, depth + 1);
-    return errorAt(place, "the included file " + inQuotes(printable(written)) + " does not exist",
+    return errorAt(location,
+                   "the included file " + inQuotes(printable(written)) + " does not exist",
                    lacksVariable ? "set the variable that its name uses"
                                  : "relative paths in a Doxyfile start at the project's root");
   }
@@ -159,6 +163,7 @@ private:
   const Snapshot &snapshot;
   StringRef root;
   const Environment &environment;
+  /// The size of all text read and expanded so far, which is limited.
   size_t bytes = 0;
 };
 
@@ -191,9 +196,9 @@ unsigned Doxyfile::number(StringRef key, unsigned otherwise) const {
   return !list(key).empty() && llvm::to_integer(list(key).front(), value, 10) ? value : otherwise;
 }
 
-Location Doxyfile::placeOf(StringRef key) const {
+Location Doxyfile::locationOf(StringRef key) const {
   const auto found = settings.find(key);
-  return found == settings.end() ? Location{pathsRead.front()} : found->second.place;
+  return found == settings.end() ? Location{pathsRead.front()} : found->second.location;
 }
 
 } // namespace layerlint

@@ -1,4 +1,4 @@
-// Doxygen's configuration file, as a table of settings. Nothing that it names is ever run.
+// Parses Doxygen's configuration file. Programs that it names, such as filters, are never run.
 #pragma once
 
 #include "support/InputError.h"
@@ -8,12 +8,13 @@
 
 namespace layerlint {
 
+/// The settings of a Doxyfile and of the files that it includes, by key and not yet interpreted.
 class Doxyfile {
 public:
-  /// The value of an environment variable, for `$(NAME)`.
+  /// Returns the value of the environment variable that `$(NAME)` refers to, if it is set.
   using Environment = std::function<std::optional<std::string>(StringRef)>;
 
-  /// `@INCLUDE` looks in `root`, in `@INCLUDE_PATH`, and beside the file that has it.
+  /// `@INCLUDE` looks in `root`, in `@INCLUDE_PATH`, and beside the including file.
   static Expected<Doxyfile> read(const Snapshot &snapshot, StringRef path, StringRef root,
                                  const Environment &environment);
 
@@ -21,20 +22,20 @@ public:
   bool flag(StringRef key, bool otherwise) const;
   unsigned number(StringRef key, unsigned otherwise) const;
 
-  /// Whether the first line for a key adds to Doxygen's default, and no later one replaces it.
+  /// Whether the key is only ever set with `+=`, so that its values add to Doxygen's default.
   bool extendsDefault(StringRef key) const { return settings.lookup(key).extendsDefault; }
-  /// Whether the key's value uses a variable that is not set here.
+  /// Whether the key's value uses an environment variable that is not set.
   bool lacksVariable(StringRef key) const { return settings.lookup(key).lacksVariable; }
   /// The last line that sets a key, or else the file as a whole.
-  Location placeOf(StringRef key) const;
+  Location locationOf(StringRef key) const;
 
-  /// The file itself, then those that it includes.
+  /// The path of the Doxyfile, then those of the files that it includes.
   const Strings &paths() const { return pathsRead; }
 
 private:
   struct Setting {
     Strings values;
-    Location place;
+    Location location;
     bool extendsDefault = false;
     bool lacksVariable = false;
   };

@@ -3,6 +3,7 @@
 #include "support/Limits.h"
 #include "support/Paths.h"
 
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
 #include <array>
@@ -15,23 +16,24 @@ constexpr std::array<StringRef, 17> KnownExtensions{".c",   ".cc",  ".cxx", ".cp
                                                     ".ixx", ".ipp", ".i++", ".inl", ".h",   ".hh",
                                                     ".hxx", ".hpp", ".h++", ".m",   ".mm"};
 
-Strings resolveAll(ArrayRef<std::string> paths, StringRef start) {
+Strings resolveAll(const Snapshot &snapshot, ArrayRef<std::string> paths, StringRef start) {
   Strings resolved;
   for (std::string path : paths) {
     std::ranges::replace(path, '\\', '/');
-    resolved.push_back(realPath(joinPath(start, path)));
+    resolved.push_back(snapshot.realPath(joinPath(start, path)));
   }
   return resolved;
 }
 
-/// Relative paths start at the root. Many projects run Doxygen in the Doxyfile's own folder,
-/// though, which shows in that more of INPUT exists from there.
+/// The folder in which Doxygen ran, where relative paths start. It is taken to be the root, unless
+/// more of INPUT exists relative to the Doxyfile's own folder.
 std::string workingFolder(const Doxyfile &doxyfile, const Workspace &workspace) {
   auto existing = [&](StringRef start) {
-    return llvm::count_if(resolveAll(doxyfile.list("INPUT"), start), [&](StringRef path) {
-      return workspace.snapshot().kindOf(path) != EntryKind::Absent &&
-             pathBelow(workspace.root(), path);
-    });
+    return llvm::count_if(resolveAll(workspace.snapshot(), doxyfile.list("INPUT"), start),
+                          [&](StringRef path) {
+                            return workspace.snapshot().kindOf(path) != EntryKind::Absent &&
+                                   pathBelow(workspace.root(), path);
+                          });
   };
   const StringRef beside = folderOf(doxyfile.paths().front());
   return existing(beside) > existing(workspace.root()) ? beside.str() : workspace.root();
@@ -57,8 +59,8 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
   for (const StringRef key :
        {"INPUT", "EXCLUDE", "FILE_PATTERNS", "EXCLUDE_PATTERNS", "INCLUDE_PATH"})
     if (doxyfile->list(key).size() > limits::DoxyfileEntries)
-      return errorAt(doxyfile->placeOf(key), key + " has more than the limit of " +
-                                                 Twine(limits::DoxyfileEntries) + " entries");
+      return errorAt(doxyfile->locationOf(key), key + " has more than the limit of " +
+                                                    Twine(limits::DoxyfileEntries) + " entries");
 
   DoxygenSettings settings;
   settings.root = workspace.root();
@@ -66,7 +68,7 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
   settings.readInput(*doxyfile, workspace.snapshot(), start);
   if (settings.input.empty())
     return errorAt(
-        doxyfile->placeOf("INPUT"), "nothing that INPUT names exists",
+        doxyfile->locationOf("INPUT"), "nothing that INPUT names exists",
         "name the Doxyfile that Doxygen ran on, not a template, or leave 'doxyfile' out");
   settings.readPatterns(*doxyfile);
 
@@ -77,30 +79,31 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
   settings.listsHeaders = doxyfile->flag("VERBATIM_HEADERS", true);
   settings.expandsMacros = doxyfile->flag("MACRO_EXPANSION", false);
   settings.stripsPaths = !doxyfile->list("STRIP_FROM_PATH").empty();
-  settings.maxNodes = doxyfile->number("DOT_GRAPH_MAX_NODES", settings.maxNodes);
-  settings.maxDepth = doxyfile->number("MAX_DOT_GRAPH_DEPTH", 0);
+  settings.graphLimits.maxNodes =
+      doxyfile->number("DOT_GRAPH_MAX_NODES", settings.graphLimits.maxNodes);
+  settings.graphLimits.maxDepth = doxyfile->number("MAX_DOT_GRAPH_DEPTH", 0);
   if (doxyfile->flag("SEARCH_INCLUDES", true))
-    settings.includePath = resolveAll(doxyfile->list("INCLUDE_PATH"), start);
-  settings.strippedFromIncludes = resolveAll(doxyfile->list("STRIP_FROM_INC_PATH"), start);
-  settings.predefined = doxyfile->list("PREDEFINED").vec();
+    settings.includePath = resolveAll(workspace.snapshot(), doxyfile->list("INCLUDE_PATH"), start);
+  settings.stripsIncludePaths = !doxyfile->list("STRIP_FROM_INC_PATH").empty();
+  for (const StringRef definition : doxyfile->list("PREDEFINED"))
+    settings.predefinedMacros.insert(definition.split('=').first);
   settings.mappedExtensions = extensionsMappedToC(*doxyfile);
   return settings;
 }
 
 void DoxygenSettings::readInput(const Doxyfile &doxyfile, const Snapshot &snapshot,
                                 StringRef start) {
-
-  isComplete = !doxyfile.lacksVariable("INPUT");
+  isInputComplete = !doxyfile.lacksVariable("INPUT");
   isRecursive = doxyfile.flag("RECURSIVE", false);
   if (doxyfile.list("INPUT").empty())
     input.insert(start);
-  for (const std::string &path : resolveAll(doxyfile.list("INPUT"), start)) {
+  for (const std::string &path : resolveAll(snapshot, doxyfile.list("INPUT"), start)) {
     if (snapshot.kindOf(path) != EntryKind::Absent)
       input.insert(path);
     else if (extensionOf(path).empty())
-      isComplete = false;
+      isInputComplete = false;
   }
-  for (const std::string &path : resolveAll(doxyfile.list("EXCLUDE"), start))
+  for (const std::string &path : resolveAll(snapshot, doxyfile.list("EXCLUDE"), start))
     excluded.insert(path);
 }
 
@@ -128,15 +131,15 @@ bool DoxygenSettings::matches(ArrayRef<llvm::GlobPattern> patterns, StringRef pa
   const std::string whole = ignoresCase ? path.lower() : path.str();
   const std::string top = (ignoresCase ? StringRef(root).lower() : root) + "/";
   const StringRef below = StringRef(whole).substr(top.size() - 1);
-  // Doxygen matches absolute paths. If `*/test/*` matches only because of where the checkout lies
-  // on this machine, it did not match where the docs were made.
+  // Doxygen matches absolute paths. But if `*/test/*` matches only because this checkout lies in a
+  // folder called `test`, it did not match on the machine that made the docs.
   return llvm::any_of(patterns, [&](const llvm::GlobPattern &pattern) {
     return pattern.match(baseName(whole)) || pattern.match(pattern.match(top) ? below : whole);
   });
 }
 
 bool DoxygenSettings::isExcluded(StringRef path) const {
-  for (; path.size() > 1 && path != root; path = folderOf(path))
+  for (; hasParent(path) && path != root; path = folderOf(path))
     if (excluded.contains(path) || matches(excludePatterns, path))
       return true;
   return false;
@@ -144,7 +147,7 @@ bool DoxygenSettings::isExcluded(StringRef path) const {
 
 bool DoxygenSettings::reads(StringRef path) const {
   bool isInput = input.contains(path);
-  for (StringRef folder = folderOf(path); !isInput && folder.size() > 1;
+  for (StringRef folder = folderOf(path); !isInput && hasParent(folder);
        folder = folderOf(folder)) {
     isInput = input.contains(folder) && matches(filePatterns, path);
     if (!isRecursive || baseName(folder).starts_with("."))
@@ -155,6 +158,14 @@ bool DoxygenSettings::reads(StringRef path) const {
 
 bool isParsedByDefault(StringRef extension) {
   return llvm::is_contained(KnownExtensions, extension);
+}
+
+bool isListedAsHeader(StringRef path) {
+  return llvm::is_contained<StringRef>({".h", ".hh", ".hxx", ".hpp", ".h++"}, extensionOf(path));
+}
+
+bool isAbsoluteOnAnySystem(StringRef path) {
+  return llvm::sys::path::is_absolute_gnu(path, llvm::sys::path::Style::windows);
 }
 
 } // namespace layerlint

@@ -1,42 +1,51 @@
-// What a Doxyfile says of which files Doxygen read, and of how it drew them.
 #pragma once
 
+#include "drift/model/DoxygenRun.h"
 #include "drift/read/Doxyfile.h"
 #include "workspace/Workspace.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/GlobPattern.h>
 
 namespace layerlint {
 
-/// Paths are absolute and real.
+/// What a Doxyfile says about which files Doxygen read, and how it drew them. All paths are
+/// absolute and real.
 class DoxygenSettings {
 public:
   DoxygenSettings(DoxygenSettings &&) = default;
   DoxygenSettings &operator=(DoxygenSettings &&) = default;
 
-  /// It is an error if nothing that INPUT names exists.
+  /// Fails if the Doxyfile cannot be parsed, or if nothing that its INPUT names exists.
   static Expected<DoxygenSettings> read(const Workspace &workspace, StringRef path);
 
-  /// Whether the file is in INPUT, and not excluded.
+  /// Whether Doxygen reads the file: it is in INPUT, and not excluded.
   bool reads(StringRef path) const;
 
+  /// The Doxyfile and the files that it includes.
   Strings pathsRead;
 
-  /// Every entry of INPUT was found, so a file that `reads` denies is not documented.
-  bool isComplete = true;
+  /// Every folder of INPUT was found. Otherwise Doxygen may have read more than `reads` admits.
+  bool isInputComplete = true;
+  /// EXTRACT_ALL.
   bool extractsAll = false;
+  /// SHOW_FILES.
   bool showsFiles = true;
+  /// SOURCE_BROWSER.
   bool listsSources = false;
+  /// VERBATIM_HEADERS.
   bool listsHeaders = true;
+  /// MACRO_EXPANSION.
   bool expandsMacros = false;
+  /// STRIP_FROM_PATH is set.
   bool stripsPaths = false;
-  unsigned maxNodes = 50;
-  /// 0 for no limit.
-  unsigned maxDepth = 0;
-  Strings predefined;
+  /// STRIP_FROM_INC_PATH is set.
+  bool stripsIncludePaths = false;
+  GraphLimits graphLimits;
+  /// The names in PREDEFINED.
+  llvm::StringSet<> predefinedMacros;
   Strings includePath;
-  Strings strippedFromIncludes;
-  /// In lower case, with the dot: those that EXTENSION_MAPPING gives to C or C++.
+  /// The extensions that EXTENSION_MAPPING maps to C or C++, in lower case and with their dot.
   Strings mappedExtensions;
 
 private:
@@ -51,13 +60,19 @@ private:
   llvm::StringSet<> input, excluded;
   bool isRecursive = false;
   bool ignoresCase = false;
-  /// A pattern refers to its text, and the set keeps that in place.
+  /// Owns the text of each pattern, since a `GlobPattern` only points to it.
   llvm::StringSet<> patternTexts;
   std::vector<llvm::GlobPattern> filePatterns, excludePatterns;
 };
 
-/// Whether Doxygen reads files with this extension as C or C++ unless it is told otherwise. It
-/// finds neither includes nor comments in the others, such as `.tpp`, `.cu` and `.inc`.
+/// Whether Doxygen parses files with this extension as C or C++ without EXTENSION_MAPPING. It
+/// finds neither includes nor comments in other files, such as `.tpp`, `.cu` and `.inc`.
 bool isParsedByDefault(StringRef extension);
+
+/// Whether VERBATIM_HEADERS gives the file a source listing, which depends on its extension.
+bool isListedAsHeader(StringRef path);
+
+/// Whether a path from the docs or the Doxyfile is absolute on Unix or on Windows.
+bool isAbsoluteOnAnySystem(StringRef path);
 
 } // namespace layerlint

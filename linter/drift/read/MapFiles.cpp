@@ -1,7 +1,7 @@
 #include "drift/read/MapFiles.h"
 
-#include "drift/read/MapText.h"
-#include "drift/read/PageName.h"
+#include "drift/read/formats/MapText.h"
+#include "drift/read/formats/PageName.h"
 #include "support/Encoding.h"
 #include "support/Glob.h"
 #include "support/Limits.h"
@@ -9,27 +9,39 @@
 #include "support/Paths.h"
 #include "support/Words.h"
 
+#include <algorithm>
 #include <array>
+#include <mutex>
 
 namespace layerlint {
 namespace {
 
-/// What a name says of a file in a folder. Only its content can say that it holds a map.
-enum class Role : uint8_t { Unrelated, Unknown, Graph, Page, Compound };
+/// What a file's name suggests that it holds. Only its content can confirm that it has a map.
+enum class Role : uint8_t {
+  /// An image, a script, or the graph or page of a class or folder. It is not read.
+  Unrelated,
+  Unknown,
+  IncludeGraph,
+  /// The HTML page of a source file.
+  Page,
+  /// The XML of a source file.
+  Compound,
+};
 
-struct SavedForm {
+/// A file format in which Doxygen saves graphs, and the text that a complete file ends with.
+struct GraphFormat {
   StringRef suffix;
   StringRef closing;
 };
 
-/// The forms of one graph, best first.
-constexpr std::array<SavedForm, 4> SavedForms{
+/// The formats that tell most come first.
+constexpr std::array<GraphFormat, 4> GraphFormats{
     {{".dot", "}"}, {"_org.svg", "</svg>"}, {".svg", "</svg>"}, {".map", "</map>"}}};
 
-const SavedForm *savedFormOf(StringRef path) {
+const GraphFormat *graphFormatOf(StringRef path) {
   const auto format = llvm::find_if(
-      SavedForms, [&](const SavedForm &format) { return path.ends_with(format.suffix); });
-  return format == SavedForms.end() ? nullptr : &*format;
+      GraphFormats, [&](const GraphFormat &format) { return path.ends_with(format.suffix); });
+  return format == GraphFormats.end() ? nullptr : &*format;
 }
 
 bool startsWithAny(StringRef text, std::initializer_list<StringRef> starts) {
@@ -43,7 +55,7 @@ bool endsWithAny(StringRef text, std::initializer_list<StringRef> ends) {
 Role roleOfGraph(StringRef stem) {
   stem.consume_back("_org");
   if (splitGraphName(stem).direction != Direction::Unknown)
-    return Role::Graph;
+    return Role::IncludeGraph;
   const bool isOtherKind = endsWithAny(stem, {"__graph", "_cgraph", "_icgraph"}) ||
                            (!isHashedName(stem) && startsWithAny(stem, {"dir_", "group__"}));
   return isOtherKind ? Role::Unrelated : Role::Unknown;
@@ -59,7 +71,7 @@ Role roleOfPage(StringRef stem, Role ofSourceFile) {
 }
 
 Role roleOf(StringRef path) {
-  if (savedFormOf(path))
+  if (graphFormatOf(path))
     return roleOfGraph(stemOf(path));
   if (endsWithAny(path, {".html", ".xhtml", ".xml"}))
     return roleOfPage(stemOf(path), path.ends_with(".xml") ? Role::Compound : Role::Page);
@@ -69,25 +81,27 @@ Role roleOf(StringRef path) {
   return isOtherKind ? Role::Unrelated : Role::Unknown;
 }
 
-struct Candidate {
+/// A file that may hold include maps, and once it is read, those maps.
+struct MapFile {
   std::string path;
   Role role = Role::Unknown;
-  /// Named by the config, by itself or by a glob, and not found in a folder.
+  /// The config names the file itself, or by a glob, as against naming its folder.
   bool standsAlone = false;
-  /// A better form of the same graph is read instead.
-  bool isSpare = false;
+  /// The same graph is also saved in a format that tells more, which is compared instead.
+  bool isRedundant = false;
   std::vector<IncludeMap> maps;
 };
 
-class Collector {
+/// Lists the files that a path or glob names and that may hold include maps.
+class MapFileFinder {
 public:
-  explicit Collector(const Workspace &workspace) : workspace(workspace) {}
+  explicit MapFileFinder(const Workspace &workspace) : workspace(workspace) {}
 
-  Error collect(StringRef pattern, const Location &namedAt) {
+  Error find(StringRef pattern, const Location &namedAt) {
     const std::string path = workspace.resolve(pattern);
     const EntryKind kind = workspace.snapshot().kindOf(path);
     if (kind == EntryKind::File) {
-      candidates.push_back({.path = path, .standsAlone = true});
+      files.push_back({.path = path, .standsAlone = true});
       return Error::success();
     }
     if (kind == EntryKind::Folder)
@@ -106,71 +120,75 @@ public:
                                                                  : Error::success();
   }
 
-  std::vector<Candidate> candidates;
+  std::vector<MapFile> files;
   Strings folders;
 
 private:
-  /// Takes the files below `top`: all of them, or those that match or lie in a folder that does.
+  /// Adds the files below `top`. With a glob, only those that match it or lie in a folder that
+  /// does.
   Error walk(const std::string &top, const Glob *glob) {
     llvm::StringSet<> seen;
     std::vector<std::pair<std::string, bool>> pending{{top, glob == nullptr}};
     while (!pending.empty()) {
       const auto [folder, takesAll] = std::move(pending.back());
       pending.pop_back();
-      if (!seen.insert(realPath(folder)).second)
+      if (!seen.insert(workspace.snapshot().realPath(folder)).second)
         continue;
       Expected<std::vector<FolderEntry>> entries = workspace.snapshot().list(folder);
       if (!entries)
         return entries.takeError();
-      folders.push_back(realPath(folder));
+      folders.push_back(workspace.snapshot().realPath(folder));
       for (const FolderEntry &entry : *entries) {
         std::string path = joinPath(folder, entry.name);
         const bool isLink = entry.kind == EntryKind::Link;
         const EntryKind kind = isLink ? workspace.snapshot().kindOf(path) : entry.kind;
         const bool isTaken = takesAll || glob->matches(*pathBelow(top, path));
-        // A link to a folder above would bring in everything around the docs.
-        if (entry.name.starts_with('.') || (isLink && pathBelow(realPath(path), top)))
+        // A symlink to a folder above the docs would bring in the whole project.
+        if (entry.name.starts_with('.') ||
+            (isLink && pathBelow(workspace.snapshot().realPath(path), top)))
           continue;
         if (kind == EntryKind::Folder)
           pending.emplace_back(std::move(path), isTaken);
         else if (kind == EntryKind::File && isTaken && roleOf(path) != Role::Unrelated)
-          candidates.push_back({.path = path, .role = roleOf(path), .standsAlone = !takesAll});
+          files.push_back({.path = path, .role = roleOf(path), .standsAlone = !takesAll});
       }
     }
-    std::ranges::sort(candidates, {}, &Candidate::path);
+    std::ranges::sort(files, {}, &MapFile::path);
     return Error::success();
   }
 
   const Workspace &workspace;
 };
 
-/// For a graph. Short and hashed names do not tell its kind.
-bool isNamedByDoxygen(const Candidate &candidate) {
-  StringRef stem = stemOf(candidate.path);
+/// Whether a graph's file has the name that Doxygen gave it. A short or hashed name counts, though
+/// it does not tell what kind of graph it is.
+bool isNamedByDoxygen(const MapFile &file) {
+  StringRef stem = stemOf(file.path);
   stem.consume_back("_org");
-  return candidate.role == Role::Graph || shortNameNumber(stem) || isHashedName(stem);
+  return file.role == Role::IncludeGraph || shortNameNumber(stem) || isHashedName(stem);
 }
 
-void markSpares(std::vector<Candidate> &candidates) {
-  llvm::StringMap<Candidate *> best;
-  for (Candidate &candidate : candidates) {
-    const SavedForm *format = savedFormOf(candidate.path);
-    if (!format || !isNamedByDoxygen(candidate))
+void markRedundant(std::vector<MapFile> &files) {
+  llvm::StringMap<MapFile *> bestByGraph;
+  for (MapFile &file : files) {
+    const GraphFormat *format = graphFormatOf(file.path);
+    if (!format || !isNamedByDoxygen(file))
       continue;
-    Candidate *&rival = best[StringRef(candidate.path).drop_back(format->suffix.size())];
-    const bool isBetter = !rival || format < savedFormOf(rival->path);
-    if (rival)
-      (isBetter ? *rival : candidate).isSpare = true;
+    MapFile *&best = bestByGraph[StringRef(file.path).drop_back(format->suffix.size())];
+    const bool isBetter = !best || format < graphFormatOf(best->path);
+    if (best)
+      (isBetter ? *best : file).isRedundant = true;
     if (isBetter)
-      rival = &candidate;
+      best = &file;
   }
 }
 
-class Reader {
+/// Reads batches of files in parallel, and collects the errors of the damaged ones.
+class MapFileReader {
 public:
-  Reader(const Snapshot &snapshot, unsigned jobs) : snapshot(snapshot), buffers(jobs) {}
+  MapFileReader(const Snapshot &snapshot, unsigned jobs) : snapshot(snapshot), buffers(jobs) {}
 
-  void read(ArrayRef<Candidate *> batch) {
+  void read(ArrayRef<MapFile *> batch) {
     parallelFor(buffers.size(), batch.size(), [&](unsigned worker, size_t index) {
       if (Error error = readOne(*batch[index], buffers[worker])) {
         const std::scoped_lock lock(mutex);
@@ -182,55 +200,55 @@ public:
   ErrorList errors;
 
 private:
-  /// Whether the file is worth reading whole. A spare is read only to say what is wrong with it.
-  Expected<bool> needsReading(const Candidate &candidate, std::string &bytes) const {
-    constexpr size_t Glimpse = 4096;
-    const std::string path = snapshot.entryAt(candidate.path).kind == EntryKind::Link
-                                 ? realPath(candidate.path)
-                                 : candidate.path;
+  /// Looks at a small part of a redundant or oversized file, to tell whether it has to be read. A
+  /// redundant file is read only if it seems cut off, so that the error can name the cause.
+  Expected<bool> needsReading(const MapFile &file, std::string &bytes) const {
+    constexpr size_t SampleBytes = 4096;
+    const std::string path = snapshot.entryAt(file.path).kind == EntryKind::Link
+                                 ? snapshot.realPath(file.path)
+                                 : file.path;
     const uint64_t size = snapshot.entryAt(path).status.size;
     const bool isTooLarge = size > limits::MapBytes;
-    if (isTooLarge ? candidate.role != Role::Unknown || candidate.standsAlone : !candidate.isSpare)
+    if (isTooLarge ? file.role != Role::Unknown || file.standsAlone : !file.isRedundant)
       return true;
-    const uint64_t offset = isTooLarge ? 0 : size - std::min<uint64_t>(size, Glimpse);
-    if (Error error = snapshot.readPart(path, offset, Glimpse, bytes))
+    const uint64_t offset = isTooLarge ? 0 : size - std::min<uint64_t>(size, SampleBytes);
+    if (Error error = snapshot.readPart(path, offset, SampleBytes, bytes))
       return error;
     if (isTooLarge)
       return startsLikeMap(decodeText(bytes));
-    return !StringRef(bytes).rtrim().ends_with(savedFormOf(candidate.path)->closing);
+    return !StringRef(bytes).rtrim().ends_with(graphFormatOf(file.path)->closing);
   }
 
-  /// For a file in which no map was found: whether its name says that there was one.
-  static bool isStump(const Candidate &candidate, StringRef text) {
-    const SavedForm *format = savedFormOf(candidate.path);
-    if (!format) // A whole page can be a redirection, and whole XML can be DocBook.
-      return candidate.role != Role::Unknown && text.find("</html>") == StringRef::npos &&
+  /// For a file in which no map was found: whether its name and text show that it is a damaged one.
+  static bool isDamagedMap(const MapFile &file, StringRef text) {
+    const GraphFormat *format = graphFormatOf(file.path);
+    if (!format) // A complete page may be a redirect, and complete XML may be DocBook.
+      return file.role != Role::Unknown && text.find("</html>") == StringRef::npos &&
              !endsWithAny(text.rtrim(), {"</doxygen>", "</section>"});
-    if (candidate.role == Role::Graph && !candidate.isSpare)
+    if (file.role == Role::IncludeGraph && !file.isRedundant)
       return true;
-    if (isNamedByDoxygen(candidate))
+    if (isNamedByDoxygen(file))
       return !text.contains(format->closing);
     return format->suffix == ".map" && StringRef("<map ").starts_with(text.trim());
   }
 
-  Error readOne(Candidate &candidate, std::string &bytes) const {
-    Expected<bool> isNeeded = needsReading(candidate, bytes);
+  Error readOne(MapFile &file, std::string &bytes) const {
+    Expected<bool> isNeeded = needsReading(file, bytes);
     if (!isNeeded || !*isNeeded)
       return isNeeded.takeError();
-    if (Error error = snapshot.readInto(candidate.path, limits::MapBytes, bytes))
+    if (Error error = snapshot.readInto(file.path, limits::MapBytes, bytes))
       return error;
-    bytes = decodeText(std::move(bytes));
-    Expected<std::vector<IncludeMap>> maps =
-        readMaps({candidate.path, bytes, candidate.standsAlone});
+    normalizeSource(bytes);
+    Expected<std::vector<IncludeMap>> maps = readMaps({file.path, bytes, file.standsAlone});
     if (!maps)
       return maps.takeError();
-    if (maps->empty() && isStump(candidate, bytes))
-      return errorAt({candidate.path},
+    if (maps->empty() && isDamagedMap(file, bytes))
+      return errorAt({file.path},
                      StringRef(bytes).trim().empty() ? "the map is empty"
                                                      : "the map is cut off or damaged",
                      "generate the file again with Doxygen");
-    if (!candidate.isSpare)
-      candidate.maps = std::move(*maps);
+    if (!file.isRedundant)
+      file.maps = std::move(*maps);
     return Error::success();
   }
 
@@ -243,37 +261,39 @@ std::string graphKey(StringRef path, StringRef stem) {
   return joinPath(outputFolderOf(path), stem);
 }
 
-/// Reads the graphs, then the pages that can add to them, less the copies that they embed.
-void readBestForms(std::vector<Candidate> &candidates, Reader &reader) {
+/// Reads the graphs, and then only the pages of files that have no graph with arrows. An image map
+/// that a page embeds is dropped if the same graph has a file of its own.
+void readBestFormats(std::vector<MapFile> &files, MapFileReader &reader) {
   auto select = [&](auto isWanted) {
-    std::vector<Candidate *> batch;
-    for (Candidate &candidate : candidates)
-      if (isWanted(candidate))
-        batch.push_back(&candidate);
+    std::vector<MapFile *> batch;
+    for (MapFile &file : files)
+      if (isWanted(file))
+        batch.push_back(&file);
     return batch;
   };
-  markSpares(candidates);
-  reader.read(select([](const Candidate &candidate) { return candidate.role != Role::Page; }));
+  markRedundant(files);
+  reader.read(select([](const MapFile &file) { return file.role != Role::Page; }));
 
   llvm::StringMap<bool> hasArrows;
-  for (const Candidate &candidate : candidates)
-    for (const IncludeMap &map : candidate.maps)
-      if (savedFormOf(candidate.path))
+  for (const MapFile &file : files)
+    for (const IncludeMap &map : file.maps)
+      if (graphFormatOf(file.path))
         hasArrows[graphKey(map.path, map.stem)] = map.hasArrows();
-  reader.read(select([&](const Candidate &page) {
+  reader.read(select([&](const MapFile &page) {
     return page.role == Role::Page &&
            !hasArrows.lookup(graphKey(page.path, (stemOf(page.path) + "__incl").str()));
   }));
 
-  for (Candidate &candidate : candidates)
-    if (!savedFormOf(candidate.path))
-      std::erase_if(candidate.maps, [&](const IncludeMap &map) {
+  for (MapFile &file : files)
+    if (!graphFormatOf(file.path))
+      std::erase_if(file.maps, [&](const IncludeMap &map) {
         return map.form == MapForm::Areas && hasArrows.contains(graphKey(map.path, map.stem));
       });
 }
 
-/// SHOW_INCLUDE_FILES and ENABLE_PREPROCESSING can empty every list, which then says nothing.
-void dropMuteLists(std::vector<IncludeMap> &maps) {
+/// Turning off SHOW_INCLUDE_FILES or ENABLE_PREPROCESSING empties the include list of every file.
+/// Such lists are no evidence that the files had no includes.
+void dropListsIfAllEmpty(std::vector<IncludeMap> &maps) {
   for (const MapForm form : {MapForm::PageList, MapForm::XmlList})
     if (llvm::all_of(maps,
                      [&](const IncludeMap &map) { return map.form != form || map.arrows.empty(); }))
@@ -282,30 +302,30 @@ void dropMuteLists(std::vector<IncludeMap> &maps) {
 
 } // namespace
 
-Expected<MapFiles> readMapFiles(const Workspace &workspace, StringRef pattern,
-                                const Location &namedAt, unsigned jobs) {
-  Collector collector(workspace);
-  if (Error error = collector.collect(pattern, namedAt))
+Expected<MapFiles> readMapFiles(const Workspace &workspace, const NamedPath &pattern,
+                                unsigned jobs) {
+  MapFileFinder finder(workspace);
+  if (Error error = finder.find(pattern.text, pattern.namedAt))
     return error;
-  Reader reader(workspace.snapshot(), std::max(jobs, 1U));
-  readBestForms(collector.candidates, reader);
+  MapFileReader reader(workspace.snapshot(), std::max(jobs, 1U));
+  readBestFormats(finder.files, reader);
   if (!reader.errors.empty())
     return reader.errors.take();
 
-  MapFiles files{.pathsRead = std::move(collector.folders)};
-  const bool isOneFile = files.pathsRead.empty() && !collector.candidates.empty();
-  for (Candidate &candidate : collector.candidates) {
-    std::ranges::move(candidate.maps, std::back_inserter(files.maps));
-    files.pathsRead.push_back(std::move(candidate.path));
+  MapFiles result{.pathsRead = std::move(finder.folders)};
+  const bool isOneFile = result.pathsRead.empty() && !finder.files.empty();
+  for (MapFile &file : finder.files) {
+    std::ranges::move(file.maps, std::back_inserter(result.maps));
+    result.pathsRead.push_back(std::move(file.path));
   }
-  dropMuteLists(files.maps);
-  if (!files.maps.empty())
-    return files;
+  dropListsIfAllEmpty(result.maps);
+  if (!result.maps.empty())
+    return result;
   if (isOneFile)
     return errorAt(
-        {files.pathsRead.front()}, "the file holds no include map",
+        {result.pathsRead.front()}, "the file holds no include map",
         "name an include graph that Doxygen made: a .map, .svg, .dot, .xml or .html file");
-  return errorAt(namedAt, "there is no include map in " + inQuotes(pattern),
+  return errorAt(pattern.namedAt, "there is no include map in " + inQuotes(pattern.text),
                  "run Doxygen with EXTRACT_ALL = YES, and HAVE_DOT or GENERATE_XML = YES");
 }
 

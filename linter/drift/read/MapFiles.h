@@ -1,20 +1,21 @@
-// From the `maps` of a rule to the include maps in them.
+// Finds and reads the files that one entry of a rule's `maps` names.
 #pragma once
 
-#include "drift/read/IncludeMap.h"
-#include "workspace/Workspace.h"
+#include "drift/model/IncludeMap.h"
+#include "drift/read/NamedPath.h"
 
 namespace layerlint {
 
 struct MapFiles {
-  /// In the order of their paths.
+  /// Sorted by path.
   std::vector<IncludeMap> maps;
+  /// The files that were read and the folders that were searched.
   Strings pathsRead;
 };
 
-/// Reads a folder, a file or a glob, in the best form that each graph has. It is an error if there
-/// is no include map, or if one is cut off, empty or too large.
-Expected<MapFiles> readMapFiles(const Workspace &workspace, StringRef pattern,
-                                const Location &namedAt, unsigned jobs);
+/// Reads a folder, a file or a glob. A graph that was saved in several formats is read in the one
+/// that tells most. Fails if there is no include map, or if one is cut off, empty or too large.
+Expected<MapFiles> readMapFiles(const Workspace &workspace, const NamedPath &pattern,
+                                unsigned jobs);
 
 } // namespace layerlint

@@ -1,0 +1,19 @@
+// Reads the documents that a `drift` rule names into plain data.
+#pragma once
+
+#include "drift/model/Diagram.h"
+#include "drift/model/DoxygenRun.h"
+#include "drift/read/NamedPath.h"
+
+namespace layerlint {
+
+/// Fails if a document is missing or damaged, or if no map is about a file of this project.
+Expected<DoxygenDocs> readDoxygenDocs(const Workspace &workspace, const IncludeGraph &graph,
+                                      ArrayRef<NamedPath> maps,
+                                      const std::optional<NamedPath> &doxyfile, unsigned jobs);
+
+/// Fails if the file is missing or damaged, or if a node of a flowchart is not one of `groups`.
+Expected<Diagram> readDiagram(const Workspace &workspace, const NamedPath &named,
+                              ArrayRef<Group> groups);
+
+} // namespace layerlint
