@@ -91,7 +91,7 @@ Strings guessIncludeFlags(ArrayRef<std::string> files, std::set<std::string> mis
   return flags;
 }
 
-Strings foldSpellings(const std::set<std::string> &spellings) {
+Strings patternsForSpellings(const std::set<std::string> &spellings) {
   std::map<std::string, Strings> families;
   for (const StringRef spelling : spellings) {
     std::string family = patternFor(spelling);

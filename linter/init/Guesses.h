@@ -18,7 +18,7 @@ Strings guessIncludeFlags(ArrayRef<std::string> files, std::set<std::string> mis
 
 /// Patterns for `allow_missing` that match the spellings. Three or more from one folder or one
 /// generator become a single glob.
-Strings foldSpellings(const std::set<std::string> &spellings);
+Strings patternsForSpellings(const std::set<std::string> &spellings);
 
 /// `path` as a pattern. A character that globs reserve becomes `?`, as they have no escapes.
 std::string patternFor(StringRef path);

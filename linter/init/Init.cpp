@@ -1,6 +1,5 @@
 #include "init/Init.h"
 
-#include "drift/Drift.h"
 #include "findings/Ratchet.h"
 #include "init/Guesses.h"
 #include "init/Levels.h"
@@ -10,10 +9,11 @@
 namespace layerlint {
 namespace {
 
-/// Each guess is tried as the very config that would be written, so `check` sees what `init` saw.
-class InitRun {
+/// Works out a config step by step. Each step opens the project with the text of the config so far,
+/// so that a later `check` sees exactly what `init` saw.
+class Initializer {
 public:
-  explicit InitRun(ProjectOptions options)
+  explicit Initializer(ProjectOptions options)
       : options(std::move(options)), workspace(this->options.root) {
     this->options.needsRules = false;
     this->options.onMissingHeader = [this](StringRef name) { missing.insert(name.str()); };
@@ -33,7 +33,7 @@ public:
                      "run `init` in the project's top folder, or name that with --root");
     starter.exclude = guessExcludes(workspace, files);
 
-    if (Error error = settleMissingHeaders())
+    if (Error error = handleMissingHeaders())
       return error;
     findLayers();
     starter.docs = findDoxygenOutput(workspace);
@@ -72,7 +72,7 @@ private:
     return Error::success();
   }
 
-  Error adoptStarter() {
+  Error reopenProject() {
     Snapshot snapshot = workspace.snapshot();
     snapshot.setFile(options.config, formatStarter(starter));
     return Project::open(options, {snapshot}).moveInto(project);
@@ -80,12 +80,12 @@ private:
 
   Error scan() {
     missing.clear();
-    if (Error error = adoptStarter())
+    if (Error error = reopenProject())
       return error;
     return project->scan().moveInto(scanned);
   }
 
-  Error settleMissingHeaders() {
+  Error handleMissingHeaders() {
     if (Error error = scan())
       return error;
     const Strings flags = starter.builds.empty() ? guessIncludeFlags(files, missing) : Strings();
@@ -97,13 +97,13 @@ private:
     if (scanned.coverage.unresolved == 0)
       return Error::success();
 
-    // Those of skipped branches and unbuilt files do not make a run incomplete.
+    // A header that only skipped branches or unbuilt files name may be missing without harm.
     std::set<std::string> needed;
     for (const Edge &edge : scanned.graph.edges())
       if (edge.evidence == Evidence::Active && scanned.graph.isBlamable(edge.from) &&
           scanned.graph.file(edge.to).kind == FileKind::Outside && missing.contains(edge.spelling))
         needed.insert(edge.spelling);
-    starter.allowMissing = foldSpellings(needed);
+    starter.allowMissing = patternsForSpellings(needed);
     return scan();
   }
 
@@ -124,7 +124,7 @@ private:
   }
 
   Expected<Judgement> judge() {
-    if (Error error = adoptStarter())
+    if (Error error = reopenProject())
       return error;
     return project->judge(scanned);
   }
@@ -152,6 +152,8 @@ private:
 
 } // namespace
 
-Expected<InitResult> initProject(const ProjectOptions &options) { return InitRun(options).run(); }
+Expected<InitResult> initProject(const ProjectOptions &options) {
+  return Initializer(options).run();
+}
 
 } // namespace layerlint

@@ -9,7 +9,7 @@ namespace layerlint {
 struct InitResult {
   Starter starter;
   Strings ruleIds;
-  /// If it is not complete, no baseline was written.
+  /// If the scan was incomplete, no baseline was written.
   Coverage coverage;
   std::string baselinePath;
   size_t knownFindings = 0;

@@ -73,7 +73,7 @@ TEST_F(Init, KeepsTheNamedBuildAndSurvivesAwkwardNames) {
   write({{"my {app}/m.cpp", includes({"c++ 2.0/c.h"})}, {"my {app}/m.h", ""}, {"c++ 2.0/c.h", ""}});
   database({{"my {app}/m.cpp", "g++ -I. -c 'my {app}/m.cpp'"}});
   shell("mv build ../outside");
-  EXPECT_THAT(initialise({"init", "-p", "../outside"}), HasSubstr(R"(build: "../outside")"));
+  EXPECT_THAT(initialise({"init", "-p", "../outside"}), HasSubstr("build: ../outside\n"));
   EXPECT_THAT(brokenBy("c++ 2.0/x.cpp", "my {app}/m.h"), ElementsAre("layers"));
 }
 
