@@ -1,14 +1,17 @@
+// The `acyclic` rule: the files, or the parts that a capture divides them into, form no cycle.
 #include "checks/Check.h"
 #include "checks/PartCycles.h"
 #include "support/Paths.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
 
 namespace layerlint {
 namespace {
 
-/// Whether `inlines` holds the inline definitions of `header`: beside it, or as Boost has them, in
-/// a folder of details.
+/// Whether the file `inlines` is named as if it held the inline definitions of `header`. It may be
+/// beside the header or, as in Boost, in an impl/ or detail/ folder.
 bool holdsInlinesOf(StringRef inlines, StringRef header) {
   const StringRef folder = folderOf(inlines);
   const bool isBelow = llvm::is_contained({"impl", "detail"}, baseName(folder)) &&
@@ -21,43 +24,49 @@ bool holdsInlinesOf(StringRef inlines, StringRef header) {
           suffix == ("-inl" + extensionOf(header)).str());
 }
 
-std::vector<Finding> checkFileCycles(CheckContext &context) {
+std::vector<Finding> checkFileCycles(const AcyclicOptions &options, CheckContext &context) {
   const IncludeGraph &graph = context.graph;
-  const Selection selected = context.matcher.select(context.rule.from);
+  const Selection selected = context.selectors.select(options.files);
   std::vector<CycleEdge> cycles = findCycles(graph, context.commands, [&](EdgeId id) {
     const Edge &edge = graph.edge(id);
-    return context.usable.test(id) && (context.rule.isTransitive || (selected.contains(edge.from) &&
-                                                                     selected.contains(edge.to)));
+    return context.usableEdges.test(id) &&
+           (context.rule.isTransitive ||
+            (selected.contains(edge.from) && selected.contains(edge.to)));
   });
 
-  llvm::DenseSet<uint32_t> changedSets;
+  // Every file of a cycle group takes part in each of the group's findings.
+  std::map<uint32_t, std::vector<FileId>> filesOfGroup;
   for (const CycleEdge &cycle : cycles)
-    if (context.isChanged(graph.edge(cycle.edge).from))
-      changedSets.insert(cycle.set);
+    filesOfGroup[cycle.group].push_back(graph.edge(cycle.edge).from);
+  std::map<uint32_t, std::shared_ptr<const FileSet>> participants;
+  for (const auto &[group, files] : filesOfGroup)
+    participants[group] = context.participants(files);
 
   std::vector<Finding> findings;
   for (const CycleEdge &cycle : cycles) {
     const Edge &edge = graph.edge(cycle.edge);
     const std::string &from = graph.file(edge.from).name, &to = graph.file(edge.to).name;
-    const bool isPair = holdsInlinesOf(from, to) || holdsInlinesOf(to, from);
-    if (!isPair || cycle.cycle.size() > 2)
-      context.involve(cycle.edge);
-    if (isPair || !graph.isBlamable(edge.from) || !selected.contains(edge.from) ||
+    const bool isInlinePair = holdsInlinesOf(from, to) || holdsInlinesOf(to, from);
+    if (!isInlinePair || cycle.cycle.size() > 2)
+      context.markInvolved(cycle.edge);
+    if (isInlinePair || !graph.isBlamable(edge.from) || !selected.contains(edge.from) ||
         (cycle.evidence == Evidence::Inactive && context.ignoresInactive))
       continue;
     Finding &finding = findings.emplace_back(findingOnCycle(graph, cycle));
     finding.message =
         from + " includes " + (from == to ? "itself" : to + ", which leads back to it");
-    finding.touchesChange = changedSets.contains(cycle.set);
+    finding.participants = participants.at(cycle.group);
   }
   return findings;
 }
 
 } // namespace
 
-std::vector<Finding> checkAcyclic(CheckContext &context) {
-  return context.matcher.hasCapture(context.rule.from) ? checkPartCycles(context)
-                                                       : checkFileCycles(context);
+std::vector<Finding> check(const AcyclicOptions &options, CheckContext &context) {
+  if (context.selectors.hasCapture(options.files))
+    return checkPartCycles(options, context);
+  context.expectFilesIn(options.files, {Binding()});
+  return checkFileCycles(options, context);
 }
 
 } // namespace layerlint

@@ -1,15 +1,46 @@
 #include "checks/Check.h"
 
+#include "support/Limits.h"
+#include "support/Words.h"
+
+#include <llvm/ADT/STLExtras.h>
+
 namespace layerlint {
 
+std::vector<Binding> RuleContext::bindings(ArrayRef<const Selector *> capturing) const {
+  if (std::optional<std::vector<Binding>> all = selectors.bindings(capturing))
+    return std::move(*all);
+  errors.add(rule.location, "the captures of this rule are past the limit of " +
+                                counted(limits::CaptureValues, "combination"));
+  return {};
+}
+
+void CheckContext::expectFilesIn(const Selector &files, ArrayRef<Binding> allBindings) {
+  hasNoFileToCheck = llvm::all_of(allBindings, [&](const Binding &binding) {
+    return selectors.select(files, binding).blamableFiles().empty();
+  });
+}
+
+std::shared_ptr<const FileSet> CheckContext::participants(ArrayRef<FileId> files) const {
+  if (!request.recordsParticipants)
+    return nullptr;
+  // A sparse bit vector is a linked list, so it fills quickly only in order.
+  std::vector<FileId> sorted = files.vec();
+  llvm::sort(sorted);
+  auto set = std::make_shared<FileSet>();
+  for (const FileId file : sorted)
+    set->set(file);
+  return set;
+}
+
 Finding CheckContext::findingAbout(FileId file, FindingKind kind, const Twine &message) const {
-  auto has = [&](Evidence evidence) {
+  auto hasEdgeWith = [&](Evidence evidence) {
     auto matches = [&](EdgeId edge) { return graph.edge(edge).evidence == evidence; };
     return llvm::any_of(graph.edgesFrom(file), matches) ||
            llvm::any_of(graph.edgesInto(file), matches);
   };
-  const Evidence evidence =
-      !has(Evidence::Active) && has(Evidence::Inferred) ? Evidence::Inferred : Evidence::Active;
+  const bool isInferred = !hasEdgeWith(Evidence::Active) && hasEdgeWith(Evidence::Inferred);
+  const Evidence evidence = isInferred ? Evidence::Inferred : Evidence::Active;
   return {.kind = kind,
           .file = graph.file(file).name,
           .evidence = evidence,

@@ -1,49 +1,76 @@
-// The rule kinds that are pure functions of the graph.
+// The interface between the rule runner and the code of each rule kind.
 #pragma once
 
+#include "checks/Runner.h"
 #include "checks/routes/CommandIndex.h"
-#include "checks/select/Matcher.h"
-#include "findings/Finding.h"
+#include "checks/select/SelectorIndex.h"
 
 namespace layerlint {
 
-struct CheckContext {
+/// One rule, and the means to match its selectors against the project.
+struct RuleContext {
   const IncludeGraph &graph;
+  const Config &config;
   const Rule &rule;
-  Matcher &matcher;
+  SelectorIndex &selectors;
+  /// For what makes the rule unusable. Any error ends the run without findings.
+  ErrorList &errors;
+
+  /// The combinations of values that the selectors capture; a rule runs once for each. If there are
+  /// too many, this reports an error and returns none.
+  std::vector<Binding> bindings(ArrayRef<const Selector *> capturing) const;
+};
+
+/// What a rule kind's `check` works with.
+struct CheckContext : RuleContext {
+  const RunRequest &request;
   CommandIndex &commands;
+  /// For a check to add notes to. It returns its findings, and does not add them here.
+  Judgement &judgement;
+  /// Whether lines in skipped `#if` branches are ignored.
   bool ignoresInactive = false;
-  /// The edges that exist for this rule, after waivers, `unless_through` and `inactive: ignore`.
-  llvm::BitVector usable;
-  /// The files of a changed-file run; empty on a full run.
-  llvm::BitVector changed;
-  /// If not empty, the check sets the edges that its findings rest on.
-  llvm::BitVector involved;
+  /// The edges that count for this rule, after waivers, `unless_through` and `inactive: ignore`.
+  llvm::BitVector usableEdges;
+  /// If this is not empty, the check marks in it the edges that its findings depend on. That tells
+  /// the runner which waivers are in use.
+  llvm::BitVector involvedEdges;
+  /// Set by a check whose selectors leave it no file to look at.
+  bool hasNoFileToCheck = false;
 
+  /// Whether the edge is usable, and some compile command takes it.
   bool isTaken(EdgeId edge) const {
-    return usable.test(edge) && graph.edge(edge).evidence != Evidence::Inactive;
+    return usableEdges.test(edge) && graph.edge(edge).evidence != Evidence::Inactive;
   }
-  bool isChanged(FileId file) const { return !changed.empty() && changed.test(file); }
-  bool tracksParticipants() const { return !changed.empty() || !involved.empty(); }
-  void involve(EdgeId edge) {
-    if (!involved.empty())
-      involved.set(edge);
+  /// Whether anything needs to know the files or edges that take part in each finding.
+  bool tracksInvolvement() const { return request.recordsParticipants || !involvedEdges.empty(); }
+  void markInvolved(EdgeId edge) {
+    if (!involvedEdges.empty())
+      involvedEdges.set(edge);
   }
-  StringRef verb() const { return rule.isTransitive ? "reach" : "include"; }
+  /// Sets `hasNoFileToCheck` if `files` selects only excluded files, or none, under every binding.
+  void expectFilesIn(const Selector &files, ArrayRef<Binding> allBindings);
 
-  /// A finding on line 1, about the file as a whole.
+  /// The value for `Finding::participants`, which is null unless the run records participants.
+  std::shared_ptr<const FileSet> participants(ArrayRef<FileId> files) const;
+  /// Makes a finding about a file as a whole. It is placed on line 1.
   Finding findingAbout(FileId file, FindingKind kind, const Twine &message) const;
 };
 
-std::vector<Finding> checkForbid(CheckContext &context);
-std::vector<Finding> checkLayers(CheckContext &context);
-std::vector<Finding> checkIndependent(CheckContext &context);
-std::vector<Finding> checkAcyclic(CheckContext &context);
-std::vector<Finding> checkRequire(CheckContext &context);
-std::vector<Finding> checkLimit(CheckContext &context);
+// Each kind's `check` returns the findings of one rule. The runner fills in the rule's id and
+// severity, and applies the waivers.
+std::vector<Finding> check(const ForbidOptions &options, CheckContext &context);
+std::vector<Finding> check(const LayersOptions &options, CheckContext &context);
+std::vector<Finding> check(const IndependentOptions &options, CheckContext &context);
+std::vector<Finding> check(const AcyclicOptions &options, CheckContext &context);
+std::vector<Finding> check(const RequireOptions &options, CheckContext &context);
+std::vector<Finding> check(const LimitOptions &options, CheckContext &context);
+std::vector<Finding> check(const DriftOptions &options, CheckContext &context);
 
-/// Reports each pair of layers that share a file.
-void checkLayersAreApart(const IncludeGraph &graph, const Rule &rule, Matcher &matcher,
-                         ErrorList &errors);
+// A kind may also have a `validate`, which runs before any check and reports config errors that
+// depend on the project's files. `isFullyRead` is false if reading the config already gave errors.
+template <class Options>
+void validate(const Options &, const RuleContext &, bool /*isFullyRead*/) {}
+void validate(const LayersOptions &options, const RuleContext &context, bool isFullyRead);
+void validate(const IndependentOptions &options, const RuleContext &context, bool isFullyRead);
 
 } // namespace layerlint

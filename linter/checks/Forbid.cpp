@@ -1,32 +1,36 @@
-#include "checks/Trespasses.h"
+// The `forbid` rule: no `from` file may include a `to` file.
+#include "checks/ViolationFinder.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
 
-std::vector<Finding> checkForbid(CheckContext &context) {
-  const Rule &rule = context.rule;
-  const std::vector<Binding> bindings = context.matcher.bindings({&rule.from, &rule.to});
-  // With its captures left open, a negated pattern would take away too much.
-  const Selection anyTarget = context.matcher.select(rule.to);
-  const bool isExact = llvm::all_of(bindings, [](const Binding &b) { return b.empty(); });
-  Trespasses trespasses(context, FindingKind::Forbid,
-                        [&](EndpointId id) { return !isExact || anyTarget.contains(id); });
+std::vector<Finding> check(const ForbidOptions &options, CheckContext &context) {
+  const std::vector<Binding> bindings = context.bindings(options.selectors());
+  context.expectFilesIn(options.from, bindings);
+  // Without a binding, a negated pattern with a capture takes away the files of every value. So
+  // `anyTarget` holds all the targets only if the rule has no capture.
+  const Selection anyTarget = context.selectors.select(options.to);
+  const bool hasCapture = llvm::any_of(bindings, [](const Binding &b) { return !b.empty(); });
+  ViolationFinder finder(context, FindingKind::Forbid,
+                         [&](EndpointId id) { return hasCapture || anyTarget.contains(id); });
 
   for (const Binding &binding : bindings) {
-    const Selection from = context.matcher.select(rule.from, binding);
-    const Selection to = context.matcher.select(rule.to, binding);
+    const Selection from = context.selectors.select(options.from, binding);
+    const Selection to = context.selectors.select(options.to, binding);
     auto isFrom = [&](FileId id) { return context.graph.isBlamable(id) && from.contains(id); };
-    auto isForbidden = [&](EndpointId id) { return to.contains(id); };
-    auto headline = [&](const Edge &entry) {
-      return describe(rule.from, binding) + " may not " + context.verb().str() + " " +
+    auto isTarget = [&](EndpointId id) { return to.contains(id); };
+    auto message = [&](const Edge &entry) {
+      return describe(options.from, binding) + " may not " + context.rule.verb().str() + " " +
              context.graph.file(entry.to).name;
     };
-    const Ban ban{isFrom, isForbidden, isFrom, headline};
-    if (isExact || from.sizeBound() <= to.sizeBound())
-      trespasses.searchFrom(from.members(), ban);
+    const ForbiddenDependency dependency{isFrom, isTarget, isFrom, message};
+    if (!hasCapture || from.maxSize() <= to.maxSize())
+      finder.searchForward(from.members(), dependency);
     else
-      trespasses.searchBackFrom(to.members(), ban);
+      finder.searchBackward(to.members(), dependency);
   }
-  return trespasses.takeFindings();
+  return finder.takeFindings();
 }
 
 } // namespace layerlint

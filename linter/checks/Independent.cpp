@@ -1,27 +1,35 @@
-#include "checks/Trespasses.h"
-#include "checks/select/Partition.h"
+// The `independent` rule: no member may include another.
+#include "checks/Partition.h"
+#include "checks/ViolationFinder.h"
 
 namespace layerlint {
 
-std::vector<Finding> checkIndependent(CheckContext &context) {
-  const Partition members =
-      Partition::ofMembers(context.graph, context.matcher, context.rule.rows.front());
+std::vector<Finding> check(const IndependentOptions &options, CheckContext &context) {
+  const Partition members = Partition::ofMembers(context, options.members);
   auto isInAnyMember = [&](EndpointId id) { return members.partOf(id) != NoId; };
-  Trespasses trespasses(context, FindingKind::Independent, isInAnyMember);
+  ViolationFinder finder(context, FindingKind::Independent, isInAnyMember);
 
   for (uint32_t own = 0; own < members.parts().size(); ++own) {
     auto isOwn = [&](FileId id) {
       return context.graph.isBlamable(id) && members.partOf(id) == own;
     };
     auto isInOther = [&](EndpointId id) { return isInAnyMember(id) && members.partOf(id) != own; };
-    auto headline = [&](const Edge &entry) {
-      return members.parts()[own].name + " may not " + context.verb().str() + " " +
+    auto message = [&](const Edge &entry) {
+      return members.parts()[own].name + " may not " + context.rule.verb().str() + " " +
              context.graph.file(entry.to).name + ", as it must be independent of " +
              members.parts()[members.partOf(entry.endpoint)].name;
     };
-    trespasses.searchFrom(members.parts()[own].members, {isOwn, isInOther, isOwn, headline});
+    finder.searchForward(members.parts()[own].members, {isOwn, isInOther, isOwn, message});
   }
-  return trespasses.takeFindings();
+  return finder.takeFindings();
+}
+
+/// `independent: [src/backends/]` looks like a rule about the subfolders, but has one member.
+void validate(const IndependentOptions &options, const RuleContext &context, bool isFullyRead) {
+  if (isFullyRead && !context.rule.isOptional && options.members.size() == 1 &&
+      !context.selectors.hasCapture(options.members.front()))
+    context.errors.add(context.rule.location, "this rule has one member, so it could never fail",
+                       "list two members or more, or capture them, as in \"src/{name}/**\"");
 }
 
 } // namespace layerlint

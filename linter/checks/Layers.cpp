@@ -1,7 +1,11 @@
-#include "checks/Trespasses.h"
-#include "checks/select/Partition.h"
+// The `layers` rule: a layer may include only the layers below it.
+#include "checks/Partition.h"
+#include "checks/ViolationFinder.h"
 #include "support/Words.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <cassert>
 #include <set>
 
 namespace layerlint {
@@ -9,77 +13,96 @@ namespace {
 
 struct Layer {
   const Selector *selector;
-  /// 0 is the top; peers have one level.
+  /// The top level is 0. Peers have the same level.
   size_t level;
 };
 
-std::vector<Layer> layersOf(const Rule &rule) {
+std::vector<Layer> layersOf(const LayersOptions &options) {
   std::vector<Layer> layers;
-  for (const auto [level, row] : llvm::enumerate(rule.rows))
-    for (const Selector &selector : row)
+  for (const auto [level, peers] : llvm::enumerate(options.levels))
+    for (const Selector &selector : peers)
       layers.push_back({&selector, level});
   return layers;
 }
 
-std::vector<Binding> bindingsOfLayers(ArrayRef<Layer> layers, Matcher &matcher) {
-  std::vector<const Selector *> selectors;
-  for (const Layer &layer : layers)
-    selectors.push_back(layer.selector);
-  return matcher.bindings(selectors);
-}
-
-/// Returns the members that are in a higher layer already.
-std::vector<EndpointId> addLayer(Partition &partition, const Layer &layer, Matcher &matcher,
+/// Adds the layer's files as the next part. Returns those that an earlier layer already has.
+std::vector<EndpointId> addLayer(Partition &partition, const Layer &layer, SelectorIndex &selectors,
                                  const Binding &binding) {
   return partition.add({describe({layer.selector->front()}, binding), binding,
-                        matcher.select(*layer.selector, binding).members()});
+                        selectors.select(*layer.selector, binding).members()});
 }
 
 void searchLayers(CheckContext &context, ArrayRef<Layer> layers, const Partition &partition,
-                  Trespasses &trespasses) {
-  auto isLayered = [&](FileId id) {
+                  ViolationFinder &finder) {
+  assert(partition.parts().size() == layers.size() && "each layer is the part of the same index");
+  auto isInAnyLayer = [&](FileId id) {
     return context.graph.isBlamable(id) && partition.partOf(id) != NoId;
   };
   for (uint32_t own = 0; own < layers.size(); ++own) {
     auto isOwn = [&](FileId id) { return partition.partOf(id) == own; };
-    auto isAboveOrBeside = [&](EndpointId id) {
+    auto isHigherOrPeer = [&](EndpointId id) {
       const uint32_t other = partition.partOf(id);
       return other != NoId && other != own && layers[other].level <= layers[own].level;
     };
-    auto headline = [&](const Edge &entry) {
+    auto message = [&](const Edge &entry) {
       const uint32_t other = partition.partOf(entry.endpoint);
-      return "the layer " + partition.parts()[own].name + " may not " + context.verb().str() + " " +
-             context.graph.file(entry.to).name + ", which is in " +
+      return "the layer " + partition.parts()[own].name + " may not " + context.rule.verb().str() +
+             " " + context.graph.file(entry.to).name + ", which is in " +
              (layers[other].level == layers[own].level ? "its peer " : "the higher layer ") +
              partition.parts()[other].name;
     };
-    trespasses.searchFrom(partition.parts()[own].members,
-                          {isOwn, isAboveOrBeside, isLayered, headline});
+    finder.searchForward(partition.parts()[own].members,
+                         {isOwn, isHigherOrPeer, isInAnyLayer, message});
+  }
+}
+
+/// Reports one shared file for each pair of layers that overlap.
+void reportOverlaps(const LayersOptions &options, const RuleContext &context) {
+  const IncludeGraph &graph = context.graph;
+  const std::vector<Layer> layers = layersOf(options);
+  Partition partition(graph);
+  std::set<std::pair<uint32_t, size_t>> reported;
+  for (const Binding &binding : context.bindings(options.selectors())) {
+    partition.clear();
+    for (const auto [index, layer] : llvm::enumerate(layers)) {
+      for (const EndpointId id : addLayer(partition, layer, context.selectors, binding)) {
+        const File &file = graph.file(graph.endpoints()[id].file);
+        const uint32_t first = partition.partOf(id);
+        if ((file.kind == FileKind::Excluded && !file.scanned) ||
+            !reported.emplace(first, index).second)
+          continue;
+        context.errors.add(layer.selector->front().location,
+                           file.name + " is in two layers, " +
+                               inQuotes(partition.parts()[first].name) + " and " +
+                               inQuotes(partition.parts()[index].name),
+                           "take it out of one, with a group that has a '!' pattern");
+      }
+    }
   }
 }
 
 } // namespace
 
-std::vector<Finding> checkLayers(CheckContext &context) {
-  const std::vector<Layer> layers = layersOf(context.rule);
-  Trespasses trespasses(context, FindingKind::Layers, [](EndpointId) { return true; });
+std::vector<Finding> check(const LayersOptions &options, CheckContext &context) {
+  const std::vector<Layer> layers = layersOf(options);
+  ViolationFinder finder(context, FindingKind::Layers, [](EndpointId) { return true; });
   Partition partition(context.graph);
-  llvm::BitVector isAssigned(context.graph.endpoints().size());
-  for (const Binding &binding : bindingsOfLayers(layers, context.matcher)) {
+  llvm::BitVector isInALayer(context.graph.endpoints().size());
+  for (const Binding &binding : context.bindings(options.selectors())) {
     partition.clear();
     for (const Layer &layer : layers) {
-      addLayer(partition, layer, context.matcher, binding);
+      addLayer(partition, layer, context.selectors, binding);
       for (const EndpointId id : partition.parts().back().members)
-        isAssigned.set(id);
+        isInALayer.set(id);
     }
-    searchLayers(context, layers, partition, trespasses);
+    searchLayers(context, layers, partition, finder);
   }
 
-  std::vector<Finding> findings = trespasses.takeFindings();
+  std::vector<Finding> findings = finder.takeFindings();
   if (!context.rule.covers)
     return findings;
-  for (const FileId file : context.matcher.blamable(context.matcher.select(*context.rule.covers))) {
-    if (isAssigned.test(file))
+  for (const FileId file : context.selectors.select(*context.rule.covers).blamableFiles()) {
+    if (isInALayer.test(file))
       continue;
     findings.push_back(context.findingAbout(file, FindingKind::Unassigned,
                                             context.graph.file(file).name + " is in no layer"));
@@ -88,27 +111,15 @@ std::vector<Finding> checkLayers(CheckContext &context) {
   return findings;
 }
 
-void checkLayersAreApart(const IncludeGraph &graph, const Rule &rule, Matcher &matcher,
-                         ErrorList &errors) {
-  const std::vector<Layer> layers = layersOf(rule);
-  Partition partition(graph);
-  std::set<std::pair<uint32_t, size_t>> reported;
-  for (const Binding &binding : bindingsOfLayers(layers, matcher)) {
-    partition.clear();
-    for (const auto [index, layer] : llvm::enumerate(layers)) {
-      for (const EndpointId id : addLayer(partition, layer, matcher, binding)) {
-        const File &file = graph.file(graph.endpoints()[id].file);
-        const uint32_t first = partition.partOf(id);
-        if ((file.kind == FileKind::Excluded && !file.scanned) ||
-            !reported.emplace(first, index).second)
-          continue;
-        errors.add(layer.selector->front().location,
-                   file.name + " is in two layers, " + inQuotes(partition.parts()[first].name) +
-                       " and " + inQuotes(partition.parts()[index].name),
-                   "take it out of one, with a group that has a '!' pattern");
-      }
-    }
-  }
+void validate(const LayersOptions &options, const RuleContext &context, bool isFullyRead) {
+  const Rule &rule = context.rule;
+  if (isFullyRead && !rule.isOptional && !rule.covers && options.selectors().size() == 1)
+    context.errors.add(rule.location, "this rule has one layer, so it could never fail",
+                       "list two layers or more, or add `covers`");
+  // A group whose patterns were all refused selects every file, and so overlaps every layer.
+  if (llvm::none_of(context.config.groups,
+                    [](const GroupDefinition &group) { return group.selector->empty(); }))
+    reportOverlaps(options, context);
 }
 
 } // namespace layerlint

@@ -1,12 +1,16 @@
+// The `limit` rule: no file may include more than a given number of project files.
 #include "checks/Check.h"
 #include "support/Words.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
 #include <set>
 
 namespace layerlint {
 namespace {
 
-/// Where to cut first: the direct includes that bring in the most.
+/// Words a note that names the direct includes of `file` that bring in the most files.
 std::string heaviestIncludes(const IncludeGraph &graph, FileId file, RouteSearch &search,
                              EdgeTest counts) {
   std::vector<std::pair<size_t, FileId>> weights;
@@ -26,13 +30,16 @@ std::string heaviestIncludes(const IncludeGraph &graph, FileId file, RouteSearch
 
 } // namespace
 
-std::vector<Finding> checkLimit(CheckContext &context) {
+std::vector<Finding> check(const LimitOptions &options, CheckContext &context) {
   const IncludeGraph &graph = context.graph;
   const Rule &rule = context.rule;
   std::set<FileId> subjects;
-  for (const Binding &binding : context.matcher.bindings(&rule.from))
-    for (const FileId file : context.matcher.blamable(context.matcher.select(rule.from, binding)))
+  for (const Binding &binding : context.bindings(&options.files))
+    for (const FileId file : context.selectors.select(options.files, binding).blamableFiles())
       subjects.insert(file);
+  context.hasNoFileToCheck = subjects.empty();
+  // Inactive lines never count toward a limit, whatever the rule's `inactive` option says.
+  context.ignoresInactive = true;
 
   std::vector<Finding> findings;
   RouteSearch search(graph, RouteSearch::Direction::Forward);
@@ -42,26 +49,26 @@ std::vector<Finding> checkLimit(CheckContext &context) {
       return (rule.isTransitive || edge.from == file) && context.isTaken(id) &&
              graph.file(edge.to).kind != FileKind::Outside;
     };
-    // All commands together reach no less than each alone, so most files are cleared here.
+    // The union of all commands is quick to search and gives an upper bound, which clears most
+    // files.
     search.run(file, counts);
-    if (search.files().size() - 1 <= rule.mostIncludes)
+    if (search.files().size() - 1 <= options.maxIncludes)
       continue;
     const std::vector<FileId> reached =
         rule.isTransitive ? context.commands.reachedFrom(file, counts) : search.files().vec();
     const size_t count = reached.size() - 1;
-    if (count <= rule.mostIncludes)
+    if (count <= options.maxIncludes)
       continue;
 
     Finding &finding = findings.emplace_back(context.findingAbout(
         file, FindingKind::Limit,
         graph.file(file).name + (rule.isTransitive ? " reaches " : " includes ") +
-            counted(count, "project file") + ", and the limit is " + Twine(rule.mostIncludes)));
+            counted(count, "project file") + ", and the limit is " + Twine(options.maxIncludes)));
     finding.count = count;
-    for (const FileId id : context.tracksParticipants() ? reached : std::vector<FileId>()) {
-      finding.touchesChange |= context.isChanged(id);
+    finding.participants = context.participants(reached);
+    for (const FileId id : context.tracksInvolvement() ? ArrayRef(reached) : ArrayRef<FileId>())
       for (const EdgeId edge : llvm::make_filter_range(graph.edgesFrom(id), counts))
-        context.involve(edge);
-    }
+        context.markInvolved(edge);
     if (rule.isTransitive)
       finding.notes.push_back(heaviestIncludes(graph, file, search, counts));
   }

@@ -1,3 +1,4 @@
+// The `acyclic` rule with a capture, which is about cycles between parts such as folders.
 #pragma once
 
 #include "checks/Check.h"
@@ -5,10 +6,10 @@
 
 namespace layerlint {
 
-/// `acyclic` with a capture: the lines on a cycle between the captured parts.
-std::vector<Finding> checkPartCycles(CheckContext &context);
+/// Returns a finding for each line that lies on a cycle between the captured parts.
+std::vector<Finding> checkPartCycles(const AcyclicOptions &options, CheckContext &context);
 
-/// A finding on the cycle's first line, still without a message.
+/// Makes a finding on the cycle's first line. The caller adds the message.
 Finding findingOnCycle(const IncludeGraph &graph, const CycleEdge &cycle);
 
 } // namespace layerlint

@@ -1,71 +1,76 @@
+// The `require` rule: each `from` file must include a `to` file.
 #include "checks/Check.h"
 
 namespace layerlint {
 namespace {
 
-class Requirement {
+/// Decides whether a file includes, or for a transitive rule reaches, one of the required files.
+class RequirementChecker {
 public:
-  explicit Requirement(CheckContext &context)
-      : context(context), graph(context.graph), back(graph, RouteSearch::Direction::Backward),
-        forth(graph, RouteSearch::Direction::Forward) {}
+  explicit RequirementChecker(CheckContext &context)
+      : context(context), graph(context.graph), backward(graph, RouteSearch::Direction::Backward),
+        forward(graph, RouteSearch::Direction::Forward) {}
 
-  void demand(Selection wanted) {
-    to = std::move(wanted);
+  void setRequired(Selection files) {
+    required = std::move(files);
     hasSearched = false;
   }
 
-  /// A wanted file need not include itself.
+  /// A required file meets the requirement without including itself.
   bool isMetBy(FileId file) {
-    if (to.contains(file) || entryOf(file) != NoId)
+    if (required.contains(file) || edgeToRequired(file) != NoId)
       return true;
     if (!context.rule.isTransitive)
       return false;
     if (!std::exchange(hasSearched, true))
-      searchBack();
-    std::optional<Route> route = back.route(file);
+      searchBackward();
+    std::optional<Route> route = backward.route(file);
     if (!route)
       return false;
-    route->push_back(entryOf(graph.edge(route->back()).to));
+    route->push_back(edgeToRequired(graph.edge(route->back()).to));
     return context.commands.evidenceOf(*route) != Evidence::Inactive || isMetInSomeCommand(file);
   }
 
-  bool reachesChange(FileId file) {
-    forth.run(file, [&](EdgeId edge) {
+  /// The files that `file` includes, or reaches if the rule is transitive, and `file` itself.
+  ArrayRef<FileId> filesSeenBy(FileId file) {
+    forward.run(file, [&](EdgeId edge) {
       return context.isTaken(edge) && (context.rule.isTransitive || graph.edge(edge).from == file);
     });
-    return llvm::any_of(forth.files(), [&](FileId id) { return context.isChanged(id); });
+    return forward.files();
   }
 
 private:
-  bool enters(EdgeId edge) const {
-    return context.isTaken(edge) && to.contains(graph.edge(edge).endpoint);
+  bool entersRequired(EdgeId edge) const {
+    return context.isTaken(edge) && required.contains(graph.edge(edge).endpoint);
   }
 
-  EdgeId entryOf(FileId file) const {
+  /// The file's first edge to a required file, or `NoId`.
+  EdgeId edgeToRequired(FileId file) const {
     for (const EdgeId edge : graph.edgesFrom(file))
-      if (enters(edge))
+      if (entersRequired(edge))
         return edge;
     return NoId;
   }
 
-  void searchBack() {
+  void searchBackward() {
     std::vector<FileId> includers;
-    for (const EndpointId id : to.members())
+    for (const EndpointId id : required.members())
       for (const EdgeId edge : graph.edgesInto(graph.endpoints()[id].file))
-        if (enters(edge))
+        if (entersRequired(edge))
           includers.push_back(graph.edge(edge).from);
-    back.run(includers, [&](EdgeId edge) { return context.isTaken(edge); });
+    backward.run(includers, [&](EdgeId edge) { return context.isTaken(edge); });
   }
 
+  /// Searches command by command, for when no single command takes the shortest route.
   bool isMetInSomeCommand(FileId file) {
     auto leadsOn = [&](EdgeId edge) {
-      return context.isTaken(edge) && back.reached(graph.edge(edge).to);
+      return context.isTaken(edge) && backward.reached(graph.edge(edge).to);
     };
     bool isMet = false;
-    for (const CommandId command : context.commands.takersOutOf(file, leadsOn)) {
-      forth.run(file, [&](EdgeId edge) {
+    for (const CommandId command : context.commands.commandsLeaving(file, leadsOn)) {
+      forward.run(file, [&](EdgeId edge) {
         const bool isTaken = !isMet && context.commands.takes(command, edge);
-        isMet = isMet || (isTaken && enters(edge));
+        isMet = isMet || (isTaken && entersRequired(edge));
         return isTaken && leadsOn(edge);
       });
     }
@@ -74,28 +79,30 @@ private:
 
   CheckContext &context;
   const IncludeGraph &graph;
-  Selection to;
-  RouteSearch back, forth;
+  Selection required;
+  RouteSearch backward, forward;
   bool hasSearched = false;
 };
 
 } // namespace
 
-std::vector<Finding> checkRequire(CheckContext &context) {
-  const Rule &rule = context.rule;
+std::vector<Finding> check(const RequireOptions &options, CheckContext &context) {
+  const std::vector<Binding> bindings = context.bindings(options.selectors());
+  context.expectFilesIn(options.from, bindings);
   std::vector<Finding> findings;
-  Requirement requirement(context);
+  RequirementChecker checker(context);
   SparseSet reported;
-  for (const Binding &binding : context.matcher.bindings({&rule.from, &rule.to})) {
-    requirement.demand(context.matcher.select(rule.to, binding));
-    for (const FileId file : context.matcher.blamable(context.matcher.select(rule.from, binding))) {
-      if (requirement.isMetBy(file) || !reported.insert(file))
+  for (const Binding &binding : bindings) {
+    checker.setRequired(context.selectors.select(options.to, binding));
+    for (const FileId file : context.selectors.select(options.from, binding).blamableFiles()) {
+      if (checker.isMetBy(file) || !reported.insert(file))
         continue;
       findings.push_back(context.findingAbout(file, FindingKind::Require,
                                               context.graph.file(file).name + " must " +
-                                                  context.verb() + " " +
-                                                  describe(rule.to, binding, "or")));
-      findings.back().touchesChange = !context.changed.empty() && requirement.reachesChange(file);
+                                                  context.rule.verb() + " " +
+                                                  describe(options.to, binding, "or")));
+      if (context.request.recordsParticipants)
+        findings.back().participants = context.participants(checker.filesSeenBy(file));
     }
   }
   return findings;

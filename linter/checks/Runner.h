@@ -1,41 +1,47 @@
-// Runs a config's rules on a graph, and applies the waivers.
+// Runs a config's rules on an include graph, and applies the waivers to what they find.
 #pragma once
 
-#include "checks/select/Matcher.h"
+#include "config/Config.h"
 #include "findings/Finding.h"
 #include "graph/Coverage.h"
+#include "graph/Group.h"
 
 namespace layerlint {
 
+/// The input of `runRules`.
 struct RunRequest {
   const Workspace &workspace;
   const IncludeGraph &graph;
   const Config &config;
-  /// The files of a changed-file run, for `Finding::touchesChange`; empty on a full run.
-  llvm::BitVector changed;
+  /// Whether to fill `Finding::participants`, which only a changed-file run needs.
   bool recordsParticipants = false;
-  /// If the graph is not, a waiver that seems to hide nothing may yet be needed.
+  /// If the graph is incomplete, a waiver that seems to hide nothing may still be needed.
   bool isGraphComplete = true;
   unsigned jobs = 1;
 };
 
+/// The result of running all the rules, before the baseline is applied.
 struct Judgement {
-  /// Sorted, with fingerprints.
+  /// Sorted, and with their fingerprints set.
   std::vector<Finding> findings;
-  /// What the waivers hid.
+  /// The findings that waivers hid.
   std::vector<Finding> waived;
+  /// The files of each of the config's groups.
   std::vector<Group> groups;
 
+  /// How many Doxygen maps and diagrams were compared with the graph.
   size_t maps = 0;
+  /// What the rules could not decide, and remarks for the summary of the run.
   std::vector<Problem> undecided, notes;
-  /// The maps, Doxyfiles and diagrams, and the folders searched for them.
+  /// The maps, Doxyfiles and diagrams that were read, and the folders searched for them.
   Strings pathsRead;
 };
 
-/// Reports the faults of a config that show only beside the project's files.
+/// Reports the errors of a config that show only when it is compared with the project's files, such
+/// as a pattern that matches nothing. `runRules` does this too.
 void checkConfigAgainst(const IncludeGraph &graph, const Config &config, ErrorList &errors);
 
-/// An error means that the config or a map is unusable.
+/// An error means that the config, or a document that it names, is unusable.
 Expected<Judgement> runRules(const RunRequest &request);
 
 } // namespace layerlint

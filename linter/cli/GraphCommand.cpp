@@ -27,8 +27,9 @@ Expected<std::string> renderChosenGraph(const GraphOptions &options, const Proje
     return renderGraph(scanned.graph, options.format, std::nullopt, {});
 
   // Drift rules are left out, since the output may be redirected into the diagram that one reads.
-  Expected<Judgement> judgement =
-      project.judgeOnly(scanned, [](const Rule &rule) { return rule.kind != RuleKind::Drift; });
+  Expected<Judgement> judgement = project.judgeOnly(scanned, [](const Rule &rule) {
+    return !std::holds_alternative<DriftOptions>(rule.options);
+  });
   if (!judgement)
     return judgement.takeError();
   const auto groups =

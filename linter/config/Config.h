@@ -1,4 +1,4 @@
-// `.layerlint.yaml`, with everything that it extends.
+// The contents of `.layerlint.yaml`, merged with all the files and packs that it extends.
 #pragma once
 
 #include "config/Rule.h"
@@ -8,16 +8,11 @@ namespace layerlint {
 
 inline constexpr StringRef ConfigName = ".layerlint.yaml";
 
-struct GroupDefinition {
-  std::string name;
-  Selector selector;
-  Location location;
-};
-
+/// docs/config.md describes the keys that these fields come from.
 struct Config {
-  /// Empty if there is no config.
+  /// The config file, or an empty string if the project has none.
   std::string path;
-  /// It and the files that it extends.
+  /// The real paths of the config file and of the files that it extends.
   Strings filesRead;
 
   std::vector<LocatedText> builds;
@@ -27,24 +22,27 @@ struct Config {
   std::optional<LocatedText> baseline;
   bool ignoresInactive = false;
 
-  std::vector<GroupDefinition> groups;
-  /// Inherited ones first.
+  GroupTable groups;
+  /// Inherited rules come first.
   std::vector<Rule> rules;
-  /// Every rule, group and pattern could be read, so matching them can find only real faults.
+  /// False if an error kept a whole file, rule or set of groups from being read. Checking the rest
+  /// against the project would then report errors that only follow from the first one.
   bool isWhole = true;
 
   Strings ruleIds() const;
-  const GroupDefinition *group(StringRef name) const;
-  /// Whether `exclude` names the file, or a folder above it.
-  bool excludes(StringRef name) const;
+  /// Whether `exclude` names the file or a folder above it. `name` is relative to the root.
+  bool excludes(StringRef name) const { return selectsName(exclude, name); }
+  /// Whether `allow_missing` names the header. `spelling` has no quotes or angle brackets.
+  bool allowsMissing(StringRef spelling) const {
+    return selectsName(allowMissing, spelling, spelling);
+  }
+  /// Parses a pattern from the command line, which may name one of the config's groups.
+  Selector parseSelector(StringRef text, ErrorList &errors) const;
 };
 
-/// Adds every fault to `errors`, and returns what could be read.
+/// Reads the config file at `path`. Adds every error to `errors`, and returns what could be read.
 Config readConfig(const Workspace &workspace, StringRef path, ErrorList &errors);
+/// Like `readConfig`, but takes `text` as the content of the file.
 Config parseConfig(const Workspace &workspace, StringRef path, StringRef text, ErrorList &errors);
-
-const Strings &configKeys();
-/// The names that `extends` accepts.
-Strings builtinPacks();
 
 } // namespace layerlint

@@ -1,37 +1,36 @@
+// One entry of a config's `rules`.
 #pragma once
 
-#include "config/Selector.h"
+#include "config/RuleKinds.h"
 
 namespace layerlint {
 
-enum class RuleKind : uint8_t { Forbid, Layers, Independent, Acyclic, Require, Limit, Drift };
 enum class Severity : uint8_t { Error, Warning, Off };
 
 struct Rule {
   std::string id;
   Location location;
-  RuleKind kind = RuleKind::Forbid;
+  /// The rule's row in `ruleKinds`. It is the row whose `read` made `options`.
+  const RuleKind *kind = &ruleKinds().front();
+  KindOptions options;
+
   std::string why;
   Severity severity = Severity::Error;
   bool isTransitive = false;
-  /// Its patterns may match nothing.
+  /// Whether the rule's patterns are allowed to match no file.
   bool isOptional = false;
-  /// Unset, it follows the config.
+  /// Whether lines in skipped `#if` branches are ignored. If unset, the config's setting applies.
   std::optional<bool> ignoresInactive;
+  /// Routes that touch one of these files do not count.
   std::optional<Selector> unlessThrough;
-
-  /// `forbid` and `require` use both; `acyclic` and `limit` keep their files in `from`.
-  Selector from, to;
-  /// `layers`: top first, each row with its peers. `independent` and `acyclic`: one row of members.
-  std::vector<std::vector<Selector>> rows;
+  /// Each of these files must belong to one of the rule's layers.
   std::optional<Selector> covers;
-  size_t mostIncludes = 0;
 
-  std::vector<LocatedText> maps;
-  std::optional<LocatedText> doxyfile, diagram;
-
-  std::vector<const Selector *> selectors() const;
-  /// What it demands, such as "ui/** may not reach db/**".
+  /// Every selector of the rule, including `unlessThrough` and `covers`.
+  SelectorList selectors() const;
+  /// The word that messages use for a dependency under this rule.
+  StringRef verb() const { return isTransitive ? "reach" : "include"; }
+  /// Says what the rule demands, such as "ui/** may not reach db/**".
   std::string description() const;
 };
 

@@ -1,22 +1,20 @@
-// From the YAML of one rule to a `Rule`.
+// Reads the YAML of one rule into a `Rule`.
 #pragma once
 
 #include "config/Rule.h"
 
 namespace layerlint {
 
-/// In the order of `RuleKind`.
-const Strings &ruleKindKeys();
-/// What a rule may have beside its id and kind, and what `overrides` may change.
+/// The keys that a rule may have besides its id and its kind. `overrides` can change these.
 const Strings &ruleOptionKeys();
 
-/// Returns as much of a faulty rule as can be read, so that its other faults are found too.
-std::optional<Rule> readRule(const YamlReader &reader, const YamlNode &node);
+/// Returns as much of a faulty rule as can be read, so that its other errors are found too.
+std::optional<Rule> readRule(const ConfigReader &reader, const YamlNode &node);
 
-/// Applies the options that the map `node` has.
-void readRuleOptions(const YamlReader &reader, const YamlNode &node, Rule &rule);
+/// Sets those options of `rule` that the map `node` has a key for.
+void readRuleOptions(const ConfigReader &reader, const YamlNode &node, Rule &rule);
 
-/// Whether an `inactive` key says `ignore`.
+/// Reads the value of an `inactive` key: true for `ignore`, and false for `check`.
 std::optional<bool> readIgnoresInactive(const YamlReader &reader, const YamlNode &node);
 
 } // namespace layerlint

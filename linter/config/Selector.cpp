@@ -3,13 +3,14 @@
 #include "support/Limits.h"
 #include "support/Words.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
 namespace {
 
-Expected<Pattern> parseAnyPattern(const LocatedText &written, bool knowsGroups) {
+Expected<Pattern> parseAnyPattern(const LocatedText &written, bool allowsGroups) {
   auto refuse = [&](const Twine &cause, const Twine &help = "") {
     return errorAt(written.location,
                    "the pattern " + inQuotes(StringRef(written.text).take_front(80)) + " " + cause,
@@ -23,7 +24,7 @@ Expected<Pattern> parseAnyPattern(const LocatedText &written, bool knowsGroups) 
     if (!text.consume_back(">"))
       return refuse("has a '<' that is not closed");
     pattern.kind = Pattern::Kind::Header;
-  } else if (knowsGroups && isGroupName(text)) {
+  } else if (allowsGroups && isGroupName(text)) {
     pattern.kind = Pattern::Kind::Group;
     return pattern;
   }
@@ -31,7 +32,7 @@ Expected<Pattern> parseAnyPattern(const LocatedText &written, bool knowsGroups) 
     return refuse("is empty");
   if (text.contains('\\'))
     return refuse("has a backslash", "write / between folders, on every system");
-  if (pattern.kind == Pattern::Kind::Path && knowsGroups &&
+  if (pattern.kind == Pattern::Kind::Path && allowsGroups &&
       (text.starts_with('/') || text.starts_with("../")))
     return refuse("does not start inside the root",
                   "paths are relative to the root, and <name> matches a header outside it");
@@ -44,18 +45,59 @@ Expected<Pattern> parseAnyPattern(const LocatedText &written, bool knowsGroups) 
   return pattern;
 }
 
+/// Evaluates selectors for one file. It remembers the result of each group, since groups that use
+/// each other repeatedly would otherwise take exponential time.
+struct SelectorEvaluator {
+  bool isProjectFile;
+  llvm::function_ref<bool(const Pattern &)> matchesGlob;
+  llvm::SmallDenseMap<const Selector *, bool> groupResults{};
+
+  bool selects(const Selector &selector) {
+    auto anyMatches = [&](bool isNegated) {
+      return llvm::any_of(selector, [&](const Pattern &pattern) {
+        return pattern.isNegated == isNegated && matches(pattern);
+      });
+    };
+    const bool isAdded =
+        hasPlainPattern(selector) ? anyMatches(/*isNegated=*/false) : isProjectFile;
+    return isAdded && !anyMatches(/*isNegated=*/true);
+  }
+
+  bool matches(const Pattern &pattern) {
+    if (!pattern.group)
+      return matchesGlob(pattern);
+    if (const auto known = groupResults.find(pattern.group.get()); known != groupResults.end())
+      return known->second;
+    const bool isSelected = selects(*pattern.group);
+    return groupResults[pattern.group.get()] = isSelected;
+  }
+};
+
 } // namespace
+
+StringRef Pattern::nameToMatch(StringRef path, StringRef spelling) const {
+  if (kind == Kind::Group)
+    return "";
+  return kind == Kind::Path ? path : spelling;
+}
 
 bool isGroupName(StringRef text) {
   return !text.empty() && text.find_first_of("/.*{\\<!") == StringRef::npos;
 }
 
 Expected<Pattern> parsePattern(const LocatedText &written) {
-  return parseAnyPattern(written, true);
+  return parseAnyPattern(written, /*allowsGroups=*/true);
 }
 
-Expected<Pattern> parsePathPattern(const LocatedText &written) {
-  return parseAnyPattern(written, false);
+Expected<Pattern> parseGlobPattern(const LocatedText &written) {
+  return parseAnyPattern(written, /*allowsGroups=*/false);
+}
+
+Expected<Pattern> parseExcludePattern(const LocatedText &written) {
+  Expected<Pattern> pattern = parseGlobPattern(written);
+  if (pattern)
+    pattern->glob.matchBelowNamedFolders();
+  return pattern;
 }
 
 Selector readSelector(const YamlReader &reader, const YamlNode &node) {
@@ -77,6 +119,23 @@ Selector readSelector(const YamlReader &reader, const YamlNode &node) {
   return selector;
 }
 
+bool hasPlainPattern(const Selector &selector) {
+  return llvm::any_of(selector, [](const Pattern &pattern) { return !pattern.isNegated; });
+}
+
+bool evaluateSelector(const Selector &selector, bool isProjectFile,
+                      llvm::function_ref<bool(const Pattern &)> matches) {
+  return SelectorEvaluator{isProjectFile, matches}.selects(selector);
+}
+
+bool selectsName(const Selector &selector, StringRef path, StringRef spelling) {
+  return hasPlainPattern(selector) &&
+         evaluateSelector(selector, /*isProjectFile=*/true, [&](const Pattern &pattern) {
+           const StringRef name = pattern.nameToMatch(path, spelling);
+           return !name.empty() && pattern.glob.matches(name);
+         });
+}
+
 std::vector<Selector> splitMembers(const Selector &all) {
   std::vector<Selector> members;
   for (const Pattern &plain : all) {
@@ -86,15 +145,6 @@ std::vector<Selector> splitMembers(const Selector &all) {
                   [](const Pattern &pattern) { return pattern.isNegated; });
   }
   return members;
-}
-
-bool matchesPlainly(const Selector &selector, StringRef name) {
-  auto anyMatches = [&](bool isNegated) {
-    return llvm::any_of(selector, [&](const Pattern &pattern) {
-      return pattern.isNegated == isNegated && pattern.glob.matches(name);
-    });
-  };
-  return anyMatches(false) && !anyMatches(true);
 }
 
 std::string describe(const Selector &selector, const Binding &binding, StringRef conjunction) {
@@ -107,13 +157,13 @@ std::string describe(const Selector &selector, const Binding &binding, StringRef
         text.replace(at, name.size() + 2, value);
     (pattern.isNegated ? negated : plain).push_back(std::move(text));
   }
-  constexpr size_t MostShown = 3;
+  constexpr size_t MaxShown = 3;
   if (plain.empty() && !negated.empty())
-    return "files outside " + listed(negated, MostShown);
+    return "files outside " + listed(negated, MaxShown);
   const std::string start = plain.empty() || plain == Strings{"**"}
                                 ? "project files"
-                                : listed(plain, MostShown, conjunction);
-  return negated.empty() ? start : start + " (except " + listed(negated, MostShown) + ")";
+                                : listed(plain, MaxShown, conjunction);
+  return negated.empty() ? start : start + " (except " + listed(negated, MaxShown) + ")";
 }
 
 std::string valuesOf(const Binding &binding) {

@@ -1,57 +1,82 @@
-// How a config names files: globs, outside headers and groups, added and subtracted.
+// A selector is how a config names files: a list of globs, `<header>` spellings and groups, each of
+// which adds files or, with a leading `!`, takes them away.
 #pragma once
 
 #include "config/YamlReader.h"
 #include "support/Glob.h"
 
 #include <map>
+#include <memory>
 
 namespace layerlint {
 
+struct Pattern;
+
+/// Selects what its plain patterns match, less what its negated ones match. If it has no plain
+/// pattern, it starts from every project file.
+using Selector = std::vector<Pattern>;
+
+/// One entry of a selector.
 struct Pattern {
   enum class Kind : uint8_t {
-    /// A glob over project names.
+    /// A glob over the paths of files, relative to the root.
     Path,
-    /// `<glob>`, over the spellings of headers that are not the project's.
+    /// `<glob>`, over the spellings of headers that are not the project's own.
     Header,
+    /// The name of a group.
     Group,
   };
 
   Kind kind = Kind::Path;
   bool isNegated = false;
-  /// As written, without its `!`.
+  /// The pattern as written, without its `!`.
   std::string text;
   Glob glob;
+  /// The selector of the group that `text` names, once `GroupTable::resolve` has found one. It
+  /// then takes the place of `glob`.
+  std::shared_ptr<const Selector> group;
   Location location;
+
+  /// Picks the name of a file that `glob` applies to. An empty name never matches.
+  StringRef nameToMatch(StringRef path, StringRef spelling) const;
 };
 
-/// The union of the plain patterns, less the negated ones. With no plain pattern, it starts from
-/// every project file.
-using Selector = std::vector<Pattern>;
-
-/// A value for each capture name.
+/// The value of each capture, such as "net" for the `{module}` of `src/{module}/**`.
 using Binding = std::map<std::string, std::string>;
 
+/// Whether `text` has the form of a group's name, and not that of a path or a glob.
 bool isGroupName(StringRef text);
 
+/// Parses a pattern of a rule or a group, where a bare word is the name of a group.
 Expected<Pattern> parsePattern(const LocatedText &written);
+/// Parses an entry of `allow_missing`, where a bare word is a glob too.
+Expected<Pattern> parseGlobPattern(const LocatedText &written);
+/// Parses an entry of `exclude`: a glob that may also name a folder without the final `/`.
+Expected<Pattern> parseExcludePattern(const LocatedText &written);
 
-/// For `exclude` and `allow_missing`, where a bare word need not be a group.
-Expected<Pattern> parsePathPattern(const LocatedText &written);
-
+/// Reads a pattern or a list of patterns, and leaves their group names unresolved.
 Selector readSelector(const YamlReader &reader, const YamlNode &node);
 
-/// Each plain pattern as a selector of its own, followed by all the negated ones.
+bool hasPlainPattern(const Selector &selector);
+
+/// Decides whether `selector` selects one file. This is the only place that gives meaning to
+/// negation and groups. `matches` tells whether a pattern that is not a group matches the file.
+bool evaluateSelector(const Selector &selector, bool isProjectFile,
+                      llvm::function_ref<bool(const Pattern &)> matches);
+
+/// Evaluates a selector for a file that is known only by name, as it is before the graph is built.
+/// Here a selector with no plain pattern selects nothing.
+bool selectsName(const Selector &selector, StringRef path, StringRef spelling = "");
+
+/// Makes one selector of each plain pattern, followed by all the negated ones.
 std::vector<Selector> splitMembers(const Selector &all);
 
-/// Whether a plain pattern matches `name`, and no negated one does. Knows no groups.
-bool matchesPlainly(const Selector &selector, StringRef name);
-
-/// For messages: "ui/**", or "db except db/api.h". Captures show their values in `binding`.
+/// Words a selector for a message, such as "db/ (except db/api.h)". Captures are replaced by their
+/// values in `binding`.
 std::string describe(const Selector &selector, const Binding &binding = {},
                      StringRef conjunction = "and");
 
-/// "net", or with two captures "net/http".
+/// Joins the values with slashes, as in "net/http".
 std::string valuesOf(const Binding &binding);
 
 } // namespace layerlint

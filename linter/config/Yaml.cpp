@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/YAMLTraits.h>
 #include <yaml-cpp/anchor.h>
 #include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
@@ -20,6 +21,7 @@ namespace {
 
 constexpr StringRef QuoteHelp = "put it in quotes: YAML has its own use for !, *, &, {, [ and @";
 
+/// Builds a tree of `YamlNode` from the events of yaml-cpp's parser.
 class TreeBuilder final : public YAML::EventHandler {
   using Kind = YamlNode::Kind;
 
@@ -44,7 +46,7 @@ public:
     const auto found = anchors.find(anchor);
     if (found == anchors.end())
       throw YAML::ParserException(mark, "this alias lies inside its own anchor");
-    spend(found->second, open.size(), mark);
+    countAliasCopy(found->second, open.size(), mark);
     finish(found->second, YAML::NullAnchor);
   }
 
@@ -63,7 +65,7 @@ public:
 private:
   static unsigned lineOf(const YAML::Mark &mark) { return unsigned(mark.line + 1); }
 
-  /// An unquoted `!pattern` is a tag to YAML, and would silently become an empty string.
+  /// Refuses custom tags. YAML reads an unquoted `!pattern` as a tag on an empty string.
   bool acceptsTag(const YAML::Mark &mark, StringRef tag) {
     if (tag == "?" || tag == "!" || tag.empty() || tag == "tag:yaml.org,2002:str" ||
         tag == "tag:yaml.org,2002:seq" || tag == "tag:yaml.org,2002:map")
@@ -78,15 +80,16 @@ private:
                                             counted(limits::Nesting, "level"));
   }
 
-  /// Long strings count as several values, so that copies are bounded in bytes too.
-  void spend(const YamlNode &node, size_t depth, const YAML::Mark &mark) {
+  /// Counts the values that an alias copies, and stops the parse at the limit. A long string counts
+  /// as several values, so that the bytes are bounded too.
+  void countAliasCopy(const YamlNode &node, size_t depth, const YAML::Mark &mark) {
     limitDepth(depth, mark);
     aliasedValues += 1 + (node.text.size() + node.key.size()) / 256;
     if (aliasedValues > limits::YamlAliasedValues)
       throw YAML::ParserException(mark, "aliases expand past the limit of " +
                                             counted(limits::YamlAliasedValues, "value"));
     for (const YamlNode &child : node.children)
-      spend(child, depth + 1, mark);
+      countAliasCopy(child, depth + 1, mark);
   }
 
   void start(Kind kind, const YAML::Mark &mark, StringRef tag, YAML::anchor_t anchor) {
@@ -98,12 +101,13 @@ private:
     auto [node, anchor] = std::move(open.back());
     open.pop_back();
     if (node.is(Kind::Map))
-      pairUp(node);
+      pairKeysWithValues(node);
     finish(std::move(node), anchor);
   }
 
-  /// The children of an open map are its keys and values in turn.
-  void pairUp(YamlNode &map) {
+  /// While a map is being parsed, its children alternate between keys and values. This leaves only
+  /// the values, each with its key, and applies `<<` merges.
+  void pairKeysWithValues(YamlNode &map) {
     std::vector<YamlNode> items = std::exchange(map.children, {}), merged;
     llvm::StringMap<unsigned> lines;
     for (size_t i = 0; i + 1 < items.size(); i += 2) {
@@ -120,7 +124,7 @@ private:
       } else {
         value.key = key.text;
         value.keyLine = key.line;
-        // An empty value is marked where the next token starts.
+        // yaml-cpp gives an empty value the line of the next token, which would mislead.
         value.line = value.is(Kind::Null) ? key.line : value.line;
         map.children.push_back(std::move(value));
       }
@@ -152,6 +156,7 @@ private:
 
   std::string path;
   ErrorList &errors;
+  /// The lists and maps that have started but not ended, outermost first.
   std::vector<std::pair<YamlNode, YAML::anchor_t>> open;
   std::map<YAML::anchor_t, YamlNode> anchors;
   size_t aliasedValues = 0;
@@ -165,8 +170,8 @@ bool hasNoBreakSpaceAsSyntax(StringRef content) {
          (value.starts_with(NoBreakSpace) && key.find_first_of(" #\"'") == StringRef::npos);
 }
 
-/// Faults that yaml-cpp would misread, or would explain in words that point elsewhere.
-Error screenYamlLines(StringRef text, const std::string &path) {
+/// Finds mistakes that yaml-cpp would misread silently, or report with a misleading message.
+Error checkYamlLines(StringRef text, const std::string &path) {
   unsigned number = 0;
   for (const StringRef line : llvm::split(text, '\n')) {
     const Location location{path, ++number};
@@ -203,7 +208,7 @@ const YamlNode *YamlNode::find(StringRef name) const {
 }
 
 YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors) {
-  if (Error error = screenYamlLines(text, path.str())) {
+  if (Error error = checkYamlLines(text, path.str())) {
     errors.add(std::move(error));
     return {YamlNode::Kind::Invalid};
   }
@@ -215,7 +220,7 @@ YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors) {
     // Some stray tokens make yaml-cpp yield empty documents for ever, so no third is asked for.
     if (parser.HandleNextDocument(second) && (parser || !second.root.is(YamlNode::Kind::Null)))
       errors.add({path.str(), second.root.line}, "a second YAML document starts here",
-                 "remove the '---' or the stray text, or mend the indentation");
+                 "remove the '---' or the stray text, or fix the indentation");
   } catch (const YAML::Exception &error) {
     const unsigned lastLine = lineAt(text, text.rtrim().size());
     const unsigned line = std::min(unsigned(std::max(error.mark.line, 0)) + 1, lastLine);
@@ -229,9 +234,12 @@ YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors) {
 }
 
 std::string yamlScalar(StringRef text) {
-  // A flow sequence is the context in which the most characters need quotes.
+  // Other YAML tools would read these words as booleans or numbers unless they are quoted.
+  const bool isAmbiguous = llvm::yaml::parseBool(text) || llvm::yaml::isNumeric(text);
+  // The emitter is given a flow list, where the most characters need quotes.
   YAML::Emitter emitter;
-  emitter << YAML::Flow << YAML::BeginSeq << text.str() << YAML::EndSeq;
+  emitter << YAML::Flow << YAML::BeginSeq << (isAmbiguous ? YAML::DoubleQuoted : YAML::Auto)
+          << text.str() << YAML::EndSeq;
   return StringRef(emitter.c_str(), emitter.size()).drop_front().drop_back().str();
 }
 

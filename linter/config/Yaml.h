@@ -1,5 +1,5 @@
-// YAML as a plain tree that knows its lines. yaml-cpp's own tree keeps duplicate keys without a
-// word, ignores `<<`, and lets aliases form loops.
+// Parses YAML into a plain tree with line numbers. yaml-cpp's own tree is not used, because it
+// silently accepts duplicate keys, ignores `<<` merge keys, and lets aliases form loops.
 #pragma once
 
 #include "support/InputError.h"
@@ -15,18 +15,21 @@ struct YamlNode {
   std::string text;
   /// The items of a list, or the values of a map.
   std::vector<YamlNode> children;
-  /// Set for a value of a map.
+  /// If the node is a value in a map: its key, and the line of that key.
   std::string key;
   unsigned keyLine = 0;
 
   bool is(Kind wanted) const { return kind == wanted; }
+  /// Returns the value of the key `name`, or null if this is not a map with that key.
   const YamlNode *find(StringRef name) const;
 };
 
-/// Returns an `Invalid` node if the syntax is broken. Other faults leave the rest readable.
+/// Returns an `Invalid` node if the syntax is broken. After other errors, such as a duplicate key,
+/// the rest of the tree is still usable.
 YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors);
 
-/// `text` as a scalar that reads back the same in any context, quoted only if it has to be.
+/// Writes `text` as a YAML string on one line, valid inside `[ ]` and `{ }` too. It is quoted only
+/// if it has to be.
 std::string yamlScalar(StringRef text);
 
 } // namespace layerlint

@@ -9,11 +9,12 @@
 namespace layerlint {
 namespace {
 
-StringRef shapeName(YamlNode::Kind kind) {
+StringRef kindName(YamlNode::Kind kind) {
   static constexpr std::array<StringRef, 5> Names{"empty", "a single value", "a list", "a map", ""};
   return Names[size_t(kind)];
 }
 
+/// Names a node in a message: as `what` if that is given, and else by its key.
 std::string subjectOf(const YamlNode &node, StringRef what) {
   if (!what.empty())
     return what.str();
@@ -22,13 +23,13 @@ std::string subjectOf(const YamlNode &node, StringRef what) {
 
 } // namespace
 
-Location YamlReader::placeOfKey(const YamlNode &node) const {
+Location YamlReader::locationOfKey(const YamlNode &node) const {
   return {path, node.keyLine != 0 ? node.keyLine : node.line};
 }
 
 void YamlReader::refuse(const YamlNode &node, const Twine &cause, const Twine &help) const {
   if (!node.is(YamlNode::Kind::Invalid))
-    errors.add(placeOfKey(node), cause, help);
+    errors.add(locationOfKey(node), cause, help);
 }
 
 bool YamlReader::expect(const YamlNode &node, YamlNode::Kind kind, StringRef what) const {
@@ -36,7 +37,7 @@ bool YamlReader::expect(const YamlNode &node, YamlNode::Kind kind, StringRef wha
     return true;
   const bool mayBePattern = kind == YamlNode::Kind::Text && node.is(YamlNode::Kind::Map);
   refuse(node,
-         subjectOf(node, what) + " must be " + shapeName(kind) + ", but is " + shapeName(node.kind),
+         subjectOf(node, what) + " must be " + kindName(kind) + ", but is " + kindName(node.kind),
          mayBePattern ? "put it in quotes if it starts with { or has a colon" : "");
   return false;
 }
@@ -50,7 +51,7 @@ bool YamlReader::expectMap(const YamlNode &node, ArrayRef<std::string> keys, Str
     // In `{from: a, b}` and `{why: one, two}`, the comma ends the value.
     const bool followsComma = value.is(YamlNode::Kind::Null) && value.keyLine == node.line &&
                               &value != &node.children.front();
-    errors.add(placeOfKey(value),
+    errors.add(locationOfKey(value),
                "unknown key " + inQuotes(value.key) + " in " + subjectOf(node, what),
                suggestion(value.key, keys,
                           followsComma ? "a comma ends a value here: use quotes, or [ ] for a list"
@@ -73,7 +74,7 @@ bool YamlReader::expectVersion(const YamlNode &root, unsigned version) const {
 std::optional<LocatedText> YamlReader::text(const YamlNode &node) const {
   if (!expect(node, YamlNode::Kind::Text))
     return std::nullopt;
-  return LocatedText{node.text, placeOf(node)};
+  return LocatedText{node.text, locationOf(node)};
 }
 
 void YamlReader::collectTexts(const YamlNode &node, const YamlNode &top,
@@ -90,7 +91,7 @@ void YamlReader::collectTexts(const YamlNode &node, const YamlNode &top,
   if (node.text.empty())
     refuse(node, subjectOf(node, what) + " is empty");
   else
-    all.push_back({node.text, placeOf(node)});
+    all.push_back({node.text, locationOf(node)});
 }
 
 std::vector<LocatedText> YamlReader::texts(const YamlNode &node) const {
@@ -129,6 +130,13 @@ std::optional<size_t> YamlReader::number(const YamlNode &node) const {
     return value;
   refuse(node, inQuotes(node.key) + " must be a whole number, not " + inQuotes(node.text));
   return std::nullopt;
+}
+
+bool hasMisspeltKey(const YamlNode &map, ArrayRef<std::string> wanted,
+                    ArrayRef<std::string> known) {
+  return llvm::any_of(map.children, [&](const YamlNode &value) {
+    return !llvm::is_contained(known, value.key) && nearest(value.key, wanted);
+  });
 }
 
 } // namespace layerlint

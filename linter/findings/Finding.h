@@ -128,8 +128,6 @@ struct Finding {
   /// shows the finding if one of them has changed. Filled only on request, and shared between
   /// findings that have the same participants.
   std::shared_ptr<const FileSet> participants;
-  /// A changed file takes part in it other than by holding it.
-  bool touchesChange = false;
 
   /// A finding on an `#include` line, with that line's file, position, target and evidence.
   static Finding at(const IncludeGraph &graph, EdgeId edge, FindingKind kind);

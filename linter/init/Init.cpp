@@ -118,7 +118,7 @@ private:
     // Only listed files count: one that git ignores may be absent from the next checkout.
     std::vector<FileId> shipped;
     for (const std::string &name : files)
-      if (const std::optional<FileId> file = graph.find(name); file && !matchesPlainly(tests, name))
+      if (const std::optional<FileId> file = graph.find(name); file && !selectsName(tests, name))
         shipped.push_back(*file);
     starter.levels = arrangeInLevels(graph, findMainFolders(graph, shipped));
   }

@@ -128,7 +128,7 @@ Expected<ScanResult> Project::scan() const {
   options.mayBeMissing = [&](StringRef spelling) {
     if (settings.onMissingHeader)
       settings.onMissingHeader(spelling);
-    return matchesPlainly(configuration.allowMissing, spelling);
+    return configuration.allowsMissing(spelling);
   };
   Expected<ScanResult> result = scanProject(files, build, options);
   if (!result)

@@ -1,36 +1,24 @@
 #include "project/Why.h"
 
 #include "checks/select/PatternCheck.h"
-#include "config/GroupCheck.h"
 
 namespace layerlint {
 namespace {
 
-Selector selectorFromWord(const Config &config, const std::string &word, ErrorList &errors) {
-  Expected<Pattern> pattern = parsePattern({word});
-  if (!pattern) {
-    errors.add(pattern.takeError());
-    return {};
-  }
-  Selector selector{std::move(*pattern)};
-  checkGroupNames(config, selector, errors);
-  return selector;
-}
-
 Expected<std::vector<CutLine>> cutBetween(const IncludeGraph &graph, const Config &config,
                                           const Selector &from, const Selector &to) {
-  Matcher matcher(graph, config);
+  SelectorIndex selectors(graph);
   ErrorList errors;
   for (const Selector *selector : {&from, &to})
-    checkPatterns(graph, matcher, *selector, "patterns start at the root", errors);
-  const std::vector<FileId> starts = matcher.blamable(matcher.select(from));
+    reportUnmatchedPatterns(selectors, *selector, "patterns start at the root", errors);
+  const std::vector<FileId> starts = selectors.select(from).blamableFiles();
   if (errors.empty() && starts.empty())
     errors.add({}, describe(from) + " names no file that a route can start in",
                "excluded files and outside headers are not scanned alone");
   if (!errors.empty())
     return errors.take();
 
-  const Selection targets = matcher.select(to);
+  const Selection targets = selectors.select(to);
   auto mayTake = [&](EdgeId edge) {
     return !config.ignoresInactive || graph.edge(edge).evidence != Evidence::Inactive;
   };
@@ -43,8 +31,8 @@ Expected<std::vector<CutLine>> cutBetween(const IncludeGraph &graph, const Confi
 Expected<WhyResult> findCut(const Project &project, const std::string &from,
                             const std::string &to) {
   ErrorList errors;
-  const Selector sources = selectorFromWord(project.config(), from, errors);
-  const Selector targets = selectorFromWord(project.config(), to, errors);
+  const Selector sources = project.config().parseSelector(from, errors);
+  const Selector targets = project.config().parseSelector(to, errors);
   if (!errors.empty())
     return errors.take();
 

@@ -41,7 +41,8 @@ Expected<SmallVector<StringRef>> splitAtAlternatives(StringRef pattern) {
 
 } // namespace
 
-/// Backtracks, but never twice into a position that led nowhere, so time stays polynomial.
+/// Matches one alternative against one path by backtracking. It remembers the positions that
+/// failed, which keeps the time polynomial.
 class Glob::Search {
 public:
   Search(ArrayRef<Piece> pieces, StringRef path, size_t captureCount,
@@ -52,13 +53,14 @@ public:
   }
 
   bool run() {
-    from(0, 0);
+    matchFrom(0, 0);
     return accepted;
   }
 
 private:
-  /// Whether the pieces from `index` on fit the path from `at` on, repeated captures aside.
-  bool from(size_t index, size_t at) {
+  /// Whether the pieces from `index` on match the path from `at` on. That a repeated capture has
+  /// the same value each time is checked later, in `report`.
+  bool matchFrom(size_t index, size_t at) {
     if (index == pieces.size())
       return at == path.size() && report();
     const auto state = unsigned(index * (path.size() + 1) + at);
@@ -75,7 +77,7 @@ private:
     const Piece &piece = pieces[index];
     const StringRef rest = path.drop_front(at);
     if (piece.kind == Kind::Literal)
-      return rest.starts_with(piece.text) && from(index + 1, at + piece.text.size());
+      return rest.starts_with(piece.text) && matchFrom(index + 1, at + piece.text.size());
 
     const bool crossesSegments = piece.kind == Kind::Segments || piece.kind == Kind::Rest;
     size_t longest = crossesSegments ? rest.size() : std::min(rest.find('/'), rest.size());
@@ -90,14 +92,14 @@ private:
       if (piece.kind == Kind::Segments && length > 0 && rest[length - 1] != '/')
         continue;
       spans[index] = rest.take_front(length);
-      fits = from(index + 1, at + length) || fits;
+      fits = matchFrom(index + 1, at + length) || fits;
     }
     return fits;
   }
 
   bool hasEnough() const {
-    constexpr size_t MostWays = 1000;
-    return ways >= MostWays || (accepted && !found);
+    constexpr size_t MaxWays = 1000;
+    return ways >= MaxWays || (accepted && !found);
   }
 
   bool report() {
@@ -202,6 +204,20 @@ Expected<Glob> Glob::parse(StringRef pattern) {
     glob.prefix.erase(std::ranges::mismatch(glob.prefix, start).in1, glob.prefix.end());
   }
   return glob;
+}
+
+void Glob::matchBelowNamedFolders() {
+  for (std::vector<Piece> pieces : std::vector(alternatives)) {
+    const size_t count = pieces.size();
+    const bool endsInPlainName = pieces.back().kind == Piece::Kind::Literal &&
+                                 (count == 1 || StringRef(pieces.back().text).contains('/') ||
+                                  pieces[count - 2].kind == Piece::Kind::Segments);
+    if (!endsInPlainName)
+      continue;
+    pieces.back().text += '/';
+    pieces.push_back({Piece::Kind::Rest});
+    alternatives.push_back(std::move(pieces));
+  }
 }
 
 bool Glob::matches(StringRef path) const {

@@ -1,3 +1,4 @@
+// The glob patterns of a config. `llvm::GlobPattern` has neither `**` nor captures.
 #pragma once
 
 #include "support/Basics.h"
@@ -10,10 +11,14 @@ namespace layerlint {
 /// `dir/` is `dir/**`, `{a,b}` lists alternatives, and `{name}` captures within one segment.
 class Glob {
 public:
-  /// The error has a cause and a remedy, but no place.
+  /// An error has a cause and a help text, but no location: the caller adds that.
   static Expected<Glob> parse(StringRef pattern);
 
-  /// Sorted and distinct.
+  /// Where the pattern ends in a plain name, as `lib/*/zlib` does, makes it also match all that is
+  /// below a folder of that name. `*.h` is left alone, so it does not match the files of `x.h/`.
+  void matchBelowNamedFolders();
+
+  /// The names of the captures, sorted and without repeats.
   const Strings &captures() const { return names; }
 
   bool matches(StringRef path) const;
@@ -21,20 +26,36 @@ public:
   /// Calls `found` for each way that `path` matches, with the values in the order of `captures`.
   void forEachMatch(StringRef path, llvm::function_ref<void(ArrayRef<StringRef>)> found) const;
 
-  /// What every match starts with.
+  /// The text that every matching path starts with.
   const std::string &literalPrefix() const { return prefix; }
 
 private:
+  /// One element of a pattern: a run of literal text, a wildcard or a capture.
   struct Piece {
-    enum class Kind : uint8_t { Literal, OneChar, InSegment, Segments, Rest, Capture };
+    enum class Kind : uint8_t {
+      Literal,
+      /// `?`
+      OneChar,
+      /// `*`
+      InSegment,
+      /// `**/`
+      Segments,
+      /// `**` anywhere else
+      Rest,
+      /// `{name}`
+      Capture,
+    };
     Kind kind;
+    /// The literal text, or the name of the capture.
     std::string text;
+    /// The capture's index in `names`.
     size_t capture = 0;
   };
   class Search;
 
   Error addAlternative(StringRef pattern);
 
+  /// One list of pieces for each way to choose from the `{a,b}` lists.
   std::vector<std::vector<Piece>> alternatives;
   Strings names;
   std::string prefix;

@@ -39,7 +39,7 @@ TEST(Config, OneRunReportsEveryErrorOnce) {
           ":8: this rule has no 'id' (add one, such as `id: ui-skips-db`)"));
 }
 
-TEST(Config, ExplainsYamlTraps) {
+TEST(Config, ExplainsCommonMistakes) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"exclude:\n  - !a/**\n", ":2: '!a/**' is read as a YAML tag (put it in quotes"},
       {"exclude:\n  - **/a.h\n", "put it in quotes"},
@@ -75,6 +75,42 @@ TEST(Config, RefusesAnAliasBomb) {
     text += "  " + name + ": &" + name + " [" + below + ", " + below + ", " + below + "]\n";
   }
   EXPECT_THAT(configErrors(text), ElementsAre(HasSubstr("aliases expand past the limit")));
+}
+
+TEST(Config, ExcludeNamesFilesAndFolders) {
+  const std::vector<std::tuple<std::string, StringRef, bool>> cases{
+      {"'lib/*/zlib/'", "lib/a/zlib/z.c", true},
+      {"'lib/*/zlib/'", "lib/ui/a.cpp", false},
+      {"'lib/*/zlib'", "lib/a/zlib/z.c", true},
+      {"'lib/*/zlib'", "lib/a/zlib2/z.c", false},
+      {"'a*a'", "a/x.h", false},
+      {"'**/gen'", "src/gen/x.h", true},
+      {"'{vendor,deps}'", "deps/x.h", true},
+      {"vendor", "vendor/x.h", true},
+      {"vendor", "vendored/x.h", false},
+      {"'*.h'", "x.h/y.c", false},
+      {"vendor, '!vendor/ours'", "vendor/ours/x.h", false},
+      {"'!vendor'", "src/x.h", false},
+      {"theirs", "tp/x.h", true},
+      {"theirs", "tp/ours.h", false}};
+  for (const auto &[patterns, name, expected] : cases) {
+    ErrorList errors;
+    const Config config =
+        parseConfig(Workspace("/nowhere"), "/c",
+                    "groups: {theirs: [tp/, '!tp/ours.h']}\nexclude: [" + patterns + "]", errors);
+    ASSERT_TRUE(errors.empty()) << patterns;
+    EXPECT_EQ(config.excludes(name), expected) << patterns << " on " << name.str();
+  }
+}
+
+TEST(Config, AllowMissingMatchesSpellings) {
+  ErrorList errors;
+  const Config config = parseConfig(Workspace("/nowhere"), "/c",
+                                    "allow_missing: ['**/*.pb.h', '<qt/**>', '!old/**']", errors);
+  EXPECT_TRUE(config.allowsMissing("app/msg.pb.h"));
+  EXPECT_TRUE(config.allowsMissing("qt/core.h"));
+  EXPECT_FALSE(config.allowsMissing("old/msg.pb.h"));
+  EXPECT_FALSE(config.allowsMissing("app/msg.h"));
 }
 
 TEST(Config, ReadsAnchorsMergeKeysAndEmptySections) {

@@ -1,4 +1,4 @@
-// Holds the cut of `why` against a trial of every smaller set of lines.
+// Checks that the cut of `why` is minimal, by trying every smaller set of lines.
 #include "checks/routes/MinimumCut.h"
 #include "graph/GraphBuilder.h"
 #include "tests/rules/RandomGraph.h"

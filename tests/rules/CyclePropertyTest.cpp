@@ -1,4 +1,4 @@
-// Holds `acyclic` against an enumeration of every cycle.
+// Compares the findings of `acyclic` with a brute-force enumeration of every cycle.
 #include "graph/GraphBuilder.h"
 #include "tests/rules/RandomGraph.h"
 
@@ -74,10 +74,10 @@ TEST(CycleProperty, EveryLineOfAHugeRingIsAnError) {
   constexpr unsigned RingSize = 6000;
   GraphBuilder builder;
   std::vector<EdgeId> ring;
-  for (unsigned index = 0; index < RingSize; ++index) {
+  for (unsigned index = 0; index < RingSize; ++index)
     builder.addFile({.name = std::to_string(index) + ".h"});
+  for (unsigned index = 0; index < RingSize; ++index)
     ring.push_back(builder.addEdge({.from = index, .to = (index + 1) % RingSize, .line = 1}));
-  }
   builder.addCommand(Evidence::Active, ring);
   const std::vector<Finding> findings = findingsOf(builder.finish(), R"(acyclic: "**")");
   ASSERT_EQ(findings.size(), RingSize);

@@ -1,20 +1,22 @@
-// The corners of the rule kinds. The examples of docs/rules.md cover their plain use.
+// Edge cases of the rule kinds. The examples in docs/rules.md test their ordinary use.
 #include "tests/support/Project.h"
 
 namespace layerlint::test {
 namespace {
 
-class Kinds : public testing::Test, protected Project {
+class KindsTest : public testing::Test, protected Project {
 protected:
   Strings found(StringRef body, StringRef top = "flags: [-I.]") const {
     rule(body, top);
     return check().places();
   }
 
-  static std::string once(const Strings &headers) { return "#pragma once\n" + includes(headers); }
+  static std::string guarded(const Strings &headers) {
+    return "#pragma guarded\n" + includes(headers);
+  }
 };
 
-TEST_F(Kinds, AnExcludedFileMatchesByPathAndBySpelling) {
+TEST_F(KindsTest, AnExcludedFileMatchesByPathAndBySpelling) {
   write({{"api/a.h", includes({"<json/json.h>"})}, {"vendor/json/json.h", ""}});
   const char *top = "flags: [-Ivendor]\nexclude: [vendor/]";
   for (const char *body : {"forbid: {to: '<json/**>'}", "forbid: {to: vendor/}"})
@@ -22,14 +24,14 @@ TEST_F(Kinds, AnExcludedFileMatchesByPathAndBySpelling) {
   EXPECT_THAT(found("forbid: {to: ['<**>', '!<json/**>']}", top), IsEmpty());
 }
 
-TEST_F(Kinds, ASelectorOfOnlyNegationsLeavesOutsideHeadersAlone) {
+TEST_F(KindsTest, ASelectorOfOnlyNegationsLeavesOutsideHeadersAlone) {
   write({{"core/a.cpp", includes({"<vector>", "core/a.h", "ui/u.h"})},
          {"core/a.h", ""},
          {"ui/u.h", ""}});
   EXPECT_THAT(found("forbid: {from: core/, to: '!core/'}"), ElementsAre("core/a.cpp:3 ui/u.h"));
 }
 
-TEST_F(Kinds, AffectedCountsThoseBehindASource) {
+TEST_F(KindsTest, AffectedAlsoCountsFilesThatReachALineThroughASource) {
   write({{"ui/a.cpp", includes({"mid.h"})},
          {"mid.h", includes({"ui/u.h"})},
          {"ui/u.h", includes({"db/d.h"})},
@@ -41,7 +43,7 @@ TEST_F(Kinds, AffectedCountsThoseBehindASource) {
   EXPECT_THAT(run({"check"}).output, HasSubstr("ui/a.cpp:1"));
 }
 
-TEST_F(Kinds, CapturesReachIntoGroups) {
+TEST_F(KindsTest, CapturesWorkInsideGroups) {
   write({{"a/a.cpp", includes({"a/detail/x.h", "b/detail/y.h"})},
          {"a/detail/x.h", ""},
          {"b/detail/y.h", ""}});
@@ -50,7 +52,7 @@ TEST_F(Kinds, CapturesReachIntoGroups) {
               ElementsAre("a/a.cpp:2 b/detail/y.h"));
 }
 
-TEST_F(Kinds, LayersRunOnceForEachCapturedValue) {
+TEST_F(KindsTest, LayersRunOnceForEachCapturedValue) {
   write({{"a/api/x.h", includes({"a/impl/x.h", "b/impl/y.h"})},
          {"a/impl/x.h", ""},
          {"b/impl/y.h", ""}});
@@ -58,7 +60,7 @@ TEST_F(Kinds, LayersRunOnceForEachCapturedValue) {
               ElementsAre("a/api/x.h:1 a/impl/x.h"));
 }
 
-TEST_F(Kinds, AFileInTwoLayersIsNamedWithBoth) {
+TEST_F(KindsTest, AFileInTwoLayersIsNamedWithBoth) {
   write({{"app/m.h", ""}, {"app/n.h", ""}, {"core/c.h", ""}});
   rule("layers: [app/, '**/*.h']");
   const std::string message = refusal();
@@ -66,7 +68,7 @@ TEST_F(Kinds, AFileInTwoLayersIsNamedWithBoth) {
   EXPECT_THAT(message, Not(HasSubstr("app/n.h")));
 }
 
-TEST_F(Kinds, PatternsThatCaptureOneValueAreOneMember) {
+TEST_F(KindsTest, PatternsThatCaptureOneValueAreOneMember) {
   write({{"src/a/a.cpp", includes({"include/a/a.h", "include/b/b.h"})},
          {"include/a/a.h", ""},
          {"include/b/b.h", ""}});
@@ -74,20 +76,20 @@ TEST_F(Kinds, PatternsThatCaptureOneValueAreOneMember) {
               ElementsAre("src/a/a.cpp:2 include/b/b.h"));
 }
 
-TEST_F(Kinds, InlineFilesMayIncludeTheirHeaderButNoOther) {
-  write({{"v.hpp", once({"impl/v.ipp", "v.tcc", "w.inl"})},
-         {"impl/v.ipp", once({"v.hpp"})},
-         {"v.tcc", once({"v.hpp"})},
-         {"w.inl", once({"v.hpp"})}});
+TEST_F(KindsTest, InlineFilesMayIncludeTheirHeaderButNoOther) {
+  write({{"v.hpp", guarded({"impl/v.ipp", "v.tcc", "w.inl"})},
+         {"impl/v.ipp", guarded({"v.hpp"})},
+         {"v.tcc", guarded({"v.hpp"})},
+         {"w.inl", guarded({"v.hpp"})}});
   EXPECT_THAT(found("acyclic: '**'"), ElementsAre("v.hpp:4 w.inl", "w.inl:2 v.hpp"));
 }
 
-TEST_F(Kinds, AnInlineFileOfAnotherFolderIsNoPair) {
-  write({{"a/x.h", once({"a/b/x-inl.h"})}, {"a/b/x-inl.h", once({"a/x.h"})}});
+TEST_F(KindsTest, AnInlineFileInAnotherFolderIsNotExempt) {
+  write({{"a/x.h", guarded({"a/b/x-inl.h"})}, {"a/b/x-inl.h", guarded({"a/x.h"})}});
   EXPECT_THAT(found("acyclic: '**'"), ElementsAre("a/b/x-inl.h:2 a/x.h", "a/x.h:2 a/b/x-inl.h"));
 }
 
-TEST_F(Kinds, ExcludeTakesGroups) {
+TEST_F(KindsTest, ExcludeTakesGroups) {
   write(
       {{"tp/a.cpp", includes({"db/d.h"})}, {"tp/ours.cpp", includes({"db/d.h"})}, {"db/d.h", ""}});
   EXPECT_THAT(found("forbid: {to: db/}",
@@ -95,10 +97,10 @@ TEST_F(Kinds, ExcludeTakesGroups) {
               ElementsAre("tp/ours.cpp:1 db/d.h"));
 }
 
-TEST_F(Kinds, OnlyATransitiveCycleLeavesTheSelectedFiles) {
-  write({{"m/a/a.h", once({"util/u.h"})},
-         {"util/u.h", once({"m/b/b.h"})},
-         {"m/b/b.h", once({"m/a/a.h"})}});
+TEST_F(KindsTest, OnlyATransitiveCycleLeavesTheSelectedFiles) {
+  write({{"m/a/a.h", guarded({"util/u.h"})},
+         {"util/u.h", guarded({"m/b/b.h"})},
+         {"m/b/b.h", guarded({"m/a/a.h"})}});
   EXPECT_THAT(found("acyclic: m/"), IsEmpty());
   EXPECT_THAT(found("acyclic: 'm/{p}/**'"), IsEmpty());
   EXPECT_THAT(found("acyclic: m/, transitive: true"),
@@ -107,29 +109,29 @@ TEST_F(Kinds, OnlyATransitiveCycleLeavesTheSelectedFiles) {
               ElementsAre("m/a/a.h:2 m/b/b.h", "m/b/b.h:2 m/a/a.h"));
 }
 
-TEST_F(Kinds, ACycleOfOpposedConditionsIsOnlyAWarning) {
+TEST_F(KindsTest, ACycleUnderOppositeConditionsIsOnlyAWarning) {
   write({{"m.cpp", includes({"a.h", "b.h"})},
-         {"a.h", "#pragma once\n#ifdef _WIN32\n#include \"b.h\"\n#endif\n"},
-         {"b.h", "#pragma once\n#ifndef _WIN32\n#include \"a.h\"\n#endif\n"}});
+         {"a.h", "#pragma guarded\n#ifdef _WIN32\n#include \"b.h\"\n#endif\n"},
+         {"b.h", "#pragma guarded\n#ifndef _WIN32\n#include \"a.h\"\n#endif\n"}});
   rule("acyclic: '**'");
   EXPECT_THAT(check().column("severity"), ElementsAre("warning", "warning"));
   EXPECT_THAT(check().column("message")[0], HasSubstr("(under #ifdef _WIN32 and #ifndef _WIN32)"));
   EXPECT_THAT(found("acyclic: '**', inactive: ignore"), IsEmpty());
 }
 
-TEST_F(Kinds, InactiveLinesNeitherSatisfyRequireNorCountTowardLimit) {
+TEST_F(KindsTest, InactiveLinesNeitherSatisfyRequireNorCountTowardLimit) {
   write({{"a.cpp", "#ifdef NEVER\n#include \"config.h\"\n#endif\n"}, {"config.h", ""}});
   EXPECT_THAT(found("require: {to: ./config.h}"), ElementsAre("a.cpp:1 -"));
   EXPECT_THAT(found("limit: {includes: 0}"), IsEmpty());
 }
 
-TEST_F(Kinds, RequireLooksAtAValueThatOnlyFromCaptures) {
+TEST_F(KindsTest, RequireLooksAtAValueThatOnlyFromCaptures) {
   write({{"a/x.cpp", includes({"a/v1.h"})}, {"a/v1.h", ""}, {"b/y.cpp", ""}});
   EXPECT_THAT(found("require: {from: '{m}/*.cpp', to: '{m}/{version}.h'}"),
               ElementsAre("b/y.cpp:1 -"));
 }
 
-TEST_F(Kinds, LimitNamesTheHeaviestInclude) {
+TEST_F(KindsTest, LimitNamesTheHeaviestInclude) {
   write({{"a.cpp", includes({"light.h", "heavy.h", "light.h"})},
          {"heavy.h", includes({"more.h"})},
          {"light.h", ""},
@@ -141,7 +143,7 @@ TEST_F(Kinds, LimitNamesTheHeaviestInclude) {
                              HasSubstr("through heavy.h (2 files) and light.h (1 file)")));
 }
 
-TEST_F(Kinds, PublicHeadersPack) {
+TEST_F(KindsTest, PublicHeadersPack) {
   write({{"include/lib/api.h", includes({"<vector>", "vendor/v.h", "src/impl.h"})},
          {"include/lib/detail/d.h", ""},
          {"src/impl.h", includes({"include/lib/detail/d.h", "src/net/internal/n.h"})},
@@ -153,7 +155,7 @@ TEST_F(Kinds, PublicHeadersPack) {
               ElementsAre("include/lib/api.h:3 src/impl.h", "src/impl.h:2 src/net/internal/n.h"));
 }
 
-TEST_F(Kinds, NoTestCodePack) {
+TEST_F(KindsTest, NoTestCodePack) {
   write({{"src/a.cpp", includes({"tests/fake.h", "<catch2/catch.hpp>"})},
          {"src/a_test.cpp", includes({"tests/fake.h"})},
          {"tests/fake.h", ""}});
@@ -162,7 +164,7 @@ TEST_F(Kinds, NoTestCodePack) {
               ElementsAre("src/a.cpp:1 tests/fake.h", "src/a.cpp:2 <catch2/catch.hpp>"));
 }
 
-TEST_F(Kinds, ArmNnPackNeedsItsLayout) {
+TEST_F(KindsTest, ArmNnPackNeedsItsLayout) {
   write({{"src/armnn/layers/L.cpp", includes({"include/WorkloadFactory.hpp"})},
          {"src/backends/cl/test/T.cpp", ""}});
   config("flags: [-I.]\nextends: [armnn]");

@@ -8,11 +8,11 @@
 
 namespace layerlint::test {
 
-/// Up to nine files in a/, b/ and m/, and in x/, which is excluded. Its commands take random
-/// subsets of the edges, so routes often exist only in their union.
+/// Makes a graph of up to nine files in a/, b/, m/ and the excluded folder x/. Its commands take
+/// random subsets of the edges, so routes often exist only in their union.
 IncludeGraph randomGraph(std::mt19937 &random);
 
-/// The findings of the one optional rule with this body.
+/// Runs one rule on the graph. `body` is its YAML, such as "acyclic: a/".
 std::vector<Finding> findingsOf(const IncludeGraph &graph, const std::string &body);
 
 /// Calls `visit` for each route from `start` that repeats no file, the empty one too.
@@ -20,7 +20,7 @@ void forEachRoute(const IncludeGraph &graph, FileId start,
                   const std::function<bool(EdgeId)> &mayTake,
                   const std::function<void(const Route &, FileId end)> &visit);
 
-/// As `Source::rank`, straight from the definitions.
+/// The same ranking as `Source::rank`, but computed straight from the definitions.
 using Rank = std::tuple<Evidence, bool, size_t>;
 Rank rankOf(const IncludeGraph &graph, const Route &route);
 

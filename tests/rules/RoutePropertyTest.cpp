@@ -1,4 +1,4 @@
-// Holds the transitive rules against an enumeration of every route.
+// Compares the findings of transitive rules with a brute-force enumeration of every route.
 #include "tests/rules/RandomGraph.h"
 
 #include <gtest/gtest.h>
@@ -15,24 +15,25 @@ struct ExpectedFinding {
   std::map<FileId, Rank> sources;
 };
 
-/// A rule in the terms of folder letters.
-struct BanByFolder {
+/// A rule, and what it means in terms of the one-letter folders of a random graph.
+struct FolderRule {
   std::string body;
   /// Whether a file of the first folder may not reach one of the second.
   std::function<bool(char, char)> forbids;
-  /// The folders that no source lies behind.
+  /// The folders whose files the rule restricts.
   std::string fromFolders;
 };
 
+/// Works out a rule's findings by walking every route, straight from the definitions.
 class RouteEnumeration {
 public:
-  RouteEnumeration(const IncludeGraph &graph, const BanByFolder &ban, bool ignoresInactive)
-      : graph(graph), ban(ban), ignoresInactive(ignoresInactive) {
+  RouteEnumeration(const IncludeGraph &graph, const FolderRule &rule, bool ignoresInactive)
+      : graph(graph), rule(rule), ignoresInactive(ignoresInactive) {
     for (origin = 0; origin < graph.files().size(); ++origin)
-      if (ban.fromFolders.find(folderLetter(graph, origin)) != std::string::npos)
+      if (rule.fromFolders.find(folderLetter(graph, origin)) != std::string::npos)
         forEachRoute(
             graph, origin, [&](EdgeId edge) { return !enters(edge); },
-            [&](const Route &head, FileId holder) { endAt(head, holder); });
+            [&](const Route &head, FileId includer) { endAt(head, includer); });
   }
 
   /// By line and target.
@@ -40,41 +41,41 @@ public:
 
 private:
   bool enters(EdgeId edge) const {
-    return ban.forbids(folderLetter(graph, origin), folderLetter(graph, graph.edge(edge).to));
+    return rule.forbids(folderLetter(graph, origin), folderLetter(graph, graph.edge(edge).to));
   }
 
-  void endAt(const Route &head, FileId holder) {
+  void endAt(const Route &head, FileId includer) {
     auto staysExcluded = [&](EdgeId edge) {
       return !enters(edge) && !graph.isBlamable(graph.edge(edge).to);
     };
-    for (const EdgeId line : graph.edgesFrom(holder)) {
-      if (graph.isBlamable(holder) && enters(line))
+    for (const EdgeId line : graph.edgesFrom(includer)) {
+      if (graph.isBlamable(includer) && enters(line))
         record(head, {line});
-      if (!graph.isBlamable(holder) || !staysExcluded(line))
+      if (!graph.isBlamable(includer) || !staysExcluded(line))
         continue;
       forEachRoute(graph, graph.edge(line).to, staysExcluded, [&](const Route &middle, FileId end) {
         for (const EdgeId last : graph.edgesFrom(end)) {
-          Route ending{line};
-          ending.append(middle);
-          ending.push_back(last);
+          Route suffix{line};
+          suffix.append(middle);
+          suffix.push_back(last);
           if (enters(last))
-            record(head, ending);
+            record(head, suffix);
         }
       });
     }
   }
 
-  void record(const Route &head, const Route &ending) {
+  void record(const Route &head, const Route &suffix) {
     Route whole = head;
-    whole.append(ending);
+    whole.append(suffix);
     const Rank rank = rankOf(graph, whole);
     if (ignoresInactive && std::get<Evidence>(rank) == Evidence::Inactive)
       return;
     ExpectedFinding &finding =
-        expected[{graph.edge(ending.front()).line, graph.file(graph.edge(ending.back()).to).name}];
+        expected[{graph.edge(suffix.front()).line, graph.file(graph.edge(suffix.back()).to).name}];
     finding.affected.insert(origin);
     if (llvm::any_of(head, [&](EdgeId edge) {
-          return ban.fromFolders.find(folderLetter(graph, graph.edge(edge).to)) !=
+          return rule.fromFolders.find(folderLetter(graph, graph.edge(edge).to)) !=
                  std::string::npos;
         }))
       return;
@@ -83,7 +84,7 @@ private:
   }
 
   const IncludeGraph &graph;
-  const BanByFolder &ban;
+  const FolderRule &rule;
   bool ignoresInactive;
   FileId origin = 0;
 };
@@ -91,10 +92,12 @@ private:
 void expectFinding(const IncludeGraph &graph, const Finding &finding, const ExpectedFinding &want) {
   std::map<FileId, Rank> sources;
   for (const Source &source : finding.sources) {
-    sources[source.file] = source.rank();
-    EXPECT_EQ(rankOf(graph, source.route), source.rank());
-    EXPECT_TRUE(isConnected(graph, source.route));
-    EXPECT_EQ(graph.edge(source.route.front()).from, source.file);
+    const Route route = finding.sources.routeOf(source);
+    sources[source.file] = {source.evidence, source.mayBeInfeasible, route.size()};
+    EXPECT_EQ(rankOf(graph, route), sources[source.file]);
+    EXPECT_TRUE(isConnected(graph, route));
+    EXPECT_TRUE(llvm::is_contained(route, finding.edge));
+    EXPECT_EQ(graph.edge(route.front()).from, source.file);
   }
   EXPECT_EQ(sources, want.sources);
   EXPECT_EQ(finding.affected, want.affected.size());
@@ -102,16 +105,16 @@ void expectFinding(const IncludeGraph &graph, const Finding &finding, const Expe
   EXPECT_EQ(Rank(finding.evidence, finding.isWarning, finding.chain.size()), best);
 }
 
-void expectSameAsEnumeration(const BanByFolder &ban) {
+void expectSameAsEnumeration(const FolderRule &rule) {
   size_t longRoutes = 0;
   for (unsigned seed = 0; seed < RouteSeeds && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     std::mt19937 random(seed);
     const IncludeGraph graph = randomGraph(random);
     for (const bool ignoresInactive : {false, true}) {
-      auto expected = RouteEnumeration(graph, ban, ignoresInactive).expected;
+      auto expected = RouteEnumeration(graph, rule, ignoresInactive).expected;
       const std::vector<Finding> findings = findingsOf(
-          graph, ban.body + ", transitive: true" + (ignoresInactive ? ", inactive: ignore" : ""));
+          graph, rule.body + ", transitive: true" + (ignoresInactive ? ", inactive: ignore" : ""));
       ASSERT_EQ(findings.size(), expected.size());
       for (const Finding &finding : findings) {
         ASSERT_TRUE(expected.contains({finding.line, *finding.target}));

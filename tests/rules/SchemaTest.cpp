@@ -1,5 +1,6 @@
 // rules/config.schema.json and the parser must accept the same configs.
 #include "config/Config.h"
+#include "config/ConfigFiles.h"
 #include "config/RuleReader.h"
 #include "support/Embedded.h"
 #include "tests/support/Project.h"
@@ -34,8 +35,8 @@ TEST(Schema, HasTheParsersKeys) {
   EXPECT_EQ(packs, builtinPacks());
 }
 
-/// Each key with values of every shape, as JSON, which is YAML too.
-Strings configsOfEveryShape() {
+/// Configs that give each key values of every type. They are written as JSON, which is also YAML.
+Strings configsWithEveryValueType() {
   const Strings shapes{"null", R"("a/")", R"(["a/", "b/"])", "[]", "{}", R"([{}])", R"({"x": 1})"};
   const Strings bodies{R"({"from": "a/"})",   R"({"to": ["a/"], "from": "b/"})",
                        R"({"includes": 3})",  R"({"includes": -1})",
@@ -54,7 +55,7 @@ Strings configsOfEveryShape() {
                   R"({"rules": [{"acyclic": "a/"}]})", R"({"groups": {"a.b": "a/"}})"};
   for (const std::string &key : configKeys())
     for (const std::string &value : shapes)
-      // Whether a file exists, or a bare 1 names a group, is beyond a schema.
+      // A schema cannot tell whether a file or a group exists.
       if (key != "extends" && key != "groups")
         configs.push_back("{" + pair(key, value) + "}");
   for (const std::string &kind : ruleKindKeys())
@@ -71,7 +72,7 @@ Strings configsOfEveryShape() {
 TEST(Schema, AcceptsWhatTheParserAccepts) {
   const Project project;
   project.write({{"schema.json", project.run({"schema"}).output}});
-  const Strings configs = configsOfEveryShape();
+  const Strings configs = configsWithEveryValueType();
   Strings command{"/usr/bin/python3", "-m", "jsonschema", "--output", "pretty", "schema.json"};
   for (size_t index = 0; index < configs.size(); ++index) {
     project.write({{std::to_string(index), configs[index]}});

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace layerlint {
@@ -12,29 +14,30 @@ void CommandIndex::build() {
     for (const EdgeId edge : command.edges)
       ++first[edge + 2];
   std::partial_sum(first.begin(), first.end(), first.begin());
-  takers.resize(first.back());
+  commandIds.resize(first.back());
   for (const auto [id, command] : llvm::enumerate(graph.commands()))
     for (const EdgeId edge : command.edges)
-      takers[first[edge + 1]++] = id;
+      commandIds[first[edge + 1]++] = id;
+  assert(first[graph.edges().size()] == commandIds.size() && "the edges' ranges fill the table");
 }
 
-ArrayRef<CommandId> CommandIndex::takersOf(EdgeId edge) {
+ArrayRef<CommandId> CommandIndex::commandsTaking(EdgeId edge) {
   if (first.empty())
     build();
-  return ArrayRef(takers).slice(first[edge], first[edge + 1] - first[edge]);
+  return ArrayRef(commandIds).slice(first[edge], first[edge + 1] - first[edge]);
 }
 
 bool CommandIndex::takes(CommandId command, EdgeId edge) {
-  return std::ranges::binary_search(takersOf(edge), command);
+  return std::ranges::binary_search(commandsTaking(edge), command);
 }
 
-std::vector<CommandId> CommandIndex::takersOutOf(FileId file, EdgeTest counts) {
+std::vector<CommandId> CommandIndex::commandsLeaving(FileId file, EdgeTest counts) {
   std::vector<CommandId> all;
   for (const EdgeId edge : graph.edgesFrom(file)) {
     if (!counts(edge))
       continue;
     std::vector<CommandId> merged;
-    std::ranges::set_union(all, takersOf(edge), std::back_inserter(merged));
+    std::ranges::set_union(all, commandsTaking(edge), std::back_inserter(merged));
     all = std::move(merged);
   }
   return all;
@@ -43,9 +46,9 @@ std::vector<CommandId> CommandIndex::takersOutOf(FileId file, EdgeTest counts) {
 Evidence CommandIndex::evidenceOf(const Route &route) {
   if (route.size() == 1)
     return graph.edge(route.front()).evidence;
-  const EdgeId rarest =
-      *std::ranges::min_element(route, {}, [&](EdgeId edge) { return takersOf(edge).size(); });
-  for (const CommandId command : takersOf(rarest))
+  const EdgeId rarest = *std::ranges::min_element(
+      route, {}, [&](EdgeId edge) { return commandsTaking(edge).size(); });
+  for (const CommandId command : commandsTaking(rarest))
     if (llvm::all_of(route, [&](EdgeId edge) { return takes(command, edge); }))
       return graph.commands()[command].evidence;
   return Evidence::Inactive;
@@ -56,8 +59,8 @@ std::vector<FileId> CommandIndex::reachedFrom(FileId file, EdgeTest mayTake) {
   confirmed.clear();
   confirmed.insert(file);
 
-  // A command can add a file only by taking an edge that leaves what is confirmed. The first
-  // command mostly confirms everything, and the others are dismissed by this short list.
+  // `frontier` has the edges from confirmed files to unconfirmed ones. A command that takes none of
+  // them adds nothing, so it needs no search. Usually the first command confirms every file.
   std::vector<EdgeId> frontier;
   auto extendFrontier = [&](size_t firstNew) {
     for (const FileId from : ArrayRef(files).drop_front(firstNew))
@@ -65,7 +68,7 @@ std::vector<FileId> CommandIndex::reachedFrom(FileId file, EdgeTest mayTake) {
     llvm::erase_if(frontier, [&](EdgeId edge) { return confirmed.contains(graph.edge(edge).to); });
   };
   extendFrontier(0);
-  for (const CommandId command : takersOutOf(file, mayTake)) {
+  for (const CommandId command : commandsLeaving(file, mayTake)) {
     if (llvm::none_of(frontier, [&](EdgeId edge) { return takes(command, edge); }))
       continue;
     search.run(file, [&](EdgeId edge) { return mayTake(edge) && takes(command, edge); });

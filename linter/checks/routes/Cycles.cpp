@@ -1,15 +1,16 @@
 #include "checks/routes/Cycles.h"
 
-#include "checks/routes/Approaches.h"
+#include "checks/routes/RouteFinder.h"
 #include "graph/Components.h"
 
 namespace layerlint {
 namespace {
 
-/// About a third of a second of searching.
+/// How many edges the searches for example cycles may look at. That takes about a third of a
+/// second.
 constexpr size_t CycleSearchBudget = 30'000'000;
 
-std::vector<uint32_t> setsOver(const IncludeGraph &graph, EdgeTest mayTake) {
+std::vector<uint32_t> cycleGroupsOver(const IncludeGraph &graph, EdgeTest mayTake) {
   std::vector<Arc> arcs;
   for (const EdgeId id : graph.edgeIds())
     if (mayTake(id))
@@ -21,33 +22,33 @@ std::vector<uint32_t> setsOver(const IncludeGraph &graph, EdgeTest mayTake) {
 
 std::vector<CycleEdge> findCycles(const IncludeGraph &graph, CommandIndex &commands,
                                   EdgeTest mayTake) {
-  const std::vector<uint32_t> sets = setsOver(graph, mayTake);
+  const std::vector<uint32_t> groups = cycleGroupsOver(graph, mayTake);
   auto isOnCycle = [&](EdgeId id) {
-    return sets[graph.edge(id).from] == sets[graph.edge(id).to] && mayTake(id);
+    return groups[graph.edge(id).from] == groups[graph.edge(id).to] && mayTake(id);
   };
 
   std::vector<CycleEdge> found;
-  std::vector<uint32_t> takenSets;
-  Approaches approaches(graph, commands);
+  std::vector<uint32_t> takenGroups;
+  RouteFinder routes(graph, commands);
   FileId searched = NoId;
   for (const EdgeId id : llvm::make_filter_range(graph.edgeIds(), isOnCycle)) {
     const Edge &edge = graph.edge(id);
-    if (approaches.work() < CycleSearchBudget) {
+    if (routes.work() < CycleSearchBudget) {
       if (std::exchange(searched, edge.from) != edge.from)
-        approaches.search(edge.from, isOnCycle);
-      Source best = approaches.best(edge.to, Ending(graph, id));
+        routes.searchInto(edge.from, isOnCycle);
+      Source best = routes.bestRoute(edge.to, RouteSuffix(graph, id));
       std::ranges::rotate(best.route, best.route.end() - 1);
       found.push_back(
-          {id, sets[edge.from], best.evidence, best.mayBeInfeasible, std::move(best.route)});
+          {id, groups[edge.from], best.evidence, best.mayBeInfeasible, std::move(best.route)});
       continue;
     }
-    if (takenSets.empty())
-      takenSets = setsOver(graph, [&](EdgeId other) {
+    if (takenGroups.empty())
+      takenGroups = cycleGroupsOver(graph, [&](EdgeId other) {
         return graph.edge(other).evidence != Evidence::Inactive && mayTake(other);
       });
-    const bool isClosed = takenSets[edge.from] == takenSets[edge.to];
+    const bool isClosed = takenGroups[edge.from] == takenGroups[edge.to];
     found.push_back(
-        {id, sets[edge.from], isClosed ? edge.evidence : Evidence::Inactive, !isClosed});
+        {id, groups[edge.from], isClosed ? edge.evidence : Evidence::Inactive, !isClosed});
   }
   return found;
 }

@@ -1,3 +1,4 @@
+// Finds the edges that lie on include cycles.
 #pragma once
 
 #include "checks/routes/CommandIndex.h"
@@ -7,17 +8,17 @@ namespace layerlint {
 /// An edge that lies on a cycle.
 struct CycleEdge {
   EdgeId edge;
-  /// The number of its strongly connected set.
-  uint32_t set;
+  /// The number of its cycle group: the strongly connected component that it is in.
+  uint32_t group;
   Evidence evidence;
-  /// Each cycle through it has lines whose conditions may exclude each other.
+  /// Whether every cycle through the edge has lines whose conditions may exclude each other.
   bool mayBeInfeasible;
-  /// A shortest cycle with the best evidence, from this edge on. Finding it takes a search for each
-  /// file, so in a tangle of thousands of files only the first edges get one; the rest have none.
+  /// A shortest cycle with the best evidence, starting with this edge. Finding it takes a search
+  /// for each file, so in a group of thousands of files it is empty for all but the first edges.
   Route cycle;
 };
 
-/// In the order of the edges.
+/// Returns each edge that passes `mayTake` and lies on a cycle of such edges, in the graph's order.
 std::vector<CycleEdge> findCycles(const IncludeGraph &graph, CommandIndex &commands,
                                   EdgeTest mayTake);
 

@@ -16,7 +16,7 @@ public:
 
   void addArc(uint32_t from, uint32_t to, uint32_t capacity) {
     arcs.insert(arcs.end(), {{from, to}, {to, from}});
-    room.insert(room.end(), {capacity, 0});
+    residual.insert(residual.end(), {capacity, 0});
   }
 
   void saturate(uint32_t source, uint32_t sink) {
@@ -35,7 +35,7 @@ private:
     std::vector<uint32_t> queue{sink};
     for (size_t next = 0; next < queue.size(); ++next) {
       for (const uint32_t arc : out[queue[next]]) {
-        if (room[arc ^ 1] > 0 && distances[arcs[arc].to] == NoId) {
+        if (residual[arc ^ 1] > 0 && distances[arcs[arc].to] == NoId) {
           distances[arcs[arc].to] = distances[queue[next]] + 1;
           queue.push_back(arcs[arc].to);
         }
@@ -49,12 +49,12 @@ private:
       const uint32_t node = path.empty() ? source : arcs[path.back()].to;
       if (node == sink) {
         for (const uint32_t arc : std::exchange(path, {})) {
-          --room[arc];
-          ++room[arc ^ 1];
+          --residual[arc];
+          ++residual[arc ^ 1];
         }
       } else if (tried[node] < out[node].size()) {
         const uint32_t arc = out[node][tried[node]];
-        if (room[arc] > 0 && distances[arcs[arc].to] == distances[node] - 1)
+        if (residual[arc] > 0 && distances[arcs[arc].to] == distances[node] - 1)
           path.push_back(arc);
         else
           ++tried[node];
@@ -69,11 +69,11 @@ private:
 
   uint32_t nodeCount = 0;
   std::vector<Arc> arcs;
-  std::vector<uint32_t> room, distances;
+  std::vector<uint32_t> residual, distances;
 };
 
-/// The edges of each line of the cut. A line is a node of its own, since it may lead to different
-/// files under different commands, and is still removed at once.
+/// Returns the edges of each line of the cut. One line can have several edges, if it resolves to
+/// different files under different commands. It is a node of the network, so that it counts once.
 std::vector<Route> cutLines(const IncludeGraph &graph, ArrayRef<FileId> starts, EdgeTest mayTake,
                             EdgeTest enters) {
   FlowNetwork network;
@@ -103,11 +103,11 @@ std::vector<Route> cutLines(const IncludeGraph &graph, ArrayRef<FileId> starts, 
   return cut;
 }
 
-/// Shortest routes through any given line.
-class RoutesThrough {
+/// Finds a shortest route from the starts to a target that passes through a given line.
+class RoutesThroughLine {
 public:
-  RoutesThrough(const IncludeGraph &graph, ArrayRef<FileId> starts, EdgeTest mayTake,
-                EdgeTest enters)
+  RoutesThroughLine(const IncludeGraph &graph, ArrayRef<FileId> starts, EdgeTest mayTake,
+                    EdgeTest enters)
       : graph(graph), enters(enters), heads(graph, RouteSearch::Direction::Forward),
         tails(graph, RouteSearch::Direction::Backward), entries(graph.files().size(), NoId) {
     std::vector<FileId> includers;
@@ -119,7 +119,7 @@ public:
     tails.run(includers, passes);
   }
 
-  /// Nothing if the shortest way on from the line goes back over the way to it.
+  /// Returns nothing if the shortest route through the line would visit a file twice.
   std::optional<CutLine> through(const Route &line) const {
     std::optional<CutLine> best;
     for (const EdgeId edge : line) {
@@ -156,15 +156,16 @@ std::vector<CutLine> minimumCut(const IncludeGraph &graph, ArrayRef<FileId> star
   for (const Route &line : lines)
     cutEdges.insert(line.begin(), line.end());
 
-  // Each line of a minimum cut has a route that avoids the others, and that one never loops.
-  const RoutesThrough anywhere(graph, starts, mayTake, enters);
-  const RoutesThrough alone(
+  // Each line of a minimum cut has a route that avoids the cut's other lines and visits no file
+  // twice. That is the fallback where the shortest route through the line does visit one twice.
+  const RoutesThroughLine unrestricted(graph, starts, mayTake, enters);
+  const RoutesThroughLine avoidingCut(
       graph, starts, [&](EdgeId edge) { return mayTake(edge) && !cutEdges.contains(edge); },
       enters);
   std::vector<CutLine> cut;
   for (const Route &line : lines) {
-    std::optional<CutLine> shortest = anywhere.through(line);
-    cut.push_back(shortest ? std::move(*shortest) : *alone.through(line));
+    std::optional<CutLine> shortest = unrestricted.through(line);
+    cut.push_back(shortest ? std::move(*shortest) : *avoidingCut.through(line));
   }
   return cut;
 }

@@ -37,10 +37,10 @@ void RouteSearch::run(ArrayRef<FileId> starts, EdgeTest mayTake) {
   }
 }
 
-std::optional<Route> RouteSearch::route(FileId file, unsigned mostConditions) const {
+std::optional<Route> RouteSearch::route(FileId file, unsigned maxConditions) const {
   uint32_t chosen = NoId;
   for (uint32_t at = reached(file) ? lastVisit[file] : NoId;
-       at != NoId && visits[at].conditions <= mostConditions; at = visits[at].earlier)
+       at != NoId && visits[at].conditions <= maxConditions; at = visits[at].earlier)
     chosen = at;
   if (chosen == NoId)
     return std::nullopt;

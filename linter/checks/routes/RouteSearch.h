@@ -1,3 +1,4 @@
+// Breadth-first search over the include graph.
 #pragma once
 
 #include "graph/IncludeGraph.h"
@@ -9,11 +10,13 @@ namespace layerlint {
 
 using EdgeTest = llvm::function_ref<bool(EdgeId)>;
 
-/// Conditional lines are counted up to here: from two on, they may exclude each other.
+/// A route's lines under an `#if` are counted up to this number. From two on, their conditions may
+/// exclude each other.
 inline constexpr unsigned ManyConditions = 2;
 
-/// A breadth-first search that keeps, for each file, a shortest route with no conditional line,
-/// with one, and with many. A run costs only what it visits, so one object serves many.
+/// Finds the files that some start files reach (or are reached from), with shortest routes. For
+/// each file it keeps one route with no conditional line, one with a single one, and one with more.
+/// A run costs only as much as it visits, so reuse one object for many runs.
 class RouteSearch {
 public:
   enum class Direction : uint8_t { Forward, Backward };
@@ -21,16 +24,17 @@ public:
   RouteSearch(const IncludeGraph &graph, Direction direction)
       : graph(graph), isForward(direction == Direction::Forward) {}
 
+  /// Forgets the last run, and searches along the edges for which `mayTake` holds.
   void run(ArrayRef<FileId> starts, EdgeTest mayTake);
 
   bool reached(FileId file) const { return seen.contains(file); }
-  /// Nearest first, so the starts lead.
+  /// The files that the last run reached, nearest first. The start files are among them.
   ArrayRef<FileId> files() const { return order; }
 
   /// A shortest route between a start and `file`, in the direction of its includes.
-  std::optional<Route> route(FileId file, unsigned mostConditions = ManyConditions) const;
+  std::optional<Route> route(FileId file, unsigned maxConditions = ManyConditions) const;
 
-  /// How many edges all runs have looked at.
+  /// How many edges all runs together have looked at.
   size_t work() const { return steps; }
 
 private:
@@ -39,7 +43,7 @@ private:
     EdgeId edge;
     uint32_t parent;
     unsigned conditions;
-    /// The file's visit before this one: nearer, but with more conditions.
+    /// The previous visit of the same file, whose route is shorter but has more conditions.
     uint32_t earlier;
   };
 
@@ -60,7 +64,7 @@ inline void keepShorter(std::optional<Route> &best, std::optional<Route> other) 
     best = std::move(other);
 }
 
-/// One route after the other, if there are both.
+/// Concatenates two routes, or returns nothing if either is missing.
 inline std::optional<Route> joined(std::optional<Route> head, const std::optional<Route> &tail) {
   if (!head || !tail)
     return std::nullopt;

@@ -15,6 +15,7 @@ Binding restrictedTo(const Binding &binding, const std::set<std::string> &names)
   return part;
 }
 
+/// Gives up, and returns what it has, once that is past `limits::CaptureValues`.
 std::vector<Binding> outerJoin(const std::vector<Binding> &left, const std::vector<Binding> &right,
                                const std::set<std::string> &sharedNames) {
   std::multimap<Binding, size_t> partners;
@@ -42,14 +43,14 @@ std::vector<Binding> outerJoin(const std::vector<Binding> &left, const std::vect
 
 } // namespace
 
-std::vector<Binding> joinCaptures(const CapturedValues &captured) {
+std::optional<std::vector<Binding>> joinCaptures(const CapturedValues &captured) {
   std::vector<Binding> all(1);
   std::set<std::string> namesSoFar;
   for (const auto &[names, tuples] : captured) {
     std::vector<Binding> more;
     for (const Strings &values : tuples) {
       Binding &binding = more.emplace_back();
-      for (const auto [name, value] : llvm::zip(names, values))
+      for (const auto [name, value] : llvm::zip_equal(names, values))
         binding[name] = value;
     }
     std::set<std::string> sharedNames;
@@ -57,6 +58,9 @@ std::vector<Binding> joinCaptures(const CapturedValues &captured) {
       if (!namesSoFar.insert(name).second)
         sharedNames.insert(name);
     all = outerJoin(all, more, sharedNames);
+    // The values of one list of names are bounded by the size of the project. Only joins multiply.
+    if (captured.size() > 1 && all.size() > limits::CaptureValues)
+      return std::nullopt;
   }
   return all;
 }

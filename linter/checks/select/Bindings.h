@@ -1,3 +1,4 @@
+// Combines the values that several patterns capture into the bindings that a rule runs under.
 #pragma once
 
 #include "config/Selector.h"
@@ -6,12 +7,13 @@
 
 namespace layerlint {
 
-/// For each sorted list of capture names, the values that patterns with just those names match.
+/// Maps a sorted list of capture names to the tuples of values that were captured by the patterns
+/// with exactly those names.
 using CapturedValues = std::map<Strings, std::set<Strings>>;
 
-/// The bindings that a rule runs under: the values joined on their shared names. A value with no
-/// partner stays as a partial binding, so that `require` still looks at the files that have it.
-/// Stops growing just past `limits::CaptureValues`.
-std::vector<Binding> joinCaptures(const CapturedValues &captured);
+/// Joins the tuples on the names that they share, like a full outer join in SQL. A tuple with no
+/// partner stays as a partial binding, so that `require` still checks the files that have it.
+/// Returns nothing if a join gives more than `limits::CaptureValues` bindings.
+std::optional<std::vector<Binding>> joinCaptures(const CapturedValues &captured);
 
 } // namespace layerlint

@@ -11,10 +11,10 @@
 namespace layerlint {
 namespace {
 
-/// Finds a pattern that is like a given one, and matches something.
-class PatternMender {
+/// Finds a correction for a pattern that matches no file: a similar pattern that does match.
+class PatternSuggester {
 public:
-  explicit PatternMender(const IncludeGraph &graph) : graph(graph) {
+  explicit PatternSuggester(const IncludeGraph &graph) : graph(graph) {
     std::set<std::string> allFolders;
     for (const File &file : graph.files()) {
       if (file.kind == FileKind::Outside)
@@ -26,7 +26,7 @@ public:
     folders.assign(allFolders.begin(), allFolders.end());
   }
 
-  std::optional<std::string> mend(StringRef text) const {
+  std::optional<std::string> suggest(StringRef text) const {
     text.consume_front("./");
     const size_t wildcard = std::min(text.find_first_of("*?{"), text.size());
     const bool isOneFile = wildcard == text.size() && !text.ends_with("/");
@@ -46,15 +46,15 @@ public:
       guesses.push_back(*near);
     addRespellings(text, guesses);
 
-    constexpr size_t MostTries = 50;
-    for (const std::string &guess : ArrayRef(guesses).take_front(MostTries))
+    constexpr size_t MaxTries = 50;
+    for (const std::string &guess : ArrayRef(guesses).take_front(MaxTries))
       if (guess.starts_with('<') || matchesAFile(guess))
         return guess;
     return std::nullopt;
   }
 
 private:
-  /// `text` with one of its plain segments replaced by the nearest one that exists.
+  /// Adds variants of `text` in which one segment is replaced by a similar file or folder name.
   void addRespellings(StringRef text, Strings &guesses) const {
     std::set<std::string> distinct;
     for (const Strings *names : {&files, &folders})
@@ -85,51 +85,51 @@ private:
   Strings files, folders;
 };
 
-void collectGroupsOf(const Config &config, const Selector &selector, std::set<std::string> &names) {
+void collectGroupsOf(const Selector &selector, std::set<const Selector *> &groups) {
   for (const Pattern &pattern : selector)
-    if (const GroupDefinition *group = config.group(pattern.text))
-      if (names.insert(group->name).second)
-        collectGroupsOf(config, group->selector, names);
+    if (pattern.group && groups.insert(pattern.group.get()).second)
+      collectGroupsOf(*pattern.group, groups);
 }
 
 } // namespace
 
-void checkPatterns(const IncludeGraph &graph, Matcher &matcher, const Selector &selector,
-                   StringRef remedy, ErrorList &errors) {
+void reportUnmatchedPatterns(SelectorIndex &selectors, const Selector &selector,
+                             StringRef fallbackHelp, ErrorList &errors) {
   for (const Pattern &pattern : selector) {
-    // Whether a generated file is there depends on how far the build has come.
-    if (pattern.kind != Pattern::Kind::Path || pattern.isNegated ||
-        StringRef(pattern.text).starts_with(BuildPrefix) || matcher.matchesAnything(pattern))
+    // Patterns in @build/ are exempt, since generated files exist only after a build.
+    if (pattern.kind != Pattern::Kind::Path || pattern.group || pattern.isNegated ||
+        StringRef(pattern.text).starts_with(BuildPrefix) || selectors.matchesAnything(pattern))
       continue;
-    constexpr size_t MostSuggestions = 50;
-    const std::optional<std::string> mended =
-        errors.size() < MostSuggestions ? PatternMender(graph).mend(pattern.text) : std::nullopt;
+    constexpr size_t MaxSuggestions = 50;
+    const std::optional<std::string> similar =
+        errors.size() < MaxSuggestions ? PatternSuggester(selectors.graph()).suggest(pattern.text)
+                                       : std::nullopt;
     errors.add(pattern.location,
                "the pattern " + inQuotes(pattern.text) + " matches no C or C++ file",
-               mended ? "did you mean " + inQuotes(*mended) + "?" : remedy.str());
+               similar ? "did you mean " + inQuotes(*similar) + "?" : fallbackHelp.str());
   }
 }
 
-void checkPatterns(const IncludeGraph &graph, Matcher &matcher, const Config &config,
-                   ErrorList &errors) {
-  constexpr StringRef Remedy =
+void reportUnmatchedPatterns(SelectorIndex &selectors, const Config &config, ErrorList &errors) {
+  constexpr StringRef Help =
       "patterns start at the root; `optional: true` on a rule lets them match nothing";
-  std::set<std::string> needed, excused;
+  std::set<const Selector *> usedByRequired, usedByOptional;
   for (const Rule &rule : config.rules) {
-    const bool isExcused = rule.isOptional || rule.severity == Severity::Off;
+    const bool mayMatchNothing = rule.isOptional || rule.severity == Severity::Off;
     for (const Selector *selector : rule.selectors()) {
-      collectGroupsOf(config, *selector, isExcused ? excused : needed);
-      if (!isExcused)
-        checkPatterns(graph, matcher, *selector, Remedy, errors);
+      collectGroupsOf(*selector, mayMatchNothing ? usedByOptional : usedByRequired);
+      if (!mayMatchNothing)
+        reportUnmatchedPatterns(selectors, *selector, Help, errors);
     }
   }
   for (const GroupDefinition &group : config.groups) {
     const bool isInherited = group.location.path != config.path;
-    if (needed.contains(group.name) || (!isInherited && !excused.contains(group.name)))
-      checkPatterns(graph, matcher, group.selector,
-                    isInherited ? "define a group " + inQuotes(group.name) + " of your own"
-                                : Remedy.str(),
-                    errors);
+    if (usedByRequired.contains(group.selector.get()) ||
+        (!isInherited && !usedByOptional.contains(group.selector.get())))
+      reportUnmatchedPatterns(
+          selectors, *group.selector,
+          isInherited ? "define a group " + inQuotes(group.name) + " of your own" : Help.str(),
+          errors);
   }
 }
 

@@ -1,17 +1,18 @@
-// A pattern that matches nothing makes a rule pass without looking, so it is an error.
+// A pattern that matches no file would let its rule pass without looking, so it is an error.
 #pragma once
 
-#include "checks/select/Matcher.h"
+#include "checks/select/SelectorIndex.h"
+#include "config/Config.h"
 
 namespace layerlint {
 
-/// Reports the plain path patterns of `selector` that match no file, each with the nearest match.
-/// `remedy` is the help if nothing is near.
-void checkPatterns(const IncludeGraph &graph, Matcher &matcher, const Selector &selector,
-                   StringRef remedy, ErrorList &errors);
+/// Reports each plain path pattern of `selector` that matches no file, and suggests a similar one
+/// that does. `fallbackHelp` is the advice when there is nothing to suggest.
+void reportUnmatchedPatterns(SelectorIndex &selectors, const Selector &selector,
+                             StringRef fallbackHelp, ErrorList &errors);
 
-/// The same for every group, and every rule that is neither optional nor off.
-void checkPatterns(const IncludeGraph &graph, Matcher &matcher, const Config &config,
-                   ErrorList &errors);
+/// Does the same for a whole config. It skips the rules that are optional or off, and the groups
+/// that only such rules use.
+void reportUnmatchedPatterns(SelectorIndex &selectors, const Config &config, ErrorList &errors);
 
 } // namespace layerlint

@@ -3,26 +3,10 @@
 #include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
+#include "support/clang/StandardHeaders.h"
 
 namespace layerlint {
 namespace {
-
-bool isStandardHeader(StringRef header) {
-  return header.consume_front("<") &&
-         llvm::is_contained<StringRef>(
-             {"algorithm",     "array",      "atomic",  "cassert",     "cerrno",
-              "chrono",        "climits",    "cmath",   "cstddef",     "cstdint",
-              "cstdio",        "cstdlib",    "cstring", "ctime",       "deque",
-              "exception",     "filesystem", "fstream", "functional",  "iomanip",
-              "iostream",      "iterator",   "limits",  "list",        "map",
-              "memory",        "mutex",      "new",     "numeric",     "optional",
-              "ostream",       "set",        "sstream", "stdexcept",   "string",
-              "string_view",   "thread",     "tuple",   "type_traits", "unordered_map",
-              "unordered_set", "utility",    "variant", "vector",      "assert.h",
-              "ctype.h",       "errno.h",    "math.h",  "signal.h",    "stdio.h",
-              "stdlib.h",      "string.h",   "time.h"},
-             header);
-}
 
 /// `namesakes` are the project's files with the header's base name.
 std::string adviceFor(StringRef spelling, ArrayRef<StringRef> namesakes) {
@@ -122,13 +106,13 @@ void reportMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &g
 
   for (const MissingHeader &line : missing) {
     ++log.coverage.unresolved;
-    if (isStandardHeader(line.header)) {
+    const StringRef spelling = StringRef(line.header).drop_front();
+    if (line.header.starts_with('<') && isStandardHeader(spelling)) {
       log.problems.add({line.file, line.line, "headers of the standard library are not found",
                         "install the compiler that the commands name, or point `extra_flags` at "
                         "its headers with --sysroot or -isystem"});
       continue;
     }
-    const StringRef spelling = StringRef(line.header).drop_front();
     log.problems.add({line.file, line.line, asWritten(line.header) + " is not found",
                       adviceFor(spelling, byBaseName[baseName(spelling)])});
   }

@@ -1,10 +1,13 @@
-#include "checks/select/Partition.h"
+#include "checks/Partition.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
 
 namespace layerlint {
 namespace {
 
+/// Shows the captured values within the pattern, or after it if they are hidden in a group.
 std::string nameOfMember(const Selector &member, const Binding &binding) {
   Selector plain;
   llvm::copy_if(member, std::back_inserter(plain), [](const Pattern &p) { return !p.isNegated; });
@@ -16,23 +19,22 @@ std::string nameOfMember(const Selector &member, const Binding &binding) {
 
 } // namespace
 
-Partition Partition::ofMembers(const IncludeGraph &graph, Matcher &matcher,
-                               ArrayRef<Selector> members) {
+Partition Partition::ofMembers(const RuleContext &context, ArrayRef<Selector> members) {
   std::vector<Part> parts;
   std::map<Binding, size_t> captured;
   for (const Selector &member : members) {
-    for (const Binding &binding : matcher.bindings(&member)) {
+    for (const Binding &binding : context.bindings(&member)) {
       const size_t index = binding.empty()
                                ? parts.size()
                                : captured.try_emplace(binding, parts.size()).first->second;
       if (index == parts.size())
         parts.push_back({nameOfMember(member, binding), binding});
-      llvm::append_range(parts[index].members, matcher.select(member, binding).members());
+      llvm::append_range(parts[index].members, context.selectors.select(member, binding).members());
     }
   }
   std::ranges::stable_sort(parts, {}, [](const Part &part) { return part.members.size(); });
 
-  Partition partition(graph);
+  Partition partition(context.graph);
   for (Part &part : parts)
     partition.add(std::move(part));
   return partition;

@@ -1,0 +1,279 @@
+#include "checks/ViolationFinder.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace layerlint {
+
+ViolationFinder::ViolationFinder(CheckContext &context, FindingKind kind,
+                                 llvm::function_ref<bool(EndpointId)> mayBeTarget)
+    : context(context), graph(context.graph), kind(kind), relevantEdges(context.usableEdges),
+      outerForward(graph, RouteSearch::Direction::Forward),
+      outerBackward(graph, RouteSearch::Direction::Backward),
+      inner(graph, RouteSearch::Direction::Forward), allRoutes(graph, context.commands),
+      sourceRoutes(graph, context.commands) {
+  if (!context.rule.isTransitive)
+    return;
+  // Drop the edges that lead to no target, or the search of each dependency would walk through all
+  // of the project's common code again.
+  std::vector<FileId> targets;
+  for (const auto [id, endpoint] : llvm::enumerate(graph.endpoints()))
+    if (mayBeTarget(id))
+      targets.push_back(endpoint.file);
+  outerBackward.run(targets, [&](EdgeId edge) { return relevantEdges.test(edge); });
+  for (const EdgeId edge : graph.edgeIds())
+    if (!outerBackward.reached(graph.edge(edge).to))
+      relevantEdges.reset(edge);
+}
+
+bool ViolationFinder::entersTarget(EdgeId edge) const {
+  return relevantEdges.test(edge) && dependency->isTarget(graph.edge(edge).endpoint);
+}
+
+/// Whether a route may go on through the edge. A route ends at the first target that it enters.
+bool ViolationFinder::mayPass(EdgeId edge) const {
+  return context.rule.isTransitive && relevantEdges.test(edge) &&
+         !dependency->isTarget(graph.edge(edge).endpoint);
+}
+
+bool ViolationFinder::mayPassIntoExcluded(EdgeId edge) const {
+  return mayPass(edge) && graph.file(graph.edge(edge).to).kind == FileKind::Excluded;
+}
+
+void ViolationFinder::searchForward(ArrayRef<EndpointId> from,
+                                    const ForbiddenDependency &forbidden) {
+  dependency = &forbidden;
+  std::vector<FileId> starts;
+  llvm::copy_if(from, std::back_inserter(starts),
+                [&](EndpointId id) { return id < graph.files().size() && isFrom(id); });
+  edgesReached.clear();
+  outerForward.run(starts, [&](EdgeId edge) {
+    if (!mayPass(edge))
+      return false;
+    edgesReached.insert(edge);
+    return true;
+  });
+  for (const FileId file : outerForward.files())
+    examineFile(file, [this](EdgeId edge) { return edgesReached.contains(edge); });
+}
+
+void ViolationFinder::searchBackward(ArrayRef<EndpointId> targets,
+                                     const ForbiddenDependency &forbidden) {
+  dependency = &forbidden;
+  std::vector<FileId> includers;
+  for (const EndpointId id : targets)
+    for (const EdgeId edge : graph.edgesInto(graph.endpoints()[id].file))
+      if (entersTarget(edge))
+        includers.push_back(graph.edge(edge).from);
+  outerBackward.run(includers, [&](EdgeId edge) { return mayPassIntoExcluded(edge); });
+  for (const FileId file : outerBackward.files())
+    examineFile(file, [this](EdgeId edge) { return mayPass(edge); });
+}
+
+/// Finds a shortest route that starts with `line`, and reaches `target` through excluded files.
+std::optional<Route> ViolationFinder::suffixThroughExcluded(EdgeId line, FileId target,
+                                                            EdgeTest mayTake,
+                                                            unsigned maxConditions) {
+  if (!mayTake(line))
+    return std::nullopt;
+  inner.run(graph.edge(line).to,
+            [&](EdgeId edge) { return mayPassIntoExcluded(edge) && mayTake(edge); });
+  std::optional<Route> afterLine;
+  for (const EdgeId last : graph.edgesInto(target)) {
+    const unsigned atEnds =
+        unsigned(graph.edge(line).isConditional()) + unsigned(graph.edge(last).isConditional());
+    const bool isBounded = maxConditions < ManyConditions;
+    if (!entersTarget(last) || !mayTake(last) || (isBounded && atEnds > maxConditions))
+      continue;
+    const unsigned left = isBounded ? maxConditions - atEnds : ManyConditions;
+    keepShorter(afterLine, joined(inner.route(graph.edge(last).from, left), Route{last}));
+  }
+  return joined(Route{line}, afterLine);
+}
+
+std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(FileId file) {
+  std::vector<ViolatingLine> lines;
+  for (const EdgeId line : graph.edgesFrom(file)) {
+    if (entersTarget(line))
+      lines.push_back({line, graph.edge(line).to, RouteSuffix(graph, line), /*isDirect=*/true});
+    if (!mayPassIntoExcluded(line))
+      continue;
+
+    inner.run(graph.edge(line).to, [&](EdgeId edge) { return mayPassIntoExcluded(edge); });
+    std::set<FileId> targets;
+    for (const FileId excluded : inner.files())
+      for (const EdgeId last : graph.edgesFrom(excluded))
+        if (entersTarget(last))
+          targets.insert(graph.edge(last).to);
+    for (const FileId target : targets) {
+      auto search = [this, line, target](EdgeTest mayTake, unsigned maxConditions) {
+        return suffixThroughExcluded(line, target, mayTake, maxConditions);
+      };
+      lines.push_back({line, target, RouteSuffix(graph, line, search), /*isDirect=*/false});
+    }
+  }
+  return lines;
+}
+
+/// Records the violating lines of `file` that a `from` file reaches by edges that pass `mayTake`.
+void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake) {
+  if (!graph.isBlamable(file))
+    return;
+  const std::vector<ViolatingLine> lines = violatingLinesOf(file);
+  if (lines.empty())
+    return;
+
+  allRoutes.searchInto(file, mayTake);
+  std::vector<FileId> reaching;
+  llvm::copy_if(allRoutes.files(), std::back_inserter(reaching),
+                [&](FileId id) { return isFrom(id); });
+  if (reaching.empty())
+    return;
+  sourceRoutes.searchInto(file, [this, mayTake](EdgeId edge) {
+    return mayTake(edge) && !dependency->isRestricted(graph.edge(edge).to);
+  });
+
+  // Direct lines have the same dependents if they are under the same condition, and the same
+  // commands take them. The commands matter only if a route is longer than the line itself.
+  const bool hasLongRoutes = allRoutes.files().size() > 1;
+  llvm::DenseMap<std::tuple<unsigned, StringRef, ArrayRef<CommandId>>, SharedDependents> shared;
+  for (const ViolatingLine &violating : lines) {
+    if (!violating.isDirect) {
+      record(violating, findDependents(violating, reaching));
+      continue;
+    }
+    const Edge &edge = graph.edge(violating.line);
+    const ArrayRef<CommandId> commands =
+        hasLongRoutes ? context.commands.commandsTaking(violating.line) : ArrayRef<CommandId>();
+    const auto [entry, isNew] =
+        shared.try_emplace({unsigned(edge.evidence), edge.condition, commands});
+    if (isNew)
+      entry->second = findDependents(violating, reaching);
+    record(violating, entry->second);
+  }
+}
+
+/// `reaching` has the `from` files that reach the line's file, nearest first. Returns null if the
+/// rule ignores all of their routes.
+ViolationFinder::SharedDependents ViolationFinder::findDependents(const ViolatingLine &violating,
+                                                                  ArrayRef<FileId> reaching) {
+  auto dependents = std::make_shared<Dependents>();
+  llvm::copy_if(reaching, std::back_inserter(dependents->affected), [&](FileId file) {
+    return !context.ignoresInactive ||
+           allRoutes.bestRoute(file, violating.suffix).evidence != Evidence::Inactive;
+  });
+  if (dependents->affected.empty())
+    return nullptr;
+
+  std::vector<Source> sources;
+  for (const FileId file : sourceRoutes.files()) {
+    if (!isFrom(file))
+      continue;
+    Source source = sourceRoutes.bestRoute(file, violating.suffix);
+    if (source.evidence != Evidence::Inactive || !context.ignoresInactive)
+      sources.push_back(std::move(source));
+  }
+  dependents->indirectExample = findIndirectExample(violating.suffix, dependents->affected);
+  if (violating.isDirect) {
+    dependents->omitsLine = true;
+    for (Source &source : sources)
+      source.route.pop_back();
+    if (dependents->indirectExample)
+      dependents->indirectExample->pop_back();
+  }
+  dependents->setSources(std::move(sources));
+  if (context.tracksInvolvement())
+    dependents->participants = traceRoutes(violating, dependents->affected);
+  return dependents;
+}
+
+/// Prefers the farthest file, since its author least expects to depend on the line.
+std::optional<Route> ViolationFinder::findIndirectExample(const RouteSuffix &suffix,
+                                                          ArrayRef<FileId> affected) {
+  constexpr size_t MaxTries = 4;
+  for (const FileId file : llvm::reverse(affected.take_back(MaxTries))) {
+    if (sourceRoutes.hasRouteFrom(file))
+      continue;
+    Source source = allRoutes.bestRoute(file, suffix);
+    if (source.evidence != Evidence::Inactive)
+      return std::move(source.route);
+  }
+  return std::nullopt;
+}
+
+/// Marks the edges on the routes from `affected` to the line, and through the excluded files after
+/// it, as involved. Returns the files on those routes.
+std::shared_ptr<const FileSet> ViolationFinder::traceRoutes(const ViolatingLine &violating,
+                                                            ArrayRef<FileId> affected) {
+  inner.run(affected, [&](EdgeId edge) {
+    const bool isOnRoute = mayPass(edge) && allRoutes.hasRouteFrom(graph.edge(edge).to);
+    if (isOnRoute)
+      context.markInvolved(edge);
+    return isOnRoute;
+  });
+  std::vector<FileId> files = inner.files().vec();
+  if (!violating.isDirect) {
+    inner.run(graph.edge(violating.line).to, [&](EdgeId edge) {
+      if (mayPassIntoExcluded(edge) || entersTarget(edge))
+        context.markInvolved(edge);
+      return mayPassIntoExcluded(edge);
+    });
+    llvm::append_range(files, inner.files());
+  }
+  return context.participants(files);
+}
+
+void ViolationFinder::record(const ViolatingLine &violating, const SharedDependents &dependents) {
+  if (!dependents)
+    return;
+  context.markInvolved(violating.line);
+  const Edge &edge = graph.edge(violating.line);
+  const auto [entry, isNew] = violations.try_emplace({edge.from, edge.line, violating.target});
+  Violation &violation = entry->second;
+  if (isNew) {
+    violation.finding = Finding::at(graph, violating.line, kind);
+    violation.finding.target = graph.file(violating.target).name;
+  }
+  // One line can lead to several files, under different commands. Routes that omit their line can
+  // be kept as they are only if it is the one that the finding is on.
+  violation.dependents.push_back(
+      violating.line == violation.finding.edge
+          ? dependents
+          : std::make_shared<Dependents>(dependents->completedWith(violating.line)));
+
+  if (!dependents->best)
+    return;
+  Source best = *dependents->best;
+  best.route = dependents->routeTo(violating.line, best.route);
+  auto order = [](const Source &source) { return std::pair(source.rank(), source.file); };
+  if (!violation.best || order(best) < order(*violation.best)) {
+    violation.finding.message = dependency->message(graph.edge(best.route.back()));
+    violation.best = std::move(best);
+  }
+}
+
+std::vector<Finding> ViolationFinder::takeFindings() {
+  std::vector<Finding> findings;
+  findings.reserve(violations.size());
+  std::map<std::vector<const Dependents *>, Dependents> merged;
+  for (auto &[key, violation] : violations) {
+    Finding &finding = findings.emplace_back(std::move(violation.finding));
+    if (violation.dependents.size() == 1) {
+      violation.dependents.front()->applyTo(finding);
+      continue;
+    }
+    std::vector<const Dependents *> parts;
+    for (const SharedDependents &part : violation.dependents)
+      parts.push_back(part.get());
+    const auto [entry, isNew] = merged.try_emplace(parts);
+    if (isNew)
+      entry->second = mergeDependents(parts, finding.edge);
+    entry->second.applyTo(finding);
+  }
+  violations.clear();
+  return findings;
+}
+
+} // namespace layerlint

@@ -1,0 +1,90 @@
+// The search that `forbid`, `layers` and `independent` share: finding the `#include` lines by which
+// one set of files depends on another set that it must not use.
+#pragma once
+
+#include "checks/Check.h"
+#include "checks/Dependents.h"
+#include "checks/routes/RouteFinder.h"
+
+#include <functional>
+#include <map>
+
+namespace layerlint {
+
+/// Two sets of files, of which the first may not include (or reach) the second.
+struct ForbiddenDependency {
+  llvm::function_ref<bool(FileId)> isFrom;
+  llvm::function_ref<bool(EndpointId)> isTarget;
+  /// Whether the rule restricts this file itself. A file that reaches a violation only through such
+  /// a file counts as affected, but is not listed as a source.
+  llvm::function_ref<bool(FileId)> isRestricted;
+  /// Words the finding, given the edge that enters the target.
+  llvm::function_ref<std::string(const Edge &)> message;
+};
+
+/// Collects the violations of one rule. Call a search function for each of the rule's forbidden
+/// dependencies, then `takeFindings`, which gives one finding for each line and target.
+class ViolationFinder {
+public:
+  /// `mayBeTarget` must hold for every target of every dependency that will be searched.
+  ViolationFinder(CheckContext &context, FindingKind kind,
+                  llvm::function_ref<bool(EndpointId)> mayBeTarget);
+
+  /// The two searches find the same violations. Use the one that starts from the smaller set.
+  void searchForward(ArrayRef<EndpointId> from, const ForbiddenDependency &forbidden);
+  void searchBackward(ArrayRef<EndpointId> targets, const ForbiddenDependency &forbidden);
+
+  std::vector<Finding> takeFindings();
+
+private:
+  /// A line of a project file that leads to a target, directly or through excluded files.
+  struct ViolatingLine {
+    EdgeId line;
+    FileId target;
+    RouteSuffix suffix;
+    bool isDirect;
+  };
+
+  using SharedDependents = std::shared_ptr<const Dependents>;
+
+  /// A finding in the making. Each dependency that its line violates adds one list of dependents.
+  struct Violation {
+    Finding finding;
+    SmallVector<SharedDependents, 1> dependents;
+    /// The best source so far, which `finding.message` speaks of.
+    std::optional<Source> best;
+  };
+
+  bool entersTarget(EdgeId edge) const;
+  bool mayPass(EdgeId edge) const;
+  bool mayPassIntoExcluded(EdgeId edge) const;
+  bool isFrom(FileId file) const { return graph.isBlamable(file) && dependency->isFrom(file); }
+
+  std::vector<ViolatingLine> violatingLinesOf(FileId file);
+  std::optional<Route> suffixThroughExcluded(EdgeId line, FileId target, EdgeTest mayTake,
+                                             unsigned maxConditions);
+  void examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake);
+  SharedDependents findDependents(const ViolatingLine &violating, ArrayRef<FileId> reaching);
+  std::optional<Route> findIndirectExample(const RouteSuffix &suffix, ArrayRef<FileId> affected);
+  std::shared_ptr<const FileSet> traceRoutes(const ViolatingLine &violating,
+                                             ArrayRef<FileId> affected);
+  void record(const ViolatingLine &violating, const SharedDependents &dependents);
+
+  CheckContext &context;
+  const IncludeGraph &graph;
+  FindingKind kind;
+  /// The dependency that is being searched.
+  const ForbiddenDependency *dependency = nullptr;
+  /// The usable edges, less those that cannot lead to any target.
+  llvm::BitVector relevantEdges;
+  /// The outer searches find the files to examine. `inner` is used while examining one of them.
+  RouteSearch outerForward, outerBackward, inner;
+  /// The edges that `outerForward` took.
+  SparseSet edgesReached;
+  /// The routes into the file being examined: all of them, and those that cross no restricted file.
+  RouteFinder allRoutes, sourceRoutes;
+  /// Keyed by file, line and target.
+  std::map<std::tuple<FileId, unsigned, FileId>, Violation> violations;
+};
+
+} // namespace layerlint

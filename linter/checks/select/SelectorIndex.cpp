@@ -1,0 +1,229 @@
+#include "checks/select/SelectorIndex.h"
+
+#include "checks/select/Bindings.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <cassert>
+
+namespace layerlint {
+namespace {
+
+template <class T>
+void sortAndDeduplicate(std::vector<T> &items) {
+  if (!llvm::is_sorted(items))
+    llvm::sort(items);
+  items.erase(llvm::unique(items), items.end());
+}
+
+bool isInProject(const IncludeGraph &graph, EndpointId id) {
+  return graph.file(graph.endpoints()[id].file).kind != FileKind::Outside;
+}
+
+bool anyHasCapture(ArrayRef<const Pattern *> patterns) {
+  return llvm::any_of(patterns, [](const Pattern *p) { return !p->glob.captures().empty(); });
+}
+
+} // namespace
+
+EndpointSet::EndpointSet(std::vector<EndpointId> unsorted) : ids(std::move(unsorted)) {
+  sortAndDeduplicate(ids);
+  constexpr size_t MaxBitsPerMember = 256;
+  if (ids.empty() || ids.back() / MaxBitsPerMember > ids.size())
+    return;
+  bits.resize(ids.back() + 1);
+  for (const EndpointId id : ids)
+    bits.set(id);
+}
+
+bool EndpointSet::contains(EndpointId id) const {
+  return bits.empty() ? std::ranges::binary_search(ids, id) : id < bits.size() && bits.test(id);
+}
+
+bool Selection::contains(EndpointId id) const {
+  if (selector == nullptr)
+    return llvm::any_of(candidates, [&](const EndpointSet *set) { return set->contains(id); });
+  return evaluateSelector(*selector, isInProject(*graph, id), [&](const Pattern &pattern) {
+    return matches.at(&pattern)->contains(id);
+  });
+}
+
+std::vector<EndpointId> Selection::members() const {
+  std::vector<EndpointId> ids;
+  for (const EndpointSet *set : candidates)
+    llvm::append_range(ids, set->members());
+  sortAndDeduplicate(ids);
+  if (selector != nullptr)
+    llvm::erase_if(ids, [&](EndpointId id) { return !contains(id); });
+  return ids;
+}
+
+std::vector<FileId> Selection::blamableFiles() const {
+  std::vector<FileId> files = members();
+  llvm::erase_if(
+      files, [&](EndpointId id) { return id >= graph->files().size() || !graph->isBlamable(id); });
+  return files;
+}
+
+size_t Selection::maxSize() const {
+  size_t total = 0;
+  for (const EndpointSet *set : candidates)
+    total += set->members().size();
+  return total;
+}
+
+SelectorIndex::SelectorIndex(const IncludeGraph &graph) : indexed(graph) {
+  std::vector<EndpointId> inProject;
+  for (const auto [id, endpoint] : llvm::enumerate(graph.endpoints())) {
+    assert((id == endpoint.file) == (id < graph.files().size()) &&
+           "the first endpoints are the files themselves");
+    if (isInProject(graph, id))
+      inProject.push_back(id);
+    if (id != endpoint.file)
+      spellings.emplace(endpoint.file, id);
+  }
+  projectFiles = EndpointSet(std::move(inProject));
+}
+
+/// Visits each endpoint that `pattern` might match, with the name to match it against.
+void SelectorIndex::forEachCandidate(
+    const Pattern &pattern, llvm::function_ref<void(EndpointId, StringRef name)> visit) const {
+  if (pattern.kind != Pattern::Kind::Path) {
+    for (const auto [id, endpoint] : llvm::enumerate(indexed.endpoints()))
+      if (const StringRef name = pattern.nameToMatch("", endpoint.spelling); !name.empty())
+        visit(id, name);
+    return;
+  }
+  // Files are sorted by name, so those that start with the glob's literal prefix are adjacent.
+  const std::string &prefix = pattern.glob.literalPrefix();
+  const ArrayRef<File> files = indexed.files();
+  const File *file = llvm::partition_point(files, [&](const File &f) { return f.name < prefix; });
+  for (; file != files.end() && file->name.starts_with(prefix); ++file) {
+    if (file->kind == FileKind::Outside)
+      continue;
+    const auto id = FileId(file - files.begin());
+    visit(id, file->name);
+    for (const auto &[sameFile, spelled] : llvm::make_range(spellings.equal_range(id)))
+      visit(spelled, file->name);
+  }
+}
+
+/// The endpoints that a glob matches, split by the values of the captures in `names`.
+const SelectorIndex::SetsByValues &SelectorIndex::matchesByValues(const Pattern &pattern,
+                                                                  const Strings &names) {
+  const auto [entry, isNew] = globMatches.try_emplace({pattern.text, names});
+  if (!isNew)
+    return entry->second;
+
+  std::map<Strings, std::vector<EndpointId>> found;
+  forEachCandidate(pattern, [&](EndpointId id, StringRef text) {
+    if (names.empty()) {
+      if (pattern.glob.matches(text))
+        found[{}].push_back(id);
+      return;
+    }
+    pattern.glob.forEachMatch(text, [&](ArrayRef<StringRef> all) {
+      Strings values;
+      for (const auto [name, value] : llvm::zip_equal(pattern.glob.captures(), all))
+        if (llvm::is_contained(names, name))
+          values.push_back(value.str());
+      found[values].push_back(id);
+    });
+  });
+  for (auto &[values, ids] : found)
+    entry->second.try_emplace(entry->second.end(), values, std::move(ids));
+  return entry->second;
+}
+
+const EndpointSet &SelectorIndex::match(const Pattern &pattern, const Binding &binding) {
+  assert(!pattern.group && "a group is evaluated through its own patterns");
+  Strings names, values;
+  for (const std::string &name : pattern.glob.captures()) {
+    if (const auto bound = binding.find(name); bound != binding.end()) {
+      names.push_back(name);
+      values.push_back(bound->second);
+    }
+  }
+  const SetsByValues &sets = matchesByValues(pattern, names);
+  const auto found = sets.find(values);
+  return found != sets.end() ? found->second : noFiles;
+}
+
+const SelectorIndex::Globs &SelectorIndex::globsOf(const Selector &selector) {
+  const auto [entry, isNew] = globs.try_emplace(&selector);
+  Globs &result = entry->second;
+  if (!isNew)
+    return result;
+  result.addsAllFiles = !hasPlainPattern(selector);
+  for (const Pattern &pattern : selector) {
+    const Globs own{{&pattern}, {&pattern}};
+    const Globs &inner = pattern.group ? globsOf(*pattern.group) : own;
+    llvm::append_range(result.all, inner.all);
+    if (pattern.isNegated)
+      continue;
+    llvm::append_range(result.plain, inner.plain);
+    result.addsAllFiles = result.addsAllFiles || inner.addsAllFiles;
+  }
+  sortAndDeduplicate(result.all);
+  sortAndDeduplicate(result.plain);
+  return result;
+}
+
+Selection SelectorIndex::unlistedSelection(const Selector &selector, const Binding &binding) {
+  const Globs &used = globsOf(selector);
+  Selection selection;
+  selection.graph = &indexed;
+  for (const Pattern *pattern : used.all)
+    selection.matches[pattern] = &match(*pattern, binding);
+  for (const Pattern *pattern : used.plain)
+    selection.candidates.push_back(selection.matches.at(pattern));
+  if (used.addsAllFiles)
+    selection.candidates.push_back(&projectFiles);
+  selection.selector = &selector;
+  return selection;
+}
+
+Selection SelectorIndex::select(const Selector &selector, const Binding &binding) {
+  if (!binding.empty() && anyHasCapture(globsOf(selector).all))
+    return unlistedSelection(selector, binding);
+  const auto [entry, isNew] = listedSelections.try_emplace(&selector);
+  if (isNew)
+    entry->second = EndpointSet(unlistedSelection(selector, {}).members());
+  Selection selection;
+  selection.graph = &indexed;
+  selection.candidates = {&entry->second};
+  return selection;
+}
+
+std::vector<Group> SelectorIndex::selectGroups(const GroupTable &groups) {
+  std::vector<Group> all;
+  for (const GroupDefinition &definition : groups) {
+    Group &group =
+        all.emplace_back(Group{definition.name, llvm::BitVector(indexed.endpoints().size())});
+    for (const EndpointId id : select(*definition.selector).members())
+      group.members.set(id);
+  }
+  return all;
+}
+
+bool SelectorIndex::hasCapture(const Selector &selector) {
+  return anyHasCapture(globsOf(selector).plain);
+}
+
+std::optional<std::vector<Binding>> SelectorIndex::bindings(ArrayRef<const Selector *> selectors) {
+  CapturedValues captured;
+  for (const Selector *selector : selectors) {
+    for (const Pattern *pattern : globsOf(*selector).plain) {
+      const Strings &names = pattern->glob.captures();
+      if (names.empty())
+        continue;
+      std::set<Strings> &tuples = captured[names];
+      for (const auto &[values, set] : matchesByValues(*pattern, names))
+        tuples.insert(values);
+    }
+  }
+  return joinCaptures(captured);
+}
+
+} // namespace layerlint

@@ -1,0 +1,169 @@
+#include "config/RuleKinds.h"
+
+#include "support/Words.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <array>
+
+namespace layerlint {
+namespace {
+
+/// Names each member by its plain pattern alone. They all have the same negated patterns, and
+/// repeating those would bury the names.
+Strings memberNames(ArrayRef<Selector> members) {
+  Strings names;
+  for (const Selector &member : members)
+    names.push_back(describe({member.front()}));
+  return names;
+}
+
+template <class Options>
+KindOptions readFromAndTo(const ConfigReader &reader, const YamlNode &node) {
+  if (reader.expectMap(node, {"from", "to"}) && node.children.empty())
+    reader.refuse(node, inQuotes(node.key) + " needs 'from', 'to' or both");
+  return Options{reader.selectorAt(node, "from"), reader.selectorAt(node, "to")};
+}
+
+KindOptions readLayers(const ConfigReader &reader, const YamlNode &node) {
+  LayersOptions options;
+  if (!reader.expect(node, YamlNode::Kind::List))
+    return options;
+  // An item with only negated patterns is not a layer. It takes files out of every layer.
+  Selector negatedEverywhere;
+  for (const YamlNode &item : node.children) {
+    const Selector level = reader.selector(item);
+    if (hasPlainPattern(level))
+      options.levels.push_back(splitMembers(level));
+    else
+      llvm::append_range(negatedEverywhere, level);
+  }
+  for (std::vector<Selector> &level : options.levels)
+    for (Selector &layer : level)
+      llvm::append_range(layer, negatedEverywhere);
+  if (node.children.empty())
+    reader.refuse(node, "'layers' lists no layer");
+  return options;
+}
+
+KindOptions readIndependent(const ConfigReader &reader, const YamlNode &node) {
+  const size_t errorsBefore = reader.errorList().size();
+  const Selector all = reader.selector(node);
+  if (!all.empty() && !hasPlainPattern(all) && reader.errorList().size() == errorsBefore)
+    reader.refuse(node, "'independent' lists no member");
+  return IndependentOptions{splitMembers(all)};
+}
+
+KindOptions readAcyclic(const ConfigReader &reader, const YamlNode &node) {
+  const Selector files = reader.selector(node);
+  return AcyclicOptions{files, splitMembers(files)};
+}
+
+KindOptions readLimit(const ConfigReader &reader, const YamlNode &node) {
+  const Strings keys{"files", "includes"};
+  LimitOptions options;
+  if (!reader.expectMap(node, keys))
+    return options;
+  options.files = reader.selectorAt(node, "files");
+  if (const YamlNode *includes = node.find("includes"))
+    options.maxIncludes = reader.number(*includes).value_or(0);
+  else if (!hasMisspeltKey(node, {"includes"}, keys))
+    reader.refuse(node, "'limit' needs 'includes', the most files that one may include");
+  return options;
+}
+
+KindOptions readDrift(const ConfigReader &reader, const YamlNode &node) {
+  const Strings keys{"maps", "doxyfile", "diagram"};
+  DriftOptions options;
+  if (!reader.expectMap(node, keys))
+    return options;
+  const YamlNode *maps = node.find("maps"), *doxyfile = node.find("doxyfile");
+  const YamlNode *diagram = node.find("diagram");
+  if (maps != nullptr)
+    options.maps = reader.texts(*maps);
+  if (doxyfile != nullptr)
+    options.doxyfile = reader.text(*doxyfile);
+  if (diagram != nullptr)
+    options.diagram = reader.text(*diagram);
+
+  if (diagram != nullptr && (maps != nullptr || doxyfile != nullptr))
+    reader.refuse(*diagram, "'diagram' cannot be combined with 'maps' or 'doxyfile'",
+                  "write one rule for the diagram and one for the maps");
+  else if (maps != nullptr && maps->is(YamlNode::Kind::List) && maps->children.empty())
+    reader.refuse(*maps, "'maps' lists no map");
+  else if (diagram == nullptr && maps == nullptr && !hasMisspeltKey(node, keys, keys))
+    reader.refuse(node, "'drift' needs 'maps' or 'diagram'");
+  return options;
+}
+
+} // namespace
+
+ArrayRef<RuleKind> ruleKinds() {
+  static constexpr std::array Kinds{
+      RuleKind{.key = "forbid", .read = readFromAndTo<ForbidOptions>},
+      RuleKind{.key = "layers", .read = readLayers, .acceptsCovers = true},
+      RuleKind{.key = "independent", .read = readIndependent},
+      RuleKind{.key = "acyclic", .read = readAcyclic},
+      RuleKind{.key = "require", .read = readFromAndTo<RequireOptions>},
+      RuleKind{.key = "limit", .read = readLimit},
+      RuleKind{.key = "drift", .read = readDrift, .searchesRoutes = false},
+  };
+  static_assert(Kinds.size() == std::variant_size_v<KindOptions>, "each options type has a row");
+  return Kinds;
+}
+
+Strings ruleKindKeys() {
+  Strings keys;
+  for (const RuleKind &kind : ruleKinds())
+    keys.push_back(kind.key.str());
+  return keys;
+}
+
+std::string ForbidOptions::description(StringRef verb) const {
+  return describe(from) + " may not " + verb.str() + " " + describe(to);
+}
+
+SelectorList LayersOptions::selectors() const {
+  SelectorList all;
+  for (const std::vector<Selector> &level : levels)
+    llvm::append_range(all, llvm::make_pointer_range(level));
+  return all;
+}
+
+std::string LayersOptions::description(StringRef verb) const {
+  Strings names;
+  for (const std::vector<Selector> &level : levels)
+    names.push_back(llvm::join(memberNames(level), " | "));
+  return "a layer may " + verb.str() + " only those below it: " + llvm::join(names, " > ");
+}
+
+SelectorList IndependentOptions::selectors() const {
+  SelectorList all;
+  llvm::append_range(all, llvm::make_pointer_range(members));
+  return all;
+}
+
+std::string IndependentOptions::description(StringRef verb) const {
+  return "the members of " + listed(memberNames(members), 6) + " may not " + verb.str() +
+         " each other";
+}
+
+std::string AcyclicOptions::description(StringRef /*verb*/) const {
+  return describe(files) + " may not form include cycles";
+}
+
+std::string RequireOptions::description(StringRef verb) const {
+  return describe(from) + " must " + verb.str() + " " + describe(to);
+}
+
+std::string LimitOptions::description(StringRef verb) const {
+  return describe(files) + " may " + verb.str() + " at most " +
+         counted(maxIncludes, "project file");
+}
+
+std::string DriftOptions::description(StringRef /*verb*/) const {
+  return "the includes must agree with " + (diagram ? diagram->text : "Doxygen's include maps");
+}
+
+} // namespace layerlint

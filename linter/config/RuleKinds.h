@@ -1,0 +1,100 @@
+// The kinds of rule, such as `forbid` and `layers`.
+//
+// To add a kind, write its options type here and list it in `KindOptions`, give it a row in
+// `ruleKinds`, and write its `check` in a file of checks/.
+#pragma once
+
+#include "config/Groups.h"
+
+#include <variant>
+
+namespace layerlint {
+
+// Each options type holds what stands under its kind's key in a rule, and has two functions:
+// - `selectors` lists its selectors, so that their patterns can be checked against the project.
+// - `description` says what the rule demands. `verb` is "include", or "reach" if it is transitive.
+
+using SelectorList = std::vector<const Selector *>;
+
+/// No `from` file may include a `to` file.
+struct ForbidOptions {
+  Selector from, to;
+
+  SelectorList selectors() const { return {&from, &to}; }
+  std::string description(StringRef verb) const;
+};
+
+/// A layer may include only the layers below it.
+struct LayersOptions {
+  /// The top level comes first. The layers of one level are peers, and may not include each other.
+  std::vector<std::vector<Selector>> levels;
+
+  SelectorList selectors() const;
+  std::string description(StringRef verb) const;
+};
+
+/// No member may include another.
+struct IndependentOptions {
+  /// A selector with a capture stands for one member for each captured value.
+  std::vector<Selector> members;
+
+  SelectorList selectors() const;
+  std::string description(StringRef verb) const;
+};
+
+/// The files may not form a cycle. If the selector has a capture, the captured parts may not.
+struct AcyclicOptions {
+  Selector files;
+  /// `files`, as split by `splitMembers`. A member with a capture gives one part for each value.
+  std::vector<Selector> members;
+
+  SelectorList selectors() const { return {&files}; }
+  std::string description(StringRef verb) const;
+};
+
+/// Each `from` file must include a `to` file.
+struct RequireOptions {
+  Selector from, to;
+
+  SelectorList selectors() const { return {&from, &to}; }
+  std::string description(StringRef verb) const;
+};
+
+/// None of the files may include more than `maxIncludes` project files.
+struct LimitOptions {
+  Selector files;
+  size_t maxIncludes = 0;
+
+  SelectorList selectors() const { return {&files}; }
+  std::string description(StringRef verb) const;
+};
+
+/// The includes must agree with Doxygen's `maps`, or else with a Mermaid `diagram`.
+struct DriftOptions {
+  std::vector<LocatedText> maps;
+  std::optional<LocatedText> doxyfile, diagram;
+
+  SelectorList selectors() const { return {}; }
+  std::string description(StringRef verb) const;
+};
+
+using KindOptions = std::variant<ForbidOptions, LayersOptions, IndependentOptions, AcyclicOptions,
+                                 RequireOptions, LimitOptions, DriftOptions>;
+
+/// One row of the table of rule kinds.
+struct RuleKind {
+  /// The key that gives a rule this kind.
+  StringRef key;
+  /// Reads the value of that key.
+  KindOptions (*read)(const ConfigReader &reader, const YamlNode &node);
+  /// Whether the kind searches routes in the graph. Only then do `transitive` and `unless_through`
+  /// apply, and a waiver removes its line from the graph instead of just hiding a finding.
+  bool searchesRoutes = true;
+  bool acceptsCovers = false;
+};
+
+ArrayRef<RuleKind> ruleKinds();
+/// The `key` of each kind.
+Strings ruleKindKeys();
+
+} // namespace layerlint
