@@ -1,6 +1,7 @@
 // The `acyclic` rule: the files, or the parts that a capture divides them into, form no cycle.
 #include "checks/Check.h"
 #include "checks/PartCycles.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,5 +1,6 @@
 #include "commands/CommandLine.h"
 
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>

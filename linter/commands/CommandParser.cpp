@@ -1,6 +1,7 @@
 #include "commands/CommandParser.h"
 
 #include "commands/Nvcc.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,5 @@
 #include "commands/CompileOptions.h"
 
-#include "support/Paths.h"
-
 #include <llvm/Support/xxhash.h>
 
 namespace layerlint {
@@ -23,19 +21,6 @@ void CompileOptions::computeHashes() {
 
   add(predefines);
   hash = llvm::xxh3_64bits(text);
-}
-
-std::optional<Language> languageOfFile(StringRef path) {
-  const StringRef extension = extensionOf(path);
-  if (extension == ".c")
-    return Language::C;
-  if (extension == ".m")
-    return Language::ObjC;
-  if (extension == ".mm")
-    return Language::ObjCxx;
-  if (extension == ".hip" || (isCFamilyFile(path) && extension != ".h" && extension != ".inl"))
-    return Language::Cxx;
-  return std::nullopt;
 }
 
 } // namespace layerlint

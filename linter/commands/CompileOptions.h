@@ -5,11 +5,9 @@
 // folders; and up to one set of macros for each command.
 #pragma once
 
-#include "support/Basics.h"
+#include "support/FileTypes.h"
 
 namespace layerlint {
-
-enum class Language : uint8_t { C, Cxx, ObjC, ObjCxx };
 
 /// What Clang's driver needs to choose a target, the language features and the system headers.
 struct DriverOptions {
@@ -49,9 +47,6 @@ struct CompileOptions {
 
   void computeHashes();
 };
-
-/// The language that a file's extension implies. A `.h` file implies none: it may be C or C++.
-std::optional<Language> languageOfFile(StringRef path);
 
 /// Whether `-std=standard` names a C++ standard.
 inline bool isCxxStandard(StringRef standard) { return standard.contains("++"); }

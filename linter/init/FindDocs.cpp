@@ -3,6 +3,7 @@
 #include "drift/read/DoxygenSettings.h"
 #include "drift/read/MapFiles.h"
 #include "drift/read/formats/PageName.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 
 namespace layerlint {

@@ -7,7 +7,7 @@
 #include "scan/schedule/Planner.h"
 #include "scan/schedule/UnitRunner.h"
 #include "scan/tree/BuiltinHeaders.h"
-#include "support/Encoding.h"
+
 #include "support/Paths.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -135,7 +135,7 @@ private:
     return Error::success();
   }
 
-  std::string nameOf(StringRef path) const { return workspace.nameOf(path).value_or(toUtf8(path)); }
+  std::string nameOf(StringRef path) const { return workspace.nameOf(path).value_or(path.str()); }
 
   void reportWorkspaceProblems() {
     for (const InputError &error : listing.unreadable) {

@@ -77,16 +77,4 @@ bool endsWithPath(StringRef path, StringRef tail) {
   return path.consume_back(tail) && (path.empty() || path.ends_with("/"));
 }
 
-bool isSourceFile(StringRef path) {
-  return llvm::is_contained<StringRef>(
-      {".c", ".cc", ".cpp", ".cxx", ".c++", ".cp", ".cppm", ".ixx", ".cxxm", ".ccm", ".cu"},
-      extensionOf(path).lower());
-}
-
-bool isHeaderFile(StringRef path) {
-  return llvm::is_contained<StringRef>(
-      {".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp", ".txx", ".cuh"},
-      extensionOf(path).lower());
-}
-
 } // namespace layerlint

@@ -33,8 +33,4 @@ StringRef extensionOf(StringRef path);
 /// Whether `path` is `tail`, or ends in `/tail`.
 bool endsWithPath(StringRef path, StringRef tail);
 
-bool isSourceFile(StringRef path);
-bool isHeaderFile(StringRef path);
-inline bool isCFamilyFile(StringRef path) { return isSourceFile(path) || isHeaderFile(path); }
-
 } // namespace layerlint

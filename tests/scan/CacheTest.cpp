@@ -105,7 +105,9 @@ TEST_F(Cache, ASymlinkThatIsPointedElsewhereInMemoryIsNoticed) {
   write({{"a.cpp", includes({"link.h"})}, {"1.h", ""}, {"2.h", ""}});
   options.cacheFolder = path("../cache");
   for (const char *target : {"1.h", "2.h"}) {
-    editSnapshot = [&](Snapshot &files) { files.setLink(path("link.h"), target); };
+    editSnapshot = [&](Snapshot &files) {
+      files.setLazily(path("link.h"), EntryKind::Link, [=] { return StringRef(target); });
+    };
     EXPECT_THAT(scanWith(options).activeTargets(), ElementsAre(target));
   }
 }

@@ -131,6 +131,11 @@ TEST_F(Graph, SourcesAreReadHoweverTheyWereSaved) {
                           "wide.cpp:2 caf\xC3\xA9.h active"));
 }
 
+TEST_F(Graph, WideTextWithoutAByteOrderMarkIsAProblem) {
+  write({{"wide.cpp", std::string("#\0i\0f\0", 6)}});
+  EXPECT_THAT(scan().problems(), ElementsAre(HasSubstr("save it as UTF-8")));
+}
+
 TEST_F(Graph, AMissingHeaderIsOneProblemWithItsRemedy) {
   write({{"a.cpp", includes({"lib/x.h", "y.h"})},
          {"b.cpp", includes({"lib/x.h"}) + "#ifdef _WIN32\n#include <windows.h>\n#endif\n"},

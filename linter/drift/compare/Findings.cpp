@@ -1,6 +1,7 @@
 #include "drift/compare/Differences.h"
 
 #include "drift/compare/Compare.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 

@@ -3,6 +3,7 @@
 #include "drift/read/formats/MapText.h"
 #include "drift/read/formats/PageName.h"
 #include "support/Encoding.h"
+#include "support/FileTypes.h"
 #include "support/Glob.h"
 #include "support/Limits.h"
 #include "support/Parallel.h"

@@ -2,6 +2,7 @@
 #include "drift/read/RunBuilder.h"
 
 #include "drift/read/formats/PageName.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 

@@ -2,7 +2,7 @@
 
 #include "graph/GraphBuilder.h"
 #include "scan/assemble/ScanProblems.h"
-#include "support/Encoding.h"
+
 #include "support/SparseSet.h"
 
 namespace layerlint {
@@ -129,7 +129,7 @@ private:
   }
 
   EdgeId addEdge(const ResolvedInclude &resolved, const IncludeLine &line, Evidence grade) {
-    std::string spelling = toUtf8(tree.names()[resolved.header].drop_front());
+    std::string spelling = tree.names()[resolved.header].drop_front().str();
     const bool isLeaf =
         resolved.target == NoId || classifier.kindOf(resolved.target) == FileKind::Outside;
     const FileId target = isLeaf ? builder.addLeaf(spelling) : fileOf(resolved.target);
@@ -140,7 +140,7 @@ private:
   void noteMissing(const ResolvedInclude &resolved, unsigned line, Evidence grade) {
     if (classifier.kindOf(resolved.file) != FileKind::Project)
       return;
-    const std::string header = toUtf8(tree.names()[resolved.header]);
+    const std::string header = tree.names()[resolved.header].str();
     const std::string &file = classifier.nameOf(resolved.file);
     if (options.mayBeMissing(StringRef(header).drop_front()))
       ++log.coverage.allowedMissing;

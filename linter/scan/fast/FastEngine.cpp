@@ -44,6 +44,7 @@
 #include "scan/fast/FastEngine.h"
 
 #include "scan/fast/ConditionEvaluator.h"
+#include "support/FileTypes.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 

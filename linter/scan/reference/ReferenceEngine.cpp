@@ -2,6 +2,7 @@
 
 #include "scan/clang/PreprocessorSession.h"
 #include "scan/clang/TreeFileSystem.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 
 #include <clang/Lex/LexDiagnostic.h>

@@ -1,6 +1,7 @@
 #include "scan/schedule/Planner.h"
 
 #include "commands/NearestCommand.h"
+#include "support/FileTypes.h"
 #include "support/Parallel.h"
 #include "support/Paths.h"
 
@@ -16,6 +17,15 @@ Error foreignDatabase(StringRef database, StringRef root, StringRef example) {
                      example,
                  "if the checkout was moved or copied, configure the build again; if the sources "
                  "are elsewhere, pass --root");
+}
+
+/// Whether a set of flags can be expected to compile the file. Objective-C and HIP need an SDK that
+/// this machine may lack, so they are read as unbuilt files, in which a missing header is no
+/// problem.
+bool isCompiledByFlags(StringRef path) {
+  const std::optional<Language> language = languageOfFile(path);
+  return isSourceFile(path) && (language == Language::C || language == Language::Cxx) &&
+         extensionOf(path) != ".hip";
 }
 
 } // namespace
@@ -91,7 +101,7 @@ void Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
   defaultFlags = set;
   for (const NodeId file : listed) {
     const std::string &path = tree[file].path;
-    if (isSourceFile(path) && classifier.kindOf(file) == FileKind::Project)
+    if (isCompiledByFlags(path) && classifier.kindOf(file) == FileKind::Project)
       addEntry(makeEntry(set, path), path, units);
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/Coverage.h"
-#include "support/Encoding.h"
+
 #include "support/Words.h"
 
 #include <algorithm>
@@ -14,8 +14,7 @@ namespace layerlint {
 class ProblemLog {
 public:
   void add(Problem problem) {
-    // The file and the cause quote commands, sources and paths, which may hold any bytes.
-    problem.file = toUtf8(problem.file);
+    // The cause quotes commands and sources, which may hold any bytes.
     problem.cause = printable(problem.cause);
     auto [entry, added] = byCause.try_emplace(problem.cause, problem);
     if (added)

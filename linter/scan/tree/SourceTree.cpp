@@ -153,6 +153,9 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
     summary->readError = causeOf(bytes.takeError());
   normalizeSource(text);
   ScannedDirectives scanned = scanDirectives(text);
+  // Text that starts with an ASCII character has a NUL in its first two bytes only if it is wide.
+  if (StringRef(text).take_front(2).contains('\0'))
+    summary->readError = "seems to be UTF-16 without a byte order mark; save it as UTF-8";
   if (summary->readError.empty())
     summary->readError = findOversizedCondition(scanned);
   if (!summary->readError.empty()) {

@@ -1,6 +1,7 @@
 // Reads the HTML page of a source file: its `#include` lines, and the image maps of its graphs.
 #include "drift/read/formats/PageName.h"
 #include "drift/read/formats/Readers.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>

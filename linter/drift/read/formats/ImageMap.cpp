@@ -2,6 +2,7 @@
 // Each tag is parsed by itself, since pasted text can have anything between the tags.
 #include "drift/read/formats/PageName.h"
 #include "drift/read/formats/Readers.h"
+#include "support/FileTypes.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"

@@ -2,6 +2,7 @@
 
 #include "drift/read/formats/PageName.h"
 #include "drift/read/formats/Readers.h"
+#include "support/FileTypes.h"
 #include "support/InputError.h"
 #include "support/Paths.h"
 #include "support/Words.h"

@@ -1,6 +1,7 @@
 // Reads the XML that Doxygen writes for a source file.
 #include "drift/read/formats/PageName.h"
 #include "drift/read/formats/Readers.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 
 #include <pugixml.hpp>

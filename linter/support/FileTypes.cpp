@@ -1,0 +1,52 @@
+#include "support/FileTypes.h"
+
+#include "support/Paths.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace layerlint {
+namespace {
+
+enum class Role : uint8_t { None, Header, Source };
+
+struct FileType {
+  Role role = Role::None;
+  std::optional<Language> language;
+};
+
+/// The extensions of Clang's driver (`types::lookupTypeForExtension`), with those that other
+/// compilers use for modules and that projects use for headers.
+llvm::StringMap<FileType> makeExtensionTable() {
+  llvm::StringMap<FileType> types;
+  auto add = [&](FileType type, std::initializer_list<StringRef> extensions) {
+    for (const StringRef extension : extensions)
+      types[extension] = type;
+  };
+  add({Role::Header}, {".h", ".inl"});
+  add({Role::Header, Language::Cxx},
+      {".H", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".txx", ".cuh"});
+  add({Role::Source, Language::C}, {".c"});
+  add({Role::Source, Language::Cxx}, {".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hip"});
+  add({Role::Source, Language::Cxx}, {".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", ".mxx"});
+  add({Role::Source, Language::ObjC}, {".m"});
+  add({Role::Source, Language::ObjCxx}, {".M", ".mm"});
+  return types;
+}
+
+/// Case matters only where the table has both forms, as with `.c` and `.C`.
+FileType typeOf(StringRef path) {
+  static const llvm::StringMap<FileType> Types = makeExtensionTable();
+  const StringRef extension = extensionOf(path);
+  const auto exact = Types.find(extension);
+  return exact != Types.end() ? exact->second : Types.lookup(extension.lower());
+}
+
+} // namespace
+
+bool isSourceFile(StringRef path) { return typeOf(path).role == Role::Source; }
+
+bool isHeaderFile(StringRef path) { return typeOf(path).role == Role::Header; }
+
+std::optional<Language> languageOfFile(StringRef path) { return typeOf(path).language; }
+
+} // namespace layerlint

@@ -1,0 +1,19 @@
+// What a file's extension says about it. FileTypes.cpp has the one list of extensions.
+#pragma once
+
+#include "support/Basics.h"
+
+namespace layerlint {
+
+/// The language that a file is preprocessed as.
+enum class Language : uint8_t { C, Cxx, ObjC, ObjCxx };
+
+/// Whether the file is a source or a module unit in C, C++ or a language derived from them.
+bool isSourceFile(StringRef path);
+bool isHeaderFile(StringRef path);
+inline bool isCFamilyFile(StringRef path) { return isSourceFile(path) || isHeaderFile(path); }
+
+/// The language that a file's extension implies. A `.h` file implies none: it may be C or C++.
+std::optional<Language> languageOfFile(StringRef path);
+
+} // namespace layerlint
