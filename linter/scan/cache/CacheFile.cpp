@@ -1,19 +1,11 @@
 #include "scan/cache/CacheFile.h"
 
-#include "scan/cache/ByteStreams.h"
-#include "support/AtomicFile.h"
-#include "support/Paths.h"
+#include "support/ByteStreams.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Process.h>
-#include <llvm/Support/xxhash.h>
 
 namespace layerlint {
 namespace {
-
-namespace fs = llvm::sys::fs;
 
 // Each `transfer` function lists the fields of one type once, for both writing and reading.
 
@@ -100,82 +92,33 @@ bool readState(ByteReader &in, ScanState &state) {
   return !in.isBroken();
 }
 
-struct Header {
-  uint64_t identity;
-  uint64_t checksum;
-};
+/// Each root, engine and set of databases has its own cache file.
+std::string variantOf(const Workspace &workspace, const BuildInputs &inputs, EngineKind engine) {
+  return workspace.root() + char(engine) + llvm::join(inputs.databases, "\n");
+}
 
 } // namespace
 
 CacheFile::CacheFile(const Workspace &workspace, const BuildInputs &inputs,
                      const ScanOptions &options)
-    : root(workspace.root()), folder(options.cacheFolder) {
-  // Each root, engine and set of databases has its own file, since they would evict each other's
-  // results from a shared one.
-  std::string variant = root + char(options.engine);
-  for (const std::string &database : inputs.databases)
-    variant += database + '\n';
-  path = joinPath(folder, "scan-" + llvm::utohexstr(llvm::xxh3_64bits(variant), true, 16));
-}
-
-/// A hash of what the results depend on apart from the source tree. The binary's file status stands
-/// for its version. The cache folder's inode ensures that a cache which arrives in a pull request
-/// is never trusted.
-uint64_t CacheFile::identity() const {
-  static int anchor = 0;
-  const Snapshot disk;
-  ByteWriter parts;
-  parts.fields(disk.entryAt(fs::getMainExecutable("layerlint", &anchor)).status,
-               disk.entryAt(folder).status.inode, root);
-  for (const char *variable :
-       {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
-        "OBJCPLUS_INCLUDE_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "SDKROOT", "VCToolsInstallDir"})
-    parts.field(llvm::sys::Process::GetEnv(variable).value_or(""));
-  return llvm::xxh3_64bits(parts.bytes);
-}
+    : slot(options.cacheFolder, "scan", variantOf(workspace, inputs, options.engine)) {}
 
 Error CacheFile::load(ScanState &state) const {
-  if (Snapshot().entryAt(path).kind != EntryKind::File)
-    return failure("there was no cache");
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*NullTerminated=*/false);
-  if (!buffer)
-    return failure("the cache could not be read: " + buffer.getError().message());
-
-  const StringRef bytes = (*buffer)->getBuffer();
-  ByteReader in(bytes);
-  const auto header = in.read<Header>();
-  if (!in.isBroken() && header.identity != identity())
-    return failure("the cache was made by another binary, in another place or environment");
-  if (in.isBroken() || header.checksum != llvm::xxh3_64bits(bytes.drop_front(sizeof header)) ||
-      !readState(in, state))
-    return failure("the cache was damaged");
-  return Error::success();
+  Expected<CachedBytes> cached = slot.load();
+  if (!cached)
+    return cached.takeError();
+  ByteReader in(cached->bytes);
+  return readState(in, state) ? Error::success() : failure("the cache was damaged");
 }
 
 Error CacheFile::save(const ScanState &state) const {
-  // A repository could contain a symlink of this name that points anywhere, so never write through
-  // one.
-  if (Snapshot().entryAt(folder).kind == EntryKind::Link)
-    return failure(folder + " is a symlink");
-  const bool isNew = !fs::exists(folder);
-  if (const std::error_code code = fs::create_directories(folder))
-    return failure(code.message());
-  if (isNew || baseName(folder) == ".layerlint-cache")
-    if (const std::string ignore = joinPath(folder, ".gitignore"); !fs::exists(ignore))
-      if (Error error = writeAtomically(ignore, "*\n"))
-        return error;
-
   ByteWriter out;
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
     ids += scanned.result.entered.size() + scanned.result.resolvedIncludes.size() + 64;
   out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 256);
-  out.field(Header{});
   writeState(out, state);
-  const Header header{identity(),
-                      llvm::xxh3_64bits(StringRef(out.bytes).drop_front(sizeof(Header)))};
-  std::memcpy(out.bytes.data(), &header, sizeof header);
-  return writeAtomically(path, out.bytes);
+  return slot.save(std::move(out.bytes));
 }
 
 } // namespace layerlint

@@ -1,12 +1,10 @@
-// Stores a scan's state in one file.
-//
-// The file is replaced by a rename, so concurrent runs and killed runs never leave half of one. It
-// has a checksum, so a damaged one is ignored. It holds what was true when it was written, and
+// Stores a scan's state in one cache file. The file holds what was true when it was written, and
 // Revalidation.h finds out how much of that still is.
 #pragma once
 
 #include "commands/BuildInputs.h"
 #include "scan/state/ScanState.h"
+#include "workspace/CacheSlot.h"
 
 namespace layerlint {
 
@@ -19,11 +17,7 @@ public:
   Error save(const ScanState &state) const;
 
 private:
-  uint64_t identity() const;
-
-  std::string root;
-  std::string folder;
-  std::string path;
+  CacheSlot slot;
 };
 
 } // namespace layerlint

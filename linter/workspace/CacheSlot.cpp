@@ -1,0 +1,83 @@
+#include "workspace/CacheSlot.h"
+
+#include "support/AtomicFile.h"
+#include "support/ByteStreams.h"
+#include "support/InputError.h"
+#include "support/Paths.h"
+#include "support/System.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/xxhash.h>
+
+namespace layerlint {
+namespace {
+
+/// The last bytes of a cache file.
+struct Trailer {
+  uint64_t identity;
+  uint64_t checksum;
+};
+
+} // namespace
+
+CacheSlot::CacheSlot(std::string folder, StringRef kind, StringRef variant)
+    : folder(std::move(folder)),
+      path(joinPath(this->folder,
+                    kind.str() + "-" + llvm::utohexstr(llvm::xxh3_64bits(variant), true, 16))) {}
+
+/// A hash of what every cached result depends on. The binary's file status stands for its version.
+/// The folder's inode ensures that a cache which arrives in a pull request is never trusted. The
+/// variables are those that Clang's driver reads by itself.
+uint64_t CacheSlot::identity() const {
+  static int anchor = 0;
+  ByteWriter parts;
+  parts.fields(sys::entryAt(llvm::sys::fs::getMainExecutable("layerlint", &anchor)).status,
+               sys::entryAt(folder).status.inode, path);
+  for (const char *variable :
+       {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
+        "OBJCPLUS_INCLUDE_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "SDKROOT", "VCToolsInstallDir"})
+    parts.field(llvm::sys::Process::GetEnv(variable).value_or(""));
+  return llvm::xxh3_64bits(parts.bytes);
+}
+
+Expected<CachedBytes> CacheSlot::load() const {
+  if (sys::entryAt(path).kind != EntryKind::File)
+    return failure("there was no cache");
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!file)
+    return failure("the cache could not be read: " + file.getError().message());
+
+  const StringRef all = (*file)->getBuffer();
+  if (all.size() < sizeof(Trailer))
+    return failure("the cache was damaged");
+  const StringRef bytes = all.drop_back(sizeof(Trailer));
+  const auto trailer = ByteReader(all.take_back(sizeof(Trailer))).read<Trailer>();
+  if (trailer.checksum != llvm::xxh3_64bits(bytes))
+    return failure("the cache was damaged");
+  if (trailer.identity != identity())
+    return failure("the cache was made by another binary, in another place or environment");
+  return CachedBytes{std::move(*file), bytes};
+}
+
+Error CacheSlot::save(std::string bytes) const {
+  // A repository could contain a symlink of this name that points anywhere.
+  const EntryKind kind = sys::entryAt(folder).kind;
+  if (kind == EntryKind::Link)
+    return failure(folder + " is a symlink");
+  if (const std::error_code code = llvm::sys::fs::create_directories(folder))
+    return failure(code.message());
+  // A folder that the user named, and that existed already, may hold files of the project.
+  if (kind == EntryKind::Absent || baseName(folder) == ".layerlint-cache")
+    if (const std::string ignore = joinPath(folder, ".gitignore"); !llvm::sys::fs::exists(ignore))
+      if (Error error = writeAtomically(ignore, "*\n"))
+        return error;
+
+  const Trailer trailer{identity(), llvm::xxh3_64bits(bytes)};
+  ByteWriter out{std::move(bytes)};
+  out.field(trailer);
+  return writeAtomically(path, out.bytes);
+}
+
+} // namespace layerlint
