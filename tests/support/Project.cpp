@@ -52,7 +52,7 @@ int64_t Checked::count(StringRef section, StringRef field) const {
 Project::Project() {
   llvm::SmallString<128> folder;
   EXPECT_FALSE(fs::createUniqueDirectory("layerlint-test", folder));
-  scratchFolder = realPath(folder);
+  scratchFolder = Snapshot().realPath(folder);
   rootFolder = joinPath(scratchFolder, "a project");
   EXPECT_FALSE(fs::create_directory(rootFolder));
 }
