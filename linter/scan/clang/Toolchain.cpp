@@ -6,10 +6,12 @@
 #include "support/Words.h"
 
 #include <clang/Basic/TargetInfo.h>
+#include <clang/Basic/Version.h>
 #include <clang/Driver/Compilation.h>
 #include <clang/Driver/Driver.h>
 #include <clang/Driver/ToolChain.h>
 #include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Lex/HeaderSearchOptions.h>
 #include <llvm/TargetParser/Host.h>
 
 namespace layerlint {
@@ -51,6 +53,15 @@ bool namesProcessor(StringRef flag) {
 bool isGpuTarget(StringRef target) {
   const llvm::Triple triple(llvm::Triple::normalize(target));
   return triple.isNVPTX() || triple.isAMDGPU() || triple.isSPIRV() || triple.isDXIL();
+}
+
+/// For Linux targets, Debian's build of Clang's driver looks for the resource folder on the real
+/// disk. Ours is only in memory, so the driver falls back on a folder of Debian's clang package,
+/// which the user may not have. This puts ours back, in the same position of the search path.
+void useEmbeddedBuiltinHeaders(clang::HeaderSearchOptions &search) {
+  for (clang::HeaderSearchOptions::Entry &entry : search.UserEntries)
+    if (entry.Path == "/usr/include/clang/" CLANG_VERSION_STRING "/include/")
+      entry.Path = joinPath(ResourceFolder, "include");
 }
 
 Strings languageFlags(const DriverOptions &options) {
@@ -132,6 +143,7 @@ private:
     auto invocation = std::make_shared<clang::CompilerInvocation>();
     clang::CompilerInvocation::CreateFromArgs(*invocation, ArrayRef(job).drop_front(),
                                               diagnostics.get());
+    useEmbeddedBuiltinHeaders(invocation->getHeaderSearchOpts());
     const auto targetOptions = std::make_shared<clang::TargetOptions>(invocation->getTargetOpts());
     const llvm::IntrusiveRefCntPtr<clang::TargetInfo> targetInfo(
         clang::TargetInfo::CreateTargetInfo(diagnostics.get(), passOptions(targetOptions)));
