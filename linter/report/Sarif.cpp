@@ -5,13 +5,49 @@
 #include "report/SourceLineReader.h"
 #include "support/Words.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
 
 namespace layerlint::report {
 namespace {
 
 constexpr StringRef SchemaUri =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// GitHub rejects a whole file that has more results than this, or is over 10 MB when compressed.
+constexpr size_t MaxResults = 25'000;
+/// A limit on the route steps of all results together, which keeps the file below that size.
+constexpr size_t MaxTotalSteps = 100'000;
+/// GitHub shows no more steps than this for one result.
+constexpr size_t MaxStepsInFlow = 1'000;
+
+/// Returns the findings that fit within GitHub's limits. Errors are chosen before warnings, and the
+/// rules take turns, so that a rule with very many findings does not push out the others.
+llvm::DenseSet<const Finding *> chooseFindings(const RunSummary &summary) {
+  struct Candidate {
+    const Finding *finding;
+    size_t indexInRule;
+  };
+  std::vector<Candidate> candidates;
+  for (const RuleResult &rule : summary.rules)
+    for (const auto &[index, finding] : llvm::enumerate(rule.findings))
+      candidates.push_back({finding, index});
+  std::ranges::stable_sort(candidates, {}, [](const Candidate &candidate) {
+    return std::pair(candidate.finding->isWarning, candidate.indexInRule);
+  });
+
+  llvm::DenseSet<const Finding *> chosen;
+  size_t steps = 0;
+  for (const Candidate &candidate : ArrayRef(candidates).take_front(MaxResults)) {
+    steps += candidate.finding->chain.size();
+    if (steps > MaxTotalSteps)
+      break;
+    chosen.insert(candidate.finding);
+  }
+  return chosen;
+}
 
 std::string percentEncoded(StringRef path) {
   std::string uri;
@@ -46,7 +82,7 @@ std::string literalMessage(StringRef text) {
 class SarifWriter {
 public:
   SarifWriter(const Report &report, JsonWriter &json)
-      : report(report), json(json), summary(report),
+      : report(report), json(json), summary(report), chosen(chooseFindings(summary)),
         paths(report.folders.root, report.folders.repository),
         formatter(report.graph, paths, /*listsAll=*/false),
         sources(report.graph, report.snapshot, report.folders.root) {}
@@ -58,7 +94,8 @@ public:
     json.attributeArray("results", [&] {
       for (size_t index = 0; index < summary.rules.size(); ++index)
         for (const Finding *finding : summary.rules[index].findings)
-          json.object([&] { writeResult(*finding, index); });
+          if (chosen.contains(finding))
+            json.object([&] { writeResult(*finding, index); });
     });
   }
 
@@ -87,13 +124,30 @@ private:
   }
 
   void writeInvocation() {
-    json.attribute("executionSuccessful", report.coverage.isComplete());
+    // GitHub discards the results of an unsuccessful run, so only the notifications and the
+    // property `complete` tell that a run was incomplete.
+    json.attribute("executionSuccessful", true);
+    json.attributeObject("properties",
+                         [&] { json.attribute("complete", report.coverage.isComplete()); });
     json.attributeArray("toolExecutionNotifications", [&] {
+      if (chosen.size() < report.findings.size())
+        json.object([&] { writeNotification(describeOmitted(), "warning"); });
       for (const Problem &problem : report.coverage.problems)
         json.object([&] { writeNotification(problem, "error"); });
       for (const Problem &note : report.coverage.notes)
         json.object([&] { writeNotification(note, "note"); });
     });
+  }
+
+  Problem describeOmitted() const {
+    Strings counts;
+    for (const RuleResult &rule : summary.rules)
+      if (const size_t omitted = llvm::count_if(
+              rule.findings, [&](const Finding *finding) { return !chosen.contains(finding); }))
+        counts.push_back(counted(omitted, "finding") + " of " + rule.rule.id);
+    return {.cause = "to stay within GitHub's limits, this file leaves out " + listed(counts),
+            .help =
+                "the other formats list every finding, and `layerlint baseline` hides known ones"};
   }
 
   void writeNotification(const Problem &problem, StringRef level) {
@@ -152,7 +206,7 @@ private:
     json.attributeArray("threadFlows", [&] {
       json.object([&] {
         json.attributeArray("locations", [&] {
-          for (const EdgeId edge : route)
+          for (const EdgeId edge : route.take_front(MaxStepsInFlow))
             writeStep(report.graph.edge(edge));
         });
       });
@@ -174,6 +228,7 @@ private:
   const Report &report;
   JsonWriter &json;
   RunSummary summary;
+  llvm::DenseSet<const Finding *> chosen;
   PathFormatter paths;
   FindingFormatter formatter;
   SourceLineReader sources;

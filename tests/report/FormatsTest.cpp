@@ -80,6 +80,29 @@ TEST(Sarif, AnUnknownRuleOfAWaiverIsDeclared) {
   EXPECT_EQ(valueAt(run, "tool/driver/rules/1/id"), "misspelt");
 }
 
+TEST(Sarif, KeepsErrorsOfEveryRuleWithinGithubsLimitAndSaysWhatIsLeftOut) {
+  RouteSample sample;
+  std::vector<Finding> &findings = sample.report.findings;
+  const Finding error{.rule = "no-db", .file = "mid/m.h"};
+  findings.assign(25'001, error);
+  findings.front().isWarning = true;
+  findings.push_back({.rule = "last", .file = "ui/a.cpp"});
+
+  const std::string sarif = sample.render(ReportFormat::Sarif);
+  EXPECT_EQ(StringRef(sarif).count(R"("ruleId": "no-db")"), 24'999U);
+  EXPECT_EQ(StringRef(sarif).count(R"("ruleId": "last")"), 1U);
+  EXPECT_EQ(StringRef(sarif).count("this file leaves out 2 findings of no-db"), 1U);
+}
+
+TEST(Sarif, LongRoutesCountTowardsTheLimit) {
+  RouteSample sample;
+  Finding &finding = sample.report.findings.front();
+  finding.chain.resize(100'001, finding.chain.back());
+  const std::string run = valueAt(sample.render(ReportFormat::Sarif), "runs/0");
+  EXPECT_EQ(valueAt(run, "results"), "[]");
+  EXPECT_THAT(run, HasSubstr("leaves out 1 finding of no-db"));
+}
+
 std::string xmlValue(const std::string &xml, const char *query) {
   pugi::xml_document document;
   if (const pugi::xml_parse_result parsed = document.load_string(xml.c_str()); !parsed)
@@ -136,8 +159,11 @@ TEST(CiFormats, NoneLooksCleanAfterAnIncompleteRun) {
   RouteSample sample;
   sample.report.findings.clear();
   sample.report.coverage.problems = {MissingHeader, {.cause = "it concerns no file"}};
-  EXPECT_EQ(valueAt(sample.render(ReportFormat::Sarif), "runs/0/invocations/0/executionSuccessful"),
-            "false");
+  const std::string invocation =
+      valueAt(sample.render(ReportFormat::Sarif), "runs/0/invocations/0");
+  EXPECT_EQ(valueAt(invocation, "properties/complete"), "false");
+  EXPECT_EQ(valueAt(invocation, "toolExecutionNotifications/1/level"), "error");
+  EXPECT_EQ(valueAt(invocation, "executionSuccessful"), "true") << "or GitHub rejects the file";
   EXPECT_EQ(xmlValue(sample.render(ReportFormat::Junit), "/testsuites/@errors"), "2");
   EXPECT_EQ(StringRef(sample.render(ReportFormat::Github)).count("::error "), 2U);
   EXPECT_EQ(valueAt(sample.render(ReportFormat::Gitlab), "1/severity"), "critical");
