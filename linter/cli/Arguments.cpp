@@ -33,6 +33,10 @@ constexpr const char *CheckFooter = R"(Examples:
   layerlint check --since origin/main --format github
   layerlint check --report sarif=layerlint.sarif --report html=layerlint.html)";
 
+constexpr const char *HookFooter =
+    R"(This is `check` with the scope that the calling git or pre-commit hook implies: the index for a
+commit, the pushed commits for a push, and otherwise the whole work tree.)";
+
 constexpr const char *GraphFooter = R"(Examples:
   layerlint graph > edges.json
   layerlint graph --groups --format dot | dot -Tsvg > layers.svg)";
@@ -181,6 +185,10 @@ void addCommands(CLI::App &app, Arguments &given) {
     return parser;
   };
   addCheckOptions(add("check", Command::Check, "Run the rules"), given);
+  CLI::App &hook =
+      add("hook", Command::Hook, "Run the rules on what a git hook is committing or pushing");
+  addCheckOptions(hook, given);
+  hook.footer(HookFooter);
   add("init", Command::Init, "Write a starter config and baseline, from the layers the code has");
   add("baseline", Command::Baseline, "Record today's findings, so that only new ones fail")
       .add_flag("--prune", given.prunes, "Only remove what is fixed");

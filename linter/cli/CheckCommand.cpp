@@ -19,15 +19,6 @@ Error removeStamp(const Invocation &invocation) {
   return Error::success();
 }
 
-CheckRequest requestOf(const Invocation &invocation) {
-  const CheckOptions &options = invocation.arguments.check;
-  CheckRequest request{.scope = {.isStaged = options.isStaged, .since = options.since},
-                       .usesBaseline = !options.skipsBaseline};
-  for (const std::string &file : options.files)
-    request.scope.files.push_back(invocation.absolute(file));
-  return request;
-}
-
 /// Moves most of `result` into the report, which refers to its graph and its snapshot.
 Report makeReport(const Invocation &invocation, CheckResult &result) {
   auto &[scan, judgement] = result.analysis;
@@ -57,10 +48,12 @@ Error writeReports(const Invocation &invocation, const Report &report) {
   const CheckOptions &options = invocation.arguments.check;
   ErrorList errors;
   for (const ReportFile &file : options.reports)
-    errors.add(
-        writeOutput(invocation.absolute(file.path), renderReport(report, file.format, false)));
-  errors.add(invocation.terminal.print(
-      renderReport(report, options.format, invocation.terminal.coloursOutput())));
+    errors.add(writeOutput(invocation.absolute(file.path), [&](llvm::raw_ostream &out) {
+      writeReport(out, report, file.format, false);
+    }));
+  errors.add(invocation.terminal.print([&](llvm::raw_ostream &out) {
+    writeReport(out, report, options.format, invocation.terminal.coloursOutput());
+  }));
   if (options.format != ReportFormat::Text)
     invocation.printProblems(report.coverage);
   return errors.take();
@@ -90,11 +83,25 @@ Error writeBuildSystemFiles(const Invocation &invocation, const CheckResult &res
 
 } // namespace
 
+Scope scopeInArguments(const Invocation &invocation) {
+  const CheckOptions &options = invocation.arguments.check;
+  Scope scope{.isStaged = options.isStaged, .since = options.since};
+  for (const std::string &file : options.files)
+    scope.files.push_back(invocation.absolute(file));
+  return scope;
+}
+
 Expected<ExitCode> runCheck(Invocation &invocation) {
+  return runCheckOn(invocation, scopeInArguments(invocation));
+}
+
+Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
+  const CheckOptions &options = invocation.arguments.check;
   if (Error error = removeStamp(invocation))
     return error;
-  invocation.options.scan.listsPathsRead = invocation.arguments.check.depfile.has_value();
-  Expected<CheckResult> result = checkProject(invocation.options, requestOf(invocation));
+  invocation.options.scan.listsPathsRead = options.depfile.has_value();
+  const CheckRequest request{.scope = std::move(scope), .usesBaseline = !options.skipsBaseline};
+  Expected<CheckResult> result = checkProject(invocation.options, request);
   if (!result)
     return result.takeError();
   invocation.printStatistics(result->analysis.scan.statistics);

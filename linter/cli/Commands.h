@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/Invocation.h"
+#include "project/Change.h"
 
 namespace layerlint {
 
@@ -8,9 +9,15 @@ enum class ExitCode : uint8_t { Clean = 0, Findings = 1, CannotStart = 2, Incomp
 
 /// An error means `ExitCode::CannotStart`.
 Expected<ExitCode> runCheck(Invocation &invocation);
+Expected<ExitCode> runHook(Invocation &invocation);
 Expected<ExitCode> runGraph(Invocation &invocation);
 Expected<ExitCode> runWhy(Invocation &invocation);
 Expected<ExitCode> runBaseline(Invocation &invocation);
 Expected<ExitCode> runInit(Invocation &invocation);
+
+/// Returns the scope that the arguments of `check` ask for.
+Scope scopeInArguments(const Invocation &invocation);
+/// Runs `check` with its other arguments, on the given scope.
+Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope);
 
 } // namespace layerlint

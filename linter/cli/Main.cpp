@@ -26,7 +26,7 @@ Expected<ExitCode> dispatch(const Arguments &arguments, Terminal &terminal,
   if (Error error = invocation.locate())
     return error;
   // In the order of `Command`.
-  static constexpr std::array Runners{runCheck, runGraph, runWhy, runBaseline, runInit};
+  static constexpr std::array Runners{runCheck, runHook, runGraph, runWhy, runBaseline, runInit};
   return Runners.at(size_t(arguments.command))(invocation);
 }
 

@@ -1,6 +1,5 @@
 #include "cli/Terminal.h"
 
-#include "support/AtomicFile.h"
 #include "support/InputError.h"
 #include "support/Words.h"
 
@@ -28,11 +27,17 @@ Terminal::Terminal(ColourChoice choice)
     : output(/*fd=*/1, /*shouldClose=*/false), errors(/*fd=*/2, /*shouldClose=*/false),
       isOutputColoured(wantsColour(choice, output)), areErrorsColoured(wantsColour(choice, errors)),
       isInteractive(isTerminal(errors)), nextProgress(Clock::now() + (isInteractive ? 500ms : 5s)) {
+  // LLVM leaves a terminal unbuffered, which would cost a system call for each word of a report.
+  output.SetBufferSize(size_t{64} * 1024);
 }
 
 Error Terminal::print(StringRef text) {
+  return print([&](llvm::raw_ostream &out) { out << text; });
+}
+
+Error Terminal::print(ContentWriter content) {
   clearProgress();
-  if (const std::error_code code = writeAndFlush(output, text))
+  if (const std::error_code code = writeAndFlush(output, content))
     return failure("cannot write to standard output: " + code.message());
   return Error::success();
 }
@@ -47,7 +52,9 @@ void Terminal::printNote(const Twine &text) {
 }
 
 /// A failure is dropped, since there is nowhere left to report it.
-void Terminal::writeToErrors(StringRef text) { std::ignore = writeAndFlush(errors, text); }
+void Terminal::writeToErrors(StringRef text) {
+  std::ignore = writeAndFlush(errors, [&](llvm::raw_ostream &out) { out << text; });
+}
 
 void Terminal::showProgress(StringRef what, size_t done, size_t total) {
   if (Clock::now() < nextProgress)

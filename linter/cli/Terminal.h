@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/Arguments.h"
+#include "support/AtomicFile.h"
 
 #include <llvm/Support/raw_ostream.h>
 
@@ -17,6 +18,7 @@ public:
   bool coloursErrors() const { return areErrorsColoured; }
 
   /// Fails on a full disk or a closed pipe, so that lost output is never taken for a pass.
+  Error print(ContentWriter content);
   Error print(StringRef text);
   /// Writes to standard error.
   void printError(StringRef text);

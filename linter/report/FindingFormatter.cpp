@@ -102,9 +102,12 @@ void FindingFormatter::addSourceNotes(const Finding &finding, Strings &notes) co
     return;
   const FileId start = graph.edge(finding.chain.front()).from;
   Strings others;
-  for (const Source &source : finding.sources)
+  for (const Source &source : finding.sources) {
+    // There may be thousands, so the names that the list will only count are not formatted.
+    const bool mayBeListed = listsAll || others.size() <= MaxFilesListed;
     if (source.file != start)
-      others.push_back(paths.format(graph.file(source.file).name));
+      others.push_back(mayBeListed ? paths.format(graph.file(source.file).name) : "");
+  }
   if (!others.empty())
     notes.push_back("also reached from " + formatList(others, MaxFilesListed));
   if (finding.affected <= others.size() + 1)

@@ -2,41 +2,83 @@
 
 #include "report/RunSummary.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
 #include <algorithm>
-#include <map>
 
 namespace layerlint::report {
+namespace {
+
+/// Counts the files whose routes use each `#include` line. Thousands of findings can share one list
+/// of sources, so the routes of each list are walked only once.
+class RouteCounter {
+public:
+  void add(const Finding &finding) {
+    const SourceList &list = finding.sources;
+    const auto [files, isNewList] = filesOfList.try_emplace(list.begin());
+    if (isNewList)
+      for (const Source &source : list) {
+        files->second.set(source.file);
+        for (const EdgeId edge : source.route) {
+          usages[edge].files.set(source.file);
+          listEdges.insert({list.begin(), edge});
+        }
+      }
+    for (const EdgeId edge : list.routeSuffix())
+      usages[edge].files |= files->second;
+    if (finding.edge != NoId)
+      usages[finding.edge].affected = std::max(usages[finding.edge].affected, finding.affected);
+  }
+
+  /// Returns every line that was counted, without its findings, in no particular order.
+  std::vector<Hotspot> lines() const {
+    std::vector<Hotspot> all;
+    for (const auto &[edge, usage] : usages)
+      all.push_back({edge, std::max<size_t>(usage.files.count(), usage.affected)});
+    return all;
+  }
+
+  /// Whether a route of a finding that was added uses the line.
+  bool uses(const Finding &finding, EdgeId edge) const {
+    return llvm::is_contained(finding.sources.routeSuffix(), edge) ||
+           listEdges.contains({finding.sources.begin(), edge});
+  }
+
+private:
+  struct Usage {
+    FileSet files;
+    /// The most files that a finding on this line affects, which includes files without a route.
+    size_t affected = 0;
+  };
+
+  llvm::DenseMap<EdgeId, Usage> usages;
+  // A shared list of sources is identified by the address of its first source.
+  llvm::DenseMap<const Source *, FileSet> filesOfList;
+  llvm::DenseSet<std::pair<const Source *, EdgeId>> listEdges;
+};
+
+} // namespace
 
 std::vector<Hotspot> findHotspots(const IncludeGraph &graph, ArrayRef<Finding> findings,
                                   size_t maxCount) {
-  struct Usage {
-    Hotspot hotspot;
-    llvm::DenseSet<FileId> sources;
-  };
-  std::map<EdgeId, Usage> usages;
-  for (const auto &[index, finding] : llvm::enumerate(findings)) {
-    if (!isReachabilityFinding(finding))
-      continue;
-    for (const Source &source : finding.sources)
-      for (const EdgeId edge : finding.sources.routeOf(source)) {
-        auto &[hotspot, sources] = usages[edge];
-        sources.insert(source.file);
-        hotspot.edge = edge;
-        hotspot.files = std::max<size_t>(
-            {hotspot.files, sources.size(), edge == finding.edge ? finding.affected : 0});
-        if (hotspot.findings.empty() || hotspot.findings.back() != index)
-          hotspot.findings.push_back(index);
-      }
-  }
+  RouteCounter counter;
+  for (const Finding &finding : findings)
+    if (isReachabilityFinding(finding) && !finding.sources.empty())
+      counter.add(finding);
 
-  std::vector<Hotspot> ranked;
-  for (auto &[edge, line] : usages)
-    if (line.hotspot.files > 1 && graph.isBlamable(graph.edge(edge).from))
-      ranked.push_back(std::move(line.hotspot));
-  std::ranges::stable_sort(ranked, std::greater(), &Hotspot::files);
+  std::vector<Hotspot> ranked = counter.lines();
+  std::erase_if(ranked, [&](const Hotspot &line) {
+    return line.files <= 1 || !graph.isBlamable(graph.edge(line.edge).from);
+  });
+  std::ranges::sort(ranked, [](const Hotspot &a, const Hotspot &b) {
+    return a.files != b.files ? a.files > b.files : a.edge < b.edge;
+  });
   ranked.resize(std::min(ranked.size(), maxCount));
+  for (Hotspot &hotspot : ranked)
+    for (const auto &[index, finding] : llvm::enumerate(findings))
+      if (isReachabilityFinding(finding) && counter.uses(finding, hotspot.edge))
+        hotspot.findings.push_back(index);
   return ranked;
 }
 

@@ -7,8 +7,10 @@
 #include "report/JsonWriter.h"
 #include "report/SourceLineReader.h"
 #include "support/Embedded.h"
+#include "support/Encoding.h"
 #include "support/Paths.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <set>
@@ -60,6 +62,7 @@ public:
     writeEach("notes", report.coverage.notes, &PageDataWriter::writeProblem);
     writeEach("rules", summary.rules, &PageDataWriter::writeRule);
     writeEach("findings", report.findings, &PageDataWriter::writeFinding);
+    writeSourceLists();
     writeEach("hotspots", findHotspots(graph, report.findings, MaxHotspots),
               &PageDataWriter::writeHotspot);
     writeDrawing("groups", drawGroups(graph, report.groups, report.findings));
@@ -97,8 +100,6 @@ private:
       paths.insert(*finding.target);
     for (const EdgeId edge : finding.chain)
       paths.insert(graph.file(graph.edge(edge).from).name);
-    for (const Source &source : finding.sources)
-      paths.insert(graph.file(source.file).name);
     paths.erase(finding.file);
     return {paths.begin(), paths.end()};
   }
@@ -110,6 +111,8 @@ private:
     json.text("file", finding.file);
     json.number("line", finding.line);
     json.texts("paths", otherPathsOf(finding));
+    const auto list = sourceLists.insert({finding.sources.begin(), &finding.sources}).first;
+    json.number("sourceList", list - sourceLists.begin());
     json.text("why", ruleReasonFor(finding, rule));
     json.text("message", finding.message);
     json.text("help", finding.help);
@@ -123,6 +126,16 @@ private:
       excerpt = sources.excerpt(finding.file, finding.line, finding.column, finding.length);
     json.texts("excerpt",
                excerpt ? Strings{excerpt->before, excerpt->marked, excerpt->after} : Strings{});
+  }
+
+  void writeSourceLists() {
+    json.attributeArray("sourceLists", [&] {
+      for (const SourceList *list : llvm::make_second_range(sourceLists))
+        json.array([&] {
+          for (const Source &source : *list)
+            json.value(toUtf8(graph.file(source.file).name));
+        });
+    });
   }
 
   void writeHotspot(const Hotspot &hotspot) {
@@ -156,6 +169,8 @@ private:
   RunSummary summary;
   FindingFormatter formatter;
   SourceLineReader sources;
+  /// Thousands of findings can share one list of sources, which the page then holds only once.
+  llvm::MapVector<const Source *, const SourceList *> sourceLists;
 };
 
 /// A stream that writes each `<` as a JSON escape. JSON that passes through it can be put in a

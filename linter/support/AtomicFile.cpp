@@ -18,15 +18,15 @@ Error cannotWrite(StringRef path, const Twine &reason) {
 
 } // namespace
 
-std::error_code writeAndFlush(llvm::raw_fd_ostream &out, StringRef content) {
-  out << content;
+std::error_code writeAndFlush(llvm::raw_fd_ostream &out, ContentWriter content) {
+  content(out);
   out.flush();
   const std::error_code code = out.error();
   out.clear_error();
   return code;
 }
 
-Error writeAtomically(StringRef path, StringRef content) {
+Error writeAtomically(StringRef path, ContentWriter content) {
   // LLVM replaces every % in a temporary file's path with a random character. So the file goes to
   // the nearest folder that has no % in its path.
   StringRef folder = folderOf(path);
@@ -46,7 +46,7 @@ Error writeAtomically(StringRef path, StringRef content) {
   return Error::success();
 }
 
-Error writeOutput(StringRef path, StringRef content) {
+Error writeOutput(StringRef path, ContentWriter content) {
   // Replacing the file behind /dev/stdout would lose the log that standard output is appended to.
   if (const std::optional<int> descriptor = sys::standardStreamAt(path)) {
     llvm::raw_fd_ostream out(*descriptor, /*shouldClose=*/false);
@@ -67,6 +67,14 @@ Error writeOutput(StringRef path, StringRef content) {
   if (const std::error_code code = fs::create_directories(folderOf(real)))
     return cannotWrite(path, code.message());
   return writeAtomically(real, content);
+}
+
+Error writeAtomically(StringRef path, StringRef text) {
+  return writeAtomically(path, [&](llvm::raw_ostream &out) { out << text; });
+}
+
+Error writeOutput(StringRef path, StringRef text) {
+  return writeOutput(path, [&](llvm::raw_ostream &out) { out << text; });
 }
 
 } // namespace layerlint

@@ -2,19 +2,25 @@
 
 #include "support/Basics.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace layerlint {
 
+/// Prints the content of an output to a stream, so that a large one need not be held in memory.
+using ContentWriter = llvm::function_ref<void(llvm::raw_ostream &)>;
+
 /// Returns the stream's error and clears it, since LLVM aborts when it destroys a stream with one.
-std::error_code writeAndFlush(llvm::raw_fd_ostream &out, StringRef content);
+std::error_code writeAndFlush(llvm::raw_fd_ostream &out, ContentWriter content);
 
 /// Fills a temporary file beside `path`, then renames it, so that a full disk or a signal leaves
 /// the old content whole. A symlink at `path` is replaced, not followed.
-Error writeAtomically(StringRef path, StringRef content);
+Error writeAtomically(StringRef path, ContentWriter content);
+Error writeAtomically(StringRef path, StringRef text);
 
 /// Writes to a path that the user gave on the command line: atomically, making its folder and
 /// following a symlink, or directly if it is a device, a pipe or a standard stream.
-Error writeOutput(StringRef path, StringRef content);
+Error writeOutput(StringRef path, ContentWriter content);
+Error writeOutput(StringRef path, StringRef text);
 
 } // namespace layerlint

@@ -156,5 +156,24 @@ TEST(Hotspots, RankTheProjectsLinesByTheFilesThatCrossThem) {
   EXPECT_THAT(ranked, ElementsAre("m.h 9", "hub.h 2"));
 }
 
+TEST(Hotspots, CountTheFilesOfASharedSourceListOnEachRouteSuffix) {
+  SampleReport sample(
+      {{"a", "all.h"}, {"b", "all.h"}, {"all.h", "mid.h"}, {"mid.h", "x.h"}, {"mid.h", "y.h"}});
+  std::vector<Source> sources;
+  for (const char *file : {"a", "b"})
+    sources.push_back(
+        {.file = *sample.graph.find(file), .route = sample.route({file, "all.h", "mid.h"})});
+  const SourceList shared(std::move(sources));
+  for (const char *target : {"x.h", "y.h"})
+    sample.addFinding("r", {"a", "all.h", "mid.h", target}).sources =
+        shared.withRouteSuffix(sample.route({"mid.h", target}));
+
+  const auto hotspots = report::findHotspots(sample.graph, sample.report.findings, 10);
+  using testing::FieldsAre;
+  EXPECT_THAT(hotspots, ElementsAre(FieldsAre(sample.edge("all.h", "mid.h"), 2, ElementsAre(0, 1)),
+                                    FieldsAre(sample.edge("mid.h", "x.h"), 2, ElementsAre(0)),
+                                    FieldsAre(sample.edge("mid.h", "y.h"), 2, ElementsAre(1))));
+}
+
 } // namespace
 } // namespace layerlint::test

@@ -21,6 +21,7 @@
  * @property {string} chainLabel
  * @property {Include[]} chain
  * @property {string[]} paths Other files that the path filter should match.
+ * @property {number} sourceList The index in `sourceLists` of the files that reach the line.
  * @property {string} why
  * @property {string[]} notes
  * @property {string} help
@@ -44,6 +45,7 @@
  * @property {Problem[]} notes
  * @property {Rule[]} rules
  * @property {Finding[]} findings
+ * @property {string[][]} sourceLists
  * @property {Hotspot[]} hotspots
  * @property {Drawing} groups
  * @property {Drawing} files

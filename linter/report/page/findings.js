@@ -9,6 +9,7 @@ class FindingList {
   /** @param {Report} report */
   constructor(report) {
     this.findings = report.findings;
+    this.sourceLists = report.sourceLists;
     this.rule = /** @type {HTMLSelectElement} */ (select('#rule'));
     this.path = /** @type {HTMLInputElement} */ (select('#path'));
     /** @type {Set<number> | null} The findings of the chosen matrix cell or hotspot, if any. */
@@ -63,10 +64,12 @@ class FindingList {
     const wanted = this.path.value.trim().toLowerCase();
     /** @type {(path: string) => boolean} */
     const isWanted = path => path.toLowerCase().includes(wanted);
+    const hasWantedSource = this.sourceLists.map(paths => paths.some(isWanted));
     this.matches = this.findings.filter((finding, index) =>
       (!rule || finding.rule === rule) &&
       (!this.selection || this.selection.has(index)) &&
-      (isWanted(locationOf(finding)) || finding.paths.some(isWanted)));
+      (hasWantedSource[finding.sourceList] ||
+        isWanted(locationOf(finding)) || finding.paths.some(isWanted)));
 
     const all = counted(this.findings.length, 'finding');
     const some = `${this.matches.length.toLocaleString('en')} of ${all}`;
