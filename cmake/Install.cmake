@@ -21,5 +21,6 @@ configure_package_config_file(integrations/cmake/layerlintConfig.cmake.in
 write_basic_package_version_file("${generated}/layerlintConfigVersion.cmake"
                                  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES "${generated}/layerlintConfig.cmake" "${generated}/layerlintConfigVersion.cmake"
-              integrations/cmake/AddCheck.cmake
         DESTINATION "${package_folder}")
+install(DIRECTORY integrations/cmake/ DESTINATION "${package_folder}"
+        FILES_MATCHING PATTERN *.cmake PATTERN Subproject.cmake EXCLUDE)

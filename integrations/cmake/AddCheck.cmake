@@ -11,22 +11,61 @@
 # The functions keep these policies wherever they are called; include() restores the caller's.
 cmake_policy(VERSION 3.21)
 
-# Turns on compile_commands.json for every target. It runs at the end of configuration, because
-# setting CMAKE_EXPORT_COMPILE_COMMANDS would affect only the targets that are defined afterwards.
-# A header-only project has no commands, so its check falls back on the flags in its config.
-function(_layerlint_export_commands check folder)
+# Calls _layerlint_visit_target for every target in and below a folder.
+function(_layerlint_visit_folder check folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
-    get_target_property(type ${target} TYPE)
-    if(NOT type MATCHES "^(UTILITY|INTERFACE_LIBRARY)$")
-      set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)
-      set_property(TARGET ${check} PROPERTY LAYERLINT_BUILD "--build=${CMAKE_BINARY_DIR}")
-    endif()
+    _layerlint_visit_target(${check} ${target})
   endforeach()
   get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
   foreach(child IN LISTS children)
-    _layerlint_export_commands(${check} "${child}")
+    _layerlint_visit_folder(${check} "${child}")
   endforeach()
+endfunction()
+
+# Exports the target's compile commands, and records on the check what it needs to know of the
+# target. If no target compiles anything, the check uses the flags in its config.
+function(_layerlint_visit_target check target)
+  get_target_property(type ${target} TYPE)
+  if(NOT type MATCHES "^(UTILITY|INTERFACE_LIBRARY)$")
+    set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+    set_property(TARGET ${check} PROPERTY LAYERLINT_HAS_COMMANDS ON)
+  endif()
+  get_target_property(dependencies ${target} MANUALLY_ADDED_DEPENDENCIES)
+  if(check IN_LIST dependencies)
+    set_property(TARGET ${check} PROPERTY LAYERLINT_AVOID_BUILD_FILES ON)
+  endif()
+endfunction()
+
+# Runs at the end of configuration, when all targets are known. Setting CMAKE_EXPORT_COMPILE_COMMANDS
+# instead would affect only the targets that are defined afterwards.
+function(_layerlint_finish_check check)
+  cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${CMAKE_SOURCE_DIR}" is_in_source)
+  set_property(TARGET ${check} PROPERTY LAYERLINT_AVOID_BUILD_FILES ${is_in_source})
+  _layerlint_visit_folder(${check} "${CMAKE_SOURCE_DIR}")
+
+  # Ninja may still hold an earlier depfile that would now form a cycle. It discards a depfile that
+  # is older than the stamp, and runs the check.
+  get_target_property(avoids_build_files ${check} LAYERLINT_AVOID_BUILD_FILES)
+  if(avoids_build_files AND CMAKE_GENERATOR MATCHES Ninja)
+    get_target_property(folder ${check} BINARY_DIR)
+    file(GLOB_RECURSE depfiles "${folder}/CMakeFiles/${check}.layerlint/read.d")
+    foreach(depfile IN LISTS depfiles)
+      cmake_path(REPLACE_FILENAME depfile passed)
+      file(TOUCH "${depfile}")
+    endforeach()
+  endif()
+endfunction()
+
+# For a multi-config generator: sets `database` to a compile database with only the commands of the
+# configuration being built, and `select` to the command that writes it.
+function(_layerlint_select_configuration check database select)
+  # It sits beside compile_commands.json, because layerlint takes its folder as the build folder.
+  set(selected "${CMAKE_BINARY_DIR}/compile_commands.${check}.$<CONFIG>.json")
+  set(${database} "${selected}" PARENT_SCOPE)
+  set(${select} "${CMAKE_COMMAND}" "-DINPUT=${CMAKE_BINARY_DIR}/compile_commands.json"
+                "-DOUTPUT=${selected}" "-DCONFIG=$<CONFIG>"
+                -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/SelectConfiguration.cmake" PARENT_SCOPE)
 endfunction()
 
 function(layerlint_add_check name)
@@ -45,12 +84,19 @@ function(layerlint_add_check name)
   endif()
   # EVAL expands `name` now. A deferred call would expand it when it runs, when it is no longer set.
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
-                            CALL _layerlint_export_commands ${name} [==[${CMAKE_SOURCE_DIR}]==])")
+                            CALL _layerlint_finish_check ${name})")
 
   set(program "$<TARGET_FILE:layerlint::layerlint>")
   set(state "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.layerlint")
-  file(MAKE_DIRECTORY "${state}")
-  set(check "${program}" check "$<TARGET_PROPERTY:${name},LAYERLINT_BUILD>" --absolute-paths)
+  set(has_commands "$<BOOL:$<TARGET_PROPERTY:${name},LAYERLINT_HAS_COMMANDS>>")
+  set(database "${CMAKE_BINARY_DIR}")
+  set(select "")
+  if(CMAKE_GENERATOR MATCHES "Multi-Config")
+    string(APPEND state "/$<CONFIG>")
+    _layerlint_select_configuration(${name} database select)
+    list(APPEND arg_DEPENDS "$<${has_commands}:${CMAKE_BINARY_DIR}/compile_commands.json>")
+  endif()
+  set(check "${program}" check "$<${has_commands}:--build=${database}>" --absolute-paths)
   if(NOT arg_ARGS MATCHES "(^|;)--cache-dir")
     list(APPEND check --cache-dir "${state}/cache")
   endif()
@@ -66,8 +112,14 @@ function(layerlint_add_check name)
   # The stamp exists only after a pass, so a failed check runs again until it is fixed.
   add_custom_command(OUTPUT "${state}/passed"
                      COMMAND "${CMAKE_COMMAND}" -E rm -f "${old_inputs}"
+                     COMMAND ${select}
+                     COMMAND "${CMAKE_COMMAND}" -E make_directory "${state}"
+                     COMMAND "${CMAKE_COMMAND}" -E touch "${state}/started"
                      COMMAND ${check} ${arg_ARGS}
                              --stamp "${state}/passed" --depfile "${state}/read.d"
+                     COMMAND "${CMAKE_COMMAND}" "-DSTATE=${state}" "-DBUILD=${CMAKE_BINARY_DIR}"
+                             "-DAVOID_BUILD_FILES=$<TARGET_PROPERTY:${name},LAYERLINT_AVOID_BUILD_FILES>"
+                             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/FinishCheck.cmake"
                      DEPENDS "${program}" ${arg_DEPENDS}
                      DEPFILE "${state}/read.d"
                      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -83,6 +135,11 @@ function(layerlint_add_check name)
   if(arg_TEST)
     add_test(NAME ${name} COMMAND ${check} ${arg_ARGS} COMMAND_EXPAND_LISTS
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    if(select)
+      add_test(NAME ${name}_commands COMMAND ${select})
+      set_tests_properties(${name}_commands PROPERTIES FIXTURES_SETUP ${name})
+      set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED ${name})
+    endif()
     # CTest builds nothing, so the default build has to build the layerlint program for the test.
     if(TARGET layerlint_program AND NOT TARGET layerlint_for_tests)
       add_custom_target(layerlint_for_tests ALL)

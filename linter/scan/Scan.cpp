@@ -176,6 +176,18 @@ private:
     for (const NodeId file : state->enteredFiles)
       if (!isBuiltinPath(state->tree[file].path))
         paths.push_back(state->tree[file].path);
+    if (result.coverage.allowedMissing + result.coverage.unresolved != 0)
+      listFoldersOfFailedLookups();
+  }
+
+  /// A header that is missing may yet be generated, in any folder where a lookup failed. These
+  /// folders are not listed otherwise, because a build folder changes with every build.
+  void listFoldersOfFailedLookups() {
+    for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id) {
+      const PathNode &node = state->tree[id];
+      if (node.entry.kind == EntryKind::Absent && workspace.nameOf(node.path))
+        result.pathsRead.push_back(state->tree[node.parent].path);
+    }
   }
 
   void listDependencies() {

@@ -44,6 +44,17 @@ protected:
     expectOneCheckThenNoWork();
   }
 
+  /// Makes app/main.c include made.h, which the build of `counter` copies from made.in.
+  void generateAHeader(const std::string &check) const {
+    mustRun(R"(echo '#include "made.h"' >>app/main.c && touch made.in)");
+    edit("layerlint_add_check(layers ALL TEST)", R"(
+add_custom_command(OUTPUT made.h COMMAND cmake -E copy ${CMAKE_SOURCE_DIR}/made.in made.h
+                   DEPENDS made.in VERBATIM)
+target_sources(counter PRIVATE ${CMAKE_BINARY_DIR}/made.h)
+target_include_directories(counter PRIVATE ${CMAKE_BINARY_DIR})
+)" + check);
+  }
+
   void start() const {
     ASSERT_THAT(configure(), succeeds());
     expectOneCheckThenNoWork();
@@ -136,13 +147,70 @@ TEST_P(CMakeBuild, TakesAConfigAndArguments) {
 }
 
 TEST_P(CMakeBuild, WaitsForGeneratedHeaders) {
-  mustRun(R"(echo '#include "made.h"' >>app/main.c && touch made.in)");
-  edit("layerlint_add_check(layers ALL TEST)", R"(
-add_custom_command(OUTPUT made.h COMMAND cmake -E copy ${CMAKE_SOURCE_DIR}/made.in made.h VERBATIM)
-target_include_directories(counter PRIVATE ${CMAKE_BINARY_DIR})
-layerlint_add_check(layers DEPENDS ${CMAKE_BINARY_DIR}/made.h))");
+  generateAHeader("layerlint_add_check(layers DEPENDS ${CMAKE_BINARY_DIR}/made.h)");
   ASSERT_THAT(configure(), succeeds());
   EXPECT_THAT(build("--target layers"), succeedsWith(Checking));
+}
+
+TEST_P(CMakeBuild, RunsAgainWhenAMissingHeaderIsGenerated) {
+  generateAHeader("layerlint_add_check(layers)");
+  mustRun("echo 'allow_missing: [made.h]' >>.layerlint.yaml");
+  ASSERT_THAT(configure(), succeeds());
+  EXPECT_THAT(build("--target layers"), succeedsWith(Checking));
+  EXPECT_THAT(build(), succeeds());
+  EXPECT_THAT(build("--target layers"), succeedsWith(Checking));
+  EXPECT_THAT(build("--target layers"), succeedsWithout(Checking));
+}
+
+TEST_P(CMakeBuild, ATargetThatGeneratesAHeaderCanBeMadeToWaitForTheCheck) {
+  generateAHeader("layerlint_add_check(layers)");
+  ASSERT_THAT(configure(), succeeds());
+  ASSERT_THAT(build("--target counter"), succeeds());
+  ASSERT_THAT(build("--target layers"), succeeds());
+
+  edit("layerlint_add_check(layers)",
+       "layerlint_add_check(layers)\nadd_dependencies(counter layers)");
+  ASSERT_THAT(configure(), succeeds());
+  for (int round = 0; round < 2; ++round)
+    EXPECT_THAT(build(), succeedsWith(Checking));
+  breakRule();
+  EXPECT_THAT(build(), failsWith(RuleError));
+}
+
+TEST_P(CMakeBuild, IsUpToDateBeforeATargetThatGeneratesNothing) {
+  edit("ALL TEST)", ")\nadd_dependencies(counter layers)");
+  start();
+  expectFailuresUntilFixed();
+}
+
+TEST_P(CMakeBuild, AnInSourceBuildMayHaveAFolderOfTheChecksName) {
+  folder = ".";
+  project.write({{"layers/dense.h", ""}});
+  ASSERT_THAT(configure(), succeeds());
+  for (int round = 0; round < 2; ++round)
+    EXPECT_THAT(build(), succeedsWith(Checking));
+  breakRule();
+  EXPECT_THAT(build(), failsWith(RuleError));
+}
+
+class MultiConfigBuild : public CMakeBuild {};
+
+INSTANTIATE_TEST_SUITE_P(With, MultiConfigBuild, testing::Values("Ninja Multi-Config"),
+                         [](const auto &) { return "Ninja"; });
+
+TEST_P(MultiConfigBuild, ChecksOnlyTheConfigurationBeingBuilt) {
+  mustRun(R"(echo '#include "made.h"' >>app/main.c && echo 'inactive: ignore' >>.layerlint.yaml
+             printf '#ifdef NDEBUG\n#include "app/settings.h"\n#endif\n' >>storage/store.c)");
+  edit("layerlint_add_check(layers ALL TEST)", R"(
+add_custom_command(OUTPUT $<CONFIG>/made.h COMMAND cmake -E touch $<CONFIG>/made.h)
+target_sources(counter PRIVATE ${CMAKE_BINARY_DIR}/$<CONFIG>/made.h)
+target_include_directories(counter PRIVATE ${CMAKE_BINARY_DIR}/$<CONFIG>)
+layerlint_add_check(layers ALL TEST DEPENDS counter))");
+  ASSERT_THAT(configure(), succeeds());
+  EXPECT_THAT(build("--config Debug"), succeedsWith(Checking));
+  EXPECT_THAT(build("--config Debug"), succeedsWithout(Checking));
+  EXPECT_THAT(sh("ctest --test-dir build -C Debug -R '^layers$'"), succeeds());
+  EXPECT_THAT(build("--config Release"), failsWith("storage/store.c:5:10: error:"));
 }
 
 TEST_P(CMakeBuild, SeesTargetsOfOtherFoldersAndLaterOnes) {
