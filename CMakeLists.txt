@@ -24,6 +24,7 @@ include(GNUInstallDirs)
 include(cmake/FindClangParts.cmake)
 include(cmake/BuildOptions.cmake)
 include(cmake/Embed.cmake)
+include(cmake/StaticProgram.cmake)
 
 add_subdirectory(linter)
 include(cmake/Install.cmake)

@@ -5,7 +5,7 @@
 # the start-up time and ties the binary to an installed LLVM.
 
 set(LAYERLINT_LLVM_VERSION "" CACHE STRING "The LLVM to build with: 19 or 22. Empty takes the first found.")
-option(LAYERLINT_STATIC "Link Clang, LLVM and the other libraries statically where archives exist" ON)
+option(LAYERLINT_STATIC "Link statically, as far as the libraries have archives" ON)
 
 set(versions 19 22)
 if(LAYERLINT_LLVM_VERSION)

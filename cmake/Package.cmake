@@ -1,9 +1,10 @@
-# The .tar.gz and the .deb, with the licence notices of the libraries inside the binary.
+# Configures the .tar.gz and the .deb, with the licence notices of the libraries inside the program.
+# integrations/python/layerlint_wheel.py makes the wheel from the .tar.gz.
 
 set(LAYERLINT_CONTACT "The layerlint project" CACHE STRING "The Maintainer field of the .deb")
 
-# Debian's packages hold the notices. Their copyright files point to the full text of the Apache
-# licence, which must travel with them.
+# Debian's packages hold the notices. Their copyright files refer to the full texts of the common
+# licences, so those are included too.
 set(notices
     "llvm=doc/llvm-${llvm_major}-dev/copyright"
     "clang=doc/libclang-${llvm_major}-dev/copyright"
@@ -13,6 +14,14 @@ set(notices
     "zlib=doc/zlib1g-dev/copyright"
     "zstd=doc/libzstd-dev/copyright"
     "Apache-2.0=common-licenses/Apache-2.0")
+get_target_property(is_static layerlint LAYERLINT_IS_STATIC)
+if(is_static)
+  list(APPEND notices
+       "glibc=doc/libc6/copyright"
+       "gcc-runtime=doc/libstdc++6/copyright"
+       "LGPL-2.1=common-licenses/LGPL-2.1"
+       "GPL-3=common-licenses/GPL-3")
+endif()
 set(absent_notices "")
 foreach(notice IN LISTS notices)
   string(REGEX MATCH "^([^=]+)=(.+)$" notice "${notice}")
@@ -37,7 +46,9 @@ rules in YAML, and reports drift from the include maps in its Doxygen output.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(NOT is_static)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 set(CPACK_LAYERLINT_ABSENT_NOTICES "${absent_notices}")
 set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/RequireNotices.cmake")

@@ -27,6 +27,8 @@ target_precompile_headers(layerlint_core PRIVATE <algorithm> <deque> <functional
 
 add_executable(layerlint cli/Main.cpp)
 target_link_libraries(layerlint PRIVATE layerlint_core)
+layerlint_link_statically(layerlint ${LAYERLINT_YAML} ${LAYERLINT_PUGIXML} ${LAYERLINT_ZLIB}
+                          ${LAYERLINT_ZSTD} ${LAYERLINT_LLVM_SHARED})
 # The generator expression stops multi-config generators from appending a folder such as Release/.
 set_target_properties(layerlint PROPERTIES UNITY_BUILD OFF
                       RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")

@@ -2,6 +2,10 @@ name: layerlint
 description: Check the includes of a C or C++ project against its layer rules, and annotate the findings.
 
 inputs:
+  package:
+    description: >-
+      The path or URL of a layerlint wheel or .tar.gz to install. By default, the action uses the
+      layerlint on PATH, or else builds one.
   config:
     description: The config file. By default, .layerlint.yaml.
   build:
@@ -13,12 +17,22 @@ inputs:
     default: "false"
   sarif:
     description: A file to write SARIF to, for code scanning.
+  summary:
+    description: Whether to write the changed dependencies to the job summary, true or false.
+    default: "true"
   arguments:
     description: More arguments for `layerlint check`, one on each line, without quotes.
 
 runs:
   using: composite
   steps:
+    - name: Install the package
+      if: inputs.package != ''
+      shell: bash
+      env:
+        LAYERLINT_PACKAGE: ${{ inputs.package }}
+      run: '"$GITHUB_ACTION_PATH/install"'
+
     - name: Look for layerlint on PATH
       id: tool
       shell: bash
@@ -59,5 +73,6 @@ runs:
         LAYERLINT_SINCE: ${{ inputs.since }}
         LAYERLINT_STRICT: ${{ inputs.strict }}
         LAYERLINT_SARIF: ${{ inputs.sarif }}
+        LAYERLINT_SUMMARY: ${{ inputs.summary }}
         LAYERLINT_ARGUMENTS: ${{ inputs.arguments }}
       run: '"$GITHUB_ACTION_PATH/check"'

@@ -56,11 +56,13 @@ protected:
       Variables variables{{"GITHUB_ACTION_PATH", checkout + "/integrations/github"},
                           {"GITHUB_OUTPUT", homePath("outputs")},
                           {"GITHUB_PATH", homePath("path")},
+                          {"GITHUB_STEP_SUMMARY", homePath("summary")},
+                          {"GITHUB_WORKSPACE", project.root()},
                           {"RUNNER_TEMP", homePath("temp")}};
       for (const auto &variable : step["env"])
         variables[variable.first.as<std::string>()] =
             expressions.at(variable.second.as<std::string>());
-      return runScript("[ ! -f ~/path ] || PATH=$(cat ~/path):$PATH\n" +
+      return runScript("mkdir -p ~/temp; [ ! -f ~/path ] || PATH=$(cat ~/path):$PATH\n" +
                            step["run"].as<std::string>(),
                        variables);
     }
@@ -87,6 +89,36 @@ TEST_F(GitHub, AnnotatesFindingsAndWritesSarif) {
   EXPECT_THAT(project.read("out.sarif"), HasSubstr("app-over-storage"));
   project.commit();
   EXPECT_THAT(runStep("Check", {{"since", "HEAD"}}), succeeds());
+}
+
+TEST_F(GitHub, InstallsAWheelOrAnArchiveAndCompilesNothing) {
+  breakRule();
+  for (const std::string &package : {makeStubWheel(), "file://" + makeStubArchive()}) {
+    mustRun("rm -f ~/path");
+    ASSERT_THAT(runStep("Install the package", {{"package", package}}), succeeds());
+    EXPECT_THAT(runStep("Look for layerlint on PATH"), succeedsWith(homePath("temp")));
+    EXPECT_EQ(output("key"), "");
+    EXPECT_THAT(runStep("Check"), failsWith("::error file=storage/store.h"));
+  }
+  EXPECT_THAT(runStep("Install the package", {{"package", "absent.whl"}}), failsWith("no file"));
+  EXPECT_THAT(runStep("Install the package", {{"package", "app/main.c"}}), failsWith(".tar.gz"));
+}
+
+TEST_F(GitHub, WritesTheChangedDependenciesToTheJobSummary) {
+  install();
+  breakRule();
+  EXPECT_THAT(runStep("Check", {{"since", "HEAD"}, {"summary", "false"}}), failsWith("::error"));
+  EXPECT_FALSE(project.exists("../summary"));
+  EXPECT_THAT(runStep("Check", {{"since", "HEAD"}}), failsWith("::error"));
+  EXPECT_THAT(project.read("../summary"), HasSubstr("```mermaid"));
+}
+
+TEST_F(GitHub, ReadsACheckoutThatAnotherUserOwns) {
+  install();
+  breakRule();
+  if (sh("chown -R 1001 .").exitCode != 0)
+    GTEST_SKIP() << "only root can give files to another user";
+  EXPECT_THAT(runStep("Check", {{"since", "HEAD"}}), failsWith("::error file=storage/store.h"));
 }
 
 TEST_F(GitHub, TakesItsInputsAsData) {
@@ -178,14 +210,23 @@ TEST_F(GitLab, BuildsLayerlintOnceIntoItsCache) {
     GTEST_SKIP() << "a layerlint is installed on this machine";
   EXPECT_THAT(runScript(script(), {}), failsWith("LAYERLINT_REF"));
 
-  const YAML::Node example = YAML::LoadFile(LAYERLINT_SOURCE_DIR "/examples/ci/.gitlab-ci.yml");
-  auto variables = example["variables"].as<Variables>();
-  variables.at("LAYERLINT_REPOSITORY") = publish();
+  const Variables variables{{"LAYERLINT_REPOSITORY", publish()},
+                            {"LAYERLINT_REF", "v" LAYERLINT_VERSION}};
   EXPECT_THAT(runScript(script(), variables), succeeds());
   EXPECT_TRUE(project.exists(job()["cache"]["paths"][0].as<std::string>()));
   breakRule();
   EXPECT_THAT(runScript(script(), variables), failsWith(RuleError));
   EXPECT_EQ(project.read("../builds"), "built\n");
+}
+
+TEST_F(GitLab, TheExampleInstallsAnArchive) {
+  const YAML::Node example = YAML::LoadFile(LAYERLINT_SOURCE_DIR "/examples/ci/.gitlab-ci.yml");
+  auto variables = example["variables"].as<Variables>();
+  breakRule();
+  for (const std::string scheme : {"", "file://"}) {
+    variables.at("LAYERLINT_PACKAGE") = scheme + makeStubArchive();
+    EXPECT_THAT(runScript(script(), variables), failsWith(RuleError));
+  }
 }
 
 TEST_F(GitLab, ItsScriptPassesShellcheck) {

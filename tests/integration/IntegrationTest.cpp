@@ -43,11 +43,29 @@ file(APPEND "$ENV{HOME}/builds" "built\n")
                   "int main(int, char **argv) { return execv(\"" LAYERLINT_BUILD_DIR
                   "/layerlint\", argv); }"}});
   mustRun(R"(cd "$SOURCE"
-          cp -R CMakeLists.txt .pre-commit-hooks.yaml cmake docs integrations rules ~/upstream
+          cp -R CMakeLists.txt pyproject.toml .pre-commit-hooks.yaml cmake docs integrations rules ~/upstream
           cd ~/upstream
           printf '#!/bin/sh\ntest "$1" = setup\n' >dev && chmod +x dev
           git init -q && git add -A && git commit -qm release && git tag v)" LAYERLINT_VERSION);
   return "file://" + homePath("upstream");
+}
+
+std::string IntegrationTest::makeStubArchive() const {
+  project.write({{"../made/prefix/bin/layerlint",
+                  "#!/bin/sh\nexec '" LAYERLINT_BUILD_DIR "/layerlint' \"$@\"\n"}});
+  const std::string name = "layerlint-" LAYERLINT_VERSION "-linux-$(uname -m).tar.gz";
+  return StringRef(sh("cd ~/made && chmod +x prefix/bin/layerlint && tar -czf " + name +
+                      " prefix && realpath " + name)
+                       .text)
+      .trim()
+      .str();
+}
+
+std::string IntegrationTest::makeStubWheel() const {
+  const ShellResult made =
+      sh(R"("$SOURCE/integrations/python/layerlint_wheel.py" ')" + makeStubArchive() + "'");
+  EXPECT_THAT(made, succeeds());
+  return StringRef(made.text).trim().str();
 }
 
 void IntegrationTest::breakRule() const {

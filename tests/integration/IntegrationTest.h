@@ -47,6 +47,10 @@ protected:
   /// URL. The build files and integrations are the real ones. To save time, linter/ is a stub that
   /// runs the binary under test, and `dev` installs nothing. Each build adds a line to `~/builds`.
   std::string publish() const;
+  /// Makes the .tar.gz, or the wheel, in `~/made` and returns its path. To save time, its program
+  /// is a script that runs the binary under test. PackageTest.cpp tests the real packages.
+  std::string makeStubArchive() const;
+  std::string makeStubWheel() const;
   /// Adds a forbidden include to the project, which must be a copy of examples/cmake.
   void breakRule() const;
   void fixRule() const;
