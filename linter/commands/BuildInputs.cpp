@@ -1,22 +1,20 @@
 #include "commands/BuildInputs.h"
 
-#include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
 namespace {
 
 constexpr StringRef DatabaseName = "compile_commands.json";
-constexpr StringRef FlagsName = "compile_flags.txt";
 constexpr StringRef HowToGetOne =
     "make one with `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, `meson setup build` or "
     "`bear -- make`; name it with -p; or put `flags: [-Iinclude]` in the config";
 
 std::optional<std::string> inputIn(const Snapshot &snapshot, StringRef folder) {
-  for (const StringRef name : {DatabaseName, FlagsName})
+  for (const StringRef name : {DatabaseName, FlagFileName})
     if (std::string path = joinPath(folder, name); snapshot.kindOf(path) == EntryKind::File)
       return path;
   return std::nullopt;
@@ -50,14 +48,10 @@ Error addInput(Workspace &workspace, StringRef path, BuildInputs &inputs) {
     workspace.addDatabaseFolder(folderOf(real));
     return Error::success();
   }
-  Expected<std::string> text = workspace.snapshot().readText(path, limits::ResponseFileBytes);
-  if (!text)
-    return text.takeError();
-  FlagSet &set =
-      inputs.flagSets.emplace_back(FlagSet{workspace.snapshot().realPath(folderOf(path))});
-  for (const StringRef line : llvm::split(*text, '\n'))
-    if (!line.trim().empty())
-      set.flags.push_back(line.trim().str());
+  Expected<FlagSet> set = readFlagFile(workspace.snapshot(), path);
+  if (!set)
+    return set.takeError();
+  inputs.flagSets.push_back(std::move(*set));
   inputs.flagFiles.push_back(real);
   return Error::success();
 }
@@ -67,7 +61,7 @@ Error addDiscovered(Workspace &workspace, BuildInputs &inputs) {
   if (found.size() == 1)
     return addInput(workspace, found.front(), inputs);
   if (found.empty())
-    return failure("found no " + DatabaseName + " or " + FlagsName + " in " + workspace.root() +
+    return failure("found no " + DatabaseName + " or " + FlagFileName + " in " + workspace.root() +
                        " or its build folders",
                    HowToGetOne);
   for (std::string &path : found)

@@ -1,6 +1,7 @@
 // Finds where a project's compile commands come from.
 #pragma once
 
+#include "commands/FlagFiles.h"
 #include "workspace/Workspace.h"
 
 namespace layerlint {
@@ -14,14 +15,6 @@ struct BuildRequest {
   };
   std::vector<NamedBuild> builds;
   std::optional<Strings> flags;
-};
-
-/// Flags from the config or from a `compile_flags.txt`. Each source file is compiled with them, as
-/// if a database had an entry for it.
-struct FlagSet {
-  /// The folder that relative paths in the flags start from.
-  std::string folder;
-  Strings flags;
 };
 
 /// The compile databases and flags that a run uses.

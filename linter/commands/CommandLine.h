@@ -11,11 +11,20 @@ enum class CompilerFamily : uint8_t { Gnu, Msvc, Nvcc };
 struct CommandLine {
   /// The absolute folder in which the compiler runs.
   std::string folder;
+  /// As written. Empty if the command is empty.
   std::string compiler;
+  /// Whether `compiler` is named like one. If not, it may be a wrapper, or no compiler at all.
+  bool isKnownCompiler = false;
   CompilerFamily family = CompilerFamily::Gnu;
   /// The words after the compiler.
   Strings arguments;
+  /// The variables that the command sets for the compiler, as `NAME=value`.
+  Strings environment;
 };
+
+/// A program's name in lower case, without its folder, version and `.exe`. For
+/// `C:\bin\arm-none-eabi-G++-12.exe`, that is `arm-none-eabi-g++`.
+std::string programName(StringRef word);
 
 /// Splits by Windows' quoting rules for `Msvc`, and by a shell's for the others.
 Strings splitWords(StringRef text, CompilerFamily family);
@@ -23,7 +32,12 @@ Strings splitWords(StringRef text, CompilerFamily family);
 /// `splitWords` for a whole command, whose family is not known yet.
 Strings splitCommand(StringRef command);
 
-/// Skips what precedes the compiler: launchers such as ccache and env, and `cd folder &&`.
+/// Skips what precedes the compiler: launchers such as ccache and env, `sh -c`, and other programs
+/// of the same line, such as `cd folder &&`.
 CommandLine findCompiler(std::string folder, Strings words);
+
+/// Whether a command compiles `file`. `ninja -t compdb` also lists the steps that copy, archive or
+/// generate files. `output` may be empty.
+bool isCompileStep(const CommandLine &command, StringRef file, StringRef output);
 
 } // namespace layerlint

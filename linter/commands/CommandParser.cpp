@@ -1,6 +1,6 @@
 #include "commands/CommandParser.h"
 
-#include "commands/Nvcc.h"
+#include "commands/ImplicitOptions.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
 
@@ -16,25 +16,36 @@ std::optional<StringRef> withoutPchSuffix(StringRef path) {
   return std::nullopt;
 }
 
-/// Removes the source and the outputs, so that the commands of one target have equal arguments.
-void dropPerFileWords(Strings &arguments, StringRef file) {
+bool namesSource(StringRef word, StringRef file) {
   const StringRef name = file.substr(file.find_last_of("/\\") + 1);
+  return word == file ||
+         (!word.starts_with("-") && !word.contains('=') && !word.starts_with("/FI") &&
+          !word.starts_with("/T") && endsWithPath(word, name));
+}
+
+/// Removes the source and the outputs, so that the commands of one target have equal arguments.
+void dropPerFileWords(CommandLine &command, StringRef file) {
   Strings kept;
-  kept.reserve(arguments.size());
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const StringRef word = arguments[i];
+  kept.reserve(command.arguments.size());
+  bool hasLanguage = false, isLanguageFinal = false;
+  for (size_t i = 0; i < command.arguments.size(); ++i) {
+    const StringRef word = command.arguments[i];
     const StringRef before = kept.empty() ? "" : StringRef(kept.back());
-    const bool isValueOfOption =
-        before.starts_with("-X") || before == "-include" || before == "-imacros";
-    if (!isValueOfOption && (word == "-o" || word == "-MF" || word == "-MT" || word == "-MQ"))
+    if (before.starts_with("-X") || before == "-include" || before == "-imacros") {
+      kept.push_back(word.str());
+    } else if (word == "-o" || word == "-MF" || word == "-MT" || word == "-MQ") {
       ++i;
-    else if (isValueOfOption ||
-             (word != file &&
-              (word.starts_with("-") || word.contains('=') || word.starts_with("/FI") ||
-               word.starts_with("/T") || !endsWithPath(word, name))))
-      kept.push_back(std::move(arguments[i]));
+    } else if (namesSource(word, file)) {
+      // A later `-x` is for the inputs that follow it, as in `-x c++ a.c -x none b.o`.
+      isLanguageFinal = hasLanguage;
+    } else if (word.starts_with("-x") && isLanguageFinal) {
+      i += word == "-x" ? 1 : 0;
+    } else if (command.family != CompilerFamily::Msvc || !word.substr(1).starts_with("Fo")) {
+      hasLanguage = hasLanguage || word.starts_with("-x");
+      kept.push_back(std::move(command.arguments[i]));
+    }
   }
-  arguments = std::move(kept);
+  command.arguments = std::move(kept);
 }
 
 std::optional<Language> chooseLanguage(StringRef stated, StringRef file, StringRef compiler) {
@@ -56,17 +67,6 @@ std::optional<Language> chooseLanguage(StringRef stated, StringRef file, StringR
   return std::nullopt;
 }
 
-/// The macros that a CUDA or HIP compiler predefines. GPU sources are read as plain C++ with these
-/// macros, because Clang's own CUDA and HIP modes need the vendor's SDK.
-std::string gpuMacros(const CommandLine &command, StringRef language, StringRef file) {
-  std::string macros = command.family == CompilerFamily::Nvcc ? "#define __NVCC__ 1\n" : "";
-  if (language == "hip" || extensionOf(file) == ".hip")
-    macros += "#define __HIP__ 1\n#define __HIPCC__ 1\n";
-  else if (language == "cu" || language == "cuda" || extensionOf(file) == ".cu")
-    macros += "#define __CUDACC__ 1\n";
-  return macros;
-}
-
 } // namespace
 
 std::string CommandParser::sourceOf(const DatabaseEntry &entry) {
@@ -79,7 +79,8 @@ std::string CommandParser::sourceOf(const DatabaseEntry &entry) {
 }
 
 void CommandParser::recordPrecompiledHeader(const DatabaseEntry &entry) {
-  if (!isHeaderFile(entry.file))
+  if (!isHeaderFile(entry.file) ||
+      !isCompileStep(findCompiler(entry.folder, entry.words()), entry.file, entry.output))
     return;
   StringRef output = entry.output;
   // GCC also accepts a folder of variants, which qmake uses: app.gch/c++.
@@ -125,7 +126,7 @@ std::string CommandParser::forcedIncludes(const FilteredOptions &kept,
   return directives;
 }
 
-std::string CommandParser::locateCompiler(const CommandLine &command) {
+const CommandParser::CompilerPath &CommandParser::locateCompiler(const CommandLine &command) {
   const bool hasFolder = StringRef(command.compiler).contains('/');
   const std::string written =
       hasFolder ? joinPath(command.folder, command.compiler) : command.compiler;
@@ -138,7 +139,12 @@ std::string CommandParser::locateCompiler(const CommandLine &command) {
     }
     // If the compiler is a symlink, its own name gives the target, and the headers are near the
     // file that it leads to.
-    entry->second = joinPath(folderOf(workspace.snapshot().realPath(path)), baseName(path));
+    const Snapshot &snapshot = workspace.snapshot();
+    std::string real = snapshot.realPath(path);
+    // A symlink to ccache stands for the compiler of the same name.
+    if (programName(real) == "ccache")
+      real = snapshot.realPath(joinPath(folderOf(real), baseName(path)));
+    entry->second = {joinPath(folderOf(real), baseName(path)), baseName(real).str()};
   }
   return entry->second;
 }
@@ -149,12 +155,70 @@ const CompileOptions &CommandParser::intern(CompileOptions options) {
   return byHash.try_emplace(hash, std::move(options)).first->second;
 }
 
-const CompileOptions *CommandParser::parseOptions(const CommandLine &command, StringRef file) {
+void CommandParser::useHostCompiler(CommandLine &command) {
+  NvccHostCommand host = translateNvcc(command.arguments);
+  command.arguments = std::move(host.arguments);
+  // With `gcc` and not `g++`, a .c file stays C, as it does for nvcc.
+  if (host.compiler.empty())
+    command.compiler = "gcc";
+  else if (std::string path = joinPath(command.folder, host.compiler); paths.isFolder(path))
+    command.compiler = joinPath(path, "gcc");
+  else
+    command.compiler = std::move(host.compiler);
+}
+
+const CudaToolkit &CommandParser::cudaToolkitOf(StringRef compiler) {
+  auto [known, isNew] = cudaToolkits.try_emplace(compiler);
+  if (isNew)
+    known->second = findCudaToolkit(workspace.snapshot(), compiler);
+  return known->second;
+}
+
+// GPU sources are read as plain C++ with their compiler's macros, because Clang's own CUDA and HIP
+// modes need the vendor's SDK.
+void CommandParser::addGpuOptions(CompileOptions &options, StringRef written, StringRef language,
+                                  StringRef file) {
+  const std::string name = programName(written);
+  const bool isNvcc = name == "nvcc";
+  if (language.empty() || language == "none")
+    language = extensionOf(file).substr(1);
+  const bool isHip = language == "hip" || (name == "hipcc" && isCxx(options.driver.language));
+  const bool isCuda = !isHip && (language == "cu" || language == "cuda");
+  if (isHip) {
+    options.predefines += "#define __HIP__ 1\n#define __HIPCC__ 1\n";
+    options.includeFolders.push_back(
+        {IncludeFolder::Group::After, joinPath(folderOf(written), "../include")});
+  }
+  if (!isNvcc && !isCuda)
+    return;
+  const CudaToolkit &toolkit = cudaToolkitOf(written);
+  if (StringRef(name).contains("clang"))
+    options.predefines += "#define __CUDA__ 1\n";
+  else
+    options.predefines += toolkit.versionMacros;
+  if (isCuda)
+    options.predefines += "#define __CUDACC__ 1\n";
+  if (isNvcc) {
+    options.predefines += "#define __NVCC__ 1\n";
+    llvm::append_range(options.includeFolders, toolkit.includeFolders);
+  }
+}
+
+const CompileOptions *CommandParser::parseOptions(CommandLine command, StringRef file) {
+  const std::string written = locateCompiler(command).path;
   const bool isNvcc = command.family == CompilerFamily::Nvcc;
+  if (isNvcc)
+    useHostCompiler(command);
+  const CompilerPath &compiler = locateCompiler(command);
   const OptionContext context{command.folder, command.family == CompilerFamily::Msvc, edits.removed,
                               paths.isFolder(command.folder)};
   FilteredOptions kept, extra;
-  filterOptions(isNvcc ? translateNvcc(command.arguments) : command.arguments, context, kept);
+  filterOptions(command.arguments, context, kept);
+  // Options from files come first, so that those of the command override them.
+  if (Strings all = optionsFromFiles(kept, context, compiler.path, responses); !all.empty()) {
+    llvm::append_range(all, command.arguments);
+    filterOptions(all, context, kept = {});
+  }
   const OptionContext extraContext{
       .folder = workspace.root(), .isMsvcStyle = context.isMsvcStyle, .acceptsGnuOptions = true};
   filterOptions(edits.added, extraContext, kept);
@@ -165,24 +229,25 @@ const CompileOptions *CommandParser::parseOptions(const CommandLine &command, St
   kept.forcedIncludes.resize(kept.forcedIncludes.size() - extra.forcedIncludes.size());
   kept.precompiledHeaders.resize(kept.precompiledHeaders.size() - extra.precompiledHeaders.size());
 
-  const std::optional<Language> language = chooseLanguage(kept.language, file, command.compiler);
+  const std::optional<Language> language = chooseLanguage(kept.language, file, written);
   if (!language)
     return nullptr;
-  CompileOptions options{.driver = {locateCompiler(command), context.isMsvcStyle, *language,
-                                    kept.standard, kept.driverFlags},
-                         .includeFolders = kept.includeFolders,
-                         .predefines = gpuMacros(command, kept.language, file) + kept.macros +
-                                       forcedIncludes(kept, context) +
-                                       forcedIncludes(extra, extraContext)};
-  if (isNvcc)
-    for (const StringRef folder : {"../include", "../include/cccl"})
-      options.includeFolders.push_back(
-          {IncludeFolder::Group::After, joinPath(folderOf(options.driver.compiler), folder)});
+  CompileOptions options{.driver = {compiler.path, context.isMsvcStyle, *language, kept.standard,
+                                    kept.driverFlags, compiler.linkedName},
+                         .includeFolders = kept.includeFolders};
+  llvm::append_range(options.includeFolders, foldersFromEnvironment(command, *language, context));
+  addGpuOptions(options, written, kept.language, file);
+  options.predefines += kept.macros;
+  if (isNvcc && StringRef(options.predefines).contains("#define __CUDACC__ "))
+    options.predefines += cudaToolkitOf(written).runtimeInclude;
+  options.predefines += forcedIncludes(kept, context) + forcedIncludes(extra, extraContext);
   return &intern(std::move(options));
 }
 
 Expected<const CompileOptions *> CommandParser::parse(const DatabaseEntry &entry) {
   CommandLine command = findCompiler(entry.folder, entry.words());
+  if (!isCompileStep(command, entry.file, entry.output))
+    return nullptr;
   std::erase_if(command.arguments, [&](StringRef word) {
     return word.starts_with("@") &&
            llvm::any_of(edits.removed, [&](const auto &pattern) { return pattern.match(word); });
@@ -193,15 +258,15 @@ Expected<const CompileOptions *> CommandParser::parse(const DatabaseEntry &entry
     llvm::consumeError(std::move(error));
     return nullptr;
   }
-  dropPerFileWords(command.arguments, entry.file);
+  dropPerFileWords(command, entry.file);
 
   std::string words = command.folder + '\0' + command.compiler + '\0';
   words += extensionOf(entry.file);
-  for (const std::string &argument : command.arguments)
-    (words += '\0') += argument;
+  for (const std::string &word : llvm::concat<std::string>(command.environment, command.arguments))
+    (words += '\0') += word;
   auto [known, added] = byWords.try_emplace(words);
   if (added)
-    known->second = parseOptions(command, entry.file);
+    known->second = parseOptions(std::move(command), entry.file);
   return known->second;
 }
 

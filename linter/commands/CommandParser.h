@@ -2,6 +2,7 @@
 
 #include "commands/CommandLine.h"
 #include "commands/CompileDatabase.h"
+#include "commands/Nvcc.h"
 #include "commands/OptionFilter.h"
 #include "commands/PathCache.h"
 #include "commands/ResponseFiles.h"
@@ -22,7 +23,8 @@ class CommandParser {
 public:
   CommandParser(const Workspace &workspace, const FlagEdits &edits)
       : workspace(workspace), edits(edits), paths(workspace.snapshot()),
-        responses(workspace.snapshot()) {}
+        responses(workspace.snapshot(), optionFiles), flagFiles(workspace.snapshot(), optionFiles) {
+  }
 
   /// If the entry precompiles a header, records which, so that a command that names only the
   /// precompiled form can read the header. Call it on every entry before the first `parse`.
@@ -31,30 +33,52 @@ public:
   /// The absolute path of an entry's source.
   std::string sourceOf(const DatabaseEntry &entry);
 
-  /// Null if the entry is in a language that Clang does not preprocess.
+  /// Null if the entry compiles nothing, or is in a language that Clang does not preprocess.
   Expected<const CompileOptions *> parse(const DatabaseEntry &entry);
+
+  /// The flags for `file`: those of the nearest `compile_flags.txt` below `outer`, or else `outer`.
+  Expected<const FlagSet *> flagsFor(const FlagSet &outer, StringRef file) {
+    return flagFiles.find(outer, file);
+  }
 
   /// Another file's `options`, changed to the language that the extension of `file` implies.
   const CompileOptions &forFile(const CompileOptions &options, StringRef file);
 
-  /// The real paths of the response files that have been read.
-  const Strings &responseFiles() const { return responses.filesRead(); }
+  /// The real paths of the response files, flag files and the like that have been read.
+  const Strings &filesRead() const { return optionFiles; }
 
 private:
-  const CompileOptions *parseOptions(const CommandLine &command, StringRef file);
+  /// Where a compiler is, as `DriverOptions` has it.
+  struct CompilerPath {
+    std::string path;
+    std::string linkedName;
+  };
+
+  const CompileOptions *parseOptions(CommandLine command, StringRef file);
+  /// Replaces an nvcc command with that of its host compiler.
+  void useHostCompiler(CommandLine &command);
+  const CudaToolkit &cudaToolkitOf(StringRef compiler);
+  /// Adds what a CUDA or HIP compiler adds by itself. `written` is the compiler that the entry
+  /// names.
+  void addGpuOptions(CompileOptions &options, StringRef written, StringRef language,
+                     StringRef file);
   /// The `#include` lines that stand for `-include` and `-include-pch`.
   std::string forcedIncludes(const FilteredOptions &kept, const OptionContext &context);
-  std::string locateCompiler(const CommandLine &command);
+  const CompilerPath &locateCompiler(const CommandLine &command);
   const CompileOptions &intern(CompileOptions options);
 
   const Workspace &workspace;
   const FlagEdits &edits;
   PathCache paths;
+  Strings optionFiles;
   ResponseFiles responses;
+  NearestFlagFile flagFiles;
   /// The path of each header that the build precompiles, by the base name that commands use for it.
   llvm::StringMap<std::string> precompiledHeaders;
   /// The result of `locateCompiler`, by the compiler as written.
-  llvm::StringMap<std::string> compilers;
+  llvm::StringMap<CompilerPath> compilers;
+  /// By the compiler's path.
+  llvm::StringMap<CudaToolkit> cudaToolkits;
   /// The result of `parseOptions`, by the words of the command without its source and outputs.
   llvm::StringMap<const CompileOptions *> byWords;
   std::map<uint64_t, CompileOptions> byHash;

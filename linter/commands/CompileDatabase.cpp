@@ -20,6 +20,11 @@ namespace yaml = llvm::yaml;
 
 constexpr StringRef Regenerate = "generate the compile database again";
 
+bool isString(const yaml::Node *node) {
+  const auto *scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(node);
+  return scalar != nullptr && scalar->getRawValue().starts_with("\"");
+}
+
 /// The value of a command's last `-o` or `/Fo`. To save time, only the command's end is split.
 std::string outputInCommand(const DatabaseEntry &entry) {
   const char separator = entry.isSplit ? '\0' : ' ';
@@ -98,16 +103,18 @@ private:
     auto *object = llvm::dyn_cast<yaml::MappingNode>(&node);
     if (object == nullptr)
       return errorAtNode(node, "expected an entry, which starts with '{'");
+    bool hasCommand = false;
     for (yaml::KeyValueNode &field : *object) {
       std::string key;
       if (!appendString(field.getKey(), key))
         return errorAtNode(field, "invalid JSON: expected a key in double quotes");
+      hasCommand = hasCommand || (key == "command" && isString(field.getValue()));
       if (Error error = readField(key, field, entry))
         return error;
     }
-    if (entry.file.empty())
+    if (entry.file.empty() && !(hasCommand && entry.command.empty()))
       return errorAtNode(node, "this entry has no \"file\"");
-    if (entry.command.empty())
+    if (!hasCommand && entry.command.empty())
       return errorAtNode(node, "this entry has no \"command\" or \"arguments\"");
     if (entry.output.empty())
       entry.output = outputInCommand(entry);
@@ -176,9 +183,9 @@ private:
 
   /// Returns false if `node` is not a JSON string.
   bool appendString(yaml::Node *node, std::string &out) {
-    const auto *scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(node);
-    if (scalar == nullptr || !scalar->getRawValue().starts_with("\""))
+    if (!isString(node))
       return false;
+    const auto *scalar = llvm::cast<yaml::ScalarNode>(node);
     const StringRef raw = scalar->getRawValue();
     if (!raw.contains('\\')) {
       out += raw.drop_front().drop_back();

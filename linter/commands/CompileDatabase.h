@@ -2,7 +2,7 @@
 // keys, names no line in its errors, and resolves a relative `directory` from the current folder.
 #pragma once
 
-#include "commands/BuildInputs.h"
+#include "commands/FlagFiles.h"
 
 namespace layerlint {
 
@@ -19,7 +19,7 @@ struct DatabaseEntry {
   std::string command;
   bool isSplit = false;
 
-  /// The words of `command`. The compiler, or its launcher, comes first.
+  /// The words of `command`. There are none for a phony step of Ninja.
   Strings words() const;
 };
 

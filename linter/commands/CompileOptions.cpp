@@ -8,6 +8,7 @@ void CompileOptions::computeHashes() {
   std::string text{char(driver.isMsvcStyle), char(driver.language)};
   auto add = [&](StringRef part) { (text += part) += '\0'; };
   add(driver.compiler);
+  add(driver.linkedName);
   add(driver.standard);
   for (const std::string &flag : driver.flags)
     add(flag);

@@ -21,6 +21,8 @@ struct DriverOptions {
   std::string standard;
   /// Other options for the driver, such as `--sysroot=` and `-fno-exceptions`.
   Strings flags;
+  /// The name of the file that the compiler's symlinks lead to, such as `g++-12` for `c++`.
+  std::string linkedName;
 };
 
 /// A folder that a command adds to the header search path.

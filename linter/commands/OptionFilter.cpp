@@ -20,16 +20,17 @@ bool isAnyOf(const Option &option, std::initializer_list<unsigned> ids) {
 
 std::optional<IncludeFolder::Group> includeGroupOf(const Option &option) {
   using Group = IncludeFolder::Group;
-  if (option.matches(OPT_I))
+  if (isAnyOf(option, {OPT_I, OPT_iwithprefixbefore}))
     return Group::Angled;
   if (option.matches(OPT_iquote))
     return Group::Quoted;
-  if (option.matches(OPT_F))
+  if (isAnyOf(option, {OPT_F, OPT_iframework, OPT_iframeworkwithsysroot}))
     return Group::Framework;
-  if (option.matches(OPT_idirafter))
+  if (isAnyOf(option, {OPT_idirafter, OPT_isystem_after, OPT_iwithprefix, OPT_cuda_path_EQ,
+                       OPT_rocm_path_EQ, OPT_hip_path_EQ}))
     return Group::After;
-  if (isAnyOf(option,
-              {OPT_isystem, OPT__SLASH_imsvc, OPT_internal_isystem, OPT_internal_externc_isystem}))
+  if (isAnyOf(option, {OPT_isystem, OPT_iwithsysroot, OPT_B, OPT__SLASH_imsvc, OPT_internal_isystem,
+                       OPT_internal_externc_isystem}))
     return Group::System;
   return std::nullopt;
 }
@@ -37,9 +38,19 @@ std::optional<IncludeFolder::Group> includeGroupOf(const Option &option) {
 /// Whether an option is for the driver and has a folder as its value.
 bool namesToolchainFolder(const Option &option) {
   return isAnyOf(option, {OPT__sysroot_EQ, OPT_isysroot, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ,
-                          OPT_iprefix, OPT_iframework, OPT_cxx_isystem, OPT_stdlibxx_isystem,
-                          OPT_isystem_after, OPT__SLASH_winsysroot, OPT__SLASH_vctoolsdir,
-                          OPT__SLASH_winsdkdir});
+                          OPT_cxx_isystem, OPT_stdlibxx_isystem, OPT__SLASH_winsysroot,
+                          OPT__SLASH_vctoolsdir, OPT__SLASH_winsdkdir});
+}
+
+/// Whether an option, which was forwarded to Clang's frontend, adds a folder for one language.
+bool addsFolderForOneLanguage(const Option &option) {
+  return isAnyOf(option, {OPT_c_isystem, OPT_objc_isystem, OPT_objcxx_isystem});
+}
+
+/// Whether an option means the same to the driver as to the preprocessor that it was forwarded to.
+bool meansSameToDriver(const Option &option) {
+  return namesToolchainFolder(option) ||
+         isAnyOf(option, {OPT_nostdinc, OPT_nostdincxx, OPT_nobuiltininc, OPT_undef, OPT_std_EQ});
 }
 
 /// Whether an option makes the driver change a predefined macro, a language feature or the default
@@ -65,7 +76,7 @@ bool affectsPreprocessing(const Option &option) {
                           OPT_nobuiltininc,
                           OPT_iwithprefix,
                           OPT_iwithprefixbefore,
-                          OPT_iwithsysroot,
+                          OPT__SLASH_external_env,
                           OPT_fsanitize_EQ,
                           OPT_fno_sanitize_EQ,
                           OPT_fopenmp_EQ,
@@ -121,7 +132,7 @@ public:
     parse(arguments, context.isMsvcStyle ? CLOption : ClangOption);
     // Clang's driver puts forwarded options (`/clang:`, `-Xclang`, `-Wp,`) after all the others.
     parse(std::exchange(forClang, {}), ClangOption);
-    onlyPreprocessorOptions = true;
+    isForwarded = true;
     parse(std::exchange(forFrontend, {}), ClangOption | CC1Option);
   }
 
@@ -148,9 +159,11 @@ private:
       // Warning options make up most of a command, so they are dropped before the slower tests.
       if (argument->getOption().matches(OPT_W_Group) || isRemoved(written))
         continue;
-      if (!keepForPreprocessor(*argument) && !onlyPreprocessorOptions)
+      if (keepIncludeFolder(*argument) || keepForPreprocessor(*argument) || keepIndirect(*argument))
+        continue;
+      if (!isForwarded || meansSameToDriver(argument->getOption()))
         keepForDriver(*argument, written,
-                      context.isMsvcStyle && (isGnuOption || visibility == ClangOption));
+                      context.isMsvcStyle && (isGnuOption || visibility != CLOption));
     }
   }
 
@@ -162,14 +175,47 @@ private:
     });
   }
 
+  /// The path for `IncludeFolder` of an option that adds a folder.
+  std::string includePathOf(const Option &option, StringRef value) const {
+    if (isAnyOf(option, {OPT_iwithprefix, OPT_iwithprefixbefore}))
+      return context.absolute(includePrefix.value_or("") + value.str());
+    if (isAnyOf(option, {OPT_B, OPT_cuda_path_EQ, OPT_rocm_path_EQ, OPT_hip_path_EQ}))
+      return joinPath(context.absolute(value), "include");
+    // The sysroot is not known until the driver has run.
+    if (isAnyOf(option, {OPT_iwithsysroot, OPT_iframeworkwithsysroot}) ||
+        value.consume_front("=") || value.consume_front("$SYSROOT"))
+      return "=" + value.str();
+    return context.absolute(value);
+  }
+
+  bool keepIncludeFolder(const Arg &argument) {
+    const Option &option = argument.getOption();
+    const StringRef value = valueOf(argument);
+    // Without -iprefix, the prefix is the compiler's own folder, which the driver knows.
+    if (isAnyOf(option, {OPT_iwithprefix, OPT_iwithprefixbefore}) && !includePrefix)
+      return false;
+    if (const std::optional<IncludeFolder::Group> group = includeGroupOf(option)) {
+      kept.includeFolders.push_back({*group, includePathOf(option, value)});
+    } else if (option.matches(OPT_iprefix)) {
+      includePrefix = value;
+    } else if (option.matches(OPT_I_)) {
+      // GCC's old `-I-` limits the folders before it to quoted includes.
+      for (IncludeFolder &folder : kept.includeFolders)
+        if (folder.group == IncludeFolder::Group::Angled)
+          folder.group = IncludeFolder::Group::Quoted;
+    } else if (addsFolderForOneLanguage(option)) {
+      llvm::append_range(kept.driverFlags, Strings{"-Xclang", argument.getSpelling().str(),
+                                                   "-Xclang", context.absolute(value)});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   bool keepForPreprocessor(const Arg &argument) {
     const Option &option = argument.getOption();
     const StringRef value = valueOf(argument);
-    if (const std::optional<IncludeFolder::Group> group = includeGroupOf(option)) {
-      // A leading '=' stands for the sysroot, which is not known until the driver has run.
-      kept.includeFolders.push_back(
-          {*group, value.starts_with("=") ? value.str() : context.absolute(value)});
-    } else if (option.matches(OPT_D)) {
+    if (option.matches(OPT_D)) {
       std::string definition = value.str();
       if (const size_t sign = value.find_first_of("=#"); context.isMsvcStyle && sign < value.size())
         definition[sign] = '=';
@@ -180,10 +226,26 @@ private:
       kept.forcedIncludes.push_back(value.str());
     } else if (option.matches(OPT_include_pch)) {
       kept.precompiledHeaders.push_back(value.str());
-    } else if (isAnyOf(option, {OPT_Wp_COMMA, OPT_Xpreprocessor, OPT_Xclang})) {
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// Keeps an option that holds further options, or names a file that does.
+  bool keepIndirect(const Arg &argument) {
+    const Option &option = argument.getOption();
+    const StringRef value = valueOf(argument);
+    if (isAnyOf(option, {OPT_Wp_COMMA, OPT_Xpreprocessor, OPT_Xclang})) {
       llvm::append_range(forFrontend, argument.getValues());
-    } else if (option.matches(OPT__SLASH_clang)) {
-      forClang.push_back(value.str());
+    } else if (isAnyOf(option, {OPT__SLASH_clang, OPT_Xarch_host, OPT_Xarch__})) {
+      forClang.emplace_back(argument.getValues().back());
+    } else if (option.matches(OPT_config)) {
+      kept.configFiles.push_back(value.str());
+    } else if (option.matches(OPT_no_default_config)) {
+      kept.usesDefaultConfig = false;
+    } else if (isAnyOf(option, {OPT_specs, OPT_specs_EQ})) {
+      kept.specFiles.push_back(value.str());
     } else {
       return false;
     }
@@ -204,7 +266,8 @@ private:
     } else if (isAnyOf(option, {OPT_std_EQ, OPT__SLASH_std})) {
       kept.standard = argument.getValue();
     } else if (namesToolchainFolder(option)) {
-      flags = {argument.getSpelling().str() + context.absolute(valueOf(argument))};
+      if (!valueOf(argument).empty())
+        flags = {argument.getSpelling().str() + context.absolute(valueOf(argument))};
     } else if (affectsPreprocessing(option)) {
       flags.assign(written.begin(), written.end());
     }
@@ -215,7 +278,10 @@ private:
   const OptionContext &context;
   FilteredOptions &kept;
   Strings forClang, forFrontend;
-  bool onlyPreprocessorOptions = false;
+  /// The value of the last `-iprefix`.
+  std::optional<std::string> includePrefix;
+  /// Whether the options being parsed bypass the driver, as those after `-Wp,` do.
+  bool isForwarded = false;
 };
 
 } // namespace

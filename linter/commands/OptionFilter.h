@@ -23,6 +23,10 @@ struct FilteredOptions {
   Strings forcedIncludes;
   /// The values of `-include-pch`, as written.
   Strings precompiledHeaders;
+  /// The values of Clang's `--config` and GCC's `-specs`, as written.
+  Strings configFiles, specFiles;
+  /// False after `--no-default-config`.
+  bool usesDefaultConfig = true;
 };
 
 /// How one list of options is to be read.

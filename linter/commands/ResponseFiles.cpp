@@ -5,6 +5,8 @@
 #include "support/Limits.h"
 #include "support/Paths.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace layerlint {
 
 const ResponseFiles::File &ResponseFiles::load(StringRef path) {
@@ -19,8 +21,15 @@ const ResponseFiles::File &ResponseFiles::load(StringRef path) {
   if (Error error = snapshot.readInto(real, limits::ResponseFileBytes, file.text))
     file.failure = causeOf(std::move(error));
   normalizeSource(file.text);
-  file.realPath = realPaths.emplace_back(std::move(real));
+  file.realPath = filesRead.emplace_back(std::move(real));
   return file;
+}
+
+std::optional<StringRef> ResponseFiles::textOf(StringRef path) {
+  const File &file = load(path);
+  if (file.realPath.empty() || !file.failure.empty())
+    return std::nullopt;
+  return file.text;
 }
 
 Error ResponseFiles::expandFile(Expansion &expansion, StringRef name, StringRef parentFolder,
@@ -50,15 +59,19 @@ Error ResponseFiles::expandWords(Expansion &expansion, Strings words, StringRef 
                                  size_t depth) {
   const bool isNvcc = expansion.command.family == CompilerFamily::Nvcc;
   for (size_t i = 0; i < words.size(); ++i) {
-    StringRef name = words[i];
-    if (isNvcc && (name == "--options-file" || name == "-optf") && i + 1 < words.size()) {
-      name = words[++i];
-    } else if (!name.consume_front("@") && !(isNvcc && name.consume_front("--options-file="))) {
+    StringRef names = words[i];
+    const bool isNvccOption =
+        isNvcc && (names.consume_front("--options-file") || names.consume_front("-optf"));
+    if (isNvccOption && !names.consume_front("=") && i + 1 < words.size()) {
+      names = words[++i];
+    } else if (!isNvccOption && !names.consume_front("@")) {
       expansion.words.push_back(std::move(words[i]));
       continue;
     }
-    if (Error error = expandFile(expansion, name, parentFolder, depth))
-      return error;
+    // nvcc takes a list of files.
+    for (const StringRef name : llvm::split(names, isNvccOption ? ',' : '\0'))
+      if (Error error = expandFile(expansion, name, parentFolder, depth))
+        return error;
   }
   return Error::success();
 }

@@ -11,13 +11,15 @@ namespace layerlint {
 /// each once, however many commands name it.
 class ResponseFiles {
 public:
-  explicit ResponseFiles(const Snapshot &snapshot) : snapshot(snapshot) {}
+  /// The real path of each file that is read is appended to `filesRead`.
+  ResponseFiles(const Snapshot &snapshot, Strings &filesRead)
+      : snapshot(snapshot), filesRead(filesRead) {}
 
   /// Replaces each response file among the command's arguments with its words, nested files too.
   Error expand(CommandLine &command);
 
-  /// Real paths.
-  const Strings &filesRead() const { return realPaths; }
+  /// The text of another file of options, such as a spec file. Nothing if it cannot be read.
+  std::optional<StringRef> textOf(StringRef path);
 
 private:
   struct File {
@@ -43,7 +45,7 @@ private:
   const Snapshot &snapshot;
   /// By absolute path as written.
   llvm::StringMap<File> files;
-  Strings realPaths;
+  Strings &filesRead;
 };
 
 } // namespace layerlint

@@ -1,32 +1,9 @@
 // Compile commands as real builds write them.
 
-#include "tests/scan/ScanFixture.h"
+#include "tests/scan/CommandsFixture.h"
 
 namespace layerlint::test {
 namespace {
-
-class Commands : public ScanFixture {
-protected:
-  Commands() { write({{"yes.h", ""}, {"define.h", "#define X\n"}, {"inc/only.h", ""}}); }
-
-  /// Whether `condition` holds in a.cpp under the command, which must be read without a problem.
-  bool holds(const std::string &command, const std::string &condition = "defined(X)") {
-    SCOPED_TRACE(command);
-    write({{"a.cpp", "#if " + condition + "\n#include \"yes.h\"\n#endif\n"}});
-    database({{"a.cpp", command}});
-    last = scan();
-    EXPECT_EQ(last.refusal, "");
-    EXPECT_THAT(last.problems(), IsEmpty());
-    return llvm::is_contained(last.edges(), "a.cpp:2 yes.h active");
-  }
-
-  Scanned scanDatabase(const std::string &text) const {
-    write({{"a.cpp", includes({"<only.h>"})}, {"build/compile_commands.json", text}});
-    return scan();
-  }
-
-  Scanned last;
-};
 
 TEST_F(Commands, AMacroThatIsNotGivenIsNotDefined) {
   EXPECT_FALSE(holds("g++ -c a.cpp"));
@@ -56,12 +33,93 @@ TEST_F(Commands, AMacroIsFoundHoweverItIsPassed) {
 }
 
 TEST_F(Commands, EveryKindOfSearchFolderIsSearched) {
-  for (const std::string flags :
-       {"-Iinc", "-I inc", "-isystem inc", "-iquote inc", "-idirafter inc",
-        "--include-directory=inc", "--sysroot . -I=/inc", "-iprefix ./ -iwithprefix inc",
-        "-isysroot . -iwithsysroot /inc"})
+  for (const std::string flags : {"-Iinc",
+                                  "-I inc",
+                                  "-isystem inc",
+                                  "-iquote inc",
+                                  "-idirafter inc",
+                                  "--include-directory=inc",
+                                  "--sysroot . -I=/inc",
+                                  "-iprefix ./ -iwithprefix inc",
+                                  "-isysroot . -iwithsysroot /inc",
+                                  "--sysroot=. '-I$SYSROOT/inc'",
+                                  "--sysroot=. -isystem =/inc",
+                                  "-Wp,-I,inc",
+                                  "-Xpreprocessor -I -Xpreprocessor inc",
+                                  "-Xclang -isystem -Xclang inc",
+                                  "-Xclang=-Iinc",
+                                  "-Wp,-iprefix,i,-iwithprefixbefore,nc",
+                                  "--include-prefix=./ --include-with-prefix-after=inc",
+                                  "-Xarch_host -Iinc",
+                                  "-Xarch_x86_64 -Iinc",
+                                  "-cxx-isystem inc",
+                                  "-Xclang -cxx-isystem -Xclang inc",
+                                  "-isystem-after inc",
+                                  "-Iinc -I-"})
     EXPECT_TRUE(holds("g++ " + flags + " -c a.cpp", "__has_include(\"only.h\")")) << flags;
   EXPECT_FALSE(holds("g++ -iquote inc -c a.cpp", "__has_include(<only.h>)"));
+  EXPECT_FALSE(holds("g++ -Iinc -I- -c a.cpp", "__has_include(<only.h>)"));
+}
+
+TEST_F(Commands, AFolderMayBeNamedByItsParent) {
+  write({{"sdk/include/sdk.h", ""}, {"sdk/Kit.framework/Headers/kit.h", ""}});
+  EXPECT_TRUE(holds("g++ -Bsdk -c a.cpp", "__has_include(<sdk.h>)"));
+  for (const std::string flags :
+       {"-Fsdk", "-iframework sdk", "-isysroot . -iframeworkwithsysroot /sdk"})
+    EXPECT_TRUE(holds("clang++ " + flags + " -c a.cpp", "__has_include(<Kit/kit.h>)")) << flags;
+  EXPECT_TRUE(holds("g++ -nostdinc -iwithprefix include -c a.cpp", "__has_include(<stddef.h>)"));
+}
+
+TEST_F(Commands, AVariableThatTheCommandSetsAddsFolders) {
+  for (const std::string start :
+       {"CPATH=gone:inc g++", "env CPLUS_INCLUDE_PATH=inc ccache g++", "export CPATH=inc && g++",
+        "cmake -E env CPATH=inc g++", "env -C inc CPATH=: g++", "INCLUDE=gone;inc cl"})
+    EXPECT_TRUE(holds(start + " -c a.cpp", "__has_include(<only.h>)")) << start;
+  EXPECT_FALSE(holds("C_INCLUDE_PATH=inc g++ -c a.cpp", "__has_include(<only.h>)"));
+}
+
+TEST_F(Commands, TheCompilerIsFoundAmongOtherProgramsOfItsLine) {
+  for (const std::string command :
+       {"rm -f a.o && mkdir -p out && g++ -Iinc -c a.cpp && touch done",
+        "/bin/bash -c 'cd inc; g++ -I. -c ../a.cpp'", ": && tools/wrap -Iinc -c a.cpp && :"})
+    EXPECT_TRUE(holds(command, "__has_include(<only.h>)")) << command;
+}
+
+TEST_F(Commands, TheLanguageIsTheOneBeforeTheSource) {
+  EXPECT_TRUE(holds("gcc -x c -c a.cpp -x c++ b.cpp", "!__cplusplus"));
+  EXPECT_TRUE(holds("clang -x objective-c++ -c a.cpp", "__OBJC__ && __cplusplus"));
+  EXPECT_TRUE(holds("clang++ -x c++-module -c a.cpp", "__cplusplus"));
+}
+
+TEST_F(Commands, StepsThatCompileNothingAreSkippedInSilence) {
+  write({{"a.cpp", includes({"a.h"})}, {"a.h", includes({"<only.h>"})}});
+  database({{"a.cpp", "g++ -Iinc -c a.cpp -o a.o"},
+            {"a.cpp", "clang-scan-deps -format=p1689 -- c++ -c a.cpp -o a.o.ddi"},
+            {"a.cpp", "clang-format -i a.cpp"},
+            {"a.h", "cp a.h dist/a.h"},
+            {"a.h", "install -c a.h dist/a.h"},
+            {"a.h", "moc -Ielsewhere a.h -o moc_a.cpp"},
+            {"a.o", ": && g++ @gone.rsp a.o -o app && :"},
+            {"app", ""}});
+  const Scanned scanned = scan();
+  EXPECT_EQ(scanned.coverage.skipped, 7U);
+  EXPECT_THAT(scanned.problems(), IsEmpty());
+  EXPECT_THAT(scanned.notes(), IsEmpty());
+  EXPECT_THAT(scanned.activeTargets(), ElementsAre("a.h", "inc/only.h"));
+}
+
+TEST_F(Commands, TheNearestFlagFileAppliesToSourcesAndToHeaders) {
+  const std::string text = includes({"<only.h>"});
+  write({{"compile_flags.txt", "-Iinc"},
+         {"a.cpp", text},
+         {"other/only.h", ""},
+         {"ui/compile_flags.txt", "-I../other"},
+         {"ui/deep/b.cpp", text},
+         {"headers/compile_flags.txt", "-I../other"},
+         {"headers/a.h", text}});
+  EXPECT_THAT(scan().edges(),
+              ElementsAre("a.cpp:1 inc/only.h active", "headers/a.h:1 other/only.h inferred",
+                          "ui/deep/b.cpp:1 other/only.h active"));
 }
 
 TEST_F(Commands, OptionsThatSetPredefinedMacrosAreKept) {
@@ -81,55 +139,12 @@ TEST_F(Commands, LaunchersAndWrappersAreSkipped) {
     EXPECT_TRUE(holds(compiler + " -DX -x c++ --sysroot /opt/gcc -c a.cpp")) << compiler;
 }
 
-TEST_F(Commands, ACrossCompilersNameGivesTheTarget) {
-  EXPECT_TRUE(holds("aarch64-linux-gnu-g++-12 -c a.cpp", "__aarch64__"));
-  EXPECT_TRUE(holds("ccache arm-none-eabi-g++ -mcpu=cortex-m4 -mthumb -c a.cpp", "__thumb2__"));
-  EXPECT_TRUE(holds("x86_64-w64-mingw32-g++-posix -c a.cpp", "_WIN64"));
-  EXPECT_TRUE(holds("riscv32-esp-elf-g++ -march=rv32imc_xfuture -c a.cpp", "__riscv_xlen == 32"));
-  EXPECT_TRUE(holds("avr-g++ -mmcu=atmega328p -c a.cpp", "__AVR_ATmega328P__"));
-  EXPECT_TRUE(holds("clang++ --target=arm64-apple-macos13 -c a.cpp", "__APPLE__"));
-}
-
-TEST_F(Commands, ATargetThatClangLacksIsNamed) {
-  EXPECT_TRUE(holds("tricore-elf-g++ -mcpu=tc39xx -DX -c a.cpp"));
-  EXPECT_THAT(last.notes(), ElementsAre(HasSubstr("Clang lacks the target 'tricore-elf'")));
-}
-
-TEST_F(Commands, ABareMetalToolchainBringsItsOwnLibrary) {
-  write({{"../sdk/bin/arm-none-eabi-g++", ""},
-         {"../sdk/arm-none-eabi/include/newlib.h", ""},
-         {"../sdk/arm-none-eabi/include/c++/13.2.1/its_vector", ""}});
-  EXPECT_TRUE(holds("../sdk/bin/arm-none-eabi-g++ -c a.cpp",
-                    "__has_include(<newlib.h>) && __has_include(<its_vector>)"));
-}
-
-TEST_F(Commands, ALinuxToolchainBringsItsOwnSysroot) {
-  write({{"../sdk/bin/aarch64-board-linux-gnu-g++", ""},
-         {"../sdk/aarch64-board-linux-gnu/sysroot/usr/include/board.h", ""}});
-  const std::string command = "../sdk/bin/aarch64-board-linux-gnu-g++ -c a.cpp";
-  EXPECT_TRUE(holds(command, "__has_include(<board.h>) && !__has_include(<stdio.h>)"));
-  EXPECT_FALSE(holds(command + " --sysroot=inc", "__has_include(<board.h>)"));
-}
-
-TEST_F(Commands, NostdincLeavesNoDefaultFolder) {
-  EXPECT_TRUE(holds("g++ -c a.cpp", "__has_include(<stddef.h>)"));
-  EXPECT_FALSE(holds("g++ -nostdinc -c a.cpp", "__has_include(<stddef.h>)"));
-}
-
 TEST_F(Commands, MsvcCommandsAreReadAsMsvcReadsThem) {
   EXPECT_TRUE(holds(R"("C:\Program Files\VC\CL.exe" /nologo /DX#2 /I.\inc /std:c++20 /c a.cpp)",
                     "X == 2 && _MSC_VER && _MSVC_LANG == 202002L && __has_include(<only.h>)"));
   EXPECT_TRUE(holds("sccache clang-cl /MDd /external:Iinc /FIdefine.h /Yudefine.h -c -- a.cpp",
                     "defined(X) && _DEBUG && __has_include(<only.h>)"));
   EXPECT_TRUE(holds("clang --driver-mode=cl /clang:-DX /TC a.cpp", "X && !__cplusplus"));
-}
-
-TEST_F(Commands, NvccKeepsItsFoldersAndMacros) {
-  write({{"more.rsp", "-isystem=inc"}});
-  EXPECT_TRUE(holds("nvcc -gencode arch=compute_80,code=sm_80 -DX,Y -Xcompiler=-fPIC,-DZ "
-                    "--options-file more.rsp -x cu -c a.cpp",
-                    "X && Y && Z && __CUDACC__ && __has_include(<only.h>)"));
-  EXPECT_TRUE(holds("nvcc -c a.cpp", "__NVCC__ && !__CUDACC__"));
 }
 
 TEST_F(Commands, APrecompiledHeaderIsReadAsTextAndGivesNoEdge) {

@@ -1,5 +1,6 @@
 #include "scan/clang/Toolchain.h"
 
+#include "commands/GccInstallation.h"
 #include "scan/clang/QuietDiagnostics.h"
 #include "scan/clang/TreeFileSystem.h"
 #include "support/Paths.h"
@@ -64,7 +65,7 @@ void useEmbeddedBuiltinHeaders(clang::HeaderSearchOptions &search) {
       entry.Path = joinPath(ResourceFolder, "include");
 }
 
-Strings languageFlags(const DriverOptions &options) {
+Strings languageFlags(const DriverOptions &options, const GccInstallation &gcc) {
   static constexpr std::array<const char *, 4> Names{"c", "c++", "objective-c", "objective-c++"};
   const bool wantsCxx = isCxx(options.language);
   Strings flags{"-x", Names[size_t(options.language)]};
@@ -72,6 +73,33 @@ Strings languageFlags(const DriverOptions &options) {
     flags = {wantsCxx ? "/TP" : "/TC"};
   if (!options.standard.empty() && isCxxStandard(options.standard) == wantsCxx)
     flags.push_back((options.isMsvcStyle ? "/std:" : "-std=") + options.standard);
+  else if (const StringRef standard = defaultGccStandard(gcc.version, options.language);
+           !standard.empty() && !llvm::is_contained(options.flags, "-ansi"))
+    flags.push_back("-std=" + standard.str());
+  return flags;
+}
+
+/// `flags`, with the options that make Clang's driver behave as the GCC at hand does.
+Strings withGccFlags(const DriverOptions &options, const GccInstallation &gcc) {
+  // These come first, because a later option of the same kind wins.
+  Strings flags;
+  if (!gcc.sysroot.empty())
+    flags.push_back("--sysroot=" + gcc.sysroot);
+  if (!gcc.version.empty())
+    flags.push_back("-fgnuc-version=" + gcc.version.withoutBuild().getAsString());
+  auto choosesLibrary = [](StringRef flag) {
+    return flag.starts_with("--gcc-") || flag.starts_with("--sysroot");
+  };
+  if (!gcc.folderForDriver.empty() && llvm::none_of(options.flags, choosesLibrary))
+    flags.push_back("--gcc-install-dir=" + gcc.folderForDriver);
+  // `-iwithprefix include` names the compiler's builtin headers.
+  if (!options.isMsvcStyle)
+    flags.push_back("-iprefix" + ResourceFolder.str() + "/");
+  llvm::append_range(flags, options.flags);
+  // GCC takes its system headers from -isysroot. Clang does that only for Apple's targets.
+  for (StringRef flag : options.flags)
+    if (isGcc(options) && flag.consume_front("-isysroot"))
+      flags.push_back("--sysroot=" + flag.str());
   return flags;
 }
 
@@ -83,13 +111,13 @@ public:
   /// If Clang rejects the options, tries again without the processor options, and then without the
   /// target.
   void run() {
-    Strings flags = options.flags;
     const std::string ownTarget = targetInName(options);
+    if (!options.isMsvcStyle)
+      gcc = findGccInstallation(options, ownTarget, *makeFileSystem(tree, FileUse::Setup));
+    if (!llvm::is_contained(options.flags, "-nostdinc"))
+      toolchain.ownHeaders = gcc.headerFolders;
+    Strings flags = withGccFlags(options, gcc);
     const std::string target = takeTarget(flags, ownTarget);
-    if (!ownTarget.empty()) {
-      addCrossHeaders(ownTarget);
-      addCrossSysroot(ownTarget, flags);
-    }
     Strings portable = flags;
     std::erase_if(portable, namesProcessor);
 
@@ -116,7 +144,7 @@ private:
     if (!target.empty())
       words.push_back("--target=" + target);
     llvm::append_range(words, flags);
-    llvm::append_range(words, languageFlags(options));
+    llvm::append_range(words, languageFlags(options, gcc));
     words.emplace_back("source");
     SmallVector<const char *, 32> arguments;
     for (const std::string &word : words)
@@ -150,54 +178,19 @@ private:
     if (!targetInfo)
       return false;
     toolchain.invocation = std::move(invocation);
-    if (!baseName(options.compiler).contains("clang"))
+    // A wrapper such as mpicxx most likely runs the GCC that the driver has found.
+    if (!isGcc(options) && !StringRef(options.linkedName).contains("clang") &&
+        !llvm::is_contained(options.flags, "-nostdinc"))
       for (const std::string &libraries : compilation->getDefaultToolChain().getFilePaths())
         if (StringRef(libraries).contains("/gcc") && !StringRef(libraries).contains("/../../"))
-          addIfPresent(libraries + "/include"); // omp.h, quadmath.h
+          toolchain.ownHeaders.push_back(libraries + "/include");
     return true;
-  }
-
-  bool exists(StringRef path) {
-    return tree.find(SourceTree::Root, path, CacheDependency::Kind) != NoId;
-  }
-
-  void addIfPresent(const std::string &folder) {
-    if (!llvm::is_contained(options.flags, "-nostdinc") && exists(folder))
-      toolchain.ownHeaders.push_back(folder);
-  }
-
-  /// A cross GCC for Linux needs no `--sysroot`, because the path is compiled into it. This looks
-  /// for the sysroot where Buildroot, crosstool-NG, conda and Arm put it.
-  void addCrossSysroot(const std::string &target, Strings &flags) {
-    for (const StringRef name : {"/sysroot", "/libc"}) {
-      const std::string sysroot = (folderOf(options.compiler) + "/../" + target + name).str();
-      if (exists(sysroot + "/usr/include"))
-        flags.insert(flags.begin(), "--sysroot=" + sysroot); // A later `--sysroot` wins.
-    }
-  }
-
-  /// A bare-metal GCC keeps its C and C++ libraries in a folder named after the target.
-  void addCrossHeaders(const std::string &target) {
-    for (const StringRef home : {"/../", "/../lib/"}) {
-      const std::string include = (folderOf(options.compiler) + home + target + "/include").str();
-      const NodeId versions =
-          tree.find(SourceTree::Root, include + "/c++", CacheDependency::Content);
-      if (versions != NoId && isCxx(options.language)) {
-        const auto entries =
-            llvm::expectedToStdOptional(tree.workspace().snapshot().list(tree[versions].path));
-        if (entries && !entries->empty()) {
-          const std::string newest = joinPath(tree[versions].path, entries->back().name);
-          addIfPresent(newest);
-          addIfPresent(joinPath(newest, target));
-        }
-      }
-      addIfPresent(include);
-    }
   }
 
   SourceTree &tree;
   const DriverOptions &options;
   Toolchain &toolchain;
+  GccInstallation gcc;
   std::string lastError;
 };
 

@@ -44,10 +44,12 @@ void Planner::addEntry(const DatabaseEntry &entry, const std::string &path,
   const NodeId source = tree.findFile(path);
   if (source == NoId) {
     ++log.coverage.skipped;
-    log.notes.add({.file = tree.workspace().nameOf(tidyPath(path)).value_or(path),
-                   .cause = "a command was skipped because its source does not exist",
-                   .help = "configure the build again, or build it if the source is generated",
-                   .unit = "command"});
+    // Ninja also lists link steps, whose inputs do not exist before a build.
+    if (isCFamilyFile(path))
+      log.notes.add({.file = tree.workspace().nameOf(tidyPath(path)).value_or(path),
+                     .cause = "a command was skipped because its source does not exist",
+                     .help = "configure the build again, or build it if the source is generated",
+                     .unit = "command"});
     return;
   }
   // Sources in a build folder count as excluded, but are still preprocessed, since a unity build
@@ -97,18 +99,25 @@ Error Planner::addDatabase(Database database, std::vector<ScanUnit> &units) {
   return Error::success();
 }
 
-void Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
+Error Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
   defaultFlags = set;
   for (const NodeId file : listed) {
     const std::string &path = tree[file].path;
-    if (isCompiledByFlags(path) && classifier.kindOf(file) == FileKind::Project)
-      addEntry(makeEntry(set, path), path, units);
+    if (classifier.kindOf(file) != FileKind::Project)
+      continue;
+    Expected<const FlagSet *> flags = parser.flagsFor(set, path);
+    if (!flags)
+      return flags.takeError();
+    if (isCompiledByFlags(path))
+      addEntry(makeEntry(**flags, path), path, units);
   }
+  return Error::success();
 }
 
 Expected<std::vector<ScanUnit>> Planner::commands(std::vector<Database> databases,
                                                   ArrayRef<FlagSet> flagSets) {
   std::vector<ScanUnit> units;
+  hasOnlyFlagFile = databases.empty() && flagSets.size() == 1 && !flagSets.front().file.empty();
   const std::string firstDatabase = databases.empty() ? "" : databases.front().path;
   for (Database &database : databases)
     if (Error error = addDatabase(std::move(database), units))
@@ -118,7 +127,8 @@ Expected<std::vector<ScanUnit>> Planner::commands(std::vector<Database> database
                    "no entry of this compile database is for a C or C++ file that exists",
                    "configure the build again, or build it if the sources are generated");
   for (const FlagSet &set : flagSets)
-    addFlagSet(set, units);
+    if (Error error = addFlagSet(set, units))
+      return error;
   return units;
 }
 
@@ -233,6 +243,17 @@ void Planner::findNearestBuilt(ArrayRef<NodeId> files) {
   state.hasUnsavedChanges = true;
 }
 
+/// The options of the nearest built file, unless a `compile_flags.txt` is meant for `file`.
+const CompileOptions &Planner::optionsForUnbuilt(NodeId file) {
+  const uint32_t built = state.nearestBuilt[file];
+  const CompileOptions *chosen = nullptr;
+  if (hasOnlyFlagFile)
+    if (const auto flags = llvm::expectedToOptional(parser.flagsFor(defaultFlags, tree[file].path)))
+      chosen = llvm::expectedToOptional(parser.parse(makeEntry(**flags, builtPaths[built])))
+                   .value_or(nullptr);
+  return parser.forFile(chosen != nullptr ? *chosen : *builtOptions[built], tree[file].path);
+}
+
 std::vector<ScanUnit> Planner::unbuiltFiles() {
   if (isFirstRound)
     collectBuiltFiles();
@@ -245,7 +266,7 @@ std::vector<ScanUnit> Planner::unbuiltFiles() {
     const std::string &path = tree[file].path;
     const bool isExcluded = classifier.kindOf(file) == FileKind::Excluded;
     log.coverage.inferredFiles += isExcluded ? 0 : 1;
-    units.push_back({file, path, &parser.forFile(*builtOptions[state.nearestBuilt[file]], path),
+    units.push_back({file, path, &optionsForUnbuilt(file),
                      isExcluded ? UnitKind::ResolvedOnly : UnitKind::Inferred});
   }
   return units;

@@ -37,15 +37,16 @@ public:
   /// lines lead to. Call it again after running them, until it returns none.
   std::vector<ScanUnit> unbuiltFiles();
 
-  const Strings &responseFiles() const { return parser.responseFiles(); }
+  const Strings &responseFiles() const { return parser.filesRead(); }
 
 private:
   Error addDatabase(Database database, std::vector<ScanUnit> &units);
-  void addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units);
+  Error addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units);
   void addEntry(const DatabaseEntry &entry, const std::string &path, std::vector<ScanUnit> &units);
   void collectBuiltFiles();
   std::vector<NodeId> unreadFiles();
   void findNearestBuilt(ArrayRef<NodeId> files);
+  const CompileOptions &optionsForUnbuilt(NodeId file);
 
   ScanState &state;
   SourceTree &tree;
@@ -63,6 +64,8 @@ private:
 
   /// The flags for unbuilt files if no command has usable flags, as in a project with only headers.
   FlagSet defaultFlags;
+  /// Whether all commands come from one `compile_flags.txt` and those below it.
+  bool hasOnlyFlagFile = false;
   Strings builtPaths;
   std::vector<const CompileOptions *> builtOptions;
   /// For each built file, a number that is equal for files with equal options.
