@@ -127,6 +127,8 @@ std::vector<Finding> checkPartCycles(const AcyclicOptions &options, CheckContext
       finding.message = from.name + " depends on " + to.name + ", which leads back to it";
       finding.fromPart = from.binding.empty() ? from.name : valuesOf(from.binding);
       finding.toPart = to.binding.empty() ? to.name : valuesOf(to.binding);
+      finding.format1FromPart = finding.fromPart;
+      finding.format1ToPart = finding.toPart;
       finding.participants = context.participants(llvm::to_vector(
           llvm::map_range(route, [&](EdgeId edge) { return graph.edge(edge).from; })));
     }

@@ -119,6 +119,9 @@ struct Finding {
   bool isInTiedCut = false;
   /// For `acyclic` with a capture: the parts (such as folders) that the line leads from and to.
   std::string fromPart, toPart;
+  /// The same parts as baselines of format 1 name them, with the captured values in the order of
+  /// the captures' names.
+  std::string format1FromPart, format1ToPart;
   /// For `limit`: how many files are included.
   size_t count = 0;
   /// For `drift`: the maps that show the difference, relative to the root and sorted.

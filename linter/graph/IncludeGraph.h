@@ -75,6 +75,8 @@ struct Edge {
   std::string spelling;
   /// The `#if` lines around the include as text, without include guards. Empty if there are none.
   std::string condition;
+  /// The search path has no such header, as against one that is found outside the project.
+  bool isMissing = false;
   EndpointId endpoint = 0;
 
   bool isConditional() const { return !condition.empty(); }

@@ -1,6 +1,7 @@
 #include "init/Init.h"
 
-#include "findings/Ratchet.h"
+#include "findings/baseline/BaselineFile.h"
+#include "findings/baseline/Ratchet.h"
 #include "init/Guesses.h"
 #include "init/Levels.h"
 #include "support/AtomicFile.h"

@@ -1,8 +1,7 @@
 #include "project/Check.h"
 
-#include "findings/Ratchet.h"
-#include "project/ProjectBaseline.h"
-#include "support/Paths.h"
+#include "findings/baseline/Ratchet.h"
+#include "project/baseline/ProjectBaseline.h"
 
 namespace layerlint {
 namespace {
@@ -67,17 +66,19 @@ private:
 
   void chooseFindings() {
     const Project &project = *result.project;
+    llvm::append_range(coverage().notes,
+                       followRenamesIfNeeded(baseline.entries, project, result.analysis));
     if (!changed && coverage().isComplete())
-      result.findings = staleEntries(baseline, judgement().findings,
-                                     relativePath(project.options().root, project.baselinePath()));
+      result.findings = warnOfStaleEntries(baseline.entries, project, result.analysis);
     assignFingerprints(result.findings);
 
     for (const Finding &finding : judgement().waived)
       result.waived[finding.rule] += concernsChange(finding) ? 1 : 0;
+    BaselineFilter known(baseline.entries, graph());
     for (Finding &finding : std::exchange(judgement().findings, {})) {
       if (!concernsChange(finding))
         continue;
-      if (isKnown(baseline, graph(), finding))
+      if (known.hides(finding))
         ++result.baselined[finding.rule];
       else
         result.findings.push_back(std::move(finding));
@@ -87,7 +88,7 @@ private:
 
   const CheckRequest &request;
   const Change change;
-  Baseline baseline;
+  BaselineFile baseline;
   /// Unset on a full run.
   std::optional<FileSet> changed;
   CheckResult result;

@@ -1,6 +1,6 @@
 #include "project/Project.h"
 
-#include "config/BaselineFile.h"
+#include "findings/baseline/BaselineFile.h"
 #include "graph/GraphBuilder.h"
 #include "support/Paths.h"
 
@@ -157,7 +157,10 @@ Expected<Judgement> Project::judge(const ScanResult &scanned, bool recordsPartic
 Expected<Judgement> Project::judgeOnly(const ScanResult &scanned,
                                        llvm::function_ref<bool(const Rule &)> isWanted) const {
   Config reduced = configuration;
-  std::erase_if(reduced.rules, std::not_fn(isWanted));
+  // The other rules stay in the config, since a waiver that names an unknown rule has no effect.
+  for (Rule &rule : reduced.rules)
+    if (!isWanted(rule))
+      rule.severity = Severity::Off;
   return runRules({.workspace = files,
                    .graph = scanned.graph,
                    .config = reduced,

@@ -9,7 +9,9 @@ namespace layerlint::limits {
 inline constexpr size_t MiB = size_t{1} << 20;
 
 inline constexpr size_t ConfigBytes = 1 * MiB;
-inline constexpr size_t BaselineBytes = 32 * MiB;
+inline constexpr size_t BaselineBytes = 256 * MiB;
+/// The part of a baseline that is not one plain entry a line, and so needs the slow YAML parser.
+inline constexpr size_t BaselineYamlBytes = 32 * MiB;
 inline constexpr size_t DatabaseBytes = 1024 * MiB;
 inline constexpr size_t ResponseFileBytes = 16 * MiB;
 inline constexpr size_t SourceBytes = 256 * MiB;

@@ -103,6 +103,10 @@ Expected<Strings> Git::ignoredPaths() const {
 
 Expected<Strings> Git::trackedPaths() const { return runForPaths({"ls-files", "-z"}); }
 
+bool Git::isShallow() const {
+  return llvm::expectedToOptional(run({"rev-parse", "--is-shallow-repository"})) == "true\n";
+}
+
 Error Git::explainMissingHistory(Error cause, const Twine &problem, StringRef help) const {
   Expected<std::string> shallow = run({"rev-parse", "--is-shallow-repository"});
   if (!shallow) {

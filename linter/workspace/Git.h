@@ -23,6 +23,8 @@ public:
   /// The files and submodules in the index, sorted.
   Expected<Strings> trackedPaths() const;
 
+  /// Whether the repository is known to lack part of its history.
+  bool isShallow() const;
   /// The id of the commit that `revision` names.
   Expected<std::string> commitOf(StringRef revision) const;
   /// The id of the commit where the histories of the two revisions part.

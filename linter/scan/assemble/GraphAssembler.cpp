@@ -134,7 +134,8 @@ private:
         resolved.target == NoId || classifier.kindOf(resolved.target) == FileKind::Outside;
     const FileId target = isLeaf ? builder.addLeaf(spelling) : fileOf(resolved.target);
     return builder.addEdge({fileOf(resolved.file), target, line.line, line.column, line.length,
-                            grade, line.isComputed, std::move(spelling), line.condition});
+                            grade, line.isComputed, std::move(spelling), line.condition,
+                            resolved.target == NoId});
   }
 
   void noteMissing(const ResolvedInclude &resolved, unsigned line, Evidence grade) {

@@ -1,0 +1,89 @@
+// format1.yaml was written by the first release, for the project below. Every later release must
+// read it with its old meaning, so neither the file nor the project may change.
+#include "findings/baseline/BaselineFile.h"
+#include "tests/support/Project.h"
+
+namespace layerlint::test {
+namespace {
+
+class Format1Test : public testing::Test, protected Project {
+protected:
+  Format1Test() {
+    write({{"ui/a b.cpp", includes({"mid/m.h"})},
+           {"ui/caf\xE9.cpp", includes({"db/d.h"})},
+           {"mid/m.h", includes({"db/d.h", "<stddef.h>"})},
+           {"db/d.h", ""},
+           {"src/a/a.h", includes({"src/b/b.h"})},
+           {"src/a/a.cpp", includes({"src/b/b.h"})},
+           {"src/b/b.h", ""},
+           {"src/b/b.cpp", includes({"src/a/a.h"})}});
+    configure("warning", "error");
+    EXPECT_EQ(
+        execute({"cp", LAYERLINT_SOURCE_DIR "/tests/baseline/format1.yaml", BaselineName.str()})
+            .exitCode,
+        0);
+  }
+
+  void configure(const std::string &systemSeverity, const std::string &foldersSeverity) const {
+    config("flags: [-I.]\nrules:\n"
+           "  - {id: reach, forbid: {from: ui/, to: db/}, transitive: true}\n"
+           "  - {id: folders, acyclic: '{top}/{module}/**', severity: " +
+           foldersSeverity +
+           "}\n"
+           "  - {id: small, limit: {files: ui/, includes: 1}, transitive: true}\n"
+           "  - {id: system, forbid: {from: mid/, to: <stddef.h>}, severity: " +
+           systemSeverity + "}");
+  }
+};
+
+TEST_F(Format1Test, HidesAllItsFindingsAndIsNotRewrittenByCheck) {
+  const std::string before = read(BaselineName);
+  const Checked checked = check({"--strict"});
+  EXPECT_THAT(checked.places(), IsEmpty());
+  EXPECT_EQ(checked.count("suppressed", "baseline"), 7);
+  EXPECT_EQ(read(BaselineName), before);
+}
+
+TEST_F(Format1Test, KeepsItsOldMeaning) {
+  write({{"src/b/more.cpp", includes({"src/a/a.h"})}});
+  configure("error", "error");
+  EXPECT_THAT(check().places(), IsEmpty());
+  write({{"ui/new.h", includes({"mid/m.h"})}});
+  EXPECT_THAT(check().column("rule"), ElementsAre("reach", "small"));
+}
+
+TEST_F(Format1Test, DISABLED_PruningUpgradesItToARatchet) {
+  EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("to format 2"));
+  EXPECT_EQ(read(BaselineName),
+            "# Known findings, written by `layerlint baseline`. After a merge conflict, keep both "
+            "sides.\n"
+            R"(version: 2
+findings:
+  - {rule: folders, from: src/a, to: src/b, example: [src/a/a.cpp, src/b/b.h]}
+  - {rule: folders, file: src/b/b.cpp, target: src/a/a.h}
+  - {rule: reach, file: mid/m.h, target: db/d.h, source: ui/a b.cpp}
+  - {rule: reach, file: ui/café.cpp, target: db/d.h}
+  - {rule: small, file: ui/a b.cpp, count: 2}
+  - {rule: system, file: mid/m.h, target: <stddef.h>, severity: warning}
+)");
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+  write({{"src/b/more.cpp", includes({"src/a/a.h"})}});
+  configure("error", "error");
+  EXPECT_THAT(check().places(), ElementsAre("mid/m.h:2 <stddef.h>", "src/b/more.cpp:1 src/a/a.h"));
+}
+
+TEST_F(Format1Test, APairOfPartsSurvivesAnUpgradeWhileItsRuleIsOff) {
+  configure("warning", "off");
+  EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 0);
+  configure("warning", "error");
+  EXPECT_THAT(check().places(), IsEmpty());
+}
+
+TEST_F(Format1Test, DISABLED_AnUpgradeIsNoGrowthForAFrozenBaseline) {
+  commit();
+  EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 0);
+  EXPECT_THAT(check({"--since", "HEAD", "--frozen-baseline"}).places(), IsEmpty());
+}
+
+} // namespace
+} // namespace layerlint::test

@@ -1,0 +1,138 @@
+// Pruning on a smaller build must keep what a larger one needs. Each test records a finding, then
+// takes it out of sight without fixing it, and at last fixes it.
+#include "findings/baseline/BaselineFile.h"
+#include "tests/support/Project.h"
+
+namespace layerlint::test {
+namespace {
+
+constexpr StringRef NoDb = "forbid: {from: ui/, to: db/}, transitive: true";
+
+std::string includesIf(const std::string &macro, const std::string &header) {
+  return "#ifdef " + macro + "\n" + includes({header}) + "#endif\n";
+}
+
+class PruneTest : public testing::Test, protected Project {
+protected:
+  PruneTest() { write({{"db/d.h", ""}, {"ui/main.cpp", ""}}); }
+
+  void record() {
+    EXPECT_THAT(run({"baseline"}).output, HasSubstr("Added"));
+    recorded = read(BaselineName);
+  }
+
+  void expectKept() const {
+    EXPECT_THAT(check().places(), IsEmpty());
+    EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("Kept"));
+    EXPECT_EQ(read(BaselineName), recorded);
+  }
+
+  void expectDropped() const {
+    EXPECT_THAT(check().column("kind"), testing::Contains("baseline"));
+    EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 0);
+    EXPECT_THAT(read(BaselineName), testing::EndsWith("findings:\n"));
+  }
+
+private:
+  std::string recorded;
+};
+
+TEST_F(PruneTest, ARuleThatIsOff) {
+  write({{"ui/a.cpp", includes({"db/d.h"})}});
+  rule(NoDb);
+  record();
+  rule(NoDb.str() + ", severity: off");
+  expectKept();
+  config("flags: [-I.]\nextends: [hygiene]");
+  expectDropped();
+}
+
+TEST_F(PruneTest, AHeaderThatOnlyAnotherCommandFinds) {
+  write({{"ui/a.cpp", includes({"d.h"})}});
+  rule(NoDb, "build: build");
+  database({{"ui/main.cpp", "c++ -c ui/main.cpp"}, {"ui/a.cpp", "c++ -Idb -c ui/a.cpp"}});
+  record();
+  database({{"ui/main.cpp", "c++ -c ui/main.cpp"}});
+  expectKept();
+  write({{"ui/a.cpp", includes({"<stddef.h>"})}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, ARouteThroughABranchThatThisBuildSkips) {
+  write({{"ui/a.cpp", includes({"a.h"})},
+         {"a.h", includesIf("CI", "b.h")},
+         {"b.h", includes({"db/d.h"})}});
+  rule(NoDb.str() + ", inactive: ignore", "flags: [-I., -DCI]");
+  record();
+  rule(NoDb.str() + ", inactive: ignore");
+  expectKept();
+  write({{"a.h", "#if 0\n#include \"b.h\"\n#endif\n"}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, ACycleThatASkippedBranchCloses) {
+  write({{"db/d.cpp", includesIf("CI", "ui/u.h")},
+         {"ui/u.h", includes({"db/d.h"})},
+         {"ui/v.h", includes({"db/d.h"})}});
+  rule("acyclic: '{part}/**', inactive: ignore", "flags: [-I., -DCI]");
+  record();
+  rule("acyclic: '{part}/**', inactive: ignore");
+  expectKept();
+  write({{"db/d.cpp", ""}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, ARequiredIncludeThatOnlyThisBuildTakes) {
+  write({{"ui/main.cpp", includesIf("LOCAL", "db/d.h")}});
+  rule("require: {from: ui/, to: db/d.h}");
+  record();
+  rule("require: {from: ui/, to: db/d.h}", "flags: [-I., -DLOCAL]");
+  expectKept();
+  write({{"ui/main.cpp", includes({"db/d.h"})}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, ACountThatIsHigherInAnotherBuild) {
+  write({{"x.h", ""},
+         {"y.h", ""},
+         {"ui/main.cpp", includes({"x.h", "y.h"}) + includesIf("CI", "db/d.h")}});
+  rule("limit: {files: ui/, includes: 1}", "flags: [-I., -DCI]");
+  record();
+  rule("limit: {files: ui/, includes: 1}");
+  expectKept();
+  write({{"ui/main.cpp", includes({"x.h"})}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, ARouteThroughAHeaderThatIsNotGeneratedYet) {
+  write({{"ui/a.cpp", includes({"msg.pb.h"})}, {"gen/msg.pb.h", includes({"db/d.h"})}});
+  rule(NoDb, "flags: [-I., -Igen]\nexclude: [gen/]\nallow_missing: ['*.pb.h']");
+  record();
+  remove("gen/msg.pb.h");
+  write({{"gen/other.h", ""}});
+  expectKept();
+  write({{"ui/a.cpp", ""}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, AFileOutsideASparseCheckout) {
+  write({{"ui/far/f.cpp", includes({"db/d.h"})}, {"ui/near/n.cpp", ""}});
+  rule(NoDb);
+  record();
+  commit();
+  shell("git sparse-checkout set ui/near db");
+  expectKept();
+  shell("git sparse-checkout disable && rm ui/far/f.cpp");
+  expectDropped();
+}
+
+TEST_F(PruneTest, AWaivedLineIsGone) {
+  write({{"ui/a.cpp", includesIf("CI", "db/d.h")}});
+  rule(NoDb);
+  record();
+  write({{"ui/a.cpp", "#ifdef CI\n#include \"db/d.h\" // layerlint: allow(r) porting\n#endif\n"}});
+  expectDropped();
+}
+
+} // namespace
+} // namespace layerlint::test

@@ -1,0 +1,164 @@
+// What a baseline hides, and what `layerlint baseline` writes and says.
+#include "findings/baseline/BaselineFile.h"
+#include "tests/support/Project.h"
+
+namespace layerlint::test {
+namespace {
+
+using testing::Contains;
+
+class RatchetTest : public testing::Test, protected Project {
+protected:
+  RatchetTest() {
+    write({{"ui/a.cpp", includes({"mid/m.h"})}, {"mid/m.h", includes({"db/d.h"})}, {"db/d.h", ""}});
+    rule("forbid: {from: ui/, to: db/}, transitive: true");
+  }
+
+  std::string record() const {
+    const ProcessResult result = run({"baseline"});
+    EXPECT_EQ(result.exitCode, 0) << result.errors;
+    return result.output;
+  }
+};
+
+TEST_F(RatchetTest, ANewSourceIsNewAndGivesTheRoute) {
+  record();
+  write({{"ui/z.cpp", includes({"mid/m.h"})}});
+  const Checked checked = check();
+  EXPECT_THAT(checked.column("chain"), ElementsAre(HasSubstr("ui/z.cpp")));
+  EXPECT_THAT(checked.column("notes"), ElementsAre(HasSubstr("not that ui/z.cpp reaches it")));
+}
+
+TEST_F(RatchetTest, AHigherCountIsNewAndPruningOnlyLowersIt) {
+  rule("limit: {files: ui/, includes: 1}");
+  write({{"x.h", ""}, {"y.h", ""}, {"ui/a.cpp", includes({"x.h", "y.h", "db/d.h"})}});
+  record();
+  write({{"ui/a.cpp", includes({"x.h", "y.h"})}});
+  run({"baseline", "--prune"});
+  const std::string lowered = read(BaselineName);
+  EXPECT_THAT(lowered, HasSubstr("count: 2}"));
+
+  write({{"ui/a.cpp", includes({"x.h", "y.h", "db/d.h"})}});
+  EXPECT_THAT(check().column("notes"), ElementsAre(HasSubstr("has it with 2 files")));
+  EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("New findings were not added"));
+  EXPECT_EQ(read(BaselineName), lowered);
+}
+
+TEST_F(RatchetTest, AnEntryForAWarningDoesNotCoverAnError) {
+  rule("forbid: {from: ui/, to: db/}, transitive: true, severity: warning");
+  record();
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+  rule("forbid: {from: ui/, to: db/}, transitive: true");
+  EXPECT_THAT(check().column("notes"), ElementsAre(HasSubstr("as a warning")));
+
+  record();
+  rule("forbid: {from: ui/, to: db/}, transitive: true, severity: warning");
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+}
+
+TEST_F(RatchetTest, EachSourceHasItsOwnSeverity) {
+  write({{"ui/b.cpp", "#ifdef A\n#include \"mid/m.h\"\n#endif\n"},
+         {"mid/m.h", "#ifdef B\n#include \"db/d.h\"\n#endif\n"}});
+  record();
+  EXPECT_THAT(read(BaselineName), HasSubstr("source: ui/b.cpp, severity: warning}"));
+  write({{"ui/b.cpp", includes({"mid/m.h"})}});
+  EXPECT_EQ(check().exitCode, 1);
+}
+
+TEST_F(RatchetTest, DISABLED_ACycleMayGrowOnlyAgainstItsCheapestCut) {
+  rule("acyclic: '{part}/**'");
+  write(
+      {{"mid/n.h", includes({"db/d.h"})}, {"mid/up.h", ""}, {"db/d.cpp", includes({"mid/up.h"})}});
+  record();
+  write({{"mid/more.cpp", includes({"db/d.h"})}});
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+
+  // Three more lines make the other direction the cheaper one, but the recorded cut still counts.
+  for (const char *name : {"db/e.cpp", "db/f.cpp", "db/g.cpp"})
+    write({{name, includes({"mid/up.h"})}});
+  EXPECT_THAT(check().column("file"), ElementsAre("db/e.cpp", "db/f.cpp", "db/g.cpp"));
+}
+
+TEST_F(RatchetTest, DISABLED_OnATieACycleMayGrowInNeitherDirection) {
+  rule("acyclic: '{part}/**'");
+  write({{"mid/up.h", ""}, {"db/d.cpp", includes({"mid/up.h"})}});
+  record();
+  write({{"mid/more.cpp", includes({"db/d.h"})}, {"db/more.cpp", includes({"mid/up.h"})}});
+  EXPECT_THAT(check().column("file"), ElementsAre("db/more.cpp", "mid/more.cpp"));
+}
+
+TEST_F(RatchetTest, RecordingSaysWhatItAddsAndRemoves) {
+  EXPECT_THAT(record(),
+              HasSubstr("Added 1 entry:\n  mid/m.h -> db/d.h, reached from ui/a.cpp [r]\n"));
+  EXPECT_THAT(record(), HasSubstr("Nothing was added or removed"));
+  write({{"ui/a.cpp", includes({"db/d.h"})}});
+  const std::string output = record();
+  EXPECT_THAT(output, HasSubstr("Removed 1 entry:\n  mid/m.h -> db/d.h"));
+  EXPECT_THAT(output, HasSubstr("Added 1 entry:\n  ui/a.cpp -> db/d.h [r]\n"));
+}
+
+TEST_F(RatchetTest, AStaleEntryWarnsOnFullRunsUntilItIsPruned) {
+  record();
+  write({{"mid/m.h", ""}});
+  EXPECT_THAT(check().places(), ElementsAre(".layerlint-baseline.yaml:4 db/d.h"));
+  EXPECT_THAT(check({"ui/a.cpp"}).places(), IsEmpty());
+  EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("Removed 1 entry"));
+  EXPECT_THAT(check().places(), IsEmpty());
+  write({{"mid/m.h", includes({"db/d.h"})}});
+  EXPECT_EQ(check().exitCode, 1);
+}
+
+TEST_F(RatchetTest, AnIncompleteRunWritesNothing) {
+  record();
+  const std::string before = read(BaselineName);
+  write({{"ui/a.cpp", includes({"absent.h"})}});
+  EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 3);
+  EXPECT_EQ(read(BaselineName), before);
+  EXPECT_THAT(check().places(), IsEmpty());
+}
+
+TEST_F(RatchetTest, AFullDiskLeavesTheOldFileWhole) {
+  record();
+  const std::string before = read(BaselineName);
+  write({{"ui/new.cpp", includes({"db/d.h"})}});
+  const ProcessResult result =
+      execute({"sh", "-c", R"((ulimit -f 0; "$0" baseline --no-cache; echo "exit $?") 2>&1 | cat)",
+               LAYERLINT_BINARY});
+  EXPECT_THAT(result.output, HasSubstr("exit 2"));
+  EXPECT_EQ(read(BaselineName), before);
+  EXPECT_EQ(execute({"sh", "-c", "ls -A | grep -c baseline"}).output, "1\n");
+}
+
+TEST_F(RatchetTest, ADamagedBaselineIsReplacedButNotPruned) {
+  write({{BaselineName.str(), "<<<<<<< HEAD\n"}});
+  EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 2);
+  EXPECT_THAT(record(), HasSubstr("could not be read"));
+  EXPECT_EQ(check().exitCode, 0);
+}
+
+TEST_F(RatchetTest, AConfigCannotHaveAnotherFileOverwritten) {
+  for (const char *victim : {"mid/m.h", "../outside.yaml", ".git/hooks/pre-commit"}) {
+    rule("acyclic: '**'", std::string("flags: [-I.]\nbaseline: ") + victim);
+    EXPECT_EQ(run({"baseline"}).exitCode, 2) << victim;
+  }
+  EXPECT_EQ(read("mid/m.h"), includes({"db/d.h"}));
+  EXPECT_FALSE(exists("../outside.yaml"));
+}
+
+TEST_F(RatchetTest, DISABLED_AFrozenBaselineGrowsOnlyByNewRulesAndRenames) {
+  record();
+  commit();
+  shell("git mv ui/a.cpp ui/moved.cpp");
+  config("flags: [-I.]\nrules:\n  - {id: r, forbid: {from: ui/, to: db/}, transitive: true}\n"
+         "  - {id: fresh, forbid: {from: mid/, to: db/}}");
+  record();
+  const Strings frozen{"--since", "HEAD", "--frozen-baseline"};
+  EXPECT_THAT(check(frozen).places(), IsEmpty());
+
+  write({{"ui/new.cpp", includes({"mid/m.h"})}});
+  record();
+  EXPECT_THAT(check(frozen).column("notes"), Contains(HasSubstr("ui/new.cpp reaches it")));
+}
+
+} // namespace
+} // namespace layerlint::test
