@@ -9,19 +9,13 @@ namespace layerlint {
 
 std::vector<Finding> check(const DriftOptions &options, CheckContext &context) {
   Judgement &judgement = context.judgement;
-  auto toNamedPath = [](const LocatedText &path) { return NamedPath{path.text, path.location}; };
-  DriftRequest request{.workspace = context.request.workspace,
-                       .graph = context.graph,
-                       .groups = judgement.groups,
-                       .ignoresInactive = context.ignoresInactive,
-                       .jobs = context.request.jobs};
-  llvm::transform(options.maps, std::back_inserter(request.maps), toNamedPath);
-  if (options.doxyfile)
-    request.doxyfile = toNamedPath(*options.doxyfile);
-  if (options.diagram)
-    request.diagram = toNamedPath(*options.diagram);
-
-  Expected<DriftOutcome> outcome = checkDrift(request);
+  Expected<DriftOutcome> outcome = checkDrift({.workspace = context.request.workspace,
+                                               .graph = context.graph,
+                                               .options = options,
+                                               .groups = judgement.groups,
+                                               .ignoresInactive = context.ignoresInactive,
+                                               .isTransitive = context.rule.isTransitive,
+                                               .jobs = context.request.jobs});
   if (!outcome) {
     context.errors.add(outcome.takeError());
     return {};

@@ -74,7 +74,7 @@ KindOptions readLimit(const ConfigReader &reader, const YamlNode &node) {
 }
 
 KindOptions readDrift(const ConfigReader &reader, const YamlNode &node) {
-  const Strings keys{"maps", "doxyfile", "diagram"};
+  const Strings keys{"maps", "doxyfile", "diagram", "arrows", "ignore"};
   DriftOptions options;
   if (!reader.expectMap(node, keys))
     return options;
@@ -86,10 +86,19 @@ KindOptions readDrift(const ConfigReader &reader, const YamlNode &node) {
     options.doxyfile = reader.text(*doxyfile);
   if (diagram != nullptr)
     options.diagram = reader.text(*diagram);
+  const YamlNode *arrows = node.find("arrows"), *ignore = node.find("ignore");
+  if (arrows != nullptr)
+    options.arrowsPointToUsers = reader.choice(*arrows, {"uses", "used-by"}) == 1U;
+  if (ignore != nullptr)
+    for (const LocatedText &name : reader.texts(*ignore))
+      options.ignoredNodes.push_back(name.text);
 
   if (diagram != nullptr && (maps != nullptr || doxyfile != nullptr))
     reader.refuse(*diagram, "'diagram' cannot be combined with 'maps' or 'doxyfile'",
                   "write one rule for the diagram and one for the maps");
+  else if (maps != nullptr && (arrows != nullptr || ignore != nullptr))
+    reader.refuse(arrows != nullptr ? *arrows : *ignore,
+                  "'arrows' and 'ignore' apply only to a 'diagram'");
   else if (maps != nullptr && maps->is(YamlNode::Kind::List) && maps->children.empty())
     reader.refuse(*maps, "'maps' lists no map");
   else if (diagram == nullptr && maps == nullptr && !hasMisspeltKey(node, keys, keys))

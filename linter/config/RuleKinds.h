@@ -73,6 +73,10 @@ struct LimitOptions {
 struct DriftOptions {
   std::vector<LocatedText> maps;
   std::optional<LocatedText> doxyfile, diagram;
+  /// `arrows: used-by`, for a diagram.
+  bool arrowsPointToUsers = false;
+  /// `ignore`: the nodes of a diagram that are not groups.
+  Strings ignoredNodes;
 
   SelectorList selectors() const { return {}; }
   std::string description(StringRef verb) const;

@@ -60,10 +60,12 @@ void readRuleOptions(const ConfigReader &reader, const YamlNode &node, Rule &rul
     rule.isOptional = reader.boolean(*optional).value_or(true);
 
   const RuleKind &kind = *rule.kind;
+  const auto *drift = std::get_if<DriftOptions>(&rule.options);
+  const bool acceptsTransitive = kind.searchesRoutes || (drift != nullptr && drift->diagram);
   if (const YamlNode *transitive = node.find("transitive"))
     if (const std::optional<bool> value = reader.boolean(*transitive))
       rule.isTransitive =
-          *value && findOption(reader, node, "transitive", kind, kind.searchesRoutes) != nullptr;
+          *value && findOption(reader, node, "transitive", kind, acceptsTransitive) != nullptr;
   if (const YamlNode *through =
           findOption(reader, node, "unless_through", kind, kind.searchesRoutes))
     rule.unlessThrough = reader.selector(*through);

@@ -6,14 +6,19 @@
 namespace layerlint {
 
 Expected<DriftOutcome> checkDrift(const DriftRequest &request) {
-  if (request.diagram) {
-    Expected<Diagram> diagram = readDiagram(request.workspace, *request.diagram, request.groups);
+  const DriftOptions &options = request.options;
+  if (options.diagram) {
+    Expected<Diagram> diagram =
+        readDiagram(request.workspace, *options.diagram, request.groups, options.ignoredNodes);
     if (!diagram)
       return diagram.takeError();
-    return compareWithDiagram(request.graph, request.groups, *diagram, request.ignoresInactive);
+    return compareWithDiagram(request.graph, request.groups, *diagram,
+                              {.arrowsPointToUsers = options.arrowsPointToUsers,
+                               .isTransitive = request.isTransitive,
+                               .ignoresInactive = request.ignoresInactive});
   }
-  Expected<DoxygenDocs> docs = readDoxygenDocs(request.workspace, request.graph, request.maps,
-                                               request.doxyfile, request.jobs);
+  Expected<DoxygenDocs> docs = readDoxygenDocs(request.workspace, request.graph, options.maps,
+                                               options.doxyfile, request.jobs);
   if (!docs)
     return docs.takeError();
   return compareWithDoxygen(request.graph, std::move(*docs), request.ignoresInactive);

@@ -4,9 +4,10 @@
 // snapshot. compare/ is a pure function of that data and the graph.
 #pragma once
 
+#include "config/RuleKinds.h"
 #include "drift/model/DriftOutcome.h"
-#include "drift/read/NamedPath.h"
 #include "graph/Group.h"
+#include "workspace/Workspace.h"
 
 namespace layerlint {
 
@@ -14,13 +15,12 @@ namespace layerlint {
 struct DriftRequest {
   const Workspace &workspace;
   const IncludeGraph &graph;
-  std::vector<NamedPath> maps;
-  std::optional<NamedPath> doxyfile;
-  /// A rule has either a diagram or maps.
-  std::optional<NamedPath> diagram;
+  const DriftOptions &options;
   ArrayRef<Group> groups;
   /// Lines in skipped `#if` branches give no findings.
   bool ignoresInactive = false;
+  /// In a diagram, a chain of arrows documents an include between its ends.
+  bool isTransitive = false;
   unsigned jobs = 1;
 };
 

@@ -5,6 +5,7 @@
 #include "drift/read/formats/PageName.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
+#include "support/Words.h"
 
 namespace layerlint {
 namespace {
@@ -93,7 +94,7 @@ bool isAboutProject(ArrayRef<IncludeMap> maps, ArrayRef<std::string> sources) {
 
 } // namespace
 
-std::optional<FoundDocs> findDoxygenOutput(const Workspace &workspace) {
+std::optional<FoundDocs> findDoxygenOutput(const Workspace &workspace, Strings &omissions) {
   DoxygenPaths paths = findDoxygenPaths(workspace);
   if (paths.outputFolders.empty())
     return std::nullopt;
@@ -103,14 +104,17 @@ std::optional<FoundDocs> findDoxygenOutput(const Workspace &workspace) {
     if (above != workspace.root() && baseName(folder) == "html" &&
         llvm::is_contained(paths.outputFolders, joinPath(above, "xml")))
       folder = above;
-    Expected<MapFiles> files = readMapFiles(workspace, {folder.str()}, 1);
+    FoundDocs found{folder == workspace.root() ? "." : relativePath(workspace.root(), folder)};
+    Expected<MapFiles> files = readMapFiles(workspace, {found.maps}, 1);
     if (!files) {
-      llvm::consumeError(files.takeError());
+      omissions.push_back(describeUnusableDocs(workspace, found.maps, files.takeError()));
       continue;
     }
-    if (!isAboutProject(files->maps, sources))
+    if (!isAboutProject(files->maps, sources)) {
+      omissions.push_back(describeUnusableDocs(
+          found.maps, "most of its maps are about files that this project does not have"));
       continue;
-    FoundDocs found{relativePath(workspace.root(), folder)};
+    }
     // The Doxyfiles in the folders above the output are tried first, nearest first.
     std::ranges::stable_sort(paths.doxyfiles, std::greater(), [&](StringRef path) {
       return pathBelow(folderOf(path), folder) ? folderOf(path).size() : 0;
@@ -123,6 +127,20 @@ std::optional<FoundDocs> findDoxygenOutput(const Workspace &workspace) {
     return found;
   }
   return std::nullopt;
+}
+
+std::string describeUnusableDocs(StringRef folder, const Twine &reason) {
+  return ("the Doxygen output in " + folder + " got no drift rule: " + reason).str();
+}
+
+std::string describeUnusableDocs(const Workspace &workspace, StringRef folder, Error errors) {
+  Strings reasons;
+  llvm::handleAllErrors(std::move(errors), [&](const InputError &error) {
+    const std::string &path = error.location.path;
+    reasons.push_back((path.empty() ? "" : relativePath(workspace.root(), path) + ": ") +
+                      error.cause);
+  });
+  return describeUnusableDocs(folder, listed(reasons, 1));
 }
 
 } // namespace layerlint

@@ -14,6 +14,12 @@ struct FoundDocs {
 };
 
 /// Returns the Doxygen output nearest to the root that has include maps of this project's files.
-std::optional<FoundDocs> findDoxygenOutput(const Workspace &workspace);
+/// Adds a sentence to `omissions` for each folder of output before it that is of no use.
+std::optional<FoundDocs> findDoxygenOutput(const Workspace &workspace, Strings &omissions);
+
+/// The sentence that says why a folder of Doxygen output got no rule.
+std::string describeUnusableDocs(StringRef folder, const Twine &reason);
+/// The same for the first of the errors that reading it gave.
+std::string describeUnusableDocs(const Workspace &workspace, StringRef folder, Error errors);
 
 } // namespace layerlint

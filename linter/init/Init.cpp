@@ -37,11 +37,11 @@ public:
     if (Error error = handleMissingHeaders())
       return error;
     findLayers();
-    starter.docs = findDoxygenOutput(workspace);
+    starter.docs = findDoxygenOutput(workspace, omissions);
     Expected<Judgement> judgement = judge();
     if (!judgement && starter.docs) {
-      omissions.push_back("no drift rule was written, as the Doxygen output is unusable: " +
-                          llvm::toString(judgement.takeError()));
+      omissions.push_back(
+          describeUnusableDocs(workspace, starter.docs->maps, judgement.takeError()));
       starter.docs.reset();
       judgement = judge();
     }

@@ -109,7 +109,7 @@ TEST(MapFormats, OtherKindsOfGraphAreIgnored) {
 }
 
 TEST(MapFormats, DamageIsNamedWithItsLine) {
-  EXPECT_THAT(outline("\n<map id=\"a.h\">\n</map>"), HasSubstr("/saved.txt:2: the map is empty"));
+  EXPECT_THAT(outline("\ndigraph \"a.h\" {\n}"), HasSubstr("/saved.txt:2: the map is empty"));
   EXPECT_THAT(outline(arrowMap("a.h", {"b_8h"}, {{1, 3}})), HasSubstr("an arrow ends at no node"));
   EXPECT_THAT(outline("<map id=\"a.h\">\n<area id=\"node1\"/>\n" + plainMap("b.h", {})),
               HasSubstr("/saved.txt:3: the map is cut off"));

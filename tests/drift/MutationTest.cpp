@@ -139,7 +139,8 @@ private:
   }
 
   std::vector<Finding> findingsIn(const IncludeGraph &graph, const Form &form) const {
-    return llvm::cantFail(checkDrift({workspace, graph, {{form.maps}}})).findings;
+    const DriftOptions options{.maps = {{form.maps}}};
+    return llvm::cantFail(checkDrift({workspace, graph, options})).findings;
   }
 
   /// Any finding but one about the edited line is false.

@@ -189,16 +189,17 @@ TEST(RealDoxygenOutput, IsFoundWithItsDoxyfile) {
   project.write(
       {{"src/a.cpp", includes({"b.h"})}, {"src/b.h", ""}, {"other/Doxyfile", "INPUT = other\n"}});
   const Workspace workspace(project.root());
-  EXPECT_FALSE(findDoxygenOutput(workspace));
+  Strings omissions;
+  EXPECT_FALSE(findDoxygenOutput(workspace, omissions));
 
   project.runDoxygen("INPUT = src\nCREATE_SUBDIRS = YES", "manual");
-  const std::optional<FoundDocs> found = findDoxygenOutput(workspace);
+  const std::optional<FoundDocs> found = findDoxygenOutput(workspace, omissions);
   ASSERT_TRUE(found);
   EXPECT_EQ(found->maps, "manual/html");
   EXPECT_EQ(found->doxyfile, "manual/Doxyfile");
 
   project.remove("manual/Doxyfile");
-  EXPECT_EQ(findDoxygenOutput(workspace)->doxyfile, std::nullopt);
+  EXPECT_EQ(findDoxygenOutput(workspace, omissions)->doxyfile, std::nullopt);
 }
 
 } // namespace

@@ -80,7 +80,7 @@ private:
       // An area without a link may be this very header, if Doxygen did not read it after all.
       if (edge->certainty == Certainty::Likely && hasUnexplainedArea)
         edge->certainty = Certainty::Possible;
-      if (edge->isRequiredBy(map) && !index.mayBeAnonymous(far))
+      if (edge->isRequiredBy(map) && !index.mayBeAnonymous(far) && index.showsAllNeighbours())
         differences.addUndocumented(*edge, map);
       else
         edge->isUnconfirmed = true;
@@ -99,17 +99,28 @@ private:
            !expected.from(near, direction).empty();
   }
 
+  /// Whether the subject reaches `far` through a hidden file of INPUT, which an old map omits.
+  bool mayFollowOmittedNode(const ResolvedMap &map, DocFileId far) const {
+    return map.omitsUnlinked &&
+           llvm::any_of(expected.from(map.subjectFile(), map.direction),
+                        [&](const ExpectedEdge *edge) {
+                          const DocFileId between = edge->farEnd(map.direction);
+                          return files[between].status != DocStatus::Documented &&
+                                 expected.find(between, far, map.direction);
+                        });
+  }
+
   /// How many of the first nodes are certainly the subject and its direct neighbours. A node is a
   /// direct neighbour if no earlier area can have led to it, and then so are all before it.
   size_t countCertainlyDirect(const ResolvedMap &map) const {
     ArrayRef<DocFileId> prefix = ascendingPrefix(map);
     auto isLastDirect = [&] {
-      return prefix.back() != NoId &&
+      return prefix.back() != NoId && !mayFollowOmittedNode(map, prefix.back()) &&
              llvm::none_of(prefix.drop_front().drop_back(), [&](DocFileId earlier) {
                return mayHaveLedTo(earlier, prefix.back(), map.direction);
              });
     };
-    while (prefix.size() > 2 && !isLastDirect())
+    while (prefix.size() > 1 && !isLastDirect())
       prefix = prefix.drop_back();
     return prefix.size();
   }

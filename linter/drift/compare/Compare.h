@@ -12,10 +12,19 @@ namespace layerlint {
 /// `ignoresInactive`, lines in skipped `#if` branches give none.
 DriftOutcome compareWithDoxygen(const IncludeGraph &graph, DoxygenDocs docs, bool ignoresInactive);
 
+/// What the arrows of a diagram mean.
+struct DiagramOptions {
+  /// `a --> b` says that b includes a, and not that a includes b.
+  bool arrowsPointToUsers = false;
+  /// A chain of arrows documents an include between its ends.
+  bool isTransitive = false;
+  bool ignoresInactive = false;
+};
+
 /// Gives a finding for each include between drawn groups that has no arrow, and for each arrow that
 /// has no include.
 DriftOutcome compareWithDiagram(const IncludeGraph &graph, ArrayRef<Group> groups,
-                                const Diagram &diagram, bool ignoresInactive);
+                                const Diagram &diagram, DiagramOptions options);
 
 /// Whether a finding may be reported on an `#include` line.
 inline bool isReportable(const IncludeGraph &graph, const Edge &edge, bool ignoresInactive) {

@@ -178,9 +178,9 @@ private:
       const DocFile &subject = files[map.subjectFile()];
       if (subject.state == FileState::Unscanned && map.direction == Direction::Includes &&
           map.files.size() > 1 && isCFamilyFile(subject.name))
-        outcome.undecided.push_back(
-            {map.name, map.nodes.front().line,
-             "the map is about " + subject.name + ", which is excluded or outside the project"});
+        outcome.undecided.push_back({map.name, map.nodes.front().line,
+                                     "the map is about " + subject.name +
+                                         ", which is excluded, generated or outside the project"});
     }
   }
 
@@ -194,22 +194,42 @@ private:
   /// probably newer than the docs.
   void noteFilesWithoutMap() {
     llvm::BitVector hasMap(files.size());
-    for (const ResolvedMap &map : differences.run.maps)
+    bool hasLists = false;
+    for (const ResolvedMap &map : differences.run.maps) {
       if (map.direction == Direction::Includes)
         hasMap.set(map.subjectFile());
+      hasLists = hasLists || map.isList();
+    }
     Problem note{
         .cause = "a documented file has includes but no map of them",
         .help = "run Doxygen again if the file is new; a file with DOT_GRAPH_MAX_NODES includes "
                 "or more gets a map only with GENERATE_XML = YES",
         .count = 0,
         .unit = "file"};
-    for (const FileId id : graph.fileIds())
-      if (!hasMap[id] && graph.isBlamable(id) && files[id].isParsed &&
-          files[id].status == DocStatus::Documented && hasUnconditionalInclude(id) &&
-          note.count++ == 0)
+    size_t namedWithoutMap = 0;
+    for (const FileId id : graph.fileIds()) {
+      if (hasMap[id] || !graph.isBlamable(id) || !files[id].isParsed ||
+          files[id].status != DocStatus::Documented || !hasUnconditionalInclude(id))
+        continue;
+      namedWithoutMap += files[id].mayBeNew ? 0 : 1;
+      if (note.count++ == 0)
         note.file = nameOf(id);
+    }
     if (note.count > 0)
       outcome.notes.push_back(std::move(note));
+    // If the rule names only a selection of the maps, most files are absent from them.
+    if (namedWithoutMap <= hasMap.count() / 4)
+      listNewFiles(hasLists);
+  }
+
+  /// A file without includes has no graph, so its absence shows only where all files have lists.
+  void listNewFiles(bool hasLists) {
+    for (const FileId id : graph.fileIds())
+      if (files[id].mayBeNew && graph.isBlamable(id) && files[id].isParsed &&
+          (hasLists || hasUnconditionalInclude(id)))
+        outcome.undecided.push_back({nameOf(id), 1,
+                                     "no map names this file, so it may be newer than the docs",
+                                     Regenerate.str()});
   }
 
   const Differences &differences;

@@ -40,10 +40,18 @@ void MapIndex::search(DocFileId start, FileNumbers &distances,
 }
 
 /// Whether the map may have lost nodes, without marking the place, to DOT_GRAPH_MAX_NODES or
-/// MAX_DOT_GRAPH_DEPTH.
+/// MAX_DOT_GRAPH_DEPTH. A map that omits unlinked nodes does not show how many nodes it had.
 bool MapIndex::mayBeTruncated() const {
   return current->form < MapForm::MarkedArrows &&
-         (!run.limits || run.limits->maxDepth > 0 || current->nodes.size() >= run.limits->maxNodes);
+         (!run.limits || current->omitsUnlinked || run.limits->maxDepth > 0 ||
+          current->nodes.size() >= run.limits->maxNodes);
+}
+
+bool MapIndex::showsAllNeighbours() const {
+  const DocFileId subject = current->subjectFile();
+  const size_t unlinked = direction == Direction::Includes ? expected.unlinkedCount(subject) : 0;
+  return !current->omitsUnlinked || expected.from(subject, direction).size() + unlinked <
+                                        run.limits.value_or(GraphLimits()).maxNodes;
 }
 
 void MapIndex::measureDistances() {
@@ -92,7 +100,9 @@ void MapIndex::measureDoxygenDepths() {
 bool MapIndex::survivesTruncation(const ExpectedEdge &edge) {
   assert(current && "a map must be loaded");
   const DocFileId near = edge.nearEnd(direction);
-  if (near == current->subjectFile() || !mayBeTruncated())
+  if (near == current->subjectFile())
+    return showsAllNeighbours();
+  if (!mayBeTruncated())
     return true;
   if (edge.isDrawn && !edge.isUndocumented)
     return false;

@@ -55,6 +55,10 @@ public:
   /// Whether the map would show the far end of the edge even if Doxygen truncated the graph.
   bool survivesTruncation(const ExpectedEdge &edge);
 
+  /// Whether the map has all of the subject's direct neighbours. With too many of them, Doxygen
+  /// draws no graph, but old versions drew a truncated one.
+  bool showsAllNeighbours() const;
+
   /// Whether a file that the map seems to lack may be one of its anonymous pages.
   bool mayBeAnonymous(DocFileId file) const { return hasAnonymous && run.files[file].page.empty(); }
 

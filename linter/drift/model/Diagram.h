@@ -35,7 +35,8 @@ struct Flowchart {
 
 /// A flowchart whose nodes have been matched to groups.
 struct ResolvedChart : Flowchart {
-  /// The groups that each node stands for. A subgraph that is no group stands for those inside it.
+  /// The groups that each node stands for. A subgraph that is no group stands for those inside it,
+  /// and an ignored node for none.
   std::vector<SmallVector<GroupId, 2>> groupsOfNode;
   /// One bit for each group of the config, set if the chart has a node for it.
   llvm::BitVector drawnGroups;

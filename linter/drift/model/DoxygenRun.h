@@ -66,6 +66,8 @@ struct DocFile {
   std::string page;
   /// Some map is about this file.
   bool isSubject = false;
+  /// No map names the file, although the Doxyfile or its siblings suggest that one would.
+  bool mayBeNew = false;
   /// Doxygen looks for includes in files with this extension.
   bool isParsed = false;
   /// For an ambiguous page or a symlink, the files that it may stand for.

@@ -45,8 +45,8 @@ struct MapNode {
   std::string label;
   /// The line of the map's file on which the node stands.
   unsigned line = 0;
-  /// Doxygen numbers the nodes of a graph depth first. This is 0 if the format has no numbers.
-  unsigned number = 0;
+  /// Doxygen numbers the nodes of a graph depth first. `NoId` if the format has no numbers.
+  uint32_t number = NoId;
   /// The link goes to the file's source listing, so the file may have no page of its own.
   bool isListing = false;
   /// Doxygen left out some of the node's neighbours to keep the graph small.
@@ -73,6 +73,10 @@ struct IncludeMap {
   std::string otherSubject;
   Direction direction = Direction::Unknown;
   MapForm form = MapForm::Areas;
+  /// `subject` comes from the name of the map's file, so it is only the end of the path.
+  bool isSubjectPartial = false;
+  /// It is an image map from before Doxygen 1.8.17, which lacks the nodes that have no link.
+  bool omitsUnlinked = false;
   /// The first node is the subject.
   std::vector<MapNode> nodes;
   /// Sorted, so the arrows from one node stand together.

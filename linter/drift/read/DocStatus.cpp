@@ -29,18 +29,16 @@ public:
   void run() {
     markFilesInMaps();
     for (const FileId id : graph.fileIds())
-      if (files[id].status == DocStatus::Documented)
+      if (files[id].status >= DocStatus::InXmlOnly)
         documentedPatterns.insert(siblingPattern(id));
-    for (const FileId id : graph.fileIds()) {
-      DocStatus &status = files[id].status;
-      if (status != DocStatus::Documented && graph.file(id).kind != FileKind::Outside)
-        status = std::max(status, builder.settings ? statusByDoxyfile(id) : statusBySiblings(id));
-    }
+    for (const FileId id : graph.fileIds())
+      if (files[id].status != DocStatus::Documented && graph.file(id).kind != FileKind::Outside)
+        classify(id);
     // A file that an ambiguous page may stand for can never be reported as missing from a map.
     for (const DocFile &ambiguous : files)
       for (const DocFileId id : ambiguous.candidates)
         if (files[id].page.empty())
-          files[id].status = DocStatus::MaybeHidden;
+          std::tie(files[id].status, files[id].mayBeNew) = std::pair(DocStatus::MaybeHidden, false);
   }
 
 private:
@@ -58,6 +56,16 @@ private:
           hasOwnPage.set(id);
       }
     }
+  }
+
+  void classify(FileId id) {
+    DocFile &file = files[id];
+    const DocStatus inferred = builder.settings ? statusByDoxyfile(id) : statusBySiblings(id);
+    const bool isNamed = file.status != DocStatus::NotInInput;
+    const bool hasSiblingsInXml =
+        hasXml && !builder.settings && documentedPatterns.contains(siblingPattern(id));
+    file.mayBeNew = !isNamed && (inferred >= DocStatus::LikelyDocumented || hasSiblingsInXml);
+    file.status = std::max(file.status, inferred);
   }
 
   /// The file's folder and extension, such as `/src/*.h`.

@@ -3,7 +3,6 @@
 #include "support/Limits.h"
 #include "support/Paths.h"
 
-#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
 #include <array>
@@ -15,29 +14,6 @@ namespace {
 constexpr std::array<StringRef, 17> KnownExtensions{".c",   ".cc",  ".cxx", ".cpp", ".c++", ".ii",
                                                     ".ixx", ".ipp", ".i++", ".inl", ".h",   ".hh",
                                                     ".hxx", ".hpp", ".h++", ".m",   ".mm"};
-
-Strings resolveAll(const Snapshot &snapshot, ArrayRef<std::string> paths, StringRef start) {
-  Strings resolved;
-  for (std::string path : paths) {
-    std::ranges::replace(path, '\\', '/');
-    resolved.push_back(snapshot.realPath(joinPath(start, path)));
-  }
-  return resolved;
-}
-
-/// The folder in which Doxygen ran, where relative paths start. It is taken to be the root, unless
-/// more of INPUT exists relative to the Doxyfile's own folder.
-std::string workingFolder(const Doxyfile &doxyfile, const Workspace &workspace) {
-  auto existing = [&](StringRef start) {
-    return llvm::count_if(resolveAll(workspace.snapshot(), doxyfile.list("INPUT"), start),
-                          [&](StringRef path) {
-                            return workspace.snapshot().kindOf(path) != EntryKind::Absent &&
-                                   pathBelow(workspace.root(), path);
-                          });
-  };
-  const StringRef beside = folderOf(doxyfile.paths().front());
-  return existing(beside) > existing(workspace.root()) ? beside.str() : workspace.root();
-}
 
 Strings extensionsMappedToC(const Doxyfile &doxyfile) {
   Strings extensions;
@@ -64,13 +40,13 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
 
   DoxygenSettings settings;
   settings.root = workspace.root();
-  const std::string start = workingFolder(*doxyfile, workspace);
-  settings.readInput(*doxyfile, workspace.snapshot(), start);
+  const DoxyfilePaths paths(*doxyfile, workspace);
+  settings.readInput(*doxyfile, paths, workspace.snapshot());
   if (settings.input.empty())
     return errorAt(
         doxyfile->locationOf("INPUT"), "nothing that INPUT names exists",
         "name the Doxyfile that Doxygen ran on, not a template, or leave 'doxyfile' out");
-  settings.readPatterns(*doxyfile);
+  settings.readPatterns(*doxyfile, paths);
 
   settings.pathsRead = doxyfile->paths();
   settings.extractsAll = doxyfile->flag("EXTRACT_ALL", false);
@@ -83,7 +59,7 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
       doxyfile->number("DOT_GRAPH_MAX_NODES", settings.graphLimits.maxNodes);
   settings.graphLimits.maxDepth = doxyfile->number("MAX_DOT_GRAPH_DEPTH", 0);
   if (doxyfile->flag("SEARCH_INCLUDES", true))
-    settings.includePath = resolveAll(workspace.snapshot(), doxyfile->list("INCLUDE_PATH"), start);
+    settings.includePath = paths.resolve(doxyfile->list("INCLUDE_PATH"));
   settings.stripsIncludePaths = !doxyfile->list("STRIP_FROM_INC_PATH").empty();
   for (const StringRef definition : doxyfile->list("PREDEFINED"))
     settings.predefinedMacros.insert(definition.split('=').first);
@@ -91,23 +67,23 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
   return settings;
 }
 
-void DoxygenSettings::readInput(const Doxyfile &doxyfile, const Snapshot &snapshot,
-                                StringRef start) {
+void DoxygenSettings::readInput(const Doxyfile &doxyfile, const DoxyfilePaths &paths,
+                                const Snapshot &snapshot) {
   isInputComplete = !doxyfile.lacksVariable("INPUT");
   isRecursive = doxyfile.flag("RECURSIVE", false);
   if (doxyfile.list("INPUT").empty())
-    input.insert(start);
-  for (const std::string &path : resolveAll(snapshot, doxyfile.list("INPUT"), start)) {
+    input.insert(paths.workingFolder());
+  for (const std::string &path : paths.resolve(doxyfile.list("INPUT"))) {
     if (snapshot.kindOf(path) != EntryKind::Absent)
       input.insert(path);
     else if (extensionOf(path).empty())
       isInputComplete = false;
   }
-  for (const std::string &path : resolveAll(snapshot, doxyfile.list("EXCLUDE"), start))
+  for (const std::string &path : paths.resolve(doxyfile.list("EXCLUDE")))
     excluded.insert(path);
 }
 
-void DoxygenSettings::readPatterns(const Doxyfile &doxyfile) {
+void DoxygenSettings::readPatterns(const Doxyfile &doxyfile, const DoxyfilePaths &paths) {
   ignoresCase = !doxyfile.flag("CASE_SENSE_NAMES", true);
   auto add = [&](std::vector<llvm::GlobPattern> &patterns, StringRef text) {
     const StringRef kept = patternTexts.insert(ignoresCase ? text.lower() : text).first->getKey();
@@ -124,7 +100,7 @@ void DoxygenSettings::readPatterns(const Doxyfile &doxyfile) {
       add(filePatterns, ("*" + extension).str());
   }
   for (const std::string &text : doxyfile.list("EXCLUDE_PATTERNS"))
-    add(excludePatterns, text);
+    add(excludePatterns, paths.relocate(text));
 }
 
 bool DoxygenSettings::matches(ArrayRef<llvm::GlobPattern> patterns, StringRef path) const {
@@ -162,10 +138,6 @@ bool isParsedByDefault(StringRef extension) {
 
 bool isListedAsHeader(StringRef path) {
   return llvm::is_contained<StringRef>({".h", ".hh", ".hxx", ".hpp", ".h++"}, extensionOf(path));
-}
-
-bool isAbsoluteOnAnySystem(StringRef path) {
-  return llvm::sys::path::is_absolute_gnu(path, llvm::sys::path::Style::windows);
 }
 
 } // namespace layerlint

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "drift/model/DoxygenRun.h"
-#include "drift/read/Doxyfile.h"
-#include "workspace/Workspace.h"
+#include "drift/read/DoxyfilePaths.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/GlobPattern.h>
@@ -51,8 +50,8 @@ public:
 private:
   DoxygenSettings() = default;
 
-  void readInput(const Doxyfile &doxyfile, const Snapshot &snapshot, StringRef start);
-  void readPatterns(const Doxyfile &doxyfile);
+  void readInput(const Doxyfile &doxyfile, const DoxyfilePaths &paths, const Snapshot &snapshot);
+  void readPatterns(const Doxyfile &doxyfile, const DoxyfilePaths &paths);
   bool matches(ArrayRef<llvm::GlobPattern> patterns, StringRef path) const;
   bool isExcluded(StringRef path) const;
 
@@ -71,8 +70,5 @@ bool isParsedByDefault(StringRef extension);
 
 /// Whether VERBATIM_HEADERS gives the file a source listing, which depends on its extension.
 bool isListedAsHeader(StringRef path);
-
-/// Whether a path from the docs or the Doxyfile is absolute on Unix or on Windows.
-bool isAbsoluteOnAnySystem(StringRef path);
 
 } // namespace layerlint

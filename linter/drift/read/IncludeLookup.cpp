@@ -33,7 +33,7 @@ public:
                      !isConfusedByStripping(namesakes);
     for (const DocFileId namesake : namesakes) {
       const DocFile &file = files[namesake];
-      if (!hasUnknownFolder(file) && file.path != searched &&
+      if (!hasUnknownFolder(file) && file.path != searched && file.path != beside &&
           !StringRef(file.path).ends_with_insensitive(wanted))
         continue;
       if (file.status != DocStatus::NotInInput)

@@ -65,7 +65,7 @@ Role roleOfGraph(StringRef stem) {
 Role roleOfPage(StringRef stem, Role ofSourceFile) {
   if (isCFamilyFile(decodePageName(stem)))
     return ofSourceFile;
-  const bool isOtherKind = endsWithAny(stem, {"_source", "-members", "-example"}) ||
+  const bool isOtherKind = endsWithAny(stem, {"_source", "-source", "-members", "-example"}) ||
                            (!stem.contains("_8") &&
                             startsWithAny(stem, {"class", "struct", "union", "namespace", "dir_"}));
   return isOtherKind ? Role::Unrelated : Role::Unknown;
@@ -90,6 +90,8 @@ struct MapFile {
   bool standsAlone = false;
   /// The same graph is also saved in a format that tells more, which is compared instead.
   bool isRedundant = false;
+  /// It is a `.map` file with no `<map>` element, and is either blank or not.
+  bool isBare = false, isBlank = false;
   std::vector<IncludeMap> maps;
 };
 
@@ -240,13 +242,15 @@ private:
     if (Error error = snapshot.readInto(file.path, limits::MapBytes, bytes))
       return error;
     normalizeSource(bytes);
-    Expected<std::vector<IncludeMap>> maps = readMaps({file.path, bytes, file.standsAlone});
+    const MapText source{file.path, bytes, file.standsAlone};
+    Expected<std::vector<IncludeMap>> maps = readMaps(source);
     if (!maps)
       return maps.takeError();
-    if (maps->empty() && isDamagedMap(file, bytes))
+    file.isBare = isBareImageMap(source);
+    file.isBlank = StringRef(bytes).trim().empty();
+    if (maps->empty() && !file.isBare && isDamagedMap(file, bytes))
       return errorAt({file.path},
-                     StringRef(bytes).trim().empty() ? "the map is empty"
-                                                     : "the map is cut off or damaged",
+                     file.isBlank ? "the map is empty" : "the map is cut off or damaged",
                      "generate the file again with Doxygen");
     if (!file.isRedundant)
       file.maps = std::move(*maps);
@@ -288,8 +292,33 @@ void readBestFormats(std::vector<MapFile> &files, MapFileReader &reader) {
   for (MapFile &file : files)
     if (!graphFormatOf(file.path))
       std::erase_if(file.maps, [&](const IncludeMap &map) {
-        return map.form == MapForm::Areas && hasArrows.contains(graphKey(map.path, map.stem));
+        return !map.hasArrows() && hasArrows.contains(graphKey(map.path, map.stem));
       });
+}
+
+/// Before Doxygen 1.8.17, the map of a file that includes only system headers has no areas, and in
+/// 1.5 its file is blank. From a later version, such a map is damaged. The other files tell which.
+void checkEmptyMaps(ArrayRef<MapFile> files, ErrorList &errors) {
+  bool hasBareMap = false, hasOldMap = false, hasOtherGraph = false, hasList = false;
+  for (const MapFile &file : files) {
+    hasBareMap = hasBareMap || (file.isBare && !file.isBlank);
+    for (const IncludeMap &map : file.maps) {
+      hasOldMap = hasOldMap || (map.omitsUnlinked && map.nodes.size() > 1);
+      hasOtherGraph = hasOtherGraph || (!map.omitsUnlinked && !map.isList());
+      hasList = hasList || map.isList();
+    }
+  }
+  const bool areDocsOld = hasOldMap || (hasList && !hasOtherGraph);
+  constexpr StringRef Help =
+      "generate the file again; if a Doxygen before 1.8.17 made it, name its "
+      "whole folder in 'maps'";
+  for (const MapFile &file : files) {
+    if (file.isBare && file.isBlank && !hasBareMap)
+      errors.add({file.path}, "the map is empty", Help);
+    for (const IncludeMap &map : file.maps)
+      if (!file.isBlank && !areDocsOld && map.omitsUnlinked && map.nodes.size() == 1)
+        errors.add({file.path, map.nodes.front().line}, "the map is empty", Help);
+  }
 }
 
 /// Turning off SHOW_INCLUDE_FILES or ENABLE_PREPROCESSING empties the include list of every file.
@@ -303,13 +332,14 @@ void dropListsIfAllEmpty(std::vector<IncludeMap> &maps) {
 
 } // namespace
 
-Expected<MapFiles> readMapFiles(const Workspace &workspace, const NamedPath &pattern,
+Expected<MapFiles> readMapFiles(const Workspace &workspace, const LocatedText &pattern,
                                 unsigned jobs) {
   MapFileFinder finder(workspace);
-  if (Error error = finder.find(pattern.text, pattern.namedAt))
+  if (Error error = finder.find(pattern.text, pattern.location))
     return error;
   MapFileReader reader(workspace.snapshot(), std::max(jobs, 1U));
   readBestFormats(finder.files, reader);
+  checkEmptyMaps(finder.files, reader.errors);
   if (!reader.errors.empty())
     return reader.errors.take();
 
@@ -326,7 +356,7 @@ Expected<MapFiles> readMapFiles(const Workspace &workspace, const NamedPath &pat
     return errorAt(
         {result.pathsRead.front()}, "the file holds no include map",
         "name an include graph that Doxygen made: a .map, .svg, .dot, .xml or .html file");
-  return errorAt(pattern.namedAt, "there is no include map in " + inQuotes(pattern.text),
+  return errorAt(pattern.location, "there is no include map in " + inQuotes(pattern.text),
                  "run Doxygen with EXTRACT_ALL = YES, and HAVE_DOT or GENERATE_XML = YES");
 }
 

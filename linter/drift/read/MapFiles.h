@@ -1,8 +1,9 @@
 // Finds and reads the files that one entry of a rule's `maps` names.
 #pragma once
 
+#include "config/YamlReader.h"
 #include "drift/model/IncludeMap.h"
-#include "drift/read/NamedPath.h"
+#include "workspace/Workspace.h"
 
 namespace layerlint {
 
@@ -15,7 +16,7 @@ struct MapFiles {
 
 /// Reads a folder, a file or a glob. A graph that was saved in several formats is read in the one
 /// that tells most. Fails if there is no include map, or if one is cut off, empty or too large.
-Expected<MapFiles> readMapFiles(const Workspace &workspace, const NamedPath &pattern,
+Expected<MapFiles> readMapFiles(const Workspace &workspace, const LocatedText &pattern,
                                 unsigned jobs);
 
 } // namespace layerlint

@@ -15,12 +15,12 @@ namespace {
 using MapList = std::vector<IncludeMap>;
 
 /// A file that several patterns name counts once.
-Expected<MapFiles> readAllMaps(const Workspace &workspace, ArrayRef<NamedPath> patterns,
+Expected<MapFiles> readAllMaps(const Workspace &workspace, ArrayRef<LocatedText> patterns,
                                unsigned jobs) {
   MapFiles all;
   ErrorList errors;
   llvm::StringSet<> seen;
-  for (const NamedPath &pattern : patterns) {
+  for (const LocatedText &pattern : patterns) {
     Expected<MapFiles> files = readMapFiles(workspace, pattern, jobs);
     if (!files) {
       errors.add(files.takeError());
@@ -39,7 +39,7 @@ Expected<MapFiles> readAllMaps(const Workspace &workspace, ArrayRef<NamedPath> p
 }
 
 Expected<std::optional<DoxygenSettings>> readSettings(const Workspace &workspace,
-                                                      const std::optional<NamedPath> &doxyfile) {
+                                                      const std::optional<LocatedText> &doxyfile) {
   if (!doxyfile)
     return std::nullopt;
   Expected<std::string> path = resolveFile(workspace, *doxyfile, "Doxyfile");
@@ -82,8 +82,8 @@ bool concernsProject(const Workspace &workspace, const DoxygenRun &run, size_t m
 } // namespace
 
 Expected<DoxygenDocs> readDoxygenDocs(const Workspace &workspace, const IncludeGraph &graph,
-                                      ArrayRef<NamedPath> maps,
-                                      const std::optional<NamedPath> &doxyfile, unsigned jobs) {
+                                      ArrayRef<LocatedText> maps,
+                                      const std::optional<LocatedText> &doxyfile, unsigned jobs) {
   std::optional<DoxygenSettings> settings;
   if (Error error = readSettings(workspace, doxyfile).moveInto(settings))
     return error;

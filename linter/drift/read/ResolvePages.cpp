@@ -1,6 +1,7 @@
 // Finds the project file behind each page that the maps link to, such as `io_2Config_8hpp`.
 #include "drift/read/RunBuilder.h"
 
+#include "drift/read/Prefer.h"
 #include "drift/read/formats/PageName.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
@@ -33,12 +34,6 @@ bool isPageOf(StringRef page, StringRef path) {
   const std::string tail = StringRef(decodePageName(page)).lower();
   // What is known of a deleted file's path can be shorter than the name of its page.
   return endsWithPath(path.lower(), tail) || endsWithPath(tail, path.lower());
-}
-
-/// A node's label without its leading `./` and `../`, which leaves the end of the file's path.
-StringRef labelTail(const MapNode &node) {
-  const StringRef label = node.label;
-  return label.contains("./") ? label.rsplit("./").second : label;
 }
 
 /// Matches the pages that the maps of one run link to with files, and fills `ResolvedMap::files`.
@@ -139,7 +134,7 @@ private:
   }
 
   DocFileId resolve(StringRef name, const LinkedPage &page) {
-    const StringRef label = labelTail(*page.node);
+    const StringRef label = withoutDotFolders(page.node->label);
     const std::string tail = shortNameNumber(name) ? label.str() : decodePageName(name);
     SmallVector<DocFileId> candidates = candidatesFor(name, tail);
     const bool fitsSomeFile = !candidates.empty();
@@ -181,24 +176,21 @@ private:
   /// Adds the file of a page that fits no file of the graph. It may still be on the disk, since the
   /// graph has a file such as `table.inc` only if something includes it.
   DocFileId addFileNotInGraph(const std::string &tail, bool mayExist) {
-    if (graphFolders.empty())
-      collectGraphNames();
     if (!mayExist && !isCFamilyFile(tail))
-      for (const StringRef folder : graphFolders)
+      for (const StringRef folder : graphFolders())
         if (const std::string path = joinPath(folder, tail);
             builder.workspace.snapshot().kindOf(path) == EntryKind::File)
           return builder.add({builder.nameOfPath(path), path, FileState::Unscanned});
-    mayExist = mayExist || outsideBaseNames.contains(baseName(tail).lower());
     return builder.add({tail, tail, mayExist ? FileState::Unscanned : FileState::Deleted});
   }
 
-  void collectGraphNames() {
-    for (const File &file : builder.graph.files()) {
-      if (file.kind == FileKind::Outside)
-        outsideBaseNames.insert(baseName(StringRef(file.name).trim("<>")).lower());
-      else
-        graphFolders.insert(folderOf(file.path));
-    }
+  /// The folders that hold a file of the graph.
+  const std::set<StringRef> &graphFolders() {
+    if (folders.empty())
+      for (const File &file : builder.graph.files())
+        if (file.kind != FileKind::Outside)
+          folders.insert(folderOf(file.path));
+    return folders;
   }
 
   RunBuilder &builder;
@@ -208,10 +200,7 @@ private:
   /// The numbers of the linked pages that have short names, such as 5 for `a00005`.
   std::set<unsigned> shortPages;
   std::map<unsigned, DocFileId> subjectOfShortGraph;
-  /// The folders that hold a file of the graph.
-  std::set<StringRef> graphFolders;
-  /// The base names, in lower case, of included headers that are outside the project or not found.
-  llvm::StringSet<> outsideBaseNames;
+  std::set<StringRef> folders;
 };
 
 } // namespace

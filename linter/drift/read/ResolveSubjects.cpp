@@ -6,11 +6,10 @@
 // project, and the winning mappings decide the rest.
 #include "drift/read/RunBuilder.h"
 
+#include "drift/read/Prefer.h"
 #include "drift/read/formats/PageName.h"
 #include "support/Paths.h"
 #include "support/Words.h"
-
-#include <llvm/ADT/StringExtras.h>
 
 #include <map>
 
@@ -32,12 +31,35 @@ struct SubjectCandidate {
   PrefixMapping mapping;
 };
 
+/// Where a subject's path comes from. Paths from different sources can start at different folders.
+enum class SubjectSource : uint8_t {
+  GraphOrPage,
+  /// Old versions of Doxygen do not apply STRIP_FROM_PATH to the XML.
+  Xml,
+  /// The path is only the end that the name of the map's file has, so it has no vote.
+  FileName,
+};
+
+/// An old image map does not say what its subject's path is, but the subject's page does.
+void completePartialSubjects(std::vector<IncludeMap> &maps) {
+  llvm::StringMap<StringRef> subjectOfPage;
+  for (const IncludeMap &map : maps)
+    if (!map.isSubjectPartial && map.form != MapForm::XmlList && !map.nodes.front().page.empty())
+      subjectOfPage.try_emplace(map.nodes.front().page, map.subject);
+  for (IncludeMap &map : maps) {
+    const StringRef subject = subjectOfPage.lookup(map.nodes.front().page);
+    if (map.isSubjectPartial && !subject.empty())
+      std::tie(map.subject, map.isSubjectPartial) = std::pair(subject.str(), false);
+  }
+}
+
 /// One distinct subject of the maps. A file's two graphs and its page share it.
 struct Subject {
   /// The path as the maps give it.
   std::string path;
   /// The end of the path according to the name of its page, if that name has a folder in it.
   std::string pageTail;
+  SubjectSource source;
   std::vector<SubjectCandidate> candidates;
   /// Unset until it is resolved; `NoId` if several candidates remain.
   std::optional<DocFileId> file;
@@ -54,7 +76,8 @@ public:
     subjectOfMap.reserve(maps.size());
     for (const IncludeMap &map : maps)
       subjectOfMap.push_back(&subjectOf(map));
-    chooseRootPrefix();
+    chooseRootPrefix(SubjectSource::GraphOrPage);
+    chooseRootPrefix(SubjectSource::Xml);
     countVotes();
     for (auto [map, subject] : llvm::zip_equal(maps, subjectOfMap)) {
       if (!subject->file)
@@ -75,13 +98,18 @@ private:
     // A map that a user saved under another map's name is still about the file in its id.
     if (!StringRef(tail).contains('/') || !baseName(tail).equals_insensitive(baseName(map.subject)))
       tail.clear();
-    const auto [entry, isNew] = subjects.try_emplace({map.subject, tail});
+    SubjectSource source =
+        map.path.ends_with(".xml") ? SubjectSource::Xml : SubjectSource::GraphOrPage;
+    if (map.isSubjectPartial)
+      source = SubjectSource::FileName;
+    const auto [entry, isNew] = subjects.try_emplace({map.subject, tail, source});
     Subject &subject = entry->second;
     if (isNew) {
-      subject = {map.subject, tail, candidatesFor(map.subject, tail)};
+      subject = {map.subject, tail, source, candidatesFor(map.subject, tail)};
       if (subject.candidates.empty() && !map.otherSubject.empty())
         subject.candidates = candidatesFor(map.otherSubject, tail);
-      pathsHaveFolders = pathsHaveFolders || StringRef(map.subject).contains('/');
+      pathsHaveFolders =
+          pathsHaveFolders || (!map.isSubjectPartial && StringRef(map.subject).contains('/'));
     }
     return subject;
   }
@@ -103,11 +131,11 @@ private:
 
   /// Only one folder of the docs' paths can stand for the project's root. This keeps the one that
   /// fits most subjects, or on a tie the shortest, and drops the candidates that need another.
-  void chooseRootPrefix() {
+  void chooseRootPrefix(SubjectSource source) {
     std::map<std::string, size_t> counts;
     for (const auto &[key, subject] : subjects)
       for (const SubjectCandidate &candidate : subject.candidates)
-        if (candidate.mapping.inProject.empty())
+        if (subject.source == source && candidate.mapping.inProject.empty())
           ++counts[candidate.mapping.inDocs];
     const auto best = std::ranges::max_element(counts, {}, [](const auto &entry) {
       return std::pair(entry.second, -int64_t(entry.first.size()));
@@ -115,9 +143,10 @@ private:
     if (best == counts.end())
       return;
     for (auto &[key, subject] : subjects)
-      std::erase_if(subject.candidates, [&](const SubjectCandidate &candidate) {
-        return candidate.mapping.inProject.empty() && candidate.mapping.inDocs != best->first;
-      });
+      if (subject.source == source)
+        std::erase_if(subject.candidates, [&](const SubjectCandidate &candidate) {
+          return candidate.mapping.inProject.empty() && candidate.mapping.inDocs != best->first;
+        });
   }
 
   void countVotes() {
@@ -125,7 +154,7 @@ private:
       std::erase_if(subject.candidates, [&](const SubjectCandidate &candidate) {
         return !candidate.mapping.inProject.empty() && builder.isRuledOut(candidate.file);
       });
-      if (subject.candidates.size() == 1)
+      if (subject.candidates.size() == 1 && subject.source != SubjectSource::FileName)
         ++votes[subject.candidates.front().mapping];
     }
     for (auto &[key, subject] : subjects) {
@@ -153,8 +182,8 @@ private:
   /// Whether the candidate only happens to end like the subject. If the docs' other paths start at
   /// the root, then a missing `src/a.h` was deleted, and is not the project's `lib/src/a.h`.
   bool isCoincidence(const Subject &subject, const SubjectCandidate &candidate) const {
-    if (candidate.mapping.inProject.empty() || !pathsHaveFolders ||
-        votesFor(candidate.mapping) > 1 || votesFor({}) < 2)
+    if (subject.source == SubjectSource::FileName || candidate.mapping.inProject.empty() ||
+        !pathsHaveFolders || votesFor(candidate.mapping) > 1 || votesFor({}) < 2)
       return false;
     if (builder.settings)
       return !builder.settings->stripsPaths;
@@ -166,8 +195,11 @@ private:
     std::vector<SubjectCandidate> &candidates = subject.candidates;
     if (candidates.empty())
       return addFileNotInGraph(subject);
-    prefer(candidates, [&](const SubjectCandidate &each) { return votesFor(each.mapping) > 0; });
-    prefer(candidates, [](const SubjectCandidate &each) { return each.mapping.inProject.empty(); });
+    if (subject.source != SubjectSource::FileName) {
+      prefer(candidates, [&](const SubjectCandidate &each) { return votesFor(each.mapping) > 0; });
+      prefer(candidates,
+             [](const SubjectCandidate &each) { return each.mapping.inProject.empty(); });
+    }
     if (candidates.size() == 1)
       return candidates.front().file;
 
@@ -208,13 +240,14 @@ private:
       // Doxygen documents a symlink as a file of its own, where the graph has only its target.
       if (const std::string real = workspace.snapshot().realPath(file.path); isInGraph(real))
         file.candidates = {builder.atPath(real)};
-    } else if (!paths.empty() && !pathsHaveFolders && mappings.size() > 1) {
+    } else if (subject.source == SubjectSource::FileName ||
+               (!paths.empty() && !pathsHaveFolders && mappings.size() > 1)) {
       file.name = file.path = subject.pageTail.empty() ? subject.path : subject.pageTail;
       file.state = FileState::Deleted;
     } else if (!paths.empty()) {
       file.path = paths.front();
       file.name = builder.nameOfPath(file.path);
-      file.state = mayBeGenerated(file.path) ? FileState::Unscanned : FileState::Deleted;
+      file.state = FileState::Deleted;
     }
     const DocFileId known = builder.atPath(file.path);
     return known != NoId && !isInGraph(file.path) ? known : builder.add(std::move(file));
@@ -224,19 +257,11 @@ private:
     return builder.atPath(path) < builder.graph.files().size();
   }
 
-  /// Whether a missing file lies in a build folder, or in a missing folder that is named like one.
-  bool mayBeGenerated(StringRef path) const {
-    const std::string top = StringRef(builder.nameOfPath(path)).split('/').first.lower();
-    const bool isNamedLikeBuild = llvm::getToken(top, "-_.").first == "build";
-    return !workspace.buildFolderOf(folderOf(path)).empty() ||
-           (isNamedLikeBuild && !isFolder(folderOf(path)));
-  }
-
   RunBuilder &builder;
   const Workspace &workspace;
   std::vector<DocFile> &files;
-  /// Keyed by `Subject::path` and `Subject::pageTail`.
-  std::map<std::pair<std::string, std::string>, Subject> subjects;
+  /// Keyed by path, page tail and source.
+  std::map<std::tuple<std::string, std::string, SubjectSource>, Subject> subjects;
   /// False if every subject is a base name, as under FULL_PATH_NAMES = NO.
   bool pathsHaveFolders = false;
   /// For each mapping, how many subjects have exactly one candidate, which needs that mapping.
@@ -248,6 +273,7 @@ private:
 } // namespace
 
 void resolveSubjects(RunBuilder &builder, std::vector<IncludeMap> maps) {
+  completePartialSubjects(maps);
   SubjectResolver(builder).run(std::move(maps));
 }
 

@@ -70,6 +70,7 @@ DoxygenRun buildRun(const Workspace &workspace, const IncludeGraph &graph,
   RunBuilder builder(workspace, graph, settings);
   resolveSubjects(builder, std::move(maps));
   resolvePages(builder);
+  keepFilesThatMayReturn(builder);
   assignDocStatus(builder);
   for (const FileId id : graph.fileIds()) {
     const DocFile &file = builder.run.files[id];

@@ -4,10 +4,7 @@
 #include "drift/model/DoxygenRun.h"
 #include "drift/read/DoxygenSettings.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
-
-#include <functional>
 
 namespace layerlint {
 
@@ -49,18 +46,13 @@ DoxygenRun buildRun(const Workspace &workspace, const IncludeGraph &graph,
 void resolveSubjects(RunBuilder &builder, std::vector<IncludeMap> maps);
 /// Finds the file that each of the maps' other nodes links to.
 void resolvePages(RunBuilder &builder);
-/// Sets `DocFile::status`.
+/// Changes a deleted file to unscanned if the build or a submodule may bring it back.
+void keepFilesThatMayReturn(RunBuilder &builder);
+/// Sets `DocFile::status` and `DocFile::mayBeNew`.
 void assignDocStatus(RunBuilder &builder);
 /// Sets `DocFile::lookups` for one file that Doxygen may have read.
 void lookUpIncludes(RunBuilder &builder, FileId id);
 /// Records the lines of one file that Doxygen's preprocessor reads differently from a compiler.
 void findDoxygenQuirks(RunBuilder &builder, FileId id);
-
-/// Keeps only the candidates for which `isBetter` holds, unless it holds for none.
-template <typename Candidates, typename Test>
-void prefer(Candidates &candidates, Test isBetter) {
-  if (llvm::any_of(candidates, isBetter))
-    llvm::erase_if(candidates, std::not_fn(isBetter));
-}
 
 } // namespace layerlint

@@ -75,7 +75,7 @@ public:
   DotReader(const MapText &source, size_t start)
       : source(source), lexer(source.text.substr(start)) {}
 
-  /// Reads `digraph "id"`.
+  /// Reads `digraph "id"`, or `digraph G`.
   std::string readId() {
     lexer.take();
     return unquote(lexer.peek());
@@ -91,7 +91,7 @@ public:
         ++depth;
       else if (token == "}" && depth-- <= 1)
         return offset + 1;
-      else if (token.starts_with("Node") && nodeNumber(token) != 0)
+      else if (token.starts_with("Node") && nodeNumber(token) != NoId)
         readStatement(nodeNumber(token), lines.at(offset), map);
     }
     return std::nullopt;
@@ -134,19 +134,25 @@ private:
 Expected<bool> readDotGraphs(const MapText &source, std::vector<IncludeMap> &maps) {
   const size_t before = maps.size();
   LineCounter lines(source.text);
-  for (size_t at = 0; (at = source.text.find("digraph \"", at)) != StringRef::npos;) {
+  for (size_t at = 0; (at = source.text.find("digraph ", at)) != StringRef::npos;) {
     const size_t start = at++;
     DotReader reader(source, start);
-    std::optional<IncludeMap> map = startMap(source, reader.readId(), MapForm::MarkedArrows);
+    const std::string id = reader.readId();
+    if (id != UnnamedGraph && !startMap(source, id, MapForm::MarkedArrows))
+      continue;
+    IncludeMap graph;
+    const std::optional<size_t> end = reader.readBody(graph, lines);
+    at = end.value_or(source.text.size());
+    const Direction direction = graph.direction;
+    std::optional<IncludeMap> map = mapOfGraph(source, id, std::move(graph));
     if (!map)
       continue;
-    const std::optional<size_t> end = reader.readBody(*map, lines);
     if (!end)
       return damaged(source, source.text.size(), "the map is cut off: it has no closing brace");
+    map->direction = direction;
     if (Error error = finishMap(*map, source, start))
       return error;
     maps.push_back(std::move(*map));
-    at = *end;
   }
   return maps.size() > before;
 }

@@ -66,6 +66,17 @@ std::optional<IncludeMap> startMap(const MapText &source, StringRef id, MapForm 
                     .form = form};
 }
 
+std::optional<IncludeMap> mapOfGraph(const MapText &source, StringRef id, IncludeMap graph) {
+  if (id == UnnamedGraph && !graph.nodes.empty())
+    id = graph.nodes.front().label;
+  std::optional<IncludeMap> map = startMap(source, id, MapForm::MarkedArrows);
+  if (map) {
+    map->nodes = std::move(graph.nodes);
+    map->arrows = std::move(graph.arrows);
+  }
+  return map;
+}
+
 Error damaged(const MapText &source, size_t offset, const Twine &cause) {
   return errorAt({source.path.str(), lineAt(source.text.rtrim(), offset)}, cause,
                  "generate the file again with Doxygen");
@@ -87,11 +98,11 @@ std::string blankBefore(const MapText &source, size_t offset) {
   return start;
 }
 
-unsigned nodeNumber(StringRef name) {
+uint32_t nodeNumber(StringRef name) {
   constexpr unsigned Most = 1U << 30;
   unsigned number = 0;
   if (!name.consume_front_insensitive("node") || name.getAsInteger(10, number) || number > Most)
-    return 0;
+    return NoId;
   return number;
 }
 
@@ -100,11 +111,12 @@ Error finishMap(IncludeMap &map, const MapText &source, size_t offset) {
     return damaged(source, offset, "the map is empty");
   llvm::DenseMap<unsigned, uint32_t> indices;
   for (const auto &[index, node] : llvm::enumerate(map.nodes))
-    indices.try_emplace(node.number, uint32_t(index));
+    if (node.number != NoId)
+      indices.try_emplace(node.number, uint32_t(index));
   for (Arrow &arrow : map.arrows) {
     for (uint32_t *end : {&arrow.from, &arrow.to}) {
-      const auto found = indices.find(*end);
-      if (*end == 0 || found == indices.end())
+      const auto found = *end == NoId ? indices.end() : indices.find(*end);
+      if (found == indices.end())
         return damaged(source, offset, "the map is damaged: an arrow ends at no node");
       *end = found->second;
     }

@@ -19,6 +19,10 @@ struct MapText {
 /// Fails if a map is cut off, empty or damaged.
 Expected<std::vector<IncludeMap>> readMaps(const MapText &source);
 
+/// Whether the text is a `.map` file of Doxygen 1.5, which has no `<map>` element. A blank file
+/// counts, since that is what such a map of no linked nodes looks like.
+bool isBareImageMap(const MapText &source);
+
 /// Whether the start of a file looks like that of a map.
 bool startsLikeMap(StringRef text);
 

@@ -8,19 +8,57 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <array>
+
 namespace layerlint {
 namespace {
 
-bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); }
+/// Whether an id that has reached `text` goes on with its first character. Some characters can be
+/// in an id, but not where they start a link, a class name or a comment.
+bool continuesId(StringRef text) {
+  const char c = text.front();
+  const StringRef next = text.substr(1, 1);
+  if (c == '-')
+    return !next.empty() && !StringRef(">-.").contains(next);
+  if (c == '.')
+    return next != "-";
+  if (c == '=' || c == '%')
+    return next != text.take_front(1);
+  if (c == ':')
+    return !text.starts_with(":::");
+  return llvm::isAlnum(c) || !llvm::isASCII(c) || StringRef("_+/\\!#$'*?,`").contains(c);
+}
 
-/// An id can hold `-`, `.` and `/`, but not where they start a link.
 StringRef leadingId(StringRef text) {
   size_t at = 0;
-  auto continues = [&] { return at > 0 && at + 1 < text.size() && isWordCharacter(text[at + 1]); };
-  while (at < text.size() && (isWordCharacter(text[at]) || text[at] == '+' ||
-                              (StringRef("-./").contains(text[at]) && continues())))
+  while (at < text.size() && continuesId(text.substr(at)))
     ++at;
   return text.take_front(at);
+}
+
+/// Text that is pasted from a web page has spaces such as U+00A0, which Mermaid accepts. Each of
+/// their bytes becomes an ASCII space, so that columns stay as they are.
+std::string withAsciiSpaces(StringRef original) {
+  static constexpr std::array<StringRef, 20> Spaces{
+      "\u00A0", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004",
+      "\u2005", "\u2006", "\u2007", "\u2008", "\u2009", "\u200A", "\u200B",
+      "\u2028", "\u2029", "\u202F", "\u205F", "\u3000", "\uFEFF"};
+  std::string text = original.str();
+  for (const StringRef space : Spaces)
+    for (size_t at = 0; (at = text.find(space, at)) != std::string::npos;)
+      text.replace(at, space.size(), space.size(), ' ');
+  return text;
+}
+
+/// The value of `label` in the data of a shape, such as `shape: cyl, label: "db"`.
+std::optional<StringRef> labelInShapeData(StringRef data) {
+  StringRef value = data.split("label").second.ltrim(" \"");
+  if (!value.consume_front(":"))
+    return std::nullopt;
+  value = value.ltrim();
+  const bool isQuoted = value.starts_with("\"") || value.starts_with("'");
+  return isQuoted ? value.drop_front().split(value.front()).first.trim('`')
+                  : value.take_front(value.find_first_of(",\n}")).trim();
 }
 
 bool startsStroke(StringRef text) {
@@ -43,6 +81,20 @@ std::optional<Stroke> takeStroke(StringRef &text) {
   return stroke.size() > 2 || isDotted ? std::optional(Stroke::Plain) : std::nullopt;
 }
 
+/// Whether the first word of a diagram names a kind, such as `classDiagram` or `block-beta`.
+bool isDiagramKeyword(StringRef word) {
+  return word.contains("Diagram") || word.ends_with("-beta") || word.starts_with("C4") ||
+         llvm::is_contained<StringRef>({"architecture", "block", "gantt", "gitGraph", "journey",
+                                        "kanban", "mindmap", "pie", "quadrantChart", "timeline"},
+                                       word);
+}
+
+/// The spaces at the start of the first line that is not blank.
+std::string indentOf(StringRef text) {
+  const StringRef blank = text.drop_back(text.ltrim().size());
+  return blank.substr(blank.rfind('\n') + 1).str();
+}
+
 /// A recursive descent parser for the flowcharts of one file.
 class ChartParser {
 public:
@@ -56,13 +108,17 @@ public:
     open.clear();
     rest = block.ltrim();
     if (rest.starts_with("---")) // Front matter.
-      rest = rest.substr(rest.find("\n---")).substr(4);
+      rest = rest.substr(rest.find("\n" + indentOf(block) + "---")).ltrim().substr(3);
     skipSeparators();
-    if (!acceptKeyword("flowchart") && !acceptKeyword("graph") && !acceptKeyword("flowchart-elk"))
+    if (!acceptKeyword("flowchart") && !acceptKeyword("graph") && !acceptKeyword("flowchart-elk")) {
+      if (!firstOtherKind && isDiagramKeyword(leadingId(rest)))
+        firstOtherKind = {leadingId(rest), lineOf(rest)};
       return std::nullopt;
+    }
     rest = rest.ltrim(" \t");
-    for (const StringRef direction : {"TB", "TD", "BT", "RL", "LR"})
+    for (const StringRef direction : {"TB", "TD", "BT", "BR", "RL", "LR", "v"})
       acceptKeyword(direction);
+    rest = rest.ltrim("<>^");
 
     for (skipSeparators(); !rest.empty() && errors.size() < MostErrors; skipSeparators()) {
       const StringRef start = rest;
@@ -71,12 +127,20 @@ public:
         reportUnreadable(start, startLine);
     }
     if (!open.empty())
-      errors.add({path.str(), chart.nodes[open.back()].line}, "this subgraph has no 'end'");
+      errors.add({path.str(), chart.nodes[open.back().node].line}, "this subgraph has no 'end'");
     return std::move(chart);
   }
 
+  /// The keyword and line of the first diagram that was not a flowchart.
+  std::optional<std::pair<StringRef, unsigned>> firstOtherKind;
+
 private:
   static constexpr size_t MostErrors = 20;
+
+  struct OpenSubgraph {
+    uint32_t node;
+    std::vector<uint32_t> mentioned;
+  };
 
   /// Must be called with ascending positions, since it counts each line end only once.
   unsigned lineOf(StringRef position) {
@@ -107,14 +171,19 @@ private:
 
   void skipLine() { rest = rest.substr(rest.find('\n')); }
 
-  /// Skips to just after `closing`, which does not count between quotes.
+  /// Skips to just after `closing`, which does not count between quotes. A label can span lines,
+  /// but then a bracket shows that it was never closed, and nothing is skipped.
   bool skipPast(StringRef closing) {
-    for (bool inQuotes = false; !rest.empty(); rest = rest.drop_front()) {
-      if (!inQuotes && rest.consume_front(closing))
+    bool inQuotes = false, isOnLaterLine = false;
+    for (StringRef text = rest; !text.empty(); text = text.drop_front()) {
+      if (!inQuotes && text.consume_front(closing)) {
+        rest = text;
         return true;
-      if (!inQuotes && rest.front() == '\n' && closing != "}")
+      }
+      if (!inQuotes && isOnLaterLine && closing != "}" && StringRef("[({").contains(text.front()))
         return false;
-      inQuotes = inQuotes != (rest.front() == '"');
+      isOnLaterLine = isOnLaterLine || text.front() == '\n';
+      inQuotes = inQuotes != (text.front() == '"');
     }
     return false;
   }
@@ -146,14 +215,24 @@ private:
     return true;
   }
 
+  /// These are followed by a colon or a brace, with or without a space before it.
+  bool acceptAccessibilityKeyword() {
+    StringRef after = rest;
+    if ((!after.consume_front("accDescr") && !after.consume_front("accTitle")) ||
+        after.ltrim(" \t").find_first_of(":{") != 0)
+      return false;
+    rest = after;
+    return true;
+  }
+
   bool parseStatement() {
     if (acceptKeyword("subgraph"))
       return parseSubgraph();
     if (!open.empty() && acceptKeyword("end")) {
-      open.pop_back();
+      closeSubgraph();
       return true;
     }
-    if (acceptKeyword("accDescr") || acceptKeyword("accTitle")) {
+    if (acceptAccessibilityKeyword()) {
       if (rest.ltrim().starts_with("{"))
         return skipPast("}");
       skipLine();
@@ -177,14 +256,17 @@ private:
     }
   }
 
-  /// `subgraph id`, `subgraph id [Title]` or `subgraph Any title`.
+  /// `subgraph id`, `subgraph id [Title]`, `subgraph Any title` or `subgraph "Any [title]"`.
   bool parseSubgraph() {
     rest = rest.ltrim(" \t");
-    const StringRef id = rest.take_until([](char c) { return c == '\n' || c == ';' || c == '['; });
-    const uint32_t node = nodeNamed(id.trim(" \t\""));
+    const size_t afterQuotes = rest.starts_with("\"") ? rest.find('"', 1) : 0;
+    if (afterQuotes == StringRef::npos)
+      return false;
+    const StringRef id = rest.take_front(rest.find_first_of("\n;[", afterQuotes));
+    const uint32_t node = nodeNamed(id.trim(" \t\"`"));
     rest = rest.substr(id.size());
     chart.nodes[node].isSubgraph = true;
-    open.push_back(node);
+    open.push_back({node});
     return parseShape(node) && open.size() <= limits::Nesting;
   }
 
@@ -192,16 +274,23 @@ private:
     const auto [entry, isNew] = ids.try_emplace(id, uint32_t(chart.nodes.size()));
     if (isNew)
       chart.nodes.push_back({.id = id.str(), .line = lineOf(rest)});
-    ChartNode &node = chart.nodes[entry->second];
-    if (node.parent == NoId && !open.empty() && (isNew || !node.isSubgraph))
-      node.parent = open.back();
+    if (!open.empty())
+      open.back().mentioned.push_back(entry->second);
     return entry->second;
   }
 
-  /// Any of `[..]`, `(..)`, `{..}`, `>..]`, their doubled and mixed forms, and `@{..}`.
+  /// As in Mermaid, a node belongs to the first subgraph to end that mentions it. So an inner
+  /// subgraph wins over the one around it.
+  void closeSubgraph() {
+    for (const uint32_t node : open.back().mentioned)
+      if (chart.nodes[node].parent == NoId &&
+          llvm::none_of(open, [&](const OpenSubgraph &each) { return each.node == node; }))
+        chart.nodes[node].parent = open.back().node;
+    open.pop_back();
+  }
+
+  /// Any of `[..]`, `(..)`, `{..}`, `>..]`, and their doubled and mixed forms.
   bool parseShape(uint32_t node) {
-    if (rest.consume_front("@{"))
-      return skipPast("}");
     const StringRef start = rest.ltrim(" \t");
     const size_t kind = start.empty() ? StringRef::npos : StringRef("[({>").find(start.front());
     if (kind == StringRef::npos)
@@ -211,7 +300,20 @@ private:
     if (!skipPast(StringRef(&closing, 1)))
       return false;
     rest = rest.ltrim(closing);
-    chart.nodes[node].label = start.drop_back(rest.size()).trim("[](){}>/\\\"` ");
+    const StringRef label = start.drop_back(rest.size()).drop_front().trim("[](){}/\\-");
+    chart.nodes[node].label = label.trim("\"` \n");
+    return true;
+  }
+
+  /// The form `@{ shape: cyl, label: "db" }`, which may follow an id, a shape or a class.
+  bool parseShapeData(uint32_t node) {
+    const StringRef start = rest;
+    if (!rest.consume_front("@{"))
+      return true;
+    if (!skipPast("}"))
+      return false;
+    if (const std::optional<StringRef> label = labelInShapeData(start.drop_back(rest.size())))
+      chart.nodes[node].label = *label;
     return true;
   }
 
@@ -230,6 +332,8 @@ private:
         return false;
       if (rest.consume_front(":::"))
         rest = rest.substr(leadingId(rest).size());
+      if (!parseShapeData(nodes.back()))
+        return false;
       rest = rest.ltrim(" \t");
     } while (rest.consume_front("&"));
     return true;
@@ -262,9 +366,7 @@ private:
     std::optional<Stroke> kind = takeStroke(rest);
     if (!kind)
       kind = parseLabelledEnd(opening);
-    if (hasTail)
-      return kind == Stroke::Forward ? std::optional(Stroke::Both) : std::nullopt;
-    return kind;
+    return hasTail && kind == Stroke::Forward ? Stroke::Both : kind;
   }
 
   /// A chain may break its line before a link.
@@ -331,7 +433,7 @@ private:
   llvm::StringMap<uint32_t> ids;
   llvm::StringSet<> linkIds;
   /// The subgraphs whose `end` has not been reached, outermost first.
-  std::vector<uint32_t> open;
+  std::vector<OpenSubgraph> open;
 };
 
 /// The content of each `mermaid` fence; the whole text if it has no fence of any kind.
@@ -346,7 +448,7 @@ std::vector<StringRef> diagramBlocks(StringRef path, StringRef text, ErrorList &
     const StringRef language = trimmed.substr(marks.size()).ltrim(" {.");
     if (marks.size() < 3 || !StringRef("`~:").contains(marks.front()))
       continue;
-    const bool isMermaid = leadingId(language).equals_insensitive("mermaid");
+    const bool isMermaid = language.take_while(llvm::isAlpha).equals_insensitive("mermaid");
     if (fence.empty() && !language.contains('`') && (isMermaid || marks.front() != ':')) {
       fence = marks;
       hasFence = true;
@@ -368,14 +470,20 @@ std::vector<StringRef> diagramBlocks(StringRef path, StringRef text, ErrorList &
 
 } // namespace
 
-Expected<std::vector<Flowchart>> readFlowcharts(StringRef path, StringRef text) {
+Expected<std::vector<Flowchart>> readFlowcharts(StringRef path, StringRef original) {
+  const std::string text = withAsciiSpaces(original);
   ErrorList errors;
   ChartParser parser(path, text, errors);
   std::vector<Flowchart> charts;
   for (const StringRef block : diagramBlocks(path, text, errors))
     if (std::optional<Flowchart> chart = parser.parse(block))
       charts.push_back(std::move(*chart));
-  if (charts.empty() && errors.empty())
+  if (charts.empty() && errors.empty() && parser.firstOtherKind)
+    errors.add({path.str(), parser.firstOtherKind->second},
+               "the diagram is a " + inQuotes(printable(parser.firstOtherKind->first)) +
+                   ", but only flowcharts are read",
+               "draw the groups in a diagram that starts with 'flowchart' or 'graph'");
+  else if (charts.empty() && errors.empty())
     errors.add({path.str()}, "the file holds no Mermaid flowchart",
                "start one with 'flowchart TD', in a ```mermaid fence if the file is Markdown");
   if (!errors.empty())

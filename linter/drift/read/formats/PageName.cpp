@@ -35,8 +35,8 @@ size_t decodeEscape(StringRef rest, std::string &name) {
     name += *byte;
     return 3;
   }
-  if (first == '0' && rest.size() > 1 && Digits.contains(rest[1])) {
-    name += TwoDigits[Digits.find(rest[1])];
+  if (first == '0' && rest.size() > 1 && Digits.contains_insensitive(rest[1])) {
+    name += TwoDigits[Digits.find_insensitive(rest[1])];
     return 2;
   }
   name += first >= '1' && first <= '9' ? OneDigit[first - '1'] : llvm::toUpper(first);
@@ -139,9 +139,13 @@ GraphName splitGraphName(StringRef stem) {
   return {};
 }
 
+StringRef withoutDotFolders(StringRef spelling) {
+  return spelling.contains("./") ? spelling.rsplit("./").second : spelling;
+}
+
 void setLink(MapNode &node, StringRef href) {
   StringRef page = stemOf(href.substr(href.rfind('$') + 1));
-  const bool isListing = page.consume_back("_source");
+  const bool isListing = page.consume_back("_source") || page.consume_back("-source");
   if (isLocal(href)) {
     node.page = page;
     node.isListing = isListing;

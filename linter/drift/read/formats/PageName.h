@@ -33,6 +33,9 @@ struct GraphName {
 };
 GraphName splitGraphName(StringRef stem);
 
+/// A header's spelling without its leading `./` and `../`, which leaves the end of its path.
+StringRef withoutDotFolders(StringRef spelling);
+
 /// Sets a node's page from its hyperlink. A link into another project's docs sets only the label.
 void setLink(MapNode &node, StringRef href);
 

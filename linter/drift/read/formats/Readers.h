@@ -14,9 +14,16 @@ Expected<bool> readDotGraphs(const MapText &source, std::vector<IncludeMap> &map
 Expected<bool> readSvgGraph(const MapText &source, std::vector<IncludeMap> &maps);
 Expected<bool> readXmlCompound(const MapText &source, std::vector<IncludeMap> &maps);
 
+/// The id of every graph up to Doxygen 1.8.0. Later versions use the subject's path.
+inline constexpr StringRef UnnamedGraph = "G";
+
 /// Returns a map without nodes, or nothing if both the graph's id and the file's name show that it
 /// is not an include graph.
 std::optional<IncludeMap> startMap(const MapText &source, StringRef id, MapForm form);
+
+/// `startMap` for a DOT or SVG graph whose nodes and arrows have been read into `graph`. The label
+/// of the first node is the subject's path, so it stands in for the id of an unnamed graph.
+std::optional<IncludeMap> mapOfGraph(const MapText &source, StringRef id, IncludeMap graph);
 
 /// The error for a damaged map, on the line that holds the byte at `offset`.
 Error damaged(const MapText &source, size_t offset, const Twine &cause);
@@ -29,8 +36,8 @@ Error parseXml(pugi::xml_document &document, StringRef xml, const MapText &sourc
 /// lets `parseXml` start at an element that has other text before it.
 std::string blankBefore(const MapText &source, size_t offset);
 
-/// Returns 12 for `Node12`, `Node000012` and `node12`, and 0 for a name that is not a node's.
-unsigned nodeNumber(StringRef name);
+/// Returns 12 for `Node12`, `Node000012` and `node12`, and `NoId` for any other name.
+uint32_t nodeNumber(StringRef name);
 
 /// Completes a map after parsing: its arrows, which join node numbers until now, come to join
 /// indices. Fails if the map has no node, or if its arrows do not fit its nodes.

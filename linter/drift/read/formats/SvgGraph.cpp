@@ -20,10 +20,26 @@ MapNode readNode(pugi::xml_node group) {
     if (StringRef(part.name()) == "text")
       node.label += part.child_value();
     const StringRef stroke = part.attribute("stroke").value();
-    node.isTruncated = node.isTruncated || stroke == "red" || stroke == "#ff0000";
+    node.isTruncated = node.isTruncated || stroke == "red" || stroke == "#ff0000" ||
+                       StringRef(part.attribute("style").value()).contains("stroke:red");
   }
   setLink(node, link.attribute("xlink:href").as_string(link.attribute("href").value()));
   return node;
+}
+
+IncludeMap readNodesAndArrows(pugi::xml_node graph, const MapText &source) {
+  IncludeMap map;
+  LineCounter lines(source.text);
+  for (const pugi::xml_node group : graph.children()) {
+    if (hasClass(group, "node")) {
+      map.nodes.push_back(readNode(group));
+      map.nodes.back().line = lines.at(size_t(group.offset_debug()));
+    } else if (hasClass(group, "edge")) {
+      const auto [from, to] = StringRef(group.child_value("title")).split("->");
+      map.arrows.push_back({nodeNumber(from), nodeNumber(to)});
+    }
+  }
+  return map;
 }
 
 } // namespace
@@ -37,9 +53,8 @@ Expected<bool> readSvgGraph(const MapText &source, std::vector<IncludeMap> &maps
   const StringRef title = source.text.split("class=\"graph\"").second.split("<title>").second;
   pugi::xml_document document;
   document.load_string(("<t>" + title.split("</title>").first + "</t>").str().c_str());
-  std::optional<IncludeMap> map =
-      startMap(source, document.first_child().child_value(), MapForm::MarkedArrows);
-  if (!map)
+  const StringRef id = document.first_child().child_value();
+  if (id != UnnamedGraph && !startMap(source, id, MapForm::MarkedArrows))
     return false;
 
   constexpr StringRef Closing = "</svg>";
@@ -52,17 +67,10 @@ Expected<bool> readSvgGraph(const MapText &source, std::vector<IncludeMap> &maps
 
   const pugi::xml_node graph =
       document.find_node([](pugi::xml_node element) { return hasClass(element, "graph"); });
-  map->subject = graph.child_value("title");
-  LineCounter lines(source.text);
-  for (const pugi::xml_node group : graph.children()) {
-    if (hasClass(group, "node")) {
-      map->nodes.push_back(readNode(group));
-      map->nodes.back().line = lines.at(size_t(group.offset_debug()));
-    } else if (hasClass(group, "edge")) {
-      const auto [from, to] = StringRef(group.child_value("title")).split("->");
-      map->arrows.push_back({nodeNumber(from), nodeNumber(to)});
-    }
-  }
+  std::optional<IncludeMap> map =
+      mapOfGraph(source, graph.child_value("title"), readNodesAndArrows(graph, source));
+  if (!map)
+    return true;
   if (Error error = finishMap(*map, source, start))
     return error;
   maps.push_back(std::move(*map));

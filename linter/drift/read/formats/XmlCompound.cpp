@@ -31,8 +31,7 @@ public:
   Error readGraph(const char *tag, Direction direction, std::vector<IncludeMap> &maps) {
     IncludeMap map = emptyMap(direction, MapForm::MarkedArrows);
     const StringRef page = baseName(compound.attribute("id").value());
-    // Some versions of Doxygen count from 0, but `MapNode::number` starts at 1.
-    auto numberOf = [](pugi::xml_attribute id) { return id.as_uint() % (1U << 30) + 1; };
+    auto numberOf = [](pugi::xml_attribute id) { return id.as_uint() % (1U << 30); };
     for (const pugi::xml_node entry : compound.child(tag).children("node")) {
       const pugi::xml_node link = entry.child("link");
       MapNode node =
