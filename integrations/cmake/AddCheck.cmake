@@ -44,12 +44,12 @@ function(_layerlint_finish_check check)
   set_property(TARGET ${check} PROPERTY LAYERLINT_AVOID_BUILD_FILES ${is_in_source})
   _layerlint_visit_folder(${check} "${CMAKE_SOURCE_DIR}")
 
-  # Ninja may still hold an earlier depfile that would now form a cycle. It discards a depfile that
-  # is older than the stamp, and runs the check.
+  # With newer versions of CMake, Ninja keeps the last depfile in its own log, and that may now form
+  # a cycle. Ninja discards the entry if the stamp is newer, and runs the check.
   get_target_property(avoids_build_files ${check} LAYERLINT_AVOID_BUILD_FILES)
   if(avoids_build_files AND CMAKE_GENERATOR MATCHES Ninja)
     get_target_property(folder ${check} BINARY_DIR)
-    file(GLOB_RECURSE depfiles "${folder}/CMakeFiles/${check}.layerlint/read.d")
+    file(GLOB_RECURSE depfiles "${folder}/CMakeFiles/${check}.layerlint/read-*.d")
     foreach(depfile IN LISTS depfiles)
       cmake_path(REPLACE_FILENAME depfile passed)
       file(TOUCH "${depfile}")
@@ -105,6 +105,10 @@ function(layerlint_add_check name)
     list(APPEND check --config "${arg_CONFIG}")
   endif()
 
+  # Each mode has its own depfile, so that one from before a change of mode cannot cause a cycle.
+  set(avoids_build_files "$<BOOL:$<TARGET_PROPERTY:${name},LAYERLINT_AVOID_BUILD_FILES>>")
+  set(depfile "${state}/read-${avoids_build_files}.d")
+
   # For Make, CMake adds each new depfile to those in this file. A deleted header would stay in it,
   # and rerun the check on every build.
   set(old_inputs "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
@@ -116,12 +120,12 @@ function(layerlint_add_check name)
                      COMMAND "${CMAKE_COMMAND}" -E make_directory "${state}"
                      COMMAND "${CMAKE_COMMAND}" -E touch "${state}/started"
                      COMMAND ${check} ${arg_ARGS}
-                             --stamp "${state}/passed" --depfile "${state}/read.d"
+                             --stamp "${state}/passed" --depfile "${depfile}"
                      COMMAND "${CMAKE_COMMAND}" "-DSTATE=${state}" "-DBUILD=${CMAKE_BINARY_DIR}"
-                             "-DAVOID_BUILD_FILES=$<TARGET_PROPERTY:${name},LAYERLINT_AVOID_BUILD_FILES>"
+                             "-DDEPFILE=${depfile}" "-DAVOID_BUILD_FILES=${avoids_build_files}"
                              -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/FinishCheck.cmake"
                      DEPENDS "${program}" ${arg_DEPENDS}
-                     DEPFILE "${state}/read.d"
+                     DEPFILE "${depfile}"
                      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
                      COMMENT "Checking ${name} with layerlint"
                      COMMAND_EXPAND_LISTS VERBATIM)
