@@ -2,6 +2,7 @@
 
 #include "checks/Check.h"
 #include "checks/select/PatternCheck.h"
+#include "findings/Guesses.h"
 #include "findings/Waivers.h"
 #include "support/Words.h"
 
@@ -86,6 +87,7 @@ private:
 
     for (Finding &finding : findings) {
       finding.rule = rule.id;
+      describeGuesses(graph, finding);
       finding.isWarning = finding.isWarning || rule.severity == Severity::Warning;
       (waivers.applyFileWaivers(finding) ? result.waived : result.findings)
           .push_back(std::move(finding));

@@ -24,6 +24,8 @@ struct Problem {
   size_t count = 1;
   /// The noun for what `count` counts, such as "line" or "command".
   std::string unit = "line";
+  /// If the cause is a header that is not found: its spelling.
+  std::string missingHeader;
 };
 
 /// The counts, problems and notes that describe how complete a run was.

@@ -18,7 +18,7 @@ FileId GraphBuilder::addFile(File file) {
 }
 
 FileId GraphBuilder::addLeaf(StringRef spelling) {
-  return addFile({.name = "<" + tidyPath(spelling) + ">", .kind = FileKind::Outside});
+  return addFile({.name = "<" + tidySpelling(spelling) + ">", .kind = FileKind::Outside});
 }
 
 EdgeId GraphBuilder::addEdge(Edge edge) {
@@ -63,7 +63,8 @@ std::vector<EdgeId> GraphBuilder::sortEdges() {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](EdgeId id) {
     const Edge &e = unsorted[id];
-    return std::tie(e.from, e.line, e.to, e.evidence, e.spelling, e.column, e.condition);
+    return std::tie(e.from, e.line, e.to, e.evidence, e.isMissing, e.spelling, e.column,
+                    e.condition);
   });
 
   auto key = [](const Edge &e) { return std::tie(e.from, e.line, e.to); };
@@ -100,27 +101,36 @@ void GraphBuilder::mergeCommands(ArrayRef<EdgeId> newEdgeIds) {
     unit.edgeSet = renumbered[unit.edgeSet];
 }
 
-void GraphBuilder::index() {
+void GraphBuilder::addEndpoints() {
+  auto add = [&](FileId file, std::string spelling) {
+    const bool hasAliases = isPathLikeSpelling(spelling);
+    graph.allEndpoints.push_back({file, std::move(spelling), hasAliases});
+  };
+  graph.allEndpoints.reserve(graph.allFiles.size());
   for (const FileId id : graph.fileIds()) {
     const File &file = graph.file(id);
-    const bool isLeaf = file.kind == FileKind::Outside;
-    graph.allEndpoints.push_back({id, isLeaf ? file.name.substr(1, file.name.size() - 2) : ""});
+    add(id, file.kind == FileKind::Outside ? file.name.substr(1, file.name.size() - 2) : "");
   }
 
   std::map<std::pair<FileId, std::string>, EndpointId> spelled;
-  graph.firstOut.assign(graph.allFiles.size() + 1, 0);
-  graph.firstIn = graph.firstOut;
   for (Edge &edge : graph.allEdges) {
-    ++graph.firstOut[edge.from + 1];
-    ++graph.firstIn[edge.to + 1];
     edge.endpoint = edge.to;
-    if (graph.file(edge.to).kind != FileKind::Excluded)
+    if (!edge.isGuessed && graph.file(edge.to).kind != FileKind::Excluded)
       continue;
-    const std::string spelling = tidyPath(edge.spelling);
+    const std::string spelling = tidySpelling(edge.spelling);
     auto [entry, added] = spelled.try_emplace({edge.to, spelling}, graph.allEndpoints.size());
     if (added)
-      graph.allEndpoints.push_back({edge.to, spelling});
+      add(edge.to, spelling);
     edge.endpoint = entry->second;
+  }
+}
+
+void GraphBuilder::indexEdges() {
+  graph.firstOut.assign(graph.allFiles.size() + 1, 0);
+  graph.firstIn = graph.firstOut;
+  for (const Edge &edge : graph.allEdges) {
+    ++graph.firstOut[edge.from + 1];
+    ++graph.firstIn[edge.to + 1];
   }
   std::partial_sum(graph.firstOut.begin(), graph.firstOut.end(), graph.firstOut.begin());
   std::partial_sum(graph.firstIn.begin(), graph.firstIn.end(), graph.firstIn.begin());
@@ -134,7 +144,8 @@ void GraphBuilder::index() {
 IncludeGraph GraphBuilder::finish() {
   sortFiles();
   mergeCommands(sortEdges());
-  index();
+  addEndpoints();
+  indexEdges();
   return std::move(graph);
 }
 

@@ -19,6 +19,10 @@ public:
   /// Edges with the same file, line and target are merged into the one with the strongest evidence.
   EdgeId addEdge(Edge edge);
 
+  /// A file or an edge that has been added, for corrections before `finish`.
+  File &file(FileId id) { return graph.allFiles[id]; }
+  Edge &edge(EdgeId id) { return graph.allEdges[id]; }
+
   /// Adds the edges that one command takes, without saying which command that is.
   void addCommand(Evidence evidence, std::vector<EdgeId> edges);
   /// `addCommand` for a command whose identity is known. Sets the unit's `edgeSet`.
@@ -31,7 +35,8 @@ private:
   /// Returns the new id of each edge.
   std::vector<EdgeId> sortEdges();
   void mergeCommands(ArrayRef<EdgeId> newEdgeIds);
-  void index();
+  void addEndpoints();
+  void indexEdges();
 
   IncludeGraph graph;
   llvm::StringMap<FileId> ids;

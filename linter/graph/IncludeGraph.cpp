@@ -1,5 +1,7 @@
 #include "graph/IncludeGraph.h"
 
+#include "support/Paths.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
@@ -14,6 +16,10 @@ StringRef toString(Evidence evidence) {
     return "inactive";
   }
   llvm_unreachable("unknown evidence");
+}
+
+bool isPathLikeSpelling(StringRef spelling) {
+  return spelling.starts_with("../") || isAbsolute(spelling);
 }
 
 StringRef TranslationUnit::cmakeTarget() const {

@@ -28,6 +28,10 @@ enum class Evidence : uint8_t {
 
 StringRef toString(Evidence evidence);
 
+/// Whether a normalised spelling is absolute or starts with `..`, so that it says where a header is
+/// and not what it is called.
+bool isPathLikeSpelling(StringRef spelling);
+
 enum class FileKind : uint8_t {
   Project,
   /// The file is selected by `exclude`, or lies in a build folder. Routes may end at it or pass
@@ -58,6 +62,12 @@ struct File {
   /// The file has a computed include whose target is unknown.
   bool hasUnknownInclude = false;
   std::vector<Annotation> annotations;
+  /// The file does not exist, but an `#include` names it by one of the project's folders, as with a
+  /// header that is not generated yet. Its kind is `Excluded`.
+  bool isMissing = false;
+  /// For a header that some line names by a path such as "../zlib/zlib.h": the other names that it
+  /// has, such as `zlib/zlib.h`. A `<...>` pattern that matches one of them matches that line.
+  Strings aliases;
 };
 
 /// One `#include` line and one file that it resolves to.
@@ -75,20 +85,24 @@ struct Edge {
   std::string spelling;
   /// The `#if` lines around the include as text, without include guards. Empty if there are none.
   std::string condition;
-  /// The search path has no such header, as against one that is found outside the project.
-  bool isMissing = false;
   EndpointId endpoint = 0;
+  /// Clang did not find the header. `to` is then a guess, a missing file, or a `<spelling>`.
+  bool isMissing = false;
+  /// `to` is the one project file that fits the name of a header that Clang did not find.
+  bool isGuessed = false;
 
   bool isConditional() const { return !condition.empty(); }
 };
 
 /// What a selector matches at the end of an edge. That is usually just the target file. But an
-/// excluded file can also be selected by a spelling such as `<zlib.h>`, so each spelling of it is a
-/// separate endpoint.
+/// excluded or guessed file can also be selected by a spelling such as `<zlib.h>`, so each such
+/// spelling is a separate endpoint.
 struct Endpoint {
   FileId file;
   /// Empty if only the file's path can be matched.
   std::string spelling;
+  /// Whether `File::aliases` count as spellings too.
+  bool hasAliases = false;
 };
 
 /// The edges that one compile command takes, in no particular order.

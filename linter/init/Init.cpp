@@ -102,7 +102,7 @@ private:
     std::set<std::string> needed;
     for (const Edge &edge : scanned.graph.edges())
       if (edge.evidence == Evidence::Active && scanned.graph.isBlamable(edge.from) &&
-          scanned.graph.file(edge.to).kind == FileKind::Outside && missing.contains(edge.spelling))
+          edge.isMissing && missing.contains(edge.spelling))
         needed.insert(edge.spelling);
     starter.allowMissing = patternsForSpellings(needed);
     return scan();

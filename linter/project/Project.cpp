@@ -1,5 +1,6 @@
 #include "project/Project.h"
 
+#include "findings/Guesses.h"
 #include "findings/baseline/BaselineFile.h"
 #include "graph/GraphBuilder.h"
 #include "support/Paths.h"
@@ -174,6 +175,8 @@ Expected<Analysis> Project::analyze(bool recordsParticipants) const {
     return error;
   if (Error error = judge(analysis.scan, recordsParticipants).moveInto(analysis.judgement))
     return error;
+  correctAdviceOnMissingHeaders(analysis.scan.graph, analysis.judgement.findings,
+                                analysis.scan.coverage);
   return analysis;
 }
 

@@ -14,12 +14,6 @@ constexpr size_t MaxFilesListed = 3, MaxLinesListed = 6;
 
 } // namespace
 
-ArrayRef<EdgeId> edgesOf(const Finding &finding) {
-  if (!finding.chain.empty() || finding.edge == NoId)
-    return finding.chain;
-  return finding.edge;
-}
-
 std::vector<FindingGroup> groupByCause(const RuleResult &rule) {
   auto rank = [](const Finding *f) {
     return std::tuple(f->isWarning, f->chain.size(), f->evidence);

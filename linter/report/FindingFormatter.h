@@ -1,6 +1,7 @@
 // The notes and routes that are printed with a finding, in every format that people read.
 #pragma once
 
+#include "findings/FindingEdges.h"
 #include "report/PathFormatter.h"
 #include "report/RunSummary.h"
 
@@ -29,9 +30,6 @@ inline bool hasLineToQuote(const Finding &finding) {
 inline StringRef chainLabel(const Finding &finding) {
   return finding.kind == FindingKind::Acyclic ? "cycle" : "route";
 }
-
-/// The `#include` lines that the finding depends on: its chain, or else its own line.
-ArrayRef<EdgeId> edgesOf(const Finding &finding);
 
 /// Turns a finding's route, preprocessor conditions and other context into lines of text.
 class FindingFormatter {

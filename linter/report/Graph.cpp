@@ -14,6 +14,7 @@ void writeFileEdges(JsonWriter &json, const IncludeGraph &graph) {
       json.row([&](JsonWriter &row) {
         row.edgeFields(graph, edge);
         row.text("evidence", toString(graph.edge(edge).evidence));
+        row.attribute("guessed", graph.edge(edge).isGuessed);
       });
   });
 }

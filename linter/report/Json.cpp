@@ -1,4 +1,5 @@
 // Writes the JSON report. docs/output.md lists its fields, which may be added to but never removed.
+#include "findings/Guesses.h"
 #include "report/FindingFormatter.h"
 #include "report/Formats.h"
 #include "report/JsonWriter.h"
@@ -30,6 +31,7 @@ void writeFinding(JsonWriter &json, const IncludeGraph &graph, const Finding &fi
   else
     json.attribute("target", nullptr);
   json.text("evidence", toString(finding.evidence));
+  json.attribute("guessed", restsOnGuess(graph, finding));
   json.text("message", messageWithConditions(graph, finding));
   json.text("fingerprint", finding.fingerprint);
   json.number("affected", finding.affected);

@@ -30,7 +30,8 @@ public:
       return error;
     FileClassifier classifier(state->tree, options);
     Planner planner(*state, classifier, options, edits, listed, log);
-    if (Error error = scanUnits(planner))
+    HeaderGuesser guesser(*state, listing);
+    if (Error error = scanUnits(planner, guesser))
       return error;
 
     // The cache is written while the graph is assembled. That is safe because neither changes the
@@ -39,7 +40,8 @@ public:
     if (!options.cacheFolder.empty() && !options.isCacheReadOnly && state->hasUnsavedChanges &&
         !usedOutdatedCache())
       saving = runConcurrently([&] { saveCache(); });
-    result.graph = assembleGraph(*state, classifier, listed, options, log, result.unitOptions);
+    result.graph =
+        assembleGraph({*state, classifier, guesser, listed, options}, log, result.unitOptions);
     reportDiagnostics(*state, classifier, options, log);
     reportWorkspaceProblems();
     if (saving.valid())
@@ -121,7 +123,7 @@ private:
                                              causeOf(std::move(error)));
   }
 
-  Error scanUnits(Planner &planner) {
+  Error scanUnits(Planner &planner, HeaderGuesser &guesser) {
     Expected<std::vector<ScanUnit>> commands =
         planner.commands(std::move(databases), inputs.flagSets);
     if (!commands)
@@ -130,7 +132,7 @@ private:
     runner.run(std::move(*commands), "compile commands");
     if (Error error = planner.confirmCommandsReachProject())
       return error;
-    for (std::vector<ScanUnit> units; !(units = planner.unbuiltFiles()).empty();)
+    for (std::vector<ScanUnit> units; !(units = planner.unbuiltFiles(guesser)).empty();)
       runner.run(std::move(units), "unbuilt files");
     return Error::success();
   }

@@ -9,6 +9,7 @@
 //   fast/         the default engine, which runs only the directives
 //   reference/    the engine that runs Clang's full preprocessor
 //   record/       the interface of both engines, and the recorder that they report to
+//   guess/        finds the project file for a header that is not on the search path
 //   state/        units, their results, and the tables that hold them
 //   clang/        Clang's driver, header search and preprocessor, set up on the source tree
 //   tree/         every path that was looked at, and a summary of each file that was read

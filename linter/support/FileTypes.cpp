@@ -7,7 +7,7 @@
 namespace layerlint {
 namespace {
 
-enum class Role : uint8_t { None, Header, Source };
+enum class Role : uint8_t { None, Header, Source, OtherLanguage };
 
 struct FileType {
   Role role = Role::None;
@@ -30,6 +30,9 @@ llvm::StringMap<FileType> makeExtensionTable() {
   add({Role::Source, Language::Cxx}, {".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", ".mxx"});
   add({Role::Source, Language::ObjC}, {".m"});
   add({Role::Source, Language::ObjCxx}, {".M", ".mm"});
+  add({Role::OtherLanguage, Language::C}, {".S", ".sx", ".cl"});
+  add({Role::OtherLanguage, Language::Cxx}, {".clcpp", ".hlsl", ".hlsli"});
+  add({Role::OtherLanguage}, {".F", ".FOR", ".FPP", ".F90", ".F95", ".F03", ".F08"});
   return types;
 }
 
@@ -46,6 +49,8 @@ FileType typeOf(StringRef path) {
 bool isSourceFile(StringRef path) { return typeOf(path).role == Role::Source; }
 
 bool isHeaderFile(StringRef path) { return typeOf(path).role == Role::Header; }
+
+bool usesPreprocessor(StringRef path) { return typeOf(path).role != Role::None; }
 
 std::optional<Language> languageOfFile(StringRef path) { return typeOf(path).language; }
 

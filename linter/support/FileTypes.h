@@ -13,6 +13,10 @@ bool isSourceFile(StringRef path);
 bool isHeaderFile(StringRef path);
 inline bool isCFamilyFile(StringRef path) { return isSourceFile(path) || isHeaderFile(path); }
 
+/// Whether the file may hold `#include` lines: it is of the C family, or in another language that
+/// uses the C preprocessor, such as OpenCL or assembly in a `.S` file.
+bool usesPreprocessor(StringRef path);
+
 /// The language that a file's extension implies. A `.h` file implies none: it may be C or C++.
 std::optional<Language> languageOfFile(StringRef path);
 

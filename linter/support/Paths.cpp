@@ -39,6 +39,10 @@ std::string realPath(StringRef path) {
   return tidyPath(path);
 }
 
+std::string tidySpelling(StringRef spelling) {
+  return tidyPath(llvm::sys::path::convert_to_slash(spelling, llvm::sys::path::Style::windows));
+}
+
 std::optional<StringRef> pathBelow(StringRef folder, StringRef path) {
   if (!path.consume_front(folder))
     return std::nullopt;

@@ -16,6 +16,9 @@ std::string joinPath(StringRef folder, StringRef path);
 /// Removes `.`, `..` and doubled separators.
 std::string tidyPath(StringRef path);
 
+/// `tidyPath` for the name in an `#include`, in which a backslash separates folders too.
+std::string tidySpelling(StringRef spelling);
+
 /// Resolves the symlinks of the part of an absolute path that exists, and tidies the rest.
 std::string realPath(StringRef path);
 

@@ -148,6 +148,42 @@ TEST_F(Graph, AMissingHeaderIsOneProblemWithItsRemedy) {
   EXPECT_THAT(scanned.edges(), testing::Contains("a.cpp:2 y.h active"));
 }
 
+TEST_F(Graph, ACxxHeaderInACCommandIsNotBlamedOnTheToolchain) {
+  write({{"a.c", includes({"<atomic>"})}});
+  EXPECT_THAT(scan().problems(), ElementsAre(HasSubstr("the command compiles C")));
+}
+
+TEST_F(Graph, AProblemCountsEachCommandOnce) {
+  write({{"a.c", "#if ON(A)\n#endif\n#if ON(B)\n#endif\n#error no\n#error no\n"}});
+  const Coverage coverage = scan().coverage;
+  ASSERT_EQ(coverage.problems.size() + coverage.notes.size(), 2U);
+  EXPECT_EQ(coverage.problems[0].count, 1U);
+  EXPECT_EQ(coverage.notes[0].count, 1U);
+}
+
+TEST_F(Graph, EveryLanguageWithThePreprocessorIsRead) {
+  const Strings names{"a.C", "a.M", "a.c++m", "a.hip", "a.m", "a.mm", "a.mpp"};
+  for (const std::string &name : names)
+    write({{name, includes({"x.h"})}});
+  write({{"x.h", ""}, {"plain.s", includes({"x.h"})}, {"rust.rs", includes({"x.h"})}});
+  const Scanned scanned = scan();
+  Strings includers;
+  for (const Edge &edge : scanned.graph.edges())
+    includers.push_back(scanned.graph.file(edge.from).name);
+  EXPECT_EQ(includers, names);
+  EXPECT_THAT(scanned.problems(), IsEmpty());
+}
+
+TEST_F(Graph, IncludeNextInAnUnbuiltHeaderLeadsToTheNextFolder) {
+  useFlags({"-Iapp", "-Iboard", "-Ichip"});
+  write({{"app/pins.h", "#include_next <pins.h>\n"},
+         {"board/pins.h", "#pragma once\n#include_next \"pins.h\"\n"},
+         {"chip/pins.h", ""},
+         {"main.c", ""}});
+  EXPECT_THAT(scan().edges(), ElementsAre("app/pins.h:1 board/pins.h inferred",
+                                          "board/pins.h:2 chip/pins.h inferred"));
+}
+
 TEST_F(Graph, ExcludedFilesAreScannedOnlyWhereReached) {
   write({{"a.cpp", includes({"vendor/used.h"}) + "#ifdef X\n#include \"vendor/maybe.h\"\n#endif\n"},
          {"vendor/used.h", includes({"x.h", "absent.h"})},

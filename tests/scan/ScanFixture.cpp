@@ -43,7 +43,8 @@ std::string Scanned::everything() const {
   std::string text = refusal + "\n" + llvm::join(edges(), "\n") + "\n";
   llvm::raw_string_ostream out(text);
   for (const Edge &edge : graph.edges())
-    out << edge.column << '+' << edge.length << ' ' << edge.spelling << edge.condition << '\n';
+    out << edge.column << '+' << edge.length << ' ' << edge.spelling << edge.condition
+        << edge.isGuessed << '\n';
   for (const File &file : graph.files()) {
     out << file.name << ' ' << int(file.kind) << file.scanned << file.hasUnknownInclude << '\n';
     for (const Annotation &note : file.annotations)

@@ -90,9 +90,15 @@ SelectorIndex::SelectorIndex(const IncludeGraph &graph) : indexed(graph) {
 void SelectorIndex::forEachCandidate(
     const Pattern &pattern, llvm::function_ref<void(EndpointId, StringRef name)> visit) const {
   if (pattern.kind != Pattern::Kind::Path) {
-    for (const auto [id, endpoint] : llvm::enumerate(indexed.endpoints()))
-      if (const StringRef name = pattern.nameToMatch("", endpoint.spelling); !name.empty())
-        visit(id, name);
+    for (const auto [id, endpoint] : llvm::enumerate(indexed.endpoints())) {
+      auto visitSpelling = [&](StringRef spelling) {
+        if (const StringRef name = pattern.nameToMatch("", spelling); !name.empty())
+          visit(id, name);
+      };
+      visitSpelling(endpoint.spelling);
+      if (endpoint.hasAliases)
+        llvm::for_each(indexed.file(endpoint.file).aliases, visitSpelling);
+    }
     return;
   }
   // Files are sorted by name, so those that start with the glob's literal prefix are adjacent.

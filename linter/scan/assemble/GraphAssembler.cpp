@@ -2,18 +2,21 @@
 
 #include "graph/GraphBuilder.h"
 #include "scan/assemble/ScanProblems.h"
+#include "support/Paths.h"
 
 #include "support/SparseSet.h"
 
 namespace layerlint {
 namespace {
 
+using FileEdge = std::pair<FileId, EdgeId>;
+
 class GraphAssembler {
 public:
-  GraphAssembler(const ScanState &state, FileClassifier &classifier, const ScanOptions &options,
-                 ScanLog &log)
-      : state(state), tree(state.tree), classifier(classifier), options(options), log(log),
-        fileIds(tree.size(), NoId), edgeIds(state.resolvedIncludes.size(), NoId) {}
+  GraphAssembler(const GraphInput &input, ScanLog &log)
+      : state(input.state), tree(state.tree), classifier(input.classifier), guesser(input.guesser),
+        options(input.options), log(log), fileIds(tree.size(), NoId),
+        edgeIds(state.resolvedIncludes.size(), NoId) {}
 
   IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
     const std::vector<ResolvedIncludeId> used = sortedIncludes();
@@ -30,10 +33,12 @@ public:
       addLine(line);
       rest = rest.drop_front(line.size());
     }
+    if (hasGuesses)
+      llvm::sort(unconditionalEdges);
     addUnits(unitOptions);
 
     IncludeGraph graph = builder.finish();
-    reportMissingHeaders(missing, graph, log);
+    reportMissingHeaders(missing, state, graph, log);
     log.coverage.files =
         llvm::count_if(graph.fileIds(), [&](FileId id) { return graph.isBlamable(id); });
     std::ranges::sort(log.coverage.unfollowed, {}, [](const Problem &problem) {
@@ -102,53 +107,149 @@ private:
     return {.line = resolved.position & ~ResolvedInclude::NotInOutline, .column = 1, .length = 1};
   }
 
+  bool isFound(ResolvedIncludeId id) const { return state.resolvedIncludes[id].target != NoId; }
+
   /// Adds the edges of one line, which may resolve differently in different units. If some unit
-  /// takes the line, what it resolves to where it is skipped is ignored. If some unit finds the
-  /// header, there is no edge for the units that do not.
+  /// takes the line and finds the header, what the line resolves to where it is skipped is ignored.
   void addLine(ArrayRef<ResolvedIncludeId> resolutions) {
     auto isTaken = [&](ResolvedIncludeId id) { return evidenceOf(id) != Evidence::Inactive; };
-    if (isTaken(resolutions.front()))
-      resolutions = resolutions.take_while(isTaken);
-    const IncludeLine line = includeLineOf(state.resolvedIncludes[resolutions.front()]);
+    const ArrayRef<ResolvedIncludeId> taken = resolutions.take_while(isTaken);
+    if (llvm::any_of(taken, [&](ResolvedIncludeId id) { return isFound(id); }))
+      resolutions = taken;
+
+    const ResolvedInclude &first = state.resolvedIncludes[resolutions.front()];
+    const IncludeLine line = includeLineOf(first);
     for (const ResolvedIncludeId id : resolutions) {
-      const ResolvedInclude &resolved = state.resolvedIncludes[id];
-      const Evidence grade = evidenceOf(id);
-      const bool isOutranked =
-          resolved.target == NoId && llvm::any_of(resolutions, [&](ResolvedIncludeId other) {
-            return state.resolvedIncludes[other].target != NoId && evidenceOf(other) <= grade &&
-                   state.resolvedIncludes[other].header == resolved.header;
-          });
-      if (resolved.target == NoId && (!isOutranked || grade == Evidence::Active))
-        noteMissing(resolved, line.line, grade);
-      if (isOutranked)
-        continue;
-      const EdgeId edge = addEdge(resolved, line, grade);
-      if (isTaken(id))
-        edgeIds[id] = edge;
+      if (isFound(id))
+        edgeIds[id] = addEdge(id, line, targetOf(state.resolvedIncludes[id]));
+      else if (isTaken(id) || taken.empty())
+        addMissing(id, line, resolutions);
     }
+    if (resolutions.size() == 1 && line.condition.empty() && edgeIds[resolutions.front()] != NoId)
+      unconditionalEdges.push_back({fileOf(first.file), edgeIds[resolutions.front()]});
   }
 
-  EdgeId addEdge(const ResolvedInclude &resolved, const IncludeLine &line, Evidence grade) {
-    std::string spelling = tree.names()[resolved.header].drop_front().str();
-    const bool isLeaf =
-        resolved.target == NoId || classifier.kindOf(resolved.target) == FileKind::Outside;
-    const FileId target = isLeaf ? builder.addLeaf(spelling) : fileOf(resolved.target);
-    return builder.addEdge({fileOf(resolved.file), target, line.line, line.column, line.length,
-                            grade, line.isComputed, std::move(spelling), line.condition,
-                            resolved.target == NoId});
+  FileId targetOf(const ResolvedInclude &resolved) {
+    const StringRef spelling = tree.names()[resolved.header].drop_front();
+    const FileKind kind = classifier.kindOf(resolved.target);
+    const FileId target =
+        kind == FileKind::Outside ? builder.addLeaf(spelling) : fileOf(resolved.target);
+    if (kind != FileKind::Project)
+      addAliases(target, spelling, tree[resolved.target].path);
+    return target;
   }
 
-  void noteMissing(const ResolvedInclude &resolved, unsigned line, Evidence grade) {
+  /// Keeps "../two/x.h" from getting round a rule on `<two/**>`. `path` is empty if the header is
+  /// not found.
+  void addAliases(FileId header, StringRef spelling, StringRef path) {
+    if (!spelling.contains("..") && !isAbsolute(spelling))
+      return;
+    const std::string tidy = tidySpelling(spelling);
+    if (!isPathLikeSpelling(tidy))
+      return;
+    Strings aliases = guesser.spellingsOf(path.empty() ? tidy : path);
+    StringRef tail = tidy;
+    while (tail.consume_front("../"))
+      continue;
+    aliases.push_back(tail.str());
+    Strings &known = builder.file(header).aliases;
+    for (std::string &alias : aliases)
+      if (!llvm::is_contained(known, alias))
+        known.push_back(std::move(alias));
+  }
+
+  /// Adds the edge for a header that is not found: to the file that is guessed, else to the path
+  /// that the header would have, else to its spelling.
+  void addMissing(ResolvedIncludeId id, const IncludeLine &line,
+                  ArrayRef<ResolvedIncludeId> resolutions) {
+    const ResolvedInclude &resolved = state.resolvedIncludes[id];
+    const NodeId guess = guesser.guess(resolved);
+    bool isFoundElsewhere = false, isGuessConfirmed = false;
+    for (const ResolvedIncludeId otherId : resolutions) {
+      const ResolvedInclude &other = state.resolvedIncludes[otherId];
+      if (isFound(otherId) && evidenceOf(otherId) <= evidenceOf(id) &&
+          other.header == resolved.header) {
+        isFoundElsewhere = true;
+        isGuessConfirmed = isGuessConfirmed || other.target == guess;
+      }
+    }
+    if (!isFoundElsewhere || evidenceOf(id) == Evidence::Active)
+      noteMissing(id, line.line, guess);
+    if (isFoundElsewhere && !isGuessConfirmed)
+      return;
+    edgeIds[id] = addEdge(id, line, guess != NoId ? fileOf(guess) : placeholderFor(resolved));
+    builder.edge(edgeIds[id]).isGuessed = guess != NoId;
+    hasGuesses = hasGuesses || guess != NoId;
+  }
+
+  FileId placeholderFor(const ResolvedInclude &resolved) {
+    const StringRef spelling = tree.names()[resolved.header].drop_front();
+    const std::string path = guesser.expectedPath(resolved);
+    const std::optional<std::string> name =
+        path.empty() ? std::nullopt : tree.workspace().nameOf(path);
+    const FileId file = name ? builder.addFile({.name = *name,
+                                                .path = path,
+                                                .kind = FileKind::Excluded,
+                                                .scanned = false,
+                                                .isMissing = true})
+                             : builder.addLeaf(spelling);
+    addAliases(file, spelling, path);
+    return file;
+  }
+
+  EdgeId addEdge(ResolvedIncludeId id, const IncludeLine &line, FileId target) {
+    const ResolvedInclude &resolved = state.resolvedIncludes[id];
+    return builder.addEdge({.from = fileOf(resolved.file),
+                            .to = target,
+                            .line = line.line,
+                            .column = line.column,
+                            .length = line.length,
+                            .evidence = evidenceOf(id),
+                            .computed = line.isComputed,
+                            .spelling = tree.names()[resolved.header].drop_front().str(),
+                            .condition = line.condition,
+                            .isMissing = resolved.target == NoId});
+  }
+
+  void noteMissing(ResolvedIncludeId id, unsigned line, NodeId guess) {
+    const ResolvedInclude &resolved = state.resolvedIncludes[id];
     if (classifier.kindOf(resolved.file) != FileKind::Project)
       return;
-    const std::string header = tree.names()[resolved.header].str();
+    const StringRef header = tree.names()[resolved.header];
     const std::string &file = classifier.nameOf(resolved.file);
-    if (options.mayBeMissing(StringRef(header).drop_front()))
-      ++log.coverage.allowedMissing;
-    else if (grade == Evidence::Active)
-      missing.push_back({file, line, header});
-    else
+    if (options.mayBeMissing(header.drop_front()))
+      log.coverage.allowedMissing += guess == NoId ? 1 : 0;
+    else if (evidenceOf(id) == Evidence::Active)
+      missing.push_back({id, file, line, guess == NoId ? "" : classifier.nameOf(guess)});
+    else if (guess == NoId)
       log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
+  }
+
+  /// The preprocessor did not enter the guessed headers of a unit. This adds the edges that it
+  /// would surely have taken there, so that routes continue through them.
+  void followGuesses(std::vector<EdgeId> &edges) {
+    std::vector<FileId> pending;
+    for (const EdgeId id : edges)
+      if (builder.edge(id).isGuessed)
+        pending.push_back(builder.edge(id).to);
+    if (pending.empty())
+      return;
+    enteredByUnit.clear();
+    for (const EdgeId id : edges)
+      enteredByUnit.insert(builder.edge(id).from);
+    while (!pending.empty()) {
+      const FileId file = pending.back();
+      pending.pop_back();
+      if (!enteredByUnit.insert(file))
+        continue;
+      for (const auto &[from, id] :
+           std::ranges::equal_range(unconditionalEdges, file, {}, &FileEdge::first)) {
+        Edge &edge = builder.edge(id);
+        edge.evidence = std::min(edge.evidence, Evidence::Inferred);
+        edges.push_back(id);
+        pending.push_back(edge.to);
+      }
+    }
   }
 
   void addUnits(std::vector<CompileOptions> &unitOptions) {
@@ -159,8 +260,10 @@ private:
       std::vector<EdgeId> edges;
       edges.reserve(scanned.result.resolvedIncludes.size());
       for (const ResolvedIncludeId id : scanned.result.resolvedIncludes)
-        if (edgeIds[id] != NoId)
+        if (edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
           edges.push_back(edgeIds[id]);
+      if (hasGuesses)
+        followGuesses(edges);
       const ScanUnit &unit = scanned.unit;
       const auto [optionId, added] = optionIds.try_emplace(unit.compileOptions, unitOptions.size());
       if (added)
@@ -179,22 +282,26 @@ private:
   const ScanState &state;
   const SourceTree &tree;
   FileClassifier &classifier;
+  HeaderGuesser &guesser;
   const ScanOptions &options;
   ScanLog &log;
   GraphBuilder builder;
   std::vector<FileId> fileIds;
-  /// The edge for each `ResolvedInclude` that was taken, and `NoId` for the others.
+  /// The edge for each `ResolvedInclude`, or `NoId` if it has none.
   std::vector<EdgeId> edgeIds;
+  /// The edges of the lines that are under no `#if` and have one target, each with its file.
+  std::vector<FileEdge> unconditionalEdges;
+  bool hasGuesses = false;
+  SparseSet enteredByUnit;
   SparseSet withUnknownInclude;
   std::vector<MissingHeader> missing;
 };
 
 } // namespace
 
-IncludeGraph assembleGraph(const ScanState &state, FileClassifier &classifier,
-                           ArrayRef<NodeId> listed, const ScanOptions &options, ScanLog &log,
+IncludeGraph assembleGraph(const GraphInput &input, ScanLog &log,
                            std::vector<CompileOptions> &unitOptions) {
-  return GraphAssembler(state, classifier, options, log).run(listed, unitOptions);
+  return GraphAssembler(input, log).run(input.listed, unitOptions);
 }
 
 } // namespace layerlint

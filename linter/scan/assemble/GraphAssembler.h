@@ -1,14 +1,23 @@
 // Merges the results of all units into one include graph.
 #pragma once
 
+#include "scan/guess/HeaderGuesser.h"
 #include "scan/state/ProblemLog.h"
-#include "scan/state/ScanState.h"
 
 namespace layerlint {
 
-/// `listed` are the project's files. Adds the includes that were not found to `log`.
-IncludeGraph assembleGraph(const ScanState &state, FileClassifier &classifier,
-                           ArrayRef<NodeId> listed, const ScanOptions &options, ScanLog &log,
+struct GraphInput {
+  const ScanState &state;
+  FileClassifier &classifier;
+  HeaderGuesser &guesser;
+  /// The project's files.
+  ArrayRef<NodeId> listed;
+  const ScanOptions &options;
+};
+
+/// Adds the includes that were not found to `log`, and fills `unitOptions` for
+/// `TranslationUnit::options`.
+IncludeGraph assembleGraph(const GraphInput &input, ScanLog &log,
                            std::vector<CompileOptions> &unitOptions);
 
 } // namespace layerlint

@@ -5,20 +5,48 @@
 #include "support/Words.h"
 #include "support/clang/StandardHeaders.h"
 
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/StringSet.h>
+
 namespace layerlint {
 namespace {
 
+/// How to make a compiler find `file` by `spelling`, which the file's name ends with if case and
+/// the direction of slashes are ignored.
+std::string adviceToFind(StringRef file, StringRef spelling) {
+  if (!endsWithPath(file, tidyPath(spelling)))
+    return "spell it as the file is named, with the same case and with forward slashes";
+  const StringRef folder = file.drop_back(tidyPath(spelling).size()).rtrim('/');
+  return "add -I" + (folder.empty() ? "." : folder.str()) +
+         " to the build, or to `flags` or `extra_flags`";
+}
+
 /// `namesakes` are the project's files with the header's base name.
-std::string adviceFor(StringRef spelling, ArrayRef<StringRef> namesakes) {
-  for (const StringRef file : namesakes) {
-    if (!endsWithPath(file, spelling))
-      continue;
-    const StringRef folder = file.drop_back(spelling.size()).rtrim('/');
-    return "it may be " + file.str() + ": add -I" + (folder.empty() ? "." : folder.str()) +
-           " to the build, or to `flags` or `extra_flags`";
-  }
+std::string adviceFor(const MissingHeader &missing, StringRef spelling,
+                      ArrayRef<StringRef> namesakes) {
+  if (!missing.guess.empty())
+    return "it was guessed to be " + missing.guess + ": " + adviceToFind(missing.guess, spelling);
+  Strings fits;
+  for (const StringRef file : namesakes)
+    if (endsWithPath(file, spelling))
+      fits.push_back(file.str());
+  if (fits.size() == 1)
+    return "it may be " + fits.front() + ": " + adviceToFind(fits.front(), spelling);
+  if (!fits.empty())
+    return "it may be " + listed(fits, 3, "or") + ": add the right folder to the build with -I";
   return "if it is generated, build first or list it under `allow_missing`; if it is a library's, "
          "install that or add its folder to `extra_flags`";
+}
+
+/// The includes that some compile command for C++ resolves, as a bit for each `ResolvedIncludeId`.
+llvm::BitVector includesOfCxxCommands(const ScanState &state) {
+  llvm::BitVector includes(state.resolvedIncludes.size());
+  for (const ScannedUnit &scanned : state.units)
+    if (scanned.unit.kind == UnitKind::Command &&
+        isCxx(scanned.unit.compileOptions->driver.language))
+      for (const ResolvedIncludeId id : scanned.result.resolvedIncludes)
+        includes.set(id);
+  return includes;
 }
 
 class DiagnosticReporter {
@@ -27,17 +55,29 @@ public:
                      ScanLog &log)
       : tree(tree), classifier(classifier), options(options), log(log) {}
 
+  /// Logs a unit's diagnostics, and returns whether any of them makes it count as failed.
+  bool reportUnit(const ScannedUnit &scanned) {
+    causesInUnit.clear();
+    bool failed = false;
+    for (const UnitDiagnostic &diagnostic : scanned.result.diagnostics)
+      failed = report(diagnostic, scanned.unit) || failed;
+    return failed;
+  }
+
+private:
   /// Logs a diagnostic as a problem or a note. Returns whether it makes its command count as
   /// failed.
   bool report(const UnitDiagnostic &diagnostic, const ScanUnit &unit) {
     Problem problem{.file =
                         classifier.nameOf(diagnostic.file != NoId ? diagnostic.file : unit.source),
                     .line = diagnostic.line,
-                    .unit = "command"};
+                    .unit = unit.kind == UnitKind::Command ? "command" : "file"};
     bool fails = false;
     switch (diagnostic.kind) {
     case UnitDiagnostic::Kind::Failure:
-      problem.cause = "a compile command failed: " + diagnostic.text;
+      problem.cause = (unit.kind == UnitKind::Command ? "a compile command failed: "
+                                                      : "an unbuilt file could not be read: ") +
+                      diagnostic.text;
       problem.help = "fix the command with `remove_flags` and `extra_flags`, or `exclude` the file";
       fails = true;
       break;
@@ -69,11 +109,12 @@ public:
       problem.help = "if the code tests that compiler's macros, define them in `extra_flags`";
       break;
     }
+    // A problem counts commands, so a cause that one command meets on several lines counts once.
+    problem.count = causesInUnit.insert(problem.cause).second ? 1 : 0;
     (fails ? log.problems : log.notes).add(std::move(problem));
     return fails;
   }
 
-private:
   const std::string &sourceLine(const UnitDiagnostic &diagnostic) {
     auto [entry, added] = lines.try_emplace({diagnostic.file, diagnostic.line});
     if (added)
@@ -87,6 +128,7 @@ private:
   const ScanOptions &options;
   ScanLog &log;
   std::map<std::pair<NodeId, unsigned>, std::string> lines;
+  llvm::StringSet<> causesInUnit;
 };
 
 } // namespace
@@ -95,39 +137,44 @@ std::string asWritten(StringRef header) {
   return header.str() + (header.starts_with("<") ? ">" : "\"");
 }
 
-void reportMissingHeaders(ArrayRef<MissingHeader> missing, const IncludeGraph &graph,
-                          ScanLog &log) {
+void reportMissingHeaders(ArrayRef<MissingHeader> missing, const ScanState &state,
+                          const IncludeGraph &graph, ScanLog &log) {
   if (missing.empty())
     return;
   llvm::StringMap<SmallVector<StringRef, 1>> byBaseName;
   for (const File &file : graph.files())
-    if (file.kind != FileKind::Outside && !StringRef(file.name).starts_with(BuildPrefix))
+    if (file.kind != FileKind::Outside && !file.isMissing &&
+        !StringRef(file.name).starts_with(BuildPrefix))
       byBaseName[baseName(file.name)].push_back(file.name);
 
+  const llvm::BitVector isFromCxx = includesOfCxxCommands(state);
   for (const MissingHeader &line : missing) {
     ++log.coverage.unresolved;
-    const StringRef spelling = StringRef(line.header).drop_front();
-    if (line.header.starts_with('<') && isStandardHeader(spelling)) {
-      log.problems.add({line.file, line.line, "headers of the standard library are not found",
-                        "install the compiler that the commands name, or point `extra_flags` at "
-                        "its headers with --sysroot or -isystem"});
-      continue;
+    const StringRef header = state.tree.names()[state.resolvedIncludes[line.include].header];
+    const StringRef spelling = header.drop_front();
+    Problem problem{
+        .file = line.file, .line = line.line, .cause = asWritten(header) + " is not found"};
+    if (!header.starts_with("<") || !isStandardHeader(spelling)) {
+      problem.help = adviceFor(line, spelling, byBaseName[baseName(spelling)]);
+      problem.missingHeader = spelling;
+    } else if (!spelling.ends_with(".h") && !isFromCxx[line.include]) {
+      problem.cause += ": it is a C++ header, and the command compiles C";
+      problem.help = "put the line under `#ifdef __cplusplus`, or compile the source as C++";
+    } else {
+      problem.cause = "headers of the standard library are not found";
+      problem.help = "install the compiler that the commands name, or point `extra_flags` at its "
+                     "headers with --sysroot or -isystem";
     }
-    log.problems.add({line.file, line.line, asWritten(line.header) + " is not found",
-                      adviceFor(spelling, byBaseName[baseName(spelling)])});
+    log.problems.add(std::move(problem));
   }
 }
 
 void reportDiagnostics(ScanState &state, FileClassifier &classifier, const ScanOptions &options,
                        ScanLog &log) {
   DiagnosticReporter reporter(state.tree, classifier, options, log);
-  for (const ScannedUnit &scanned : state.units) {
-    bool failed = false;
-    for (const UnitDiagnostic &diagnostic : scanned.result.diagnostics)
-      failed = reporter.report(diagnostic, scanned.unit) || failed;
-    if (failed && scanned.unit.kind == UnitKind::Command)
+  for (const ScannedUnit &scanned : state.units)
+    if (reporter.reportUnit(scanned) && scanned.unit.kind == UnitKind::Command)
       ++log.coverage.failed;
-  }
   for (const NodeId file : state.enteredFiles)
     if (const std::string &readError = state.tree[file].summary->readError; !readError.empty())
       log.problems.add({.file = classifier.nameOf(file),

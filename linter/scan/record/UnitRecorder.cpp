@@ -4,7 +4,8 @@
 
 namespace layerlint {
 
-void UnitRecorder::start() {
+void UnitRecorder::start(const ScanUnit &next) {
+  unbuiltFile = next.kind == UnitKind::Command ? NoId : next.source;
   ++unit;
   entered.clear();
   lookedUpNames.clear();
@@ -47,10 +48,15 @@ FoundHeader UnitRecorder::resolveSkipped(NodeId file, const Line &line) {
   if (!line.isNext && tree.names()[line.header].starts_with("\""))
     if (const FoundHeader found = finder.beside(tree[file].parent, line.header); found.file != NoId)
       return found;
-  FoundHeader found = finder.search(line.header);
-  while (line.isNext && found.file == file && found.searchIndex != NoId)
+  const FoundHeader first = finder.search(line.header);
+  // An `#include_next` means the header that follows its own file on the search path.
+  for (FoundHeader found = first; line.isNext && found.searchIndex != NoId;) {
+    const bool isOwnFile = found.file == file;
     found = finder.search(line.header, found.searchIndex);
-  return found;
+    if (isOwnFile && found.file != file)
+      return found;
+  }
+  return first;
 }
 
 UnitResult UnitRecorder::finish() {

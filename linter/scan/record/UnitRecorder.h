@@ -15,7 +15,7 @@ public:
       : tree(tree), resolvedIncludes(resolvedIncludes), finder(finder) {}
 
   /// Forgets whatever was recorded since the last `finish`.
-  void start();
+  void start(const ScanUnit &next);
 
   void enter(NodeId file) {
     if (entered.insert(file))
@@ -29,6 +29,12 @@ public:
       return takeOutsideOutline({file, position, target, header, 1});
     assert(position < linesOf(file).size() && "directives and outline come from one content");
     Line &line = linesOf(file)[position];
+    // In a header that is read as the main file, Clang treats `#include_next` as `#include`.
+    if (file == unbuiltFile && line.isNext && line.header != NoId) {
+      const FoundHeader next = resolveSkipped(file, line);
+      noteLookup(next.baseName);
+      target = next.file;
+    }
     const bool isRepeat = line.takenIn == unit && line.taken.matches(header, target);
     line.takenIn = unit;
     if (!isRepeat)
@@ -89,6 +95,8 @@ private:
   ResolvedIncludeTable &resolvedIncludes;
   HeaderFinder &finder;
   uint32_t unit = 0;
+  /// The unit's source if no compile command names it, and otherwise `NoId`.
+  NodeId unbuiltFile = NoId;
   UnitResult result;
   SparseSet entered, lookedUpNames, distinct;
   std::vector<FileLines> files;

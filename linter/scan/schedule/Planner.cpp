@@ -200,7 +200,7 @@ void Planner::collectBuiltFiles() {
     state.nearestBuilt.clear();
 }
 
-std::vector<NodeId> Planner::unreadFiles() {
+std::vector<NodeId> Planner::unreadFiles(HeaderGuesser &guesser) {
   std::vector<NodeId> unread;
   auto require = [&](NodeId file) {
     // An excluded file has been read well enough if any unit entered it. A project file that no
@@ -216,7 +216,8 @@ std::vector<NodeId> Planner::unreadFiles() {
       if (classifier.kindOf(file) == FileKind::Project)
         require(file);
   for (; includesSeen < state.usedIncludes.size(); ++includesSeen) {
-    const NodeId target = state.resolvedIncludes[state.usedIncludes[includesSeen]].target;
+    const ResolvedInclude &resolved = state.resolvedIncludes[state.usedIncludes[includesSeen]];
+    const NodeId target = resolved.target != NoId ? resolved.target : guesser.guess(resolved);
     if (target != NoId && classifier.kindOf(target) != FileKind::Outside)
       require(target);
   }
@@ -254,10 +255,10 @@ const CompileOptions &Planner::optionsForUnbuilt(NodeId file) {
   return parser.forFile(chosen != nullptr ? *chosen : *builtOptions[built], tree[file].path);
 }
 
-std::vector<ScanUnit> Planner::unbuiltFiles() {
+std::vector<ScanUnit> Planner::unbuiltFiles(HeaderGuesser &guesser) {
   if (isFirstRound)
     collectBuiltFiles();
-  const std::vector<NodeId> files = unreadFiles();
+  const std::vector<NodeId> files = unreadFiles(guesser);
   isFirstRound = false;
   findNearestBuilt(files);
 

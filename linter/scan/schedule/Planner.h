@@ -4,6 +4,7 @@
 
 #include "commands/BuildInputs.h"
 #include "commands/CommandParser.h"
+#include "scan/guess/HeaderGuesser.h"
 #include "scan/state/ProblemLog.h"
 #include "scan/state/ScanState.h"
 #include "support/SparseSet.h"
@@ -34,8 +35,8 @@ public:
   Error confirmCommandsReachProject();
 
   /// Units for the project files that no command has read, and for the files that only skipped
-  /// lines lead to. Call it again after running them, until it returns none.
-  std::vector<ScanUnit> unbuiltFiles();
+  /// lines or guesses lead to. Call it again after running them, until it returns none.
+  std::vector<ScanUnit> unbuiltFiles(HeaderGuesser &guesser);
 
   const Strings &responseFiles() const { return parser.filesRead(); }
 
@@ -44,7 +45,7 @@ private:
   Error addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units);
   void addEntry(const DatabaseEntry &entry, const std::string &path, std::vector<ScanUnit> &units);
   void collectBuiltFiles();
-  std::vector<NodeId> unreadFiles();
+  std::vector<NodeId> unreadFiles(HeaderGuesser &guesser);
   void findNearestBuilt(ArrayRef<NodeId> files);
   const CompileOptions &optionsForUnbuilt(NodeId file);
 

@@ -41,7 +41,7 @@ public:
           .diagnostics = {{.kind = UnitDiagnostic::Kind::Failure, .text = toolchain.notes.back()}}};
     finder.use(toolchain, *unit.compileOptions);
 
-    recorder.start();
+    recorder.start(unit);
     std::optional<std::string> fallbackReason;
     if (unit.kind == UnitKind::ResolvedOnly)
       recorder.enter(unit.source);
@@ -49,7 +49,7 @@ public:
       fallbackReason = fast->run(unit, toolchain, recorder);
     const bool needsReference = unit.kind != UnitKind::ResolvedOnly && (!fast || fallbackReason);
     if (needsReference) {
-      recorder.start();
+      recorder.start(unit);
       reference->run(unit, toolchain, recorder);
     }
     if (unit.kind == UnitKind::Command)
