@@ -31,6 +31,7 @@ constexpr const char *CheckFooter = R"(Examples:
   layerlint check -p build/debug
   layerlint check src/ui/Window.cpp
   layerlint check --since origin/main --format github
+  layerlint check --rev topic --since main --frozen-baseline
   layerlint check --report sarif=layerlint.sarif --report html=layerlint.html)";
 
 constexpr const char *HookFooter =
@@ -103,7 +104,12 @@ CLI::Option *addRepeatable(CLI::App &app, const std::string &name, const std::st
 void addCommonOptions(CLI::App &app, Arguments &given, const std::string &heading) {
   app.option_defaults()->group(heading);
   addText(app, "-c,--config", given.config, "FILE",
-          "Default: .layerlint.yaml, here or in a folder above");
+          "Default: .layerlint.yaml, here or in a folder above")
+      ->trigger_on_parse()
+      ->each([&given](const std::string &path) {
+        if (given.config && given.config != path)
+          given.replacedConfigs.push_back(*given.config);
+      });
   addText(app, "--root", given.root, "DIR", "The project's root; default: the config's folder");
   addRepeatable(
       app, "-p,--build", "PATH",
@@ -139,6 +145,8 @@ void addCheckOptions(CLI::App &app, Arguments &given) {
       ->excludes(staged)
       ->excludes(files);
   staged->excludes(files);
+  addText(app, "--rev", check.revision, "REV", "Judge this commit instead of the work tree")
+      ->excludes(staged);
   addChoice(app, "--format", check.format, reportFormatNames(), "For standard output");
   auto storeReports = [&check](const Strings &requests) {
     for (const StringRef request : requests) {
@@ -151,7 +159,13 @@ void addCheckOptions(CLI::App &app, Arguments &given) {
   };
   addRepeatable(app, "--report", "FORMAT=PATH", storeReports, "Write a report to a file too");
   app.add_flag("--strict", check.isStrict, "Warnings fail too");
-  app.add_flag("--no-baseline", check.skipsBaseline, "Show the findings that the baseline knows");
+  app.add_flag("--allow-incomplete", check.allowsIncomplete,
+               "Show problems, such as a missing compile database, but do not fail for them");
+  CLI::Option *noBaseline = app.add_flag("--no-baseline", check.skipsBaseline,
+                                         "Show the findings that the baseline knows");
+  app.add_flag("--frozen-baseline", check.freezesBaseline,
+               "With --staged or --since: entries that the change adds hide nothing")
+      ->excludes(noBaseline);
   CLI::Option *stamp =
       addText(app, "--stamp", check.stamp, "FILE", "For build systems: exists only after a pass");
   addText(app, "--depfile", check.depfile, "FILE", "For build systems: what the stamp depends on")
@@ -219,7 +233,7 @@ Error refuseStrayWord(const CLI::App &app, const std::string &word, const std::s
 } // namespace
 
 Expected<Arguments> parseArguments(Strings words) {
-  Arguments given{.jobs = llvm::hardware_concurrency().compute_thread_count()};
+  Arguments given{.words = words, .jobs = llvm::hardware_concurrency().compute_thread_count()};
   CLI::App app(
       "layerlint checks the #include edges of a C or C++ project against its rules and its "
       "documentation.",

@@ -16,11 +16,13 @@ struct ReportFile {
 struct CheckOptions {
   Strings files;
   bool isStaged = false;
-  std::optional<std::string> since;
+  std::optional<std::string> since, revision;
   ReportFormat format = ReportFormat::Text;
   std::vector<ReportFile> reports;
   bool isStrict = false;
   bool skipsBaseline = false;
+  bool freezesBaseline = false;
+  bool allowsIncomplete = false;
   std::optional<std::string> stamp, depfile;
 };
 
@@ -38,11 +40,15 @@ struct WhyOptions {
 /// Paths are as they were typed.
 struct Arguments {
   Command command = Command::ShowText;
+  /// The command line, without the program's name.
+  Strings words;
   /// For `ShowText`: the help or the version.
   std::string text;
 
   std::optional<std::string> config, root, cacheFolder;
   Strings builds;
+  /// Configs that were named before the last one, which replaces them.
+  Strings replacedConfigs;
   unsigned jobs = 1;
   EngineKind engine = EngineKind::Fast;
   bool skipsCache = false;

@@ -1,9 +1,10 @@
-#include "cli/Commands.h"
+#include "cli/CheckOutput.h"
 #include "cli/Depfile.h"
 #include "project/Check.h"
+#include "project/ResultCache.h"
 #include "report/RunSummary.h"
-#include "support/AtomicFile.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace layerlint {
@@ -31,7 +32,9 @@ Report makeReport(const Invocation &invocation, CheckResult &result) {
                 .undecided = std::move(judgement.undecided),
                 .groups = std::move(judgement.groups),
                 .changedFiles = result.changedFiles,
+                .reviewOrder = std::move(result.reviewOrder),
                 .isStrict = invocation.arguments.check.isStrict,
+                .allowsIncomplete = invocation.arguments.check.allowsIncomplete,
                 .isVerbose = invocation.arguments.isVerbose};
   for (const Rule &rule : result.project->config().rules)
     if (rule.severity != Severity::Off)
@@ -43,22 +46,6 @@ Report makeReport(const Invocation &invocation, CheckResult &result) {
   return report;
 }
 
-/// Files are written first, so that CI gets its reports even if standard output is a closed pipe.
-Error writeReports(const Invocation &invocation, const Report &report) {
-  const CheckOptions &options = invocation.arguments.check;
-  ErrorList errors;
-  for (const ReportFile &file : options.reports)
-    errors.add(writeOutput(invocation.absolute(file.path), [&](llvm::raw_ostream &out) {
-      writeReport(out, report, file.format, false);
-    }));
-  errors.add(invocation.terminal.print([&](llvm::raw_ostream &out) {
-    writeReport(out, report, options.format, invocation.terminal.coloursOutput());
-  }));
-  if (options.format != ReportFormat::Text)
-    invocation.printProblems(report.coverage);
-  return errors.take();
-}
-
 ExitCode exitCodeOf(const Report &report) {
   const report::RunVerdict verdict = report::RunSummary(report).verdict;
   if (verdict == report::RunVerdict::Failed)
@@ -66,32 +53,58 @@ ExitCode exitCodeOf(const Report &report) {
   return verdict == report::RunVerdict::Passed ? ExitCode::Clean : ExitCode::Incomplete;
 }
 
-Error writeBuildSystemFiles(const Invocation &invocation, const CheckResult &result,
-                            ExitCode exitCode) {
+/// The output refers to `report`.
+CheckOutput makeOutput(const Invocation &invocation, const CheckResult &result,
+                       const Report &report) {
   const CheckOptions &options = invocation.arguments.check;
+  CheckOutput output{exitCodeOf(report)};
+  auto addReport = [&](ReportFormat format, bool useColour) {
+    output.reports.emplace_back([&report, format, useColour](llvm::raw_ostream &out) {
+      writeReport(out, report, format, useColour);
+    });
+  };
+  for (const ReportFile &file : options.reports)
+    addReport(file.format, /*useColour=*/false);
+  addReport(options.format, invocation.terminal.coloursOutput());
+  if (options.format != ReportFormat::Text)
+    output.problems = renderProblems(report.coverage, report.folders, report.isVerbose,
+                                     invocation.terminal.coloursErrors());
   if (options.depfile) {
     Strings inputs = result.inputs;
     llvm::append_range(inputs, result.analysis.scan.pathsRead);
-    if (Error error = writeOutput(invocation.absolute(*options.depfile),
-                                  formatDepfile(*options.stamp, std::move(inputs))))
-      return error;
+    output.depfile = formatDepfile(*options.stamp, std::move(inputs));
   }
-  if (options.stamp && exitCode == ExitCode::Clean)
-    return writeOutput(invocation.absolute(*options.stamp), "");
-  return Error::success();
+  return output;
+}
+
+/// The cache for a run that may be the same as the last. A changed-file run rarely is, and
+/// `--verbose` reports on the work that was done.
+std::optional<ResultCache> resultCacheFor(const Invocation &invocation, const Scope &scope) {
+  const Arguments &arguments = invocation.arguments;
+  if (arguments.skipsCache || arguments.isVerbose || !scope.isWholeWorkTree())
+    return std::nullopt;
+  Strings request = arguments.words;
+  request.push_back(invocation.currentFolder);
+  request.emplace_back(invocation.terminal.coloursOutput() ? "colour" : "plain");
+  request.emplace_back(invocation.terminal.coloursErrors() ? "colour" : "plain");
+  return ResultCache(invocation.options, llvm::join(request, StringRef("\0", 1)));
 }
 
 } // namespace
 
 Scope scopeInArguments(const Invocation &invocation) {
   const CheckOptions &options = invocation.arguments.check;
-  Scope scope{.isStaged = options.isStaged, .since = options.since};
+  Scope scope{.isStaged = options.isStaged, .since = options.since, .revision = options.revision};
   for (const std::string &file : options.files)
     scope.files.push_back(invocation.absolute(file));
   return scope;
 }
 
 Expected<ExitCode> runCheck(Invocation &invocation) {
+  const CheckOptions &options = invocation.arguments.check;
+  if (options.freezesBaseline && !options.isStaged && !options.since)
+    return failure("--frozen-baseline needs --staged or --since",
+                   "it compares the baseline with the one before a change");
   return runCheckOn(invocation, scopeInArguments(invocation));
 }
 
@@ -99,20 +112,32 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
   const CheckOptions &options = invocation.arguments.check;
   if (Error error = removeStamp(invocation))
     return error;
+  const std::optional<ResultCache> cache = resultCacheFor(invocation, scope);
+  if (const std::optional<std::string> stored = cache ? cache->lookUp() : std::nullopt)
+    return CheckOutput::deserialize(*stored).deliver(invocation);
+
+  invocation.options.allowsMissingBuild = options.allowsIncomplete;
   invocation.options.scan.listsPathsRead = options.depfile.has_value();
-  const CheckRequest request{.scope = std::move(scope), .usesBaseline = !options.skipsBaseline};
-  Expected<CheckResult> result = checkProject(invocation.options, request);
+  invocation.options.scan.listsDependencies = cache.has_value();
+  const CheckRequest request{.scope = std::move(scope),
+                             .usesBaseline = !options.skipsBaseline,
+                             .freezesBaseline = options.freezesBaseline,
+                             .isStrict = options.isStrict};
+  Expected<CheckResult> result =
+      checkProject(invocation.options, request, cache ? cache->snapshot() : Snapshot());
   if (!result)
     return result.takeError();
   invocation.printStatistics(result->analysis.scan.statistics);
 
   const Report report = makeReport(invocation, *result);
-  if (Error error = writeReports(invocation, report))
-    return error;
-  const ExitCode exitCode = exitCodeOf(report);
-  if (Error error = writeBuildSystemFiles(invocation, *result, exitCode))
-    return error;
-  return exitCode;
+  const CheckOutput output = makeOutput(invocation, *result, report);
+  // A larger report is written as a stream, and never held in memory.
+  constexpr size_t MostFindingsToStore = 5000;
+  if (!cache || report.findings.size() > MostFindingsToStore)
+    return output.deliver(invocation);
+  const std::string bytes = output.serialize();
+  cache->store(bytes, result->analysis.scan.dependencies);
+  return CheckOutput::deserialize(bytes).deliver(invocation);
 }
 
 } // namespace layerlint

@@ -11,6 +11,9 @@ Error Invocation::locate() {
           {currentFolder, arguments.config, arguments.root, arguments.command == Command::Init},
           options))
     return error;
+  for (const std::string &path : arguments.replacedConfigs)
+    terminal.printNote("the config " + inQuotes(path) + " is not used, as a later --config " +
+                       "replaces it; to apply both, name one under `extends` in the other");
   for (const std::string &path : arguments.builds)
     options.builds.push_back(absolute(path));
 

@@ -1,14 +1,31 @@
 #include "project/Change.h"
 
+#include "project/BuildFiles.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
+namespace {
 
-Expected<Change> Change::of(const Scope &scope, StringRef root) {
-  Change change;
+/// Whether moving a submodule to another commit changes a build file. True if git cannot tell.
+bool movesBuildFile(const PathChange &change) {
+  const std::optional<Git> git = Git::at(change.path);
+  if (!git || change.after.kind != GitObject::Kind::Submodule)
+    return false;
+  const std::string to = change.after.id.empty() ? "HEAD" : change.after.id;
+  const std::optional<Changes> inside =
+      llvm::expectedToOptional(changesBetween(*git, change.before.id, to));
+  return !inside || llvm::any_of(*inside, [](const PathChange &inner) {
+    return isBuildFile(inner.path) || movesBuildFile(inner);
+  });
+}
+
+} // namespace
+
+Expected<Change> Change::of(const Scope &scope, StringRef root, const Snapshot &disk) {
+  Change change(disk);
   if (!scope.files.empty())
     change.takeNamedFiles(scope.files);
   if (!scope.isStaged && !scope.since && !scope.revision)
@@ -26,11 +43,11 @@ Expected<Change> Change::of(const Scope &scope, StringRef root) {
 
 void Change::takeNamedFiles(ArrayRef<std::string> files) {
   areFilesNamed = true;
-  paths.emplace();
+  changes.emplace();
   for (const std::string &file : files) {
     const bool exists = disk.kindOf(file) != EntryKind::Absent;
-    paths->push_back({.path = disk.realPath(file),
-                      .after = {exists ? GitObject::Kind::File : GitObject::Kind::Absent}});
+    changes->push_back({.path = disk.realPath(file),
+                        .after = {exists ? GitObject::Kind::File : GitObject::Kind::Absent}});
   }
 }
 
@@ -38,7 +55,7 @@ Error Change::askGit(const Scope &scope) {
   if (Error error = readStatus(*git).moveInto(status))
     return error;
   if (scope.isStaged) {
-    paths = status.staged;
+    changes = status.staged;
     baseCommit = status.head;
     return revisionOfIndex(*git, status, disk).moveInto(head);
   }
@@ -57,7 +74,7 @@ Error Change::askGit(const Scope &scope) {
     return error;
   return (scope.revision ? changesBetween(*git, *baseCommit, commit)
                          : changesToWorkTree(*git, status, *baseCommit))
-      .moveInto(paths);
+      .moveInto(changes);
 }
 
 Expected<Revision> Change::base() const {
@@ -67,7 +84,7 @@ Expected<Revision> Change::base() const {
 
 FileSet Change::filesIn(const Project &project, const IncludeGraph &graph) const {
   FileSet files;
-  for (const PathChange &change : *paths) {
+  for (const PathChange &change : *changes) {
     if (const auto file = graph.find(project.workspace().nameOf(change.path).value_or(""))) {
       files.set(*file);
     } else if (project.snapshot().kindOf(change.path) == EntryKind::Folder) {
@@ -91,16 +108,20 @@ std::optional<std::string> Change::reasonForFullRun(const Project &project,
     return llvm::any_of(inputs, [&](StringRef input) { return pathBelow(folder, input); });
   };
 
-  for (const auto &[path, before, after] : *paths) {
+  for (const PathChange &change : *changes) {
+    const std::string &path = change.path;
     const bool isInProject = pathBelow(root, path).has_value();
-    if (after.kind == GitObject::Kind::Absent) {
-      if (areFilesNamed || isInProject || isInput(path) || isHeaderFile(path))
+    if (change.after.kind == GitObject::Kind::Absent) {
+      if (areFilesNamed || isInProject || isBuildFile(path) || isInput(path) || isHeaderFile(path))
         return relativePath(root, path) + (areFilesNamed ? " does not exist" : " is deleted");
-    } else if (isInput(path) || (areFilesNamed && holdsInput(path)) ||
+    } else if (isInput(path) || isBuildFile(path) || movesBuildFile(change) ||
+               (areFilesNamed && holdsInput(path)) ||
                (isInProject && project.snapshot().entryAt(path).kind == EntryKind::Link)) {
       return relativePath(root, path) + " has changed";
     }
   }
+  if (!areFilesNamed && !hasBase())
+    return "this is the first commit";
   return std::nullopt;
 }
 

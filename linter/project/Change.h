@@ -16,16 +16,21 @@ struct Scope {
   std::optional<std::string> since;
   /// Judge this commit instead of the work tree.
   std::optional<std::string> revision;
+
+  bool isWholeWorkTree() const { return files.empty() && !isStaged && !since && !revision; }
 };
 
 /// A `Scope` as git resolves it: the revision to judge, its base, and the paths that differ.
 class Change {
 public:
-  static Expected<Change> of(const Scope &scope, StringRef root);
+  /// `disk` is the work tree.
+  static Expected<Change> of(const Scope &scope, StringRef root, const Snapshot &disk);
 
   const Revision &revision() const { return head; }
   /// False on a full run.
-  bool isGiven() const { return paths.has_value(); }
+  bool isGiven() const { return changes.has_value(); }
+  /// Only if `isGiven`.
+  const Changes &paths() const { return *changes; }
   /// False for named files, and for the first commit.
   bool hasBase() const { return baseCommit.has_value(); }
   /// The revision before the change. It shares with `revision` what has been read from the disk.
@@ -40,15 +45,17 @@ public:
                                               ArrayRef<std::string> inputs) const;
 
 private:
+  explicit Change(const Snapshot &disk) : disk(disk), head{disk} {}
+
   void takeNamedFiles(ArrayRef<std::string> files);
   Error askGit(const Scope &scope);
 
   Snapshot disk;
-  Revision head{disk};
+  Revision head;
   std::optional<Git> git;
   GitStatus status;
   std::optional<std::string> baseCommit;
-  std::optional<Changes> paths;
+  std::optional<Changes> changes;
   bool areFilesNamed = false;
 };
 

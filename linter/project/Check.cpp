@@ -1,6 +1,8 @@
 #include "project/Check.h"
 
 #include "findings/baseline/Ratchet.h"
+#include "project/BaseComparison.h"
+#include "project/ChangedLines.h"
 #include "project/baseline/ProjectBaseline.h"
 
 namespace layerlint {
@@ -12,12 +14,15 @@ public:
       : request(request), change(std::move(change)) {}
 
   Expected<CheckResult> run(const ProjectOptions &options) {
-    if (Error error = Project::open(options, change.revision()).moveInto(result.project))
+    auto readBaseline = [&](const Project &project) {
+      return request.usesBaseline ? loadBaseline(project).moveInto(baseline) : Error::success();
+    };
+    if (Error error =
+            Project::open(options, change.revision(), readBaseline).moveInto(result.project))
       return error;
     const Project &project = *result.project;
-    if (request.usesBaseline)
-      if (Error error = loadBaseline(project).moveInto(baseline))
-        return error;
+    if (Error error = readBaseline(project))
+      return error;
     if (Error error = project.analyze(change.isGiven()).moveInto(result.analysis))
       return error;
 
@@ -25,7 +30,12 @@ public:
     llvm::append_range(coverage().notes, judgement().notes);
     listInputs();
     findChangedFiles();
-    chooseFindings();
+    llvm::append_range(coverage().notes,
+                       followRenamesIfNeeded(baseline.entries, project, result.analysis));
+    if (Error error = chooseFindings())
+      return error;
+    sortFindings(result.findings);
+    result.reviewOrder = orderByChange(project, change, result.findings);
     return std::move(result);
   }
 
@@ -64,26 +74,64 @@ private:
     return file && changed->test(*file);
   }
 
-  void chooseFindings() {
-    const Project &project = *result.project;
-    llvm::append_range(coverage().notes,
-                       followRenamesIfNeeded(baseline.entries, project, result.analysis));
-    if (!changed && coverage().isComplete())
-      result.findings = warnOfStaleEntries(baseline.entries, project, result.analysis);
-    assignFingerprints(result.findings);
+  /// A changed-file run leaves these out, unless they would fail a full run.
+  std::vector<Finding> staleEntries() {
+    if (!coverage().isComplete() || (changed && !request.isStrict))
+      return {};
+    std::vector<Finding> stale =
+        warnOfStaleEntries(baseline.entries, *result.project, result.analysis);
+    assignFingerprints(stale);
+    return stale;
+  }
+
+  /// Under `--frozen-baseline`, drops the entries that the change adds. A change to the baseline
+  /// always means a full run, so there is nothing to drop otherwise.
+  Error freezeBaseline() {
+    if (!request.freezesBaseline || changed || !change.hasBase())
+      return Error::success();
+    Expected<Revision> revision = change.base();
+    if (!revision)
+      return revision.takeError();
+    Expected<std::unique_ptr<Project>> base = result.project->withRevision(std::move(*revision));
+    if (!base)
+      return base.takeError();
+    return restrictToBase(baseline.entries, **base, *result.project, result.analysis)
+        .moveInto(baseline.entries);
+  }
+
+  Error chooseFindings() {
+    // The findings that would fail a full run, but in which no changed file takes part.
+    std::vector<Finding> unrelated;
+    (changed ? unrelated : result.findings) = staleEntries();
+    if (Error error = freezeBaseline())
+      return error;
 
     for (const Finding &finding : judgement().waived)
       result.waived[finding.rule] += concernsChange(finding) ? 1 : 0;
     BaselineFilter known(baseline.entries, graph());
     for (Finding &finding : std::exchange(judgement().findings, {})) {
-      if (!concernsChange(finding))
-        continue;
+      const bool isRelated = concernsChange(finding);
       if (known.hides(finding))
-        ++result.baselined[finding.rule];
+        result.baselined[finding.rule] += isRelated ? 1 : 0;
       else
-        result.findings.push_back(std::move(finding));
+        (isRelated ? result.findings : unrelated).push_back(std::move(finding));
     }
-    sortFindings(result.findings);
+    if (unrelated.empty() || !change.hasBase())
+      return Error::success();
+    return addThoseNewSinceBase(std::move(unrelated));
+  }
+
+  Error addThoseNewSinceBase(std::vector<Finding> candidates) {
+    Expected<NewFindings> added =
+        compareWithBase(std::move(candidates), graph(), *result.project, change, baseline.entries);
+    if (!added)
+      return added.takeError();
+    if (!added->trouble.empty())
+      coverage().notes.push_back({.cause = "every finding is shown, as the base revision cannot be "
+                                           "checked: " +
+                                           added->trouble});
+    std::ranges::move(added->findings, std::back_inserter(result.findings));
+    return Error::success();
   }
 
   const CheckRequest &request;
@@ -96,8 +144,9 @@ private:
 
 } // namespace
 
-Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request) {
-  Expected<Change> change = Change::of(request.scope, options.root);
+Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request,
+                                   const Snapshot &disk) {
+  Expected<Change> change = Change::of(request.scope, options.root, disk);
   if (!change)
     return change.takeError();
   return Checker(request, std::move(*change)).run(options);

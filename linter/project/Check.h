@@ -8,6 +8,10 @@ namespace layerlint {
 struct CheckRequest {
   Scope scope;
   bool usesBaseline = true;
+  /// Baseline entries that the base revision lacks hide nothing.
+  bool freezesBaseline = false;
+  /// Warnings fail too.
+  bool isStrict = false;
 };
 
 /// For each rule id, a number of findings.
@@ -19,6 +23,8 @@ struct CheckResult {
   Analysis analysis;
   /// The findings to show, sorted.
   std::vector<Finding> findings;
+  /// The positions of `findings`, with those on the lines of the change first.
+  std::vector<size_t> reviewOrder;
   /// The findings that would be shown, but that the baseline or a waiver hides.
   RuleCounts baselined, waived;
   /// On a changed-file run, how many of the project's files have changed.
@@ -30,6 +36,7 @@ struct CheckResult {
 
 /// The rules always run on the whole graph, since an edit to a header can break a file that has not
 /// changed. The scope only decides which findings are shown.
-Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request);
+Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request,
+                                   const Snapshot &disk = {});
 
 } // namespace layerlint

@@ -3,6 +3,7 @@
 #include "findings/Guesses.h"
 #include "findings/baseline/BaselineFile.h"
 #include "graph/GraphBuilder.h"
+#include "project/ExtraFiles.h"
 #include "support/Paths.h"
 
 namespace layerlint {
@@ -37,10 +38,17 @@ Project::Project(ProjectOptions options, Revision revision)
     : settings(std::move(options)), opened(std::move(revision)),
       files(settings.root, opened.snapshot) {}
 
-Expected<std::unique_ptr<Project>> Project::open(ProjectOptions options, Revision revision) {
+Expected<std::unique_ptr<Project>>
+Project::open(ProjectOptions options, Revision revision,
+              llvm::function_ref<Error(const Project &)> findMoreFaults) {
   std::unique_ptr<Project> project(new Project(std::move(options), std::move(revision)));
-  if (Error error = project->loadConfig())
-    return error;
+  if (Error error = project->loadConfig()) {
+    ErrorList errors;
+    errors.add(std::move(error));
+    if (findMoreFaults && !project->settings.config.empty())
+      errors.add(findMoreFaults(*project));
+    return errors.take();
+  }
   if (Error error = project->locateBuild())
     return error;
   if (Error error = project->hideExtraFiles())
@@ -73,31 +81,32 @@ Error Project::loadConfig() {
 }
 
 Error Project::locateBuild() {
-  return findBuildInputs(files, buildRequestOf(settings, configuration)).moveInto(build);
-}
+  BuildRequest request = buildRequestOf(settings, configuration);
+  const bool mayGuess = settings.allowsMissingBuild && !request.flags &&
+                        (!request.builds.empty() || discoverBuilds(files).empty());
+  if (mayGuess)
+    request.flags = {"-I."};
+  if (Error error = findBuildInputs(files, request).moveInto(build))
+    return error;
+  if (!mayGuess)
+    return Error::success();
 
-/// Whether a file that the revision lacks counts all the same: what a build wrote always does, and
-/// so do the config and the baseline while the config is not in git.
-bool Project::isKeptFromDisk(StringRef path, bool hasOwnConfig) const {
-  if (!files.buildFolderOf(folderOf(path)).empty())
-    return true;
-  const std::string real = snapshot().realPath(path);
-  if (llvm::is_contained(build.databases, real) || llvm::is_contained(build.flagFiles, real))
-    return true;
-  return !hasOwnConfig && (path == settings.config || real == baselinePath() ||
-                           llvm::is_contained(configuration.filesRead, real));
+  Strings causes;
+  for (const std::string &path : std::exchange(build.absent, {}))
+    causes.push_back("there is no compile database at " +
+                     relativePath(settings.root, tidyPath(path)));
+  if (request.builds.empty())
+    causes.emplace_back("there is no compile database");
+  for (const std::string &cause : causes)
+    problems.push_back({.cause = cause + ", so some headers may not be found",
+                        .help = "configure the project, to get its real flags"});
+  return Error::success();
 }
 
 Error Project::hideExtraFiles() {
   if (opened.extraFiles.empty())
     return Error::success();
-  const bool hasOwnConfig = pathBelow(repositoryFolder(), settings.config) &&
-                            !llvm::is_contained(opened.extraFiles, settings.config);
-  Strings hidden;
-  for (const std::string &path : opened.extraFiles)
-    if (!isKeptFromDisk(path, hasOwnConfig))
-      hidden.push_back(path);
-
+  const Strings hidden = filesToHide(*this);
   const std::string baseline = baselinePath();
   if (llvm::is_contained(hidden, baseline) && snapshot().kindOf(baseline) == EntryKind::File)
     notes.push_back({.file = files.nameOf(baseline).value_or(baseline),
@@ -125,7 +134,8 @@ Expected<ScanResult> Project::scan() const {
     options.defaultFlags = configuration.flags.value_or(Strings());
   options.extraFlags = configuration.extraFlags;
   options.removeFlags = configuration.removeFlags;
-  options.isExcluded = [&](StringRef name) { return configuration.excludes(name); };
+  if (!settings.scansExcluded)
+    options.isExcluded = [&](StringRef name) { return configuration.excludes(name); };
   options.mayBeMissing = [&](StringRef spelling) {
     if (settings.onMissingHeader)
       settings.onMissingHeader(spelling);
@@ -136,6 +146,8 @@ Expected<ScanResult> Project::scan() const {
     return result;
   if (Error error = opened.readFailure())
     return error;
+  result->coverage.problems.insert(result->coverage.problems.begin(), problems.begin(),
+                                   problems.end());
   llvm::append_range(result->coverage.notes, notes);
   for (const PathObject &submodule : opened.unavailableSubmodules)
     result->coverage.notes.push_back({.file = files.nameOf(submodule.path).value_or(submodule.path),

@@ -18,6 +18,10 @@ struct ProjectOptions {
   Strings builds;
   /// Refuse a project that has no config, or no rule.
   bool needsRules = true;
+  /// Make a missing compile database a problem of the scan instead of an error.
+  bool allowsMissingBuild = false;
+  /// Scan the commands and files that `exclude` names too, for a caller that must not break them.
+  bool scansExcluded = false;
   /// Hears the spelling of each header that a project file names and that is not found.
   std::function<void(StringRef)> onMissingHeader;
   /// The config supplies the flags and the patterns, so what is set of those here is ignored.
@@ -33,8 +37,11 @@ struct Analysis {
 /// One revision of a project, with its config read and its compile commands located.
 class Project {
 public:
-  /// Reports every fault of the config at once.
-  static Expected<std::unique_ptr<Project>> open(ProjectOptions options, Revision revision = {});
+  /// Reports every fault of the config at once. If there are any, `findMoreFaults` gets what could
+  /// be read, and its errors are reported with them.
+  static Expected<std::unique_ptr<Project>>
+  open(ProjectOptions options, Revision revision = {},
+       llvm::function_ref<Error(const Project &)> findMoreFaults = nullptr);
 
   /// The same project with other files, such as a copy of `snapshot()` that has been edited. It
   /// reads the cache, but does not write it.
@@ -65,7 +72,6 @@ private:
 
   Error loadConfig();
   Error locateBuild();
-  bool isKeptFromDisk(StringRef path, bool hasOwnConfig) const;
   Error hideExtraFiles();
 
   const ProjectOptions settings;
@@ -74,7 +80,7 @@ private:
   Config configuration;
   BuildInputs build;
   /// What the scan's coverage has to say about the way that the project was opened.
-  std::vector<Problem> notes;
+  std::vector<Problem> problems, notes;
 };
 
 } // namespace layerlint

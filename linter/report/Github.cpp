@@ -63,14 +63,15 @@ void writeGithub(llvm::raw_ostream &out, const Report &report) {
   const RunSummary summary(report);
   AnnotationWriter annotations(out, paths);
   // Problems come first, so that they are among the ten error annotations that GitHub shows.
-  annotations.addProblems(report.coverage.problems, "error", IncompleteTag);
-  for (const RuleResult &rule : summary.rules)
-    for (const Finding *finding : rule.findings) {
-      Strings text{printable(finding->message)};
-      llvm::append_range(text, formatter.details(*finding, rule.rule));
-      annotations.add(severityOf(*finding), finding->rule, finding->file, finding->line,
-                      std::move(text));
-    }
+  annotations.addProblems(report.coverage.problems, report.allowsIncomplete ? "warning" : "error",
+                          IncompleteTag);
+  for (size_t index = 0; index < report.findings.size(); ++index) {
+    const Finding &finding =
+        report.findings[report.reviewOrder.empty() ? index : report.reviewOrder[index]];
+    Strings text{printable(finding.message)};
+    llvm::append_range(text, formatter.details(finding, summary.ruleOf(finding)));
+    annotations.add(severityOf(finding), finding.rule, finding.file, finding.line, std::move(text));
+  }
   annotations.addProblems(report.coverage.notes, "notice", "note");
   out << "layerlint " << toString(summary.verdict) << ": " << summary.reason << "\n";
 }

@@ -51,8 +51,13 @@ struct Report {
 
   /// The number of changed files, if the run reports only on a change (`--staged`, `--since`).
   std::optional<size_t> changedFiles;
+  /// The positions of `findings` in the order for a service that shows only the first few. If this
+  /// is empty, they keep their order.
+  std::vector<size_t> reviewOrder;
   /// With `--strict`, warnings also fail the run.
   bool isStrict = false;
+  /// With `--allow-incomplete`, problems do not fail the run.
+  bool allowsIncomplete = false;
   /// With `--verbose`, items that are normally only counted are listed.
   bool isVerbose = false;
 };

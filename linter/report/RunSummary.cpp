@@ -40,6 +40,8 @@ std::string describeVerdict(const RunSummary &summary, const Report &report) {
   const std::string problems = counted(report.coverage.problems.size(), "problem");
   if (summary.verdict == RunVerdict::Failed)
     return text + "; there may be more, as " + problems + " left the run incomplete";
+  if (summary.verdict == RunVerdict::Passed)
+    return text + ", but " + problems + " kept some code from being checked";
   return problems + " kept some code from being checked; the rest gave " + text;
 }
 
@@ -82,7 +84,7 @@ RunSummary::RunSummary(const Report &report) {
 
   if (errors != 0 || (report.isStrict && warnings != 0))
     verdict = RunVerdict::Failed;
-  else if (!report.coverage.isComplete())
+  else if (!report.coverage.isComplete() && !report.allowsIncomplete)
     verdict = RunVerdict::Incomplete;
   reason = describeVerdict(*this, report);
 }

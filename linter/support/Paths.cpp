@@ -2,17 +2,16 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace layerlint {
 
-bool isAbsolute(StringRef path) { return llvm::sys::path::is_absolute(path); }
+bool isAbsolute(StringRef path) { return path.starts_with("/"); }
 
 bool hasParent(StringRef path) { return folderOf(path).size() < path.size(); }
 
 std::string joinPath(StringRef folder, StringRef path) {
-  if (path.starts_with("/") || folder.empty())
+  if (isAbsolute(path) || folder.empty())
     return path.str();
   if (path.empty())
     return folder.str();
@@ -29,14 +28,6 @@ std::string tidyPath(StringRef path) {
   llvm::SmallString<256> tidy(path);
   llvm::sys::path::remove_dots(tidy, /*remove_dot_dot=*/true);
   return tidy.str().str();
-}
-
-std::string realPath(StringRef path) {
-  llvm::SmallString<256> real;
-  for (StringRef head = path; !head.empty() && head != "/"; head = folderOf(head))
-    if (!llvm::sys::fs::real_path(head, real))
-      return tidyPath((real + path.drop_front(head.size())).str());
-  return tidyPath(path);
 }
 
 std::string tidySpelling(StringRef spelling) {
@@ -59,7 +50,7 @@ std::string relativePath(StringRef folder, StringRef path) {
         return up.empty() ? "." : StringRef(up).drop_back().str();
       return up + below->str();
     }
-    if (folder == "/")
+    if (!hasParent(folder))
       break;
   }
   return path.str();

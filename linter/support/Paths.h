@@ -1,4 +1,4 @@
-// Operations on paths with `/` separators. Only `realPath` looks at the disk.
+// Operations on paths with `/` separators. None looks at the disk.
 #pragma once
 
 #include "support/Basics.h"
@@ -18,9 +18,6 @@ std::string tidyPath(StringRef path);
 
 /// `tidyPath` for the name in an `#include`, in which a backslash separates folders too.
 std::string tidySpelling(StringRef spelling);
-
-/// Resolves the symlinks of the part of an absolute path that exists, and tidies the rest.
-std::string realPath(StringRef path);
 
 /// The part of `path` below `folder`; empty for the folder itself, nothing if it lies elsewhere.
 std::optional<StringRef> pathBelow(StringRef folder, StringRef path);

@@ -4,12 +4,13 @@
 #include "support/Paths.h"
 #include "support/System.h"
 #include "support/Words.h"
-#include "workspace/Snapshot.h"
+#include "workspace/InputLog.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
+#include <llvm/Support/xxhash.h>
 
 namespace layerlint {
 namespace {
@@ -44,6 +45,10 @@ std::optional<std::string> hookIndexOf(StringRef top) {
   return std::nullopt;
 }
 
+uint64_t hashOf(const ProcessResult &result) {
+  return llvm::xxh3_64bits(result.exitCode == 0 ? result.output : result.errors) + result.exitCode;
+}
+
 } // namespace
 
 SmallVector<StringRef> splitRecords(StringRef output) {
@@ -52,22 +57,22 @@ SmallVector<StringRef> splitRecords(StringRef output) {
   return records;
 }
 
-Git::Git(std::string top) : topFolder(std::move(top)), hookIndex(hookIndexOf(topFolder)) {}
+Git::Git(std::string top, std::shared_ptr<InputLog> log)
+    : topFolder(std::move(top)), log(std::move(log)), hookIndex(hookIndexOf(topFolder)) {}
 
-std::optional<Git> Git::at(StringRef folder) {
-  if (!fs::exists(joinPath(folder, ".git")))
+std::optional<Git> Git::at(StringRef folder, const Snapshot &snapshot) {
+  if (snapshot.entryAt(joinPath(folder, ".git")).kind == EntryKind::Absent)
     return std::nullopt;
-  return Git(folder.str());
+  return Git(folder.str(), snapshot.inputLog());
 }
 
-std::optional<Git> Git::around(StringRef folder) {
+std::optional<Git> Git::around(StringRef folder, const Snapshot &snapshot) {
   for (;; folder = folderOf(folder))
-    if (std::optional<Git> git = at(folder); git || !hasParent(folder))
+    if (std::optional<Git> git = at(folder, snapshot); git || !hasParent(folder))
       return git;
 }
 
-Expected<std::string> Git::run(Strings arguments, StringRef input) const {
-  const std::string verb = arguments.front();
+Expected<ProcessResult> Git::execute(Strings arguments, StringRef input) const {
   // The monitor is switched off because it is a program that the repository's config names.
   arguments.insert(arguments.begin(), {"git", "-C", topFolder, "--no-optional-locks",
                                        "--literal-pathspecs", "-c", "core.fsmonitor=false"});
@@ -78,12 +83,26 @@ Expected<std::string> Git::run(Strings arguments, StringRef input) const {
                                "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"});
   if (hookIndex)
     environment.push_back("GIT_INDEX_FILE=" + *hookIndex);
-  Expected<ProcessResult> result = sys::runProcess(arguments, environment, input);
+  return sys::runProcess(arguments, environment, input);
+}
+
+Expected<std::string> Git::run(Strings arguments, StringRef input) const {
+  Expected<ProcessResult> result = execute(arguments, input);
+  const std::string verb = arguments.front();
+  if (log)
+    log->addGitCommand(
+        {topFolder, std::move(arguments), input.str(), result ? hashOf(*result) : 0});
   if (!result)
     return result.takeError();
   if (result->exitCode != 0)
     return failure("git " + verb + " failed: " + textOfLine(result->errors, 1));
   return std::move(result->output);
+}
+
+bool Git::answersAsBefore(const GitInput &command) {
+  const std::optional<ProcessResult> result =
+      llvm::expectedToOptional(Git(command.top, nullptr).execute(command.arguments, command.input));
+  return (result ? hashOf(*result) : 0) == command.answerHash;
 }
 
 Expected<Strings> Git::runForPaths(Strings arguments) const {
@@ -97,11 +116,15 @@ Expected<Strings> Git::runForPaths(Strings arguments) const {
 }
 
 Expected<Strings> Git::ignoredPaths() const {
-  return runForPaths(
-      {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
+  // Without `--exclude`, git lists the files in the cache folder, so its answer would keep
+  // changing.
+  return runForPaths({"ls-files", "-z", "--others", "--ignored", "--exclude-standard",
+                      "--directory", "--exclude=.layerlint-cache"});
 }
 
-Expected<Strings> Git::trackedPaths() const { return runForPaths({"ls-files", "-z"}); }
+Expected<Strings> Git::trackedPaths(StringRef path) const {
+  return runForPaths({"ls-files", "-z", "--", relativePath(topFolder, path)});
+}
 
 bool Git::isShallow() const {
   return llvm::expectedToOptional(run({"rev-parse", "--is-shallow-repository"})) == "true\n";

@@ -1,27 +1,32 @@
 // Runs git, the only program that layerlint ever runs. No command here changes the repository.
 #pragma once
 
-#include "support/Basics.h"
+#include "workspace/Snapshot.h"
 
 namespace layerlint {
+
+struct GitInput;
 
 /// One work tree of a repository. Paths that it takes and returns are absolute.
 class Git {
 public:
-  /// The work tree that holds `folder`, if there is one. Runs nothing.
-  static std::optional<Git> around(StringRef folder);
+  /// The work tree that holds `folder`, if there is one. Runs nothing. Its commands are added to
+  /// the input log of `snapshot`, if that has one.
+  static std::optional<Git> around(StringRef folder, const Snapshot &snapshot = {});
   /// The work tree whose top is `folder`, such as a submodule that is checked out.
-  static std::optional<Git> at(StringRef folder);
+  static std::optional<Git> at(StringRef folder, const Snapshot &snapshot = {});
 
   const std::string &top() const { return topFolder; }
 
   /// The standard output of `git ARGUMENTS`, run at the top. Fails unless git exits with 0.
   Expected<std::string> run(Strings arguments, StringRef input = "") const;
+  /// Runs a command from an input log again, and tells whether git still gives that answer.
+  static bool answersAsBefore(const GitInput &command);
 
   /// The untracked files and folders that git ignores.
   Expected<Strings> ignoredPaths() const;
-  /// The files and submodules in the index, sorted.
-  Expected<Strings> trackedPaths() const;
+  /// The files and submodules in the index that lie at or below `path`.
+  Expected<Strings> trackedPaths(StringRef path) const;
 
   /// Whether the repository is known to lack part of its history.
   bool isShallow() const;
@@ -31,12 +36,15 @@ public:
   Expected<std::string> mergeBase(StringRef revision, StringRef other = "HEAD") const;
 
 private:
-  explicit Git(std::string top);
+  Git(std::string top, std::shared_ptr<InputLog> log);
+
+  Expected<ProcessResult> execute(Strings arguments, StringRef input) const;
 
   Expected<Strings> runForPaths(Strings arguments) const;
   Error explainMissingHistory(Error cause, const Twine &problem, StringRef help) const;
 
   std::string topFolder;
+  std::shared_ptr<InputLog> log;
   /// The index that a running hook names, if it belongs to this work tree.
   std::optional<std::string> hookIndex;
 };

@@ -3,8 +3,10 @@
 #include "support/Encoding.h"
 #include "support/InputError.h"
 #include "support/Paths.h"
+#include "workspace/InputLog.h"
 
 #include <llvm/Support/Allocator.h>
+#include <llvm/Support/Process.h>
 
 #include <algorithm>
 #include <cassert>
@@ -51,7 +53,10 @@ private:
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, size_t{1} << 20> arena;
 };
 
-Snapshot::Snapshot() : disk(std::make_shared<Disk>()) {}
+Snapshot::Snapshot() : Snapshot(nullptr) {}
+
+Snapshot::Snapshot(std::shared_ptr<InputLog> log)
+    : disk(std::make_shared<Disk>()), log(std::move(log)) {}
 
 Snapshot Snapshot::empty() {
   Snapshot snapshot;
@@ -72,10 +77,23 @@ bool Snapshot::isOnDisk(StringRef path) const {
   return true;
 }
 
+Entry Snapshot::diskEntryAt(StringRef path, bool isListed) const {
+  const Entry entry = sys::entryAt(path);
+  if (log)
+    log->addPath(path, {entry, isListed});
+  return entry;
+}
+
+/// Call this before the read, so that the logged status is never newer than the content.
+void Snapshot::logRead(StringRef path) const {
+  if (log && !log->hasPath(path))
+    diskEntryAt(path);
+}
+
 Entry Snapshot::entryAt(StringRef path) const {
   const Override *entry = overrideOf(path);
   if (!entry)
-    return isOnDisk(path) ? sys::entryAt(path) : Entry();
+    return isOnDisk(path) ? diskEntryAt(path) : Entry();
   const auto content = entry->load ? llvm::expectedToOptional(entry->load()) : std::nullopt;
   return {entry->kind, {.size = content.value_or("").size()}};
 }
@@ -126,6 +144,8 @@ Expected<std::vector<FolderEntry>> Snapshot::list(StringRef folder) const {
   const Override *own = overrideOf(folder);
   if (own ? own->kind != EntryKind::Folder : !isOnDisk(folder))
     return errorAt({folder.str()}, "cannot be read: No such folder");
+  if (!own && log)
+    diskEntryAt(folder, /*isListed=*/true);
   if (!own)
     if (Error error = sys::listFolder(folder).moveInto(entries))
       return error;
@@ -145,6 +165,8 @@ Expected<StringRef> Snapshot::read(StringRef path, size_t limit) const {
   const Override *entry = overrideOf(path);
   if (entry ? entry->kind != EntryKind::File : !isOnDisk(path))
     return errorAt({path.str()}, "cannot be read: No such file or directory");
+  if (!entry)
+    logRead(path);
   Expected<StringRef> content = entry ? entry->load() : disk->read(path, limit);
   if (content && content->size() > limit)
     return tooLarge(path, limit);
@@ -165,6 +187,8 @@ Error Snapshot::copy(StringRef path, size_t limit, uint64_t offset, size_t lengt
     return bytes.data();
   };
   const bool isFromDisk = !overrideOf(path) && isOnDisk(path);
+  if (isFromDisk)
+    logRead(path);
   Expected<StringRef> content =
       isFromDisk ? sys::readFile(path, limit, resize, offset, length) : read(path, limit);
   if (!content)
@@ -190,6 +214,13 @@ bool Snapshot::isRacy(const FileStatus &status) const {
   constexpr int64_t Second = 1'000'000'000;
   const int64_t tick = status.changedNs % Second == 0 ? 2 * Second : Second / 20;
   return status.inode == 0 || status.changedNs + tick >= disk->openedNs;
+}
+
+std::optional<std::string> Snapshot::environmentVariable(StringRef name) const {
+  std::optional<std::string> value = llvm::sys::Process::GetEnv(name);
+  if (log)
+    log->addVariable(name, value);
+  return value;
 }
 
 void Snapshot::set(StringRef path, Override entry) {

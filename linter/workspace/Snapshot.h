@@ -16,12 +16,16 @@
 
 namespace layerlint {
 
+struct InputLog;
+
 /// Paths are absolute, and real unless a function says that it follows symlinks. Reading is safe
 /// from any thread. A copy has its own overlay, and shares what has been read from the disk.
 class Snapshot {
 public:
   /// The work tree, as it is on the disk.
   Snapshot();
+  /// The same, but it and its copies add all that they learn from the disk to `log`.
+  explicit Snapshot(std::shared_ptr<InputLog> log);
   /// No files at all, until `setFile` adds some.
   static Snapshot empty();
 
@@ -54,6 +58,11 @@ public:
   /// start. git calls such a file "racily clean".
   bool isRacy(const FileStatus &status) const;
 
+  /// An environment variable that a result depends on has to be read through this, to be logged.
+  std::optional<std::string> environmentVariable(StringRef name) const;
+  /// Null if nothing is logged.
+  const std::shared_ptr<InputLog> &inputLog() const { return log; }
+
   // The overlay. These take real paths, and must not run beside reads of the same snapshot.
 
   void setFile(StringRef path, std::string content);
@@ -82,10 +91,13 @@ private:
   const Override *overrideOf(StringRef path) const;
   bool isOnDisk(StringRef path) const;
   EntryKind kindAt(StringRef path) const;
+  Entry diskEntryAt(StringRef path, bool isListed = false) const;
+  void logRead(StringRef path) const;
   Error copy(StringRef path, size_t limit, uint64_t offset, size_t length,
              std::string &bytes) const;
 
   std::shared_ptr<Disk> disk;
+  std::shared_ptr<InputLog> log;
   llvm::StringMap<Override> overrides;
   /// For each folder, the names of the overrides in it.
   llvm::StringMap<llvm::StringSet<>> children;

@@ -8,34 +8,156 @@
 namespace layerlint {
 namespace {
 
-/// Adds nothing if git ignores `folder` itself: a project in an ignored place is still checked.
-void addIgnored(const Git &git, StringRef folder, llvm::StringSet<> &ignored, Listing &listing) {
+IgnoredPaths findIgnored(const Git &git, StringRef project) {
+  IgnoredPaths ignored;
   Expected<Strings> paths = git.ignoredPaths();
   if (!paths)
-    listing.gitTrouble = causeOf(paths.takeError());
-  else if (llvm::none_of(*paths, [&](StringRef path) { return pathBelow(path, folder); }))
-    ignored.insert(paths->begin(), paths->end());
+    ignored.trouble = causeOf(paths.takeError());
+  else if (llvm::any_of(*paths, [&](StringRef path) { return pathBelow(path, project); }))
+    ignored.coversProject = true;
+  else
+    ignored.paths.insert(paths->begin(), paths->end());
+  return ignored;
 }
 
 } // namespace
 
+/// One search of the root for `Workspace::list`.
+class Workspace::Lister {
+public:
+  explicit Lister(const Workspace &workspace) : workspace(workspace), files(workspace.files) {}
+
+  Listing run() {
+    const IgnoredPaths &atRoot = workspace.ignoredPaths();
+    add(atRoot);
+    pending.push_back(
+        {workspace.rootFolder, atRoot.coversProject ? std::nullopt : workspace.repository});
+    while (!pending.empty())
+      search(pending.pop_back_val());
+    llvm::sort(listing.files);
+    return std::move(listing);
+  }
+
+private:
+  struct Folder {
+    std::string path;
+    /// The innermost git work tree that holds it.
+    std::optional<Git> git;
+  };
+
+  void add(const IgnoredPaths &more) {
+    ignored.insert(more.paths.keys().begin(), more.paths.keys().end());
+    if (!more.trouble.empty())
+      listing.gitTrouble = more.trouble;
+  }
+
+  /// For a folder that has a `.git` of its own. Returns false for a clone or work tree that the
+  /// repository around it does not track, since that is not the project's code.
+  bool enterWorkTree(Folder &folder) {
+    std::optional<Git> nested = Git::at(folder.path, files);
+    if (!nested)
+      return true;
+    if (folder.git)
+      if (const auto tracked = llvm::expectedToOptional(folder.git->trackedPaths(folder.path));
+          tracked && tracked->empty())
+        return false;
+    add(findIgnored(*nested, folder.path));
+    folder.git = std::move(nested);
+    return true;
+  }
+
+  /// A symlink is not followed, since its target is listed under its real path or lies outside.
+  void search(Folder folder) {
+    Expected<std::vector<FolderEntry>> entries = files.list(folder.path);
+    if (!entries) {
+      listing.unreadable.emplace_back(Location{folder.path}, causeOf(entries.takeError()), "");
+      return;
+    }
+    const bool hasGit =
+        llvm::any_of(*entries, [](const FolderEntry &entry) { return entry.name == ".git"; });
+    if (hasGit && folder.path != workspace.rootFolder && !enterWorkTree(folder))
+      return;
+    listing.folders.push_back(folder.path);
+
+    for (const FolderEntry &entry : *entries) {
+      if (entry.name == ".gitignore")
+        listing.ignoreFiles.push_back(joinPath(folder.path, entry.name));
+      const bool isFile = entry.kind == EntryKind::File;
+      if (!isFile && (entry.kind != EntryKind::Folder || entry.name.starts_with('.')))
+        continue;
+      std::string path = joinPath(folder.path, entry.name);
+      if (ignored.contains(path) && !files.isOverlaid(path))
+        continue;
+      if (isFile)
+        (isCFamilyFile(entry.name) ? listing.files : listing.otherFiles).push_back(std::move(path));
+      else if (workspace.buildFolderOf(path).empty())
+        pending.push_back({std::move(path), folder.git});
+      else
+        addSourcesOfBuildFolder(path);
+    }
+  }
+
+  void addSourcesOfBuildFolder(StringRef folder) {
+    for (const StringRef path : workspace.sourcesInBuildFolder(folder).keys())
+      if (isCFamilyFile(path) && files.entryAt(path).kind == EntryKind::File)
+        listing.files.push_back(path.str());
+  }
+
+  const Workspace &workspace;
+  const Snapshot &files;
+  llvm::StringSet<> ignored;
+  SmallVector<Folder, 0> pending;
+  Listing listing;
+};
+
 Workspace::Workspace(std::string root, Snapshot snapshot)
-    : rootFolder(std::move(root)), files(std::move(snapshot)) {
-  if (!files.isOverlaid(rootFolder))
-    repository = Git::around(rootFolder);
-}
+    : rootFolder(std::move(root)), files(std::move(snapshot)),
+      repository(Git::around(rootFolder, files)) {}
 
 void Workspace::addDatabaseFolder(StringRef folder) {
   const std::scoped_lock lock(mutex);
   databaseFolders.insert(folder);
   buildFolders.clear();
+  buildFolderSources.clear();
 }
 
 bool Workspace::isBuildFolder(StringRef folder) const {
-  // After `cmake .` the root itself is the build, and what CMake generates lies in CMakeFiles.
-  return databaseFolders.contains(folder) || baseName(folder) == "CMakeFiles" ||
-         files.entryAt(joinPath(folder, "CMakeCache.txt")).kind == EntryKind::File ||
-         files.entryAt(joinPath(folder, "build.ninja")).kind == EntryKind::File;
+  auto has = [&](StringRef name) {
+    return files.entryAt(joinPath(folder, name)).kind == EntryKind::File;
+  };
+  // After `cmake .`, a source folder is its own build, and what CMake generates lies in CMakeFiles.
+  if (baseName(folder) == "CMakeFiles")
+    return true;
+  return (databaseFolders.contains(folder) || has("CMakeCache.txt") || has("build.ninja")) &&
+         !(pathBelow(rootFolder, folder) && has("CMakeLists.txt"));
+}
+
+const IgnoredPaths &Workspace::ignoredPaths() const {
+  std::call_once(ignoredOnce, [&] {
+    if (repository)
+      ignored = findIgnored(*repository, rootFolder);
+  });
+  return ignored;
+}
+
+/// The files that git tracks in a build folder. People wrote those, and the folder merely has a
+/// build's files too. A build that was committed whole has none.
+const llvm::StringSet<> &Workspace::sourcesInBuildFolder(StringRef folder) const {
+  const std::scoped_lock lock(mutex);
+  const auto [entry, isNew] = buildFolderSources.try_emplace(folder);
+  llvm::StringSet<> &sources = entry->second;
+  if (!isNew || !repository || !pathBelow(rootFolder, folder) || baseName(folder) == "CMakeFiles" ||
+      ignoredPaths().paths.contains(folder))
+    return sources;
+  const Git git = Git::around(folder, files).value_or(*repository);
+  for (const std::string &path :
+       llvm::expectedToOptional(git.trackedPaths(folder)).value_or(Strings()))
+    sources.insert(path);
+  if (sources.contains(joinPath(folder, "CMakeCache.txt")) ||
+      (databaseFolders.contains(folder) &&
+       sources.contains(joinPath(folder, "compile_commands.json"))))
+    sources.clear();
+  return sources;
 }
 
 std::string Workspace::buildFolderOf(StringRef folder) const {
@@ -51,7 +173,9 @@ std::string Workspace::buildFolderOf(StringRef folder) const {
 }
 
 std::optional<std::string> Workspace::nameOf(StringRef path) const {
-  const std::string buildFolder = buildFolderOf(folderOf(path));
+  std::string buildFolder = buildFolderOf(folderOf(path));
+  if (!buildFolder.empty() && sourcesInBuildFolder(buildFolder).contains(path))
+    buildFolder.clear();
   const std::optional<StringRef> below =
       pathBelow(buildFolder.empty() ? rootFolder : buildFolder, path);
   if (!below)
@@ -63,45 +187,6 @@ std::string Workspace::resolve(StringRef path) const {
   return files.realPath(joinPath(rootFolder, path));
 }
 
-Listing Workspace::list() const {
-  Listing listing;
-  llvm::StringSet<> ignored;
-  if (repository)
-    addIgnored(*repository, rootFolder, ignored, listing);
-
-  // A symlink is not followed, since its target is listed under its real path or lies outside.
-  Strings pending{rootFolder};
-  while (!pending.empty()) {
-    const std::string folder = std::move(pending.back());
-    pending.pop_back();
-    Expected<std::vector<FolderEntry>> entries = files.list(folder);
-    if (!entries) {
-      listing.unreadable.emplace_back(Location{folder}, causeOf(entries.takeError()), "");
-      continue;
-    }
-    listing.folders.push_back(folder);
-    if (folder != rootFolder &&
-        llvm::any_of(*entries, [](const FolderEntry &entry) { return entry.name == ".git"; }))
-      if (const std::optional<Git> nested = Git::at(folder))
-        addIgnored(*nested, folder, ignored, listing);
-
-    for (const FolderEntry &entry : *entries) {
-      if (entry.name == ".gitignore")
-        listing.ignoreFiles.push_back(joinPath(folder, entry.name));
-      const bool isCode = entry.kind == EntryKind::File && isCFamilyFile(entry.name);
-      if (!isCode && (entry.kind != EntryKind::Folder || entry.name.starts_with('.')))
-        continue;
-      std::string path = joinPath(folder, entry.name);
-      if (ignored.contains(path) && !files.isOverlaid(path))
-        continue;
-      if (isCode)
-        listing.files.push_back(std::move(path));
-      else if (buildFolderOf(path).empty())
-        pending.push_back(std::move(path));
-    }
-  }
-  llvm::sort(listing.files);
-  return listing;
-}
+Listing Workspace::list() const { return Lister(*this).run(); }
 
 } // namespace layerlint

@@ -16,6 +16,8 @@ inline constexpr StringRef BuildPrefix = "@build/";
 struct Listing {
   /// Real paths, sorted.
   Strings files;
+  /// The other regular files in the searched folders that git does not ignore, in no order.
+  Strings otherFiles;
   /// Every folder that was searched.
   Strings folders;
   /// The `.gitignore` files in those folders.
@@ -23,6 +25,16 @@ struct Listing {
   std::vector<InputError> unreadable;
   /// Why git's ignore rules could not be applied, if so.
   std::string gitTrouble;
+};
+
+/// What git ignores in one work tree.
+struct IgnoredPaths {
+  /// Files and folders.
+  llvm::StringSet<> paths;
+  /// git ignores the project itself. It is checked all the same, so `paths` is empty.
+  bool coversProject = false;
+  /// Why git could not be asked, if so.
+  std::string trouble;
 };
 
 /// The const members are safe to call from any thread.
@@ -49,11 +61,16 @@ public:
   /// The real path of a path from the config, which starts at the root.
   std::string resolve(StringRef path) const;
 
-  /// The C and C++ files that git does not ignore, outside hidden folders and build folders.
+  /// The C and C++ files that git does not ignore, outside hidden folders and untracked clones. Of
+  /// a build folder, only the files that git tracks count.
   Listing list() const;
 
 private:
+  class Lister;
+
   bool isBuildFolder(StringRef folder) const;
+  const IgnoredPaths &ignoredPaths() const;
+  const llvm::StringSet<> &sourcesInBuildFolder(StringRef folder) const;
 
   std::string rootFolder;
   Snapshot files;
@@ -61,6 +78,9 @@ private:
   llvm::StringSet<> databaseFolders;
   mutable std::recursive_mutex mutex;
   mutable llvm::StringMap<std::string> buildFolders;
+  mutable llvm::StringMap<llvm::StringSet<>> buildFolderSources;
+  mutable std::once_flag ignoredOnce;
+  mutable IgnoredPaths ignored;
 };
 
 } // namespace layerlint

@@ -79,7 +79,7 @@ TEST_F(Format1Test, APairOfPartsSurvivesAnUpgradeWhileItsRuleIsOff) {
   EXPECT_THAT(check().places(), IsEmpty());
 }
 
-TEST_F(Format1Test, DISABLED_AnUpgradeIsNoGrowthForAFrozenBaseline) {
+TEST_F(Format1Test, AnUpgradeIsNoGrowthForAFrozenBaseline) {
   commit();
   EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 0);
   EXPECT_THAT(check({"--since", "HEAD", "--frozen-baseline"}).places(), IsEmpty());

@@ -145,7 +145,7 @@ TEST_F(RatchetTest, AConfigCannotHaveAnotherFileOverwritten) {
   EXPECT_FALSE(exists("../outside.yaml"));
 }
 
-TEST_F(RatchetTest, DISABLED_AFrozenBaselineGrowsOnlyByNewRulesAndRenames) {
+TEST_F(RatchetTest, AFrozenBaselineGrowsOnlyByNewRulesAndRenames) {
   record();
   commit();
   shell("git mv ui/a.cpp ui/moved.cpp");

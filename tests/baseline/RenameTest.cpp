@@ -29,7 +29,7 @@ protected:
   }
 };
 
-TEST_F(RenameTest, DISABLED_FollowsTheFileTheTargetAndTheSourceInEveryKindOfRun) {
+TEST_F(RenameTest, FollowsTheFileTheTargetAndTheSourceInEveryKindOfRun) {
   shell("git mv ui/a.cpp ui/b.cpp && git mv mid/m.h mid/n.h && git mv db/d.h db/e.h && "
         "sed -i s/m.h/n.h/ ui/b.cpp && sed -i s/d.h/e.h/ mid/n.h && git add -u");
   EXPECT_THAT(check({"--strict"}).places(), IsEmpty());

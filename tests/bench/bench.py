@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times layerlint beside clang-scan-deps, on real compile databases or on a generated project.
+"""Times layerlint beside clang-scan-deps and `git status`, on real projects or generated ones.
 
-Both programs run on a temporary copy of the project, so the edits that the benchmark makes never
+All of them run on a temporary copy of the project, so the edits that the benchmark makes never
 reach the original.
 """
 import argparse
@@ -163,23 +163,43 @@ def generate_project(commands: int, scratch: Path) -> Subject:
     return Subject("generated", root, root / DATABASE, root / ".layerlint.yaml")
 
 
+class Table:
+    """Prints one row for each kind of run, with its ratios to the two peers."""
+
+    def __init__(self, runs: int) -> None:
+        self.runs = runs
+        self.scan_deps: Cost | None = None
+        self.git_status: Cost | None = None
+        print(f"{'':36}{'CPU s':>8}{'wall s':>8}{'MB':>6}"
+              f"{'CPU : scan-deps':>17}{'wall : scan-deps':>18}{'wall : git status':>19}")
+
+    def add(self, label: str, run: Callable[[], Cost]) -> Cost:
+        cost = median_cost(run, self.runs)
+        line = f"{label:36}{cost.cpu:8.3f}{cost.wall:8.3f}{cost.megabytes:6.0f}"
+        if self.git_status:
+            cpu, wall = ("", "") if not self.scan_deps else (
+                f"1/{self.scan_deps.cpu / cost.cpu:.0f}",
+                f"1/{self.scan_deps.wall / cost.wall:.0f}")
+            line += f"{cpu:>17}{wall:>18}{cost.wall / self.git_status.wall:19.1f}"
+        print(line, flush=True)
+        return cost
+
+
 def benchmark(subject: Subject, options: argparse.Namespace) -> Cost:
     """Prints one table. Returns the cost of a run without the cache."""
-    def git(*words: str | Path) -> None:
-        run_once(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c",
-                  "gc.auto=0", *words], subject.root, [0])
+    def git(*words: str | Path) -> Cost:
+        return run_once(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c",
+                         "gc.auto=0", *words], subject.root, [0])
 
-    def check(*words: str) -> Cost:
-        return run_once([options.binary, "check", "-j", str(options.jobs), "-c", subject.config,
-                         "--root", subject.root, "-p", subject.database, *words],
-                        subject.root, [0, 1, 3])
+    def layerlint(*words: str) -> Cost:
+        return run_once([options.binary, *words, "-j", str(options.jobs), "-c", subject.config,
+                         "--root", subject.root, "-p", subject.database], subject.root, [0, 1, 3])
 
-    def check_after_edit(staged: bool) -> Cost:
+    def check_after_edit(*words: str) -> Cost:
         with edited.open("a") as source:
             source.write("\n#include <stddef.h>\n")
-        if staged:
-            git("add", "--force", edited)
-        return check("--staged") if staged else check()
+        git("add", "--force", edited)
+        return layerlint("check", *words)
 
     sources = sources_in(subject.database)
     editable = [source for source in sources if source.is_relative_to(subject.root)
@@ -188,30 +208,31 @@ def benchmark(subject: Subject, options: argparse.Namespace) -> Cost:
         sys.exit(f"{subject.name}: no source of the database lies under the root; pass --root")
     edited = editable[len(editable) // 2]
     edited.chmod(0o644)
-    print(f"\n{subject.name}: {len(sources):,} commands, -j {options.jobs}")
-    print(f"{'':32}{'CPU s':>8}{'wall s':>8}{'MB':>6}{'CPU':>8}{'wall':>8}")
-
-    # It exits with 1 if it cannot read a command, such as one for Fortran.
-    peer = median_cost(lambda: run_once([options.scan_deps, "-j", str(options.jobs),
-                                         "-compilation-database", subject.database],
-                                        subject.root, [0, 1]), options.runs)
-    print(f"{'clang-scan-deps':32}{peer.cpu:8.3f}{peer.wall:8.3f}{peer.megabytes:6.0f}", flush=True)
-
-    def row(label: str, run: Callable[[], Cost]) -> Cost:
-        cost = median_cost(run, options.runs)
-        print(f"{label:32}{cost.cpu:8.3f}{cost.wall:8.3f}{cost.megabytes:6.0f}"
-              f"{f'1/{peer.cpu / cost.cpu:.0f}':>8}{f'1/{peer.wall / cost.wall:.0f}':>8}",
-              flush=True)
-        return cost
-
     git("init")
+    if subject.database.parent != subject.root:
+        (subject.root / ".git/info/exclude").write_text(f"/{subject.database.parent.name}/\n")
+    layerlint("baseline")
+    # git trusts a file's time only if it is older than the index, in whole seconds.
+    time.sleep(1.1)
     git("add", "--all")
     git("commit", "--message", "start")
-    cold = row("check, no cache", lambda: check("--no-cache"))
-    check()
-    row("check, no change", check)
-    row("check, one #include added", lambda: check_after_edit(staged=False))
-    row("check --staged, the same", lambda: check_after_edit(staged=True))
+
+    print(f"\n{subject.name}: {len(sources):,} commands, -j {options.jobs}")
+    table = Table(options.runs)
+    if options.scan_deps:
+        # It exits with 1 if it cannot read a command, such as one for Fortran.
+        table.scan_deps = table.add("clang-scan-deps", lambda: run_once(
+            [options.scan_deps, "-j", str(options.jobs), "-compilation-database", subject.database],
+            subject.root, [0, 1]))
+    table.git_status = table.add("git status", lambda: git("status"))
+    cold = table.add("check, no cache", lambda: layerlint("check", "--no-cache"))
+    layerlint("check")
+    table.add("check, no change", lambda: layerlint("check"))
+    table.add("check, one #include added", check_after_edit)
+    table.add("check --staged, the same", lambda: check_after_edit("--staged"))
+    # Without the baseline, only the base can tell that the project's findings are old.
+    table.add("check --staged, judging the base",
+              lambda: check_after_edit("--staged", "--no-baseline"))
     return cold
 
 
@@ -231,12 +252,17 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--root", type=existing, help="the project (default: from the database)")
     parser.add_argument("--config", type=existing,
                         help="the rules (default: the project's own, or else two general ones)")
-    parser.add_argument("--scan-deps", default="clang-scan-deps-19", help="the program to compare")
+    parser.add_argument("--scan-deps", default="clang-scan-deps-19",
+                        help="the program to compare with; '' leaves it out")
+    parser.add_argument("--commands", type=int, default=10_000,
+                        help="the size of the larger of the two generated projects")
     parser.add_argument("--runs", type=int, default=7, help="each figure is the median of so many")
     parser.add_argument("-j", "--jobs", type=int, default=2)
     options = parser.parse_args()
-    if not shutil.which(options.scan_deps):
+    if options.scan_deps and not shutil.which(options.scan_deps):
         parser.error(f"{options.scan_deps} is not on PATH: install clang-tools-19")
+    if options.commands < 1_000:
+        parser.error("--commands must be at least 1000")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     return options
@@ -253,8 +279,8 @@ def main() -> None:
         root = options.root or guess_root(database)
         in_scratch(lambda scratch: copy_project(database, root, options.config, scratch))
     if not options.databases:
-        small = in_scratch(lambda scratch: generate_project(1_000, scratch))
-        large = in_scratch(lambda scratch: generate_project(10_000, scratch))
+        small = in_scratch(lambda scratch: generate_project(options.commands // 10, scratch))
+        large = in_scratch(lambda scratch: generate_project(options.commands, scratch))
         print(f"\nTen times the commands, no cache: {large.cpu / small.cpu:.1f} times the CPU, "
               f"{large.wall / small.wall:.1f} times the wall time, "
               f"{large.megabytes / small.megabytes:.1f} times the memory")

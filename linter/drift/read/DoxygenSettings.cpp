@@ -3,8 +3,6 @@
 #include "support/Limits.h"
 #include "support/Paths.h"
 
-#include <llvm/Support/Process.h>
-
 #include <array>
 
 namespace layerlint {
@@ -29,7 +27,9 @@ Strings extensionsMappedToC(const Doxyfile &doxyfile) {
 
 Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, StringRef path) {
   Expected<Doxyfile> doxyfile =
-      Doxyfile::read(workspace.snapshot(), path, workspace.root(), llvm::sys::Process::GetEnv);
+      Doxyfile::read(workspace.snapshot(), path, workspace.root(), [&](StringRef name) {
+        return workspace.snapshot().environmentVariable(name);
+      });
   if (!doxyfile)
     return doxyfile.takeError();
   for (const StringRef key :

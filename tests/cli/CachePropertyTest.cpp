@@ -1,0 +1,84 @@
+#include "tests/cli/RandomProject.h"
+
+#include <thread>
+
+namespace layerlint::test {
+namespace {
+
+/// Lets the clock move on, so that the cache may trust the files' statuses.
+void waitForFilesToAge() { std::this_thread::sleep_for(std::chrono::milliseconds(60)); }
+
+std::string everythingOf(const ProcessResult &result) {
+  return std::to_string(result.exitCode) + "\n" + result.output + result.errors;
+}
+
+/// The name, inode and size of each file that holds a result. Rewriting one changes its inode.
+std::string resultFilesOf(const Project &project) {
+  return project.execute({"sh", "-c", "stat -c '%n %i %s' .layerlint-cache/result-*"}).output;
+}
+
+class CacheProperty : public testing::TestWithParam<unsigned> {};
+
+TEST_P(CacheProperty, TheOutputIsTheSameWithAndWithoutTheCache) {
+  RandomProject project(GetParam());
+  for (size_t step = 0; step < 20; ++step) {
+    SCOPED_TRACE(project.changeAnything());
+    if (project.pick(4) != 0)
+      waitForFilesToAge();
+    EXPECT_EQ(everythingOf(project.run({"check", "--format", "json"})),
+              everythingOf(project.run({"check", "--format", "json", "--no-cache"})));
+  }
+  EXPECT_THAT(resultFilesOf(project), Not(IsEmpty()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, CacheProperty, testing::Values(1, 2, 3, 4));
+
+/// A project whose last result is in the cache.
+class UnchangedRun : public testing::Test, protected Project {
+protected:
+  UnchangedRun() {
+    write({{"ui/a.cpp", includes({"db/d.h", "<types.h>"})},
+           {"ui/extra.cpp", includes({"db/d.h"})},
+           {"db/d.h", ""},
+           {"util/types.h", ""},
+           {".gitignore", "extra.cpp\n"},
+           {"../sdk/keep", ""}});
+    rule("forbid: {from: ui/, to: [db/, <types.h>]}, optional: true",
+         "flags: [-I., -I../sdk, -Iutil]");
+    commit();
+    // The first run adds the cache folder to the root, which is a change.
+    run(arguments);
+    waitForFilesToAge();
+    first = run(arguments);
+  }
+
+  const Strings arguments{"check", "--report", "json=../report.json"};
+  ProcessResult first;
+};
+
+TEST_F(UnchangedRun, RepeatsItsOutputAndReportsWithoutScanning) {
+  const std::string report = read("../report.json"), stored = resultFilesOf(*this);
+  shell("rm ../report.json .layerlint-cache/scan-*");
+  EXPECT_EQ(everythingOf(run(arguments)), everythingOf(first));
+  EXPECT_EQ(read("../report.json"), report);
+  EXPECT_EQ(execute({"sh", "-c", "ls .layerlint-cache/scan-*"}).output, "");
+  EXPECT_EQ(resultFilesOf(*this), stored);
+}
+
+TEST_F(UnchangedRun, NoticesAHeaderThatAppearsOutsideTheProject) {
+  write({{"../sdk/types.h", ""}});
+  EXPECT_THAT(run(arguments).output, HasSubstr("ui/a.cpp:2:"));
+}
+
+TEST_F(UnchangedRun, NoticesAChangeThatOnlyGitKnowsOf) {
+  shell("git add --force ui/extra.cpp");
+  EXPECT_THAT(run(arguments).output, HasSubstr("ui/extra.cpp:1:"));
+}
+
+TEST_F(UnchangedRun, IgnoresADamagedResult) {
+  shell("for f in .layerlint-cache/result-*; do printf garbage 1<> $f; done");
+  EXPECT_EQ(everythingOf(run(arguments)), everythingOf(first));
+}
+
+} // namespace
+} // namespace layerlint::test
