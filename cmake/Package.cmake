@@ -44,6 +44,11 @@ set(CPACK_PACKAGE_DESCRIPTION
     "layerlint takes the #include edges of a project from Clang, checks them against
 rules in YAML, and reports drift from the include maps in its Doxygen output.")
 set(CPACK_STRIP_FILES ON)
+if(is_static)
+  # With Clang, CMake picks llvm-strip, which rejects a static program that GNU ld has linked.
+  find_program(LAYERLINT_STRIP strip REQUIRED)
+  set(CMAKE_STRIP "${LAYERLINT_STRIP}")
+endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 if(NOT is_static)

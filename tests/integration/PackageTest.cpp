@@ -18,7 +18,8 @@ protected:
   /// `notices` is the folder of the licence notices, below the prefix.
   void expectAWorkingPrefix(const std::string &notices = "share/doc/layerlint/third-party") const {
     EXPECT_THAT(sh("layerlint --version"), succeedsWith(LAYERLINT_VERSION));
-    EXPECT_THAT(sh("file ~/prefix/bin/layerlint"), succeedsWith("statically linked"));
+    EXPECT_THAT(sh("file ~/prefix/bin/layerlint"),
+                testing::AllOf(succeedsWith("statically linked"), succeedsWith(", stripped")));
     mustRun("cd ~/prefix/share && ls cmake/layerlint/layerlintConfig.cmake man/man1/layerlint.1* "
             "layerlint/rules/config.schema.json && test -x layerlint/hooks/pre-commit");
     for (const std::string library :
