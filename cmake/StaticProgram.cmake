@@ -1,5 +1,8 @@
 # Links the program with no shared library at all, so that one file runs on every Linux. This is
 # the only part of the build that is specific to Linux.
+#
+# The program keeps glibc's allocator. On Arm NN, jemalloc saved no measurable CPU time and used 2 to
+# 3 MB more memory.
 
 include(CheckLinkerFlag)
 
