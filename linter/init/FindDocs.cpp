@@ -67,7 +67,7 @@ DoxygenPaths findDoxygenPaths(const Workspace &workspace) {
 /// Whether the Doxyfile can have made the maps: its INPUT has each subject that still exists.
 bool explainsMaps(const Workspace &workspace, StringRef doxyfile, ArrayRef<IncludeMap> maps,
                   ArrayRef<std::string> sources) {
-  Expected<DoxygenSettings> settings = DoxygenSettings::read(workspace, doxyfile);
+  Expected<DoxygenSettings> settings = DoxygenSettings::read(workspace, doxyfile, maps);
   if (!settings) {
     llvm::consumeError(settings.takeError());
     return false;

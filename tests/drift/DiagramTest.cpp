@@ -29,11 +29,50 @@ TEST(MermaidSyntax, EveryWayToDrawAnArrow) {
 }
 
 TEST(MermaidSyntax, EveryShape) {
-  for (const std::string shape :
-       {"[x]", "(x)", "([x])", "[[x]]", "[(x)]", "((x))", "(((x)))", ">x]", "{x}", "{{x}}", "[/x/]",
-        "[\\x/]", "[\"a ] --> (b)\"]", "[\"`two\nlines`\"]", "[x<br/>y; z]", ":::hot", "[x]:::hot",
-        "@{ shape: cyl, label: \"}\" }", " [x]"})
+  for (const std::string shape : {"[x]",
+                                  "(x)",
+                                  "([x])",
+                                  "[[x]]",
+                                  "[(x)]",
+                                  "((x))",
+                                  "(((x)))",
+                                  ">x]",
+                                  "{x}",
+                                  "{{x}}",
+                                  "[/x/]",
+                                  "[\\x/]",
+                                  "[\"a ] --> (b)\"]",
+                                  "[\"`two\nlines`\"]",
+                                  "[x<br/>y; z]",
+                                  ":::hot",
+                                  "[x]:::hot",
+                                  "[x]@{ shape: cyl }",
+                                  "@{ shape: cyl, label: \"}\" }",
+                                  " [x]"})
     EXPECT_EQ(arrowsOf("flowchart TD\na" + shape + " --> b" + shape), "a>b") << shape;
+}
+
+TEST(MermaidSyntax, LabelsMaySpanLines) {
+  EXPECT_EQ(arrowsOf("graph\na[two\nlines] -->|also\ntwo| b(and\nthis) -- one\nmore --> c"),
+            "a>b b>c");
+}
+
+TEST(MermaidSyntax, IdsMayHavePunctuation) {
+  EXPECT_EQ(arrowsOf("graph >\n./src/ --> ns::core --> c#$ --> a.h:::hot"),
+            "./src/>ns::core ns::core>c#$ c#$>a.h");
+}
+
+TEST(MermaidSyntax, SpacesFromAWebPageAreSpaces) {
+  EXPECT_EQ(arrowsOf("graph\u00A0TD\n\u00A0\u2003a\u202F-->\u3000b\u200B\n"), "a>b");
+}
+
+TEST(MermaidSyntax, AQuotedSubgraphTitleMayHaveBrackets) {
+  EXPECT_EQ(arrowsOf("graph\nsubgraph \"I/O; [disk]\"\na --> b\nend\nsubgraph\nend"), "a>b");
+}
+
+TEST(MermaidSyntax, AnotherKindOfDiagramIsNamed) {
+  EXPECT_THAT(arrowsOf("# Parts\n```mermaid\nclassDiagram\nA <|-- B\n```\n"),
+              HasSubstr("d.md:3: the diagram is a 'classDiagram', but only flowcharts are read"));
 }
 
 TEST(MermaidSyntax, ChainsAndFans) {
@@ -105,9 +144,16 @@ protected:
     configure("");
   }
 
-  void configure(const std::string &options, const std::string &groups = "") const {
-    rule("drift: {diagram: d.mmd}" + options,
+  /// `options` go beside `drift`, and `inside` beside `diagram`.
+  void configure(const std::string &options, const std::string &groups = "",
+                 const std::string &inside = "") const {
+    rule("drift: {diagram: d.mmd" + inside + "}" + options,
          "flags: [-I.]\ngroups: {ui: ui/, core: core/, db: db/" + groups + "}");
+  }
+
+  std::string printed() const {
+    const ProcessResult result = run({"check"});
+    return result.output + result.errors;
   }
 
   Strings against(const std::string &lines) const {
@@ -148,6 +194,65 @@ TEST_F(DiagramDrift, ANodeThatIsNoGroupIsRefused) {
   const std::string errors = refusal();
   EXPECT_THAT(errors, HasSubstr("d.mmd:2: error: the node 'cor' is not a group"));
   EXPECT_THAT(errors, HasSubstr("did you mean 'core'?"));
+}
+
+TEST_F(DiagramDrift, NodesThatAreNoGroupShareOneErrorThatSuggestsIgnore) {
+  write({{"d.mmd", "flowchart TD\nui --> core\nperson --> ui\ndb --> sqlite\n"}});
+  const std::string errors = refusal();
+  EXPECT_THAT(errors, HasSubstr("d.mmd:3: error: the nodes 'person' and 'sqlite' are not groups"));
+  EXPECT_THAT(errors, HasSubstr("'ignore: [person, sqlite]'"));
+}
+
+TEST_F(DiagramDrift, ALabelMayNameTheGroup) {
+  EXPECT_THAT(
+      against("U[UI] --> C[\"<b>Core</b><br/>the model\"] & D@{ shape: cyl, label: \"db\" }"),
+      ElementsAre("db/store.h:2 core/model.h"));
+}
+
+TEST_F(DiagramDrift, ANodeBelongsToTheInnermostSubgraphThatMentionsIt) {
+  EXPECT_THAT(against("subgraph outer\ndb\nsubgraph inner\ndb\nend\nend\nui --> inner"), IsEmpty());
+}
+
+TEST_F(DiagramDrift, AnotherChartThatSharesOneNameIsLeftAlone) {
+  const std::string parts = "```mermaid\ngraph\nui --> core\n```\n";
+  write({{"d.mmd", parts + "```mermaid\ngraph\ntimer --> queue --> db\n```\n"}});
+  EXPECT_EQ(check().exitCode, 0);
+  write({{"d.mmd", parts + "```mermaid\ngraph\ndb --> cor\n```\n"}});
+  EXPECT_THAT(refusal(), HasSubstr("did you mean 'core'?"));
+}
+
+TEST_F(DiagramDrift, ArrowsMayPointToTheUser) {
+  write({{"d.mmd", "graph\ncore --> ui & db\ndb --> ui\n"}});
+  EXPECT_THAT(printed(), HasSubstr("write 'arrows: used-by'"));
+  configure("", "", ", arrows: used-by");
+  EXPECT_EQ(check().exitCode, 0);
+  EXPECT_THAT(against("core --> ui\nui --> db\ncore --> db"),
+              ElementsAre("d.mmd:3 ui", "ui/view.cpp:2 db/store.h"));
+  EXPECT_THAT(printed(), HasSubstr("add 'db --> ui'"));
+}
+
+TEST_F(DiagramDrift, AChainDocumentsAnIncludeOnlyIfTheRuleIsTransitive) {
+  EXPECT_THAT(against("ui --> db --> core"), ElementsAre("ui/view.cpp:1 core/model.h"));
+  EXPECT_THAT(printed(), HasSubstr("give the rule 'transitive: true'"));
+  configure(", transitive: true");
+  EXPECT_THAT(against("ui --> db --> core"), IsEmpty());
+  EXPECT_THAT(against("ui --> db\ncore"),
+              ElementsAre("db/store.h:2 core/model.h", "ui/view.cpp:1 core/model.h"));
+}
+
+TEST_F(DiagramDrift, AChainMayPassThroughAnIgnoredNode) {
+  configure(", transitive: true", "", ", ignore: [person, bus]");
+  EXPECT_THAT(against("person --> ui --> B[Bus] --> db --> core"), IsEmpty());
+  configure("", "", ", ignore: [bus]");
+  EXPECT_THAT(against("ui --> bus --> core"), ElementsAre("ui/view.cpp:1 core/model.h"));
+}
+
+TEST_F(DiagramDrift, ItsOptionsAreRefusedForMaps) {
+  for (const char *body :
+       {"drift: {maps: docs, arrows: uses}", "drift: {maps: docs, ignore: [a]}"}) {
+    rule(body);
+    EXPECT_THAT(refusal(), HasSubstr("apply only to a 'diagram'"));
+  }
 }
 
 TEST_F(DiagramDrift, TheDiagramThatGraphPrintsPasses) {

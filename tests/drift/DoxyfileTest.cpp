@@ -85,6 +85,40 @@ TEST_F(DoxyfileReading, PathsStartBesideItOnlyIfTheyDoNotAtTheRoot) {
   EXPECT_THAT(documented("INPUT = ../src"), ElementsAre("src/a.cpp"));
 }
 
+TEST_F(DoxyfileReading, PathsFromAnotherMachineAreMatchedByTheirEnds) {
+  EXPECT_THAT(documented("INPUT = \"C:\\My work\\mill\\src\"\nRECURSIVE = YES\n"
+                         "EXCLUDE = \"c:/My work/mill/src/test\""),
+              ElementsAre("src/a.cpp", "src/sub/c.h"));
+  EXPECT_THAT(documented("INPUT = /Users/pat/src/mill/src/sub/ /Users/pat/src/mill/top.h"),
+              ElementsAre("top.h", "src/sub/c.h"));
+  EXPECT_THAT(documented("INPUT = /Users/pat/mill\nRECURSIVE = YES\n"
+                         "EXCLUDE_PATTERNS = /Users/pat/mill/src/*/*"),
+              ElementsAre("top.h", "src/a.cpp"));
+}
+
+TEST_F(DoxyfileReading, AMissingLibraryBesideLocalInputIsNotTakenForTheRoot) {
+  EXPECT_THAT(documented("INPUT = src /opt/absent-library"), ElementsAre("src/a.cpp"));
+}
+
+TEST_F(DoxyfileReading, AnotherMachinesInputShowsANewFileAsUndocumented) {
+  write({{"src/a.h", includes({"new.h"})},
+         {"src/new.h", ""},
+         {"a_8h__incl.map", plainMap("src/a.h", {})},
+         {"Doxyfile", "INPUT = D:/mill/src\n"}});
+  rule("drift: {maps: a_8h__incl.map, doxyfile: Doxyfile}");
+  const Checked checked = check();
+  EXPECT_THAT(checked.places(), ElementsAre("src/a.h:1 src/new.h"));
+  EXPECT_EQ(checked.exitCode, 1);
+}
+
+TEST_F(DoxyfileReading, TheMapsTellWhereDoxygenRanIfInputDoesNot) {
+  write({{"src/lib/a.h", ""}, {"tool.h", ""}, {"src/Doxyfile", "INPUT = .\n"}});
+  const Workspace workspace(root());
+  const IncludeMap map{.subject = "lib/a.h"};
+  EXPECT_FALSE(llvm::cantFail(DoxygenSettings::read(workspace, path("src/Doxyfile"), map))
+                   .reads(path("tool.h")));
+}
+
 TEST_F(DoxyfileReading, ATemplateIsRefused) {
   write({{"a.h", ""},
          {"a.map", plainMap("a.h", {})},

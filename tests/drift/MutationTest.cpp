@@ -116,6 +116,10 @@ public:
     project.shell(
         "mkdir plain && cp docs/html/*.map plain && sed -i.old '/shape=\"poly\"/d' plain/* "
         "&& rm plain/*.old");
+    // Without their unlinked areas and their ids too, they are those of Doxygen 1.7.
+    project.shell(
+        "cp -R plain old && sed -i.old '/<area/{/href/!d;}; s/<map .*/<map id=\"G\">/' old/* "
+        "&& rm old/*.old");
   }
 
   void run(llvm::MutableArrayRef<Form> forms) {
@@ -172,7 +176,8 @@ TEST(DriftMutation, CatchesAddedAndRemovedIncludesWithNoFalseFinding) {
   unsigned projects = 2;
   llvm::to_integer(llvm::sys::Process::GetEnv("DRIFT_PROJECTS").value_or(""), projects);
   std::array forms{Form{"with arrows", "docs/html", 1, 1},
-                   Form{"without arrows", "plain", 0.99, 0.93}};
+                   Form{"without arrows", "plain", 0.99, 0.93},
+                   Form{"linked nodes only", "old", 0.99, 0.9}};
   for (unsigned seed = 1; seed <= projects; ++seed)
     Mutator(seed).run(forms);
 

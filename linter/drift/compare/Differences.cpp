@@ -6,6 +6,7 @@ Difference &Differences::add(DifferenceKey key, const ResolvedMap &map, size_t n
   assert(node < map.nodes.size() && key.target < run.files.size());
   Difference &difference = entries[key];
   difference.maps.insert(map.name);
+  difference.isOnlyInOldMaps = difference.isOnlyInOldMaps && map.omitsUnlinked;
   if (!difference.firstMap) {
     difference.firstMap = &map;
     difference.firstLine = map.nodes[node].line;

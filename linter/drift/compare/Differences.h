@@ -26,6 +26,8 @@ struct Difference {
   /// The first of them, and the line of its node that shows the change.
   const ResolvedMap *firstMap = nullptr;
   unsigned firstLine = 0;
+  /// Every one of them is an image map from before Doxygen 1.8.17.
+  bool isOnlyInOldMaps = true;
   /// The maps show that the includer included the target directly, and did not merely reach it.
   bool isDirect = false;
   /// For a deleted target, the files that the maps show to have included it.

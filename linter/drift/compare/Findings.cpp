@@ -16,10 +16,15 @@ class DifferenceReporter {
 public:
   DifferenceReporter(const Differences &differences, bool ignoresInactive, DriftOutcome &outcome)
       : differences(differences), graph(differences.graph), files(differences.run.files),
-        ignoresInactive(ignoresInactive), outcome(outcome) {}
+        ignoresInactive(ignoresInactive), outcome(outcome), hasIncludeList(files.size()) {}
 
   void run() {
+    for (const ResolvedMap &map : differences.run.maps)
+      if (map.isList() && map.direction == Direction::Includes)
+        hasIncludeList.set(map.subjectFile());
     for (const auto &[key, difference] : differences.all()) {
+      if (setAsideIfPageDisagrees(key, difference))
+        continue;
       std::optional<Finding> finding = key.kind == FindingKind::Undocumented
                                            ? undocumentedFinding(key, difference)
                                            : staleFinding(key, difference);
@@ -43,6 +48,18 @@ private:
     outcome.undecided.push_back(
         {nameOf(edge.from), edge.line,
          ("no map shows the include of " + nameOf(edge.to) + ", but " + reason).str()});
+  }
+
+  /// Old versions of Doxygen keep the pictures of an earlier run if Graphviz fails. So if such a
+  /// map shows a difference that the includer's own page does not, the page is believed.
+  bool setAsideIfPageDisagrees(DifferenceKey key, const Difference &difference) {
+    if (!difference.isOnlyInOldMaps || key.includer == NoId || !hasIncludeList[key.includer])
+      return false;
+    outcome.undecided.push_back({difference.firstMap->name, difference.firstLine,
+                                 "the map and the page of " + nameOf(key.includer) +
+                                     " disagree on whether it includes " + nameOf(key.target),
+                                 Regenerate.str()});
+    return true;
   }
 
   /// `otherChange` is "started" or "stopped".
@@ -194,12 +211,9 @@ private:
   /// probably newer than the docs.
   void noteFilesWithoutMap() {
     llvm::BitVector hasMap(files.size());
-    bool hasLists = false;
-    for (const ResolvedMap &map : differences.run.maps) {
+    for (const ResolvedMap &map : differences.run.maps)
       if (map.direction == Direction::Includes)
         hasMap.set(map.subjectFile());
-      hasLists = hasLists || map.isList();
-    }
     Problem note{
         .cause = "a documented file has includes but no map of them",
         .help = "run Doxygen again if the file is new; a file with DOT_GRAPH_MAX_NODES includes "
@@ -219,11 +233,12 @@ private:
       outcome.notes.push_back(std::move(note));
     // If the rule names only a selection of the maps, most files are absent from them.
     if (namedWithoutMap <= hasMap.count() / 4)
-      listNewFiles(hasLists);
+      listNewFiles();
   }
 
   /// A file without includes has no graph, so its absence shows only where all files have lists.
-  void listNewFiles(bool hasLists) {
+  void listNewFiles() {
+    const bool hasLists = hasIncludeList.any();
     for (const FileId id : graph.fileIds())
       if (files[id].mayBeNew && graph.isBlamable(id) && files[id].isParsed &&
           (hasLists || hasUnconditionalInclude(id)))
@@ -237,6 +252,8 @@ private:
   const std::vector<DocFile> &files;
   bool ignoresInactive;
   DriftOutcome &outcome;
+  /// The files whose page or XML lists their includes.
+  llvm::BitVector hasIncludeList;
 };
 
 } // namespace

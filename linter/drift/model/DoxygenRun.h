@@ -45,6 +45,8 @@ struct IncludeLookup {
   SmallVector<DocFileId, 1> candidates;
   /// The line names one documented file beyond doubt, and it is the file that Clang opens.
   bool agreesWithClang = false;
+  /// The name leads to that file from the includer's own folder, so no search is needed.
+  bool isBesideIncluder = false;
 };
 
 /// A line that Doxygen takes for an `#include` although a compiler does not.

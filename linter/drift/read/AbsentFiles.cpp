@@ -7,6 +7,7 @@
 #include "support/Paths.h"
 #include "workspace/Git.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
@@ -31,6 +32,13 @@ Strings absentSubmodules(const Workspace &workspace, StringRef top) {
   return folders;
 }
 
+/// Whether a file has a name that Qt, flex, bison, protoc or the Arduino tools give their output.
+bool isNamedByGenerator(StringRef name) {
+  const StringRef stem = name.drop_back(extensionOf(name).size());
+  return stem.starts_with("moc_") || stem.starts_with("qrc_") ||
+         llvm::is_contained<StringRef>({".yy", ".tab", ".pb", ".ino"}, extensionOf(stem));
+}
+
 /// Tells which of the files that the docs show, and the disk lacks, may still belong to the
 /// project.
 class AbsentFileCheck {
@@ -41,15 +49,14 @@ public:
     submodules = absentSubmodules(workspace, git ? git->top() : workspace.root());
     if (git)
       askWhichAreIgnored(*git, absent);
-    for (const Edge &edge : builder.graph.edges()) {
-      const File &target = builder.graph.file(edge.to);
-      if (target.kind == FileKind::Outside || target.name.starts_with(BuildPrefix))
-        externalSpellings[baseName(edge.spelling)].insert(withoutDotFolders(edge.spelling));
-    }
+    for (const Edge &edge : builder.graph.edges())
+      if (builder.graph.file(edge.to).kind != FileKind::Project)
+        externalIncludes[baseName(edge.spelling)].push_back(&edge);
   }
 
   bool mayStillBelong(const DocFile &file) const {
-    if (isStillIncluded(file.path) || ignored.contains(absolutePathOf(file)))
+    if (isNamedByGenerator(baseName(file.path)) || isStillIncluded(file.path) ||
+        ignored.contains(absolutePathOf(file)))
       return true;
     if (!isAbsolute(file.path)) // The docs do not say in which folder it was.
       return !submodules.empty();
@@ -76,9 +83,11 @@ private:
       if (const std::string path = absolutePathOf(builder.run.files[id]);
           pathBelow(git.top(), path))
         input += path + '\0';
-    // git fails if it ignores none of them.
+    // check-ignore refuses literal pathspecs, and fails if none of the paths is ignored.
     const std::string output =
-        llvm::expectedToOptional(git.run({"check-ignore", "--no-index", "--stdin", "-z"}, input))
+        llvm::expectedToOptional(
+            git.run({"--no-literal-pathspecs", "check-ignore", "--no-index", "--stdin", "-z"},
+                    input))
             .value_or("");
     for (const StringRef path : splitRecords(output))
       ignored.insert(path);
@@ -86,12 +95,15 @@ private:
       ignored.clear();
   }
 
-  /// Whether the code still has an include that fits the path and finds no file of the project.
+  /// Whether the code still has an include that fits the path, and whose header is missing or in a
+  /// build folder. If the path is only an end, it may also be that of an external header.
   bool isStillIncluded(StringRef path) const {
-    const auto found = externalSpellings.find(baseName(path));
-    return found != externalSpellings.end() &&
-           llvm::any_of(found->second.keys(), [&](StringRef spelling) {
-             return endsWithPath(path, spelling) || endsWithPath(spelling, path);
+    const auto found = externalIncludes.find(baseName(path));
+    return found != externalIncludes.end() && llvm::any_of(found->second, [&](const Edge *edge) {
+             const StringRef spelling = withoutDotFolders(edge->spelling);
+             return (endsWithPath(path, spelling) || endsWithPath(spelling, path)) &&
+                    (edge->isMissing || !isAbsolute(path) ||
+                     builder.graph.file(edge->to).name.starts_with(BuildPrefix));
            });
   }
 
@@ -116,8 +128,8 @@ private:
   const Workspace &workspace;
   Strings submodules;
   llvm::StringSet<> ignored;
-  /// By base name, the spellings of the headers that are not found, external, or in a build folder.
-  llvm::StringMap<llvm::StringSet<>> externalSpellings;
+  /// The includes that do not lead to a file of the project, by the base name that they spell.
+  llvm::StringMap<std::vector<const Edge *>> externalIncludes;
 };
 
 } // namespace
@@ -131,9 +143,17 @@ void keepFilesThatMayReturn(RunBuilder &builder) {
   if (absent.empty())
     return;
   const AbsentFileCheck check(builder, absent);
+  llvm::BitVector isKept(files.size());
   for (const DocFileId id : absent)
-    if (check.mayStillBelong(files[id]))
-      files[id].state = FileState::Unscanned;
+    isKept[id] = check.mayStillBelong(files[id]);
+  // What a generated file includes is often generated with it, as bison's `location.hh` is.
+  for (const ResolvedMap &map : builder.run.maps)
+    if (isKept[map.subjectFile()] && map.direction == Direction::Includes)
+      for (const DocFileId id : map.files)
+        if (id != NoId && files[id].state == FileState::Deleted)
+          files[id].state = FileState::Unscanned;
+  for (const unsigned id : isKept.set_bits())
+    files[id].state = FileState::Unscanned;
 }
 
 } // namespace layerlint

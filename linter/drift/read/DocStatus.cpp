@@ -64,8 +64,16 @@ private:
     const bool isNamed = file.status != DocStatus::NotInInput;
     const bool hasSiblingsInXml =
         hasXml && !builder.settings && documentedPatterns.contains(siblingPattern(id));
-    file.mayBeNew = !isNamed && (inferred >= DocStatus::LikelyDocumented || hasSiblingsInXml);
+    file.mayBeNew = !isNamed && (hasSiblingsInXml ||
+                                 (inferred >= DocStatus::LikelyDocumented && wouldHavePage(id)));
     file.status = std::max(file.status, inferred);
+  }
+
+  /// A documented file may have only a source listing, which no map needs to name.
+  bool wouldHavePage(FileId id) {
+    return hasXml ||
+           (builder.settings ? builder.settings->extractsAll : !pagesNeedFileComments()) ||
+           hasFileComment(id);
   }
 
   /// The file's folder and extension, such as `/src/*.h`.

@@ -18,16 +18,26 @@ std::string withSlashes(StringRef path) {
 
 } // namespace
 
-DoxyfilePaths::DoxyfilePaths(const Doxyfile &doxyfile, const Workspace &workspace)
+DoxyfilePaths::DoxyfilePaths(const Doxyfile &doxyfile, const Workspace &workspace,
+                             ArrayRef<IncludeMap> maps)
     : workspace(workspace) {
-  // Doxygen is taken to have run in the root, unless more of INPUT exists beside the Doxyfile.
   const ArrayRef<std::string> input = doxyfile.list("INPUT");
+  // Unless STRIP_FROM_PATH is set, the maps' subjects are relative to where Doxygen ran.
+  constexpr size_t Samples = 20;
+  Strings subjects;
+  for (const IncludeMap &map : maps)
+    if (subjects.size() < Samples && doxyfile.list("STRIP_FROM_PATH").empty() &&
+        doxyfile.flag("FULL_PATH_NAMES", true) && !map.isSubjectPartial)
+      subjects.push_back(map.subject);
+
+  // Doxygen is taken to have run in the root, unless more paths exist beside the Doxyfile.
+  auto countFrom = [&](StringRef folder) {
+    start = folder;
+    return std::pair(countInProject(input), countInProject(subjects));
+  };
   const StringRef doxyfileFolder = folderOf(doxyfile.paths().front());
-  start = doxyfileFolder;
-  const size_t foundBeside = countInProject(input);
-  start = workspace.root();
-  if (foundBeside > countInProject(input))
-    start = doxyfileFolder;
+  const bool ranBeside = countFrom(doxyfileFolder) > countFrom(workspace.root());
+  start = ranBeside ? doxyfileFolder : workspace.root();
   findForeignFolder(input, doxyfileFolder);
 }
 

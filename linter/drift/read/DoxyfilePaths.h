@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drift/model/IncludeMap.h"
 #include "drift/read/Doxyfile.h"
 #include "workspace/Workspace.h"
 
@@ -12,7 +13,8 @@ namespace layerlint {
 /// the end of the path that exists here.
 class DoxyfilePaths {
 public:
-  DoxyfilePaths(const Doxyfile &doxyfile, const Workspace &workspace);
+  /// `maps` are those that Doxygen made from this Doxyfile. They help to tell where it ran.
+  DoxyfilePaths(const Doxyfile &doxyfile, const Workspace &workspace, ArrayRef<IncludeMap> maps);
 
   /// The folder where Doxygen ran.
   const std::string &workingFolder() const { return start; }

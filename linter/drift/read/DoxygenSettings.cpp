@@ -25,7 +25,8 @@ Strings extensionsMappedToC(const Doxyfile &doxyfile) {
 
 } // namespace
 
-Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, StringRef path) {
+Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, StringRef path,
+                                                ArrayRef<IncludeMap> maps) {
   Expected<Doxyfile> doxyfile =
       Doxyfile::read(workspace.snapshot(), path, workspace.root(), [&](StringRef name) {
         return workspace.snapshot().environmentVariable(name);
@@ -40,7 +41,7 @@ Expected<DoxygenSettings> DoxygenSettings::read(const Workspace &workspace, Stri
 
   DoxygenSettings settings;
   settings.root = workspace.root();
-  const DoxyfilePaths paths(*doxyfile, workspace);
+  const DoxyfilePaths paths(*doxyfile, workspace, maps);
   settings.readInput(*doxyfile, paths, workspace.snapshot());
   if (settings.input.empty())
     return errorAt(

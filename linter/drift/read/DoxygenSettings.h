@@ -16,7 +16,8 @@ public:
   DoxygenSettings &operator=(DoxygenSettings &&) = default;
 
   /// Fails if the Doxyfile cannot be parsed, or if nothing that its INPUT names exists.
-  static Expected<DoxygenSettings> read(const Workspace &workspace, StringRef path);
+  static Expected<DoxygenSettings> read(const Workspace &workspace, StringRef path,
+                                        ArrayRef<IncludeMap> maps = {});
 
   /// Whether Doxygen reads the file: it is in INPUT, and not excluded.
   bool reads(StringRef path) const;

@@ -41,6 +41,7 @@ public:
       else if (mayMakeAmbiguous(namesake, edge.to))
         isCertain = false;
     }
+    lookup.isBesideIncluder = beside == target;
     lookup.agreesWithClang =
         isCertain && lookup.candidates.size() == 1 && lookup.candidates.front() == edge.to;
     return lookup;
@@ -99,6 +100,31 @@ void lookUpIncludes(RunBuilder &builder, FileId id) {
   const IncludeResolver resolver(builder);
   for (const EdgeId edge : builder.graph.edgesFrom(id))
     builder.run.files[id].lookups.push_back(resolver.lookUp(edge));
+}
+
+// Doxygen 1.7.3, for one, does not search the documented files for a header. Its pages show those
+// includes without a link, but its image maps just omit them, as if they were new.
+void checkThatSearchWorked(RunBuilder &builder) {
+  std::vector<DocFile> &files = builder.run.files;
+  size_t omitted = 0;
+  for (const ResolvedMap &map : builder.run.maps) {
+    if (!map.omitsUnlinked)
+      return;
+    if (map.direction != Direction::Includes)
+      continue;
+    for (const IncludeLookup &lookup : files[map.subjectFile()].lookups) {
+      if (!lookup.agreesWithClang || lookup.isBesideIncluder)
+        continue;
+      if (llvm::is_contained(map.files, lookup.candidates.front()))
+        return;
+      ++omitted;
+    }
+  }
+  // One or two omissions are more likely to be new includes.
+  if (omitted > 2)
+    for (DocFile &file : files)
+      for (IncludeLookup &lookup : file.lookups)
+        lookup.agreesWithClang = lookup.agreesWithClang && lookup.isBesideIncluder;
 }
 
 } // namespace layerlint

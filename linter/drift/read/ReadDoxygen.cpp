@@ -39,13 +39,14 @@ Expected<MapFiles> readAllMaps(const Workspace &workspace, ArrayRef<LocatedText>
 }
 
 Expected<std::optional<DoxygenSettings>> readSettings(const Workspace &workspace,
-                                                      const std::optional<LocatedText> &doxyfile) {
+                                                      const std::optional<LocatedText> &doxyfile,
+                                                      ArrayRef<IncludeMap> maps) {
   if (!doxyfile)
     return std::nullopt;
   Expected<std::string> path = resolveFile(workspace, *doxyfile, "Doxyfile");
   if (!path)
     return path.takeError();
-  return DoxygenSettings::read(workspace, *path);
+  return DoxygenSettings::read(workspace, *path, maps);
 }
 
 /// Groups the maps by the folder above `html` or `xml`, since a file that one run of Doxygen
@@ -84,12 +85,12 @@ bool concernsProject(const Workspace &workspace, const DoxygenRun &run, size_t m
 Expected<DoxygenDocs> readDoxygenDocs(const Workspace &workspace, const IncludeGraph &graph,
                                       ArrayRef<LocatedText> maps,
                                       const std::optional<LocatedText> &doxyfile, unsigned jobs) {
-  std::optional<DoxygenSettings> settings;
-  if (Error error = readSettings(workspace, doxyfile).moveInto(settings))
-    return error;
   Expected<MapFiles> files = readAllMaps(workspace, maps, jobs);
   if (!files)
     return files.takeError();
+  std::optional<DoxygenSettings> settings;
+  if (Error error = readSettings(workspace, doxyfile, files->maps).moveInto(settings))
+    return error;
 
   DoxygenDocs docs{.pathsRead = std::move(files->pathsRead)};
   if (settings)

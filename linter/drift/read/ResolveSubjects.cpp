@@ -8,6 +8,7 @@
 
 #include "drift/read/Prefer.h"
 #include "drift/read/formats/PageName.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 
@@ -243,7 +244,8 @@ private:
     } else if (subject.source == SubjectSource::FileName ||
                (!paths.empty() && !pathsHaveFolders && mappings.size() > 1)) {
       file.name = file.path = subject.pageTail.empty() ? subject.path : subject.pageTail;
-      file.state = FileState::Deleted;
+      // The graph lacks a file such as `boot.S` even if it exists.
+      file.state = isCFamilyFile(file.path) ? FileState::Deleted : FileState::Unscanned;
     } else if (!paths.empty()) {
       file.path = paths.front();
       file.name = builder.nameOfPath(file.path);

@@ -13,7 +13,7 @@ RunBuilder::RunBuilder(const Workspace &workspace, const IncludeGraph &graph,
   for (const File &file : graph.files())
     add({.name = file.name,
          .path = file.path,
-         .state = file.scanned ? FileState::Scanned : FileState::Unscanned});
+         .state = file.scanned && !file.isMissing ? FileState::Scanned : FileState::Unscanned});
   if (settings) {
     run.limits = settings->graphLimits;
     run.mayExpandMacros = settings->expandsMacros;
@@ -79,6 +79,7 @@ DoxygenRun buildRun(const Workspace &workspace, const IncludeGraph &graph,
       findDoxygenQuirks(builder, id);
     }
   }
+  checkThatSearchWorked(builder);
   return std::move(builder.run);
 }
 

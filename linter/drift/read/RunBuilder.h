@@ -52,6 +52,9 @@ void keepFilesThatMayReturn(RunBuilder &builder);
 void assignDocStatus(RunBuilder &builder);
 /// Sets `DocFile::lookups` for one file that Doxygen may have read.
 void lookUpIncludes(RunBuilder &builder, FileId id);
+/// Clears `IncludeLookup::agreesWithClang` where the maps show that this Doxygen found only the
+/// headers beside their includers.
+void checkThatSearchWorked(RunBuilder &builder);
 /// Records the lines of one file that Doxygen's preprocessor reads differently from a compiler.
 void findDoxygenQuirks(RunBuilder &builder, FileId id);
 
