@@ -1,5 +1,6 @@
 // The `acyclic` rule: the files, or the parts that a capture divides them into, form no cycle.
 #include "checks/Check.h"
+#include "checks/CycleCut.h"
 #include "checks/PartCycles.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
@@ -44,20 +45,27 @@ std::vector<Finding> checkFileCycles(const AcyclicOptions &options, CheckContext
     participants[group] = context.participants(files);
 
   std::vector<Finding> findings;
+  std::vector<CycleDependency> dependencies;
   for (const CycleEdge &cycle : cycles) {
     const Edge &edge = graph.edge(cycle.edge);
     const std::string &from = graph.file(edge.from).name, &to = graph.file(edge.to).name;
     const bool isInlinePair = holdsInlinesOf(from, to) || holdsInlinesOf(to, from);
     if (!isInlinePair || cycle.cycle.size() > 2)
       context.markInvolved(cycle.edge);
-    if (isInlinePair || !graph.isBlamable(edge.from) || !selected.contains(edge.from) ||
-        (cycle.evidence == Evidence::Inactive && context.ignoresInactive))
+    if (cycle.evidence == Evidence::Inactive && context.ignoresInactive)
       continue;
+    dependencies.push_back({cycle.group, edge.from, edge.to});
+    if (isInlinePair || !graph.isBlamable(edge.from) || !selected.contains(edge.from))
+      continue;
+    dependencies.back().finding = findings.size();
     Finding &finding = findings.emplace_back(findingOnCycle(graph, cycle));
     finding.message =
         from + " includes " + (from == to ? "itself" : to + ", which leads back to it");
     finding.participants = participants.at(cycle.group);
   }
+  markCheapestCuts(
+      std::move(dependencies), /*isBetweenParts=*/false,
+      [&](FileId file) { return graph.file(file).name; }, findings);
   return findings;
 }
 

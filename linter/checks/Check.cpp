@@ -7,6 +7,12 @@
 
 namespace layerlint {
 
+bool RuleContext::isInRulesProject(FileId file) const {
+  const StringRef name = graph.file(file).name;
+  return graph.file(file).kind != FileKind::Outside &&
+         (name.starts_with(rule.folder()) || name.starts_with(BuildPrefix));
+}
+
 std::vector<Binding> RuleContext::bindings(ArrayRef<const Selector *> capturing) const {
   if (std::optional<std::vector<Binding>> all = selectors.bindings(capturing))
     return std::move(*all);
@@ -47,6 +53,19 @@ Finding CheckContext::findingAbout(FileId file, FindingKind kind, const Twine &m
           .message = message.str(),
           .affected = 1,
           .sources = {{file, evidence, false, {}}}};
+}
+
+void CheckContext::addUncovered(llvm::function_ref<bool(FileId)> isAssigned, StringRef complaint,
+                                StringRef help, std::vector<Finding> &findings) const {
+  if (!rule.covers)
+    return;
+  for (const FileId file : selectors.select(*rule.covers).blamableFiles()) {
+    if (isAssigned(file))
+      continue;
+    findings.push_back(
+        findingAbout(file, FindingKind::Unassigned, graph.file(file).name + " " + complaint));
+    findings.back().help = help.str();
+  }
 }
 
 } // namespace layerlint

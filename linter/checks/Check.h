@@ -16,6 +16,13 @@ struct RuleContext {
   /// For what makes the rule unusable. Any error ends the run without findings.
   ErrorList &errors;
 
+  /// The groups of the config that the rule comes from, which may be a subproject's.
+  const GroupTable &groups() const {
+    return rule.subproject ? rule.subproject->groups : config.groups;
+  }
+  /// Whether the file belongs to the project of the rule's config. To a subproject, the files of
+  /// the wider project are outside headers.
+  bool isInRulesProject(FileId file) const;
   /// The combinations of values that the selectors capture; a rule runs once for each. If there are
   /// too many, this reports an error and returns none.
   std::vector<Binding> bindings(ArrayRef<const Selector *> capturing) const;
@@ -54,12 +61,16 @@ struct CheckContext : RuleContext {
   std::shared_ptr<const FileSet> participants(ArrayRef<FileId> files) const;
   /// Makes a finding about a file as a whole. It is placed on line 1.
   Finding findingAbout(FileId file, FindingKind kind, const Twine &message) const;
+  /// Adds an `unassigned` finding for each file that `covers` selects and that is not assigned.
+  void addUncovered(llvm::function_ref<bool(FileId)> isAssigned, StringRef complaint,
+                    StringRef help, std::vector<Finding> &findings) const;
 };
 
 // Each kind's `check` returns the findings of one rule. The runner fills in the rule's id and
 // severity, and applies the waivers.
 std::vector<Finding> check(const ForbidOptions &options, CheckContext &context);
 std::vector<Finding> check(const LayersOptions &options, CheckContext &context);
+std::vector<Finding> check(const AllowOptions &options, CheckContext &context);
 std::vector<Finding> check(const IndependentOptions &options, CheckContext &context);
 std::vector<Finding> check(const AcyclicOptions &options, CheckContext &context);
 std::vector<Finding> check(const RequireOptions &options, CheckContext &context);

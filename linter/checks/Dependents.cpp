@@ -31,6 +31,13 @@ void Dependents::setSources(std::vector<Source> all) {
   sources = std::move(all);
 }
 
+size_t Dependents::sizeInBytes() const {
+  size_t bytes = affected.size() * sizeof(FileId);
+  for (const Source &source : sources)
+    bytes += sizeof(Source) + source.route.capacity_in_bytes();
+  return bytes;
+}
+
 void Dependents::applyTo(Finding &finding) const {
   const Route suffix = routeTo(finding.edge, {});
   finding.sources = sources.withRouteSuffix(suffix);

@@ -28,6 +28,8 @@ struct Dependents {
   Dependents completedWith(EdgeId line) const;
   /// Sets `sources` and `best`. Of several entries for one file, the one with the best route stays.
   void setSources(std::vector<Source> all);
+  /// Roughly how much memory the lists and routes take.
+  size_t sizeInBytes() const;
   /// Fills in the sources, routes, evidence and participants of a finding.
   void applyTo(Finding &finding) const;
 };

@@ -99,15 +99,8 @@ std::vector<Finding> check(const LayersOptions &options, CheckContext &context) 
   }
 
   std::vector<Finding> findings = finder.takeFindings();
-  if (!context.rule.covers)
-    return findings;
-  for (const FileId file : context.selectors.select(*context.rule.covers).blamableFiles()) {
-    if (isInALayer.test(file))
-      continue;
-    findings.push_back(context.findingAbout(file, FindingKind::Unassigned,
-                                            context.graph.file(file).name + " is in no layer"));
-    findings.back().help = "move it into a layer, or add it to one in the config";
-  }
+  context.addUncovered([&](FileId file) { return isInALayer.test(file); }, "is in no layer",
+                       "move it into a layer, or add it to one in the config", findings);
   return findings;
 }
 
@@ -117,7 +110,7 @@ void validate(const LayersOptions &options, const RuleContext &context, bool isF
     context.errors.add(rule.location, "this rule has one layer, so it could never fail",
                        "list two layers or more, or add `covers`");
   // A group whose patterns were all refused selects every file, and so overlaps every layer.
-  if (llvm::none_of(context.config.groups,
+  if (llvm::none_of(context.groups(),
                     [](const GroupDefinition &group) { return group.selector->empty(); }))
     reportOverlaps(options, context);
 }

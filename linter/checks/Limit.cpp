@@ -47,7 +47,7 @@ std::vector<Finding> check(const LimitOptions &options, CheckContext &context) {
     auto counts = [&](EdgeId id) {
       const Edge &edge = graph.edge(id);
       return (rule.isTransitive || edge.from == file) && context.isTaken(id) &&
-             graph.file(edge.to).kind != FileKind::Outside;
+             context.isInRulesProject(edge.to);
     };
     // The union of all commands is quick to search and gives an upper bound, which clears most
     // files.

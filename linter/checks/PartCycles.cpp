@@ -1,6 +1,7 @@
 // The parts become the files of a second, small graph, so that `findCycles` works for parts too.
 #include "checks/PartCycles.h"
 
+#include "checks/CycleCut.h"
 #include "checks/Partition.h"
 #include "graph/GraphBuilder.h"
 
@@ -13,11 +14,11 @@ namespace layerlint {
 namespace {
 
 /// An edge of the graph of parts. It stands for all the routes from one part to another that have
-/// the same evidence and are either all conditional or all not.
+/// the same evidence and the same condition.
 struct PartLink {
   uint32_t from, to;
   Evidence evidence;
-  bool isConditional;
+  std::string condition;
 
   auto operator<=>(const PartLink &) const = default;
 };
@@ -28,6 +29,7 @@ using PartLinks = std::map<PartLink, std::vector<Route>>;
 PartLinks linksBetween(const Partition &parts, CheckContext &context) {
   const IncludeGraph &graph = context.graph;
   PartLinks links;
+  ConditionTable conditions(graph);
   RouteSearch search(graph, RouteSearch::Direction::Forward);
   for (const EdgeId line : context.usableEdges.set_bits()) {
     const uint32_t from = parts.partOf(graph.edge(line).from);
@@ -43,9 +45,11 @@ PartLinks linksBetween(const Partition &parts, CheckContext &context) {
       if (evidence == Evidence::Inactive && context.ignoresInactive)
         return;
       entered.push_back(to);
-      const bool isConditional =
-          llvm::any_of(route, [&](EdgeId edge) { return graph.edge(edge).isConditional(); });
-      links[{from, to, evidence, isConditional}].push_back(std::move(route));
+      // A route whose conditions may exclude each other gets one that nothing else implies.
+      const std::optional<EdgeId> strongest = conditions.strongestEdgeOf(route);
+      std::string condition =
+          strongest ? graph.edge(*strongest).condition : "edge " + std::to_string(line);
+      links[{from, to, evidence, std::move(condition)}].push_back(std::move(route));
     };
     addLink(line, [&] { return Route{line}; });
     if (!context.rule.isTransitive || parts.partOf(graph.edge(line).to) != NoId)
@@ -75,7 +79,7 @@ IncludeGraph graphOfParts(size_t partCount, const PartLinks &links) {
                                          .to = link.to,
                                          .line = unsigned(index),
                                          .evidence = link.evidence,
-                                         .condition = link.isConditional ? "#if" : ""});
+                                         .condition = link.condition});
     if (link.evidence == Evidence::Active)
       active.push_back(edge);
     if (link.evidence != Evidence::Inactive)
@@ -84,6 +88,23 @@ IncludeGraph graphOfParts(size_t partCount, const PartLinks &links) {
   builder.addCommand(Evidence::Active, std::move(active));
   builder.addCommand(Evidence::Inferred, std::move(taken));
   return builder.finish();
+}
+
+/// Makes the finding for a route from one part to another, which is the start of `cycle`.
+Finding findingBetweenParts(const Partition::Part &from, const Partition::Part &to,
+                            const Route &route, const CycleEdge &cycle,
+                            const CheckContext &context) {
+  const IncludeGraph &graph = context.graph;
+  Finding finding = findingOnCycle(graph, cycle);
+  finding.target = graph.file(graph.edge(route.back()).to).name;
+  finding.message = from.name + " depends on " + to.name + ", which leads back to it";
+  finding.fromPart = from.shortName;
+  finding.toPart = to.shortName;
+  finding.format1FromPart = from.binding.empty() ? from.name : valuesOf(from.binding);
+  finding.format1ToPart = to.binding.empty() ? to.name : valuesOf(to.binding);
+  finding.participants = context.participants(
+      llvm::to_vector(llvm::map_range(route, [&](EdgeId edge) { return graph.edge(edge).from; })));
+  return finding;
 }
 
 } // namespace
@@ -101,8 +122,7 @@ Finding findingOnCycle(const IncludeGraph &graph, const CycleEdge &cycle) {
 std::vector<Finding> checkPartCycles(const AcyclicOptions &options, CheckContext &context) {
   const IncludeGraph &graph = context.graph;
   const Partition parts = Partition::ofMembers(context, options.members);
-  context.hasNoFileToCheck = llvm::none_of(
-      graph.fileIds(), [&](FileId id) { return graph.isBlamable(id) && parts.partOf(id) != NoId; });
+  context.hasNoFileToCheck = !parts.hasBlamableFile(graph);
   const PartLinks links = linksBetween(parts, context);
   const auto byLine = llvm::to_vector(llvm::make_pointer_range(links));
   const IncludeGraph partGraph = graphOfParts(parts.parts().size(), links);
@@ -110,29 +130,30 @@ std::vector<Finding> checkPartCycles(const AcyclicOptions &options, CheckContext
   CommandIndex commands(partGraph);
 
   std::vector<Finding> findings;
+  std::vector<CycleDependency> dependencies;
   for (const CycleEdge &cycle : findCycles(partGraph, commands, [](EdgeId) { return true; })) {
     const auto &[link, routes] = *byLine[partGraph.edge(cycle.edge).line];
-    const Partition::Part &from = parts.parts()[link.from], &to = parts.parts()[link.to];
+    Route wayBack;
+    for (const EdgeId step : llvm::drop_begin(cycle.cycle, cycle.cycle.empty() ? 0 : 1))
+      wayBack.append(byLine[partGraph.edge(step).line]->second.front());
     for (const Route &route : routes) {
       llvm::for_each(route, [&](EdgeId edge) { context.markInvolved(edge); });
+      dependencies.push_back({cycle.group, link.from, link.to});
       if (!graph.isBlamable(graph.edge(route.front()).from))
         continue;
       CycleEdge real{route.front(), cycle.group, cycle.evidence, cycle.mayBeInfeasible};
-      for (const EdgeId step : cycle.cycle)
-        real.cycle.append(step == cycle.edge ? route
-                                             : byLine[partGraph.edge(step).line]->second.front());
-
-      Finding &finding = findings.emplace_back(findingOnCycle(graph, real));
-      finding.target = graph.file(graph.edge(route.back()).to).name;
-      finding.message = from.name + " depends on " + to.name + ", which leads back to it";
-      finding.fromPart = from.binding.empty() ? from.name : valuesOf(from.binding);
-      finding.toPart = to.binding.empty() ? to.name : valuesOf(to.binding);
-      finding.format1FromPart = finding.fromPart;
-      finding.format1ToPart = finding.toPart;
-      finding.participants = context.participants(llvm::to_vector(
-          llvm::map_range(route, [&](EdgeId edge) { return graph.edge(edge).from; })));
+      // A very long cycle is given once for each pair of parts, and not again for each line.
+      constexpr size_t MaxRepeatedSteps = 100;
+      if (!wayBack.empty() && (wayBack.size() <= MaxRepeatedSteps || &route == &routes.front()))
+        real.cycle = *joined(route, wayBack);
+      dependencies.back().finding = findings.size();
+      findings.push_back(findingBetweenParts(parts.parts()[link.from], parts.parts()[link.to],
+                                             route, real, context));
     }
   }
+  markCheapestCuts(
+      std::move(dependencies), /*isBetweenParts=*/true,
+      [&](uint32_t part) { return parts.parts()[part].shortName; }, findings);
   return findings;
 }
 

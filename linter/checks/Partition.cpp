@@ -1,23 +1,38 @@
 #include "checks/Partition.h"
 
+#include "support/Words.h"
+
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
 namespace layerlint {
 namespace {
 
-/// Shows the captured values within the pattern, or after it if they are hidden in a group.
-std::string nameOfMember(const Selector &member, const Binding &binding) {
-  Selector plain;
-  llvm::copy_if(member, std::back_inserter(plain), [](const Pattern &p) { return !p.isNegated; });
-  std::string name = describe(plain, binding);
-  if (binding.empty() || name != describe(plain))
-    return name;
-  return name + " (" + valuesOf(binding) + ")";
+std::string valuesInPathOrder(const Selector &selector, const Binding &binding) {
+  Strings values;
+  for (const std::string &name : captureNames(selector))
+    if (const auto value = binding.find(name); value != binding.end())
+      values.push_back(value->second);
+  return llvm::join(values, "/");
 }
 
 } // namespace
+
+std::string nameOfPart(const Selector &selector, const Binding &binding) {
+  Strings written, bound;
+  for (const Pattern &pattern : selector) {
+    if (pattern.isNegated)
+      continue;
+    written.push_back(pattern.text);
+    bound.push_back(substituteCaptures(pattern.text, binding));
+  }
+  if (written.empty() || written == Strings{"**"})
+    return describe(hasPlainPattern(selector) ? Selector() : selector);
+  const bool hidesValues = !binding.empty() && bound == written;
+  return listed(bound) + (hidesValues ? " (" + valuesInPathOrder(selector, binding) + ")" : "");
+}
 
 Partition Partition::ofMembers(const RuleContext &context, ArrayRef<Selector> members) {
   std::vector<Part> parts;
@@ -27,8 +42,10 @@ Partition Partition::ofMembers(const RuleContext &context, ArrayRef<Selector> me
       const size_t index = binding.empty()
                                ? parts.size()
                                : captured.try_emplace(binding, parts.size()).first->second;
-      if (index == parts.size())
-        parts.push_back({nameOfMember(member, binding), binding});
+      if (index == parts.size()) {
+        Part &part = parts.emplace_back(Part{nameOfPart(member, binding), binding});
+        part.shortName = binding.empty() ? part.name : valuesInPathOrder(member, binding);
+      }
       llvm::append_range(parts[index].members, context.selectors.select(member, binding).members());
     }
   }
@@ -52,6 +69,11 @@ std::vector<EndpointId> Partition::add(Part part) {
   }
   all.push_back(std::move(part));
   return taken;
+}
+
+bool Partition::hasBlamableFile(const IncludeGraph &graph) const {
+  return llvm::any_of(graph.fileIds(),
+                      [&](FileId id) { return owners[id] != NoId && graph.isBlamable(id); });
 }
 
 void Partition::clear() {

@@ -14,6 +14,8 @@ public:
     /// The captured values that make up the part, if it comes from a capture.
     Binding binding;
     std::vector<EndpointId> members;
+    /// The captured values in the order of the path, as in "net/http", or else `name`.
+    std::string shortName;
   };
 
   explicit Partition(const IncludeGraph &graph) : owners(graph.endpoints().size(), NoId) {}
@@ -31,10 +33,16 @@ public:
   /// The index in `parts` of the endpoint's part, or `NoId` if it is in none.
   uint32_t partOf(EndpointId id) const { return owners[id]; }
   ArrayRef<Part> parts() const { return all; }
+  /// Whether any part has a file that a finding may be placed in.
+  bool hasBlamableFile(const IncludeGraph &graph) const;
 
 private:
   std::vector<uint32_t> owners;
   std::vector<Part> all;
 };
+
+/// Names the part that `selector` selects under `binding`. The captured values are shown within the
+/// pattern, or after it if they are hidden in a group.
+std::string nameOfPart(const Selector &selector, const Binding &binding);
 
 } // namespace layerlint

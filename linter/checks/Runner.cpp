@@ -38,8 +38,8 @@ public:
 
   Expected<Judgement> run() {
     validateConfig(selectors, request.config, errors);
+    result.groups = selectors.selectGroups(request.config.groups, errors);
     const bool isConfigValid = errors.empty();
-    result.groups = selectors.selectGroups(request.config.groups);
     for (const Rule &rule : request.config.rules) {
       if (rule.severity == Severity::Off)
         waivers.markAllUsed(rule.id);

@@ -72,25 +72,22 @@ void ViolationFinder::searchBackward(ArrayRef<EndpointId> targets,
     examineFile(file, [this](EdgeId edge) { return mayPass(edge); });
 }
 
-/// Finds a shortest route that starts with `line`, and reaches `target` through excluded files.
-std::optional<Route> ViolationFinder::suffixThroughExcluded(EdgeId line, FileId target,
-                                                            EdgeTest mayTake,
-                                                            unsigned maxConditions) {
+/// Lists routes that start with `line` and reach `target` through excluded files, as
+/// `RouteSuffix::Search` asks for.
+SmallVector<Route, 1> ViolationFinder::suffixesThroughExcluded(EdgeId line, FileId target,
+                                                               EdgeTest mayTake,
+                                                               ConditionTable *conditions) {
+  SmallVector<Route, 1> suffixes;
   if (!mayTake(line))
-    return std::nullopt;
-  inner.run(graph.edge(line).to,
-            [&](EdgeId edge) { return mayPassIntoExcluded(edge) && mayTake(edge); });
-  std::optional<Route> afterLine;
-  for (const EdgeId last : graph.edgesInto(target)) {
-    const unsigned atEnds =
-        unsigned(graph.edge(line).isConditional()) + unsigned(graph.edge(last).isConditional());
-    const bool isBounded = maxConditions < ManyConditions;
-    if (!entersTarget(last) || !mayTake(last) || (isBounded && atEnds > maxConditions))
-      continue;
-    const unsigned left = isBounded ? maxConditions - atEnds : ManyConditions;
-    keepShorter(afterLine, joined(inner.route(graph.edge(last).from, left), Route{last}));
-  }
-  return joined(Route{line}, afterLine);
+    return suffixes;
+  inner.run(
+      graph.edge(line).to, [&](EdgeId edge) { return mayPassIntoExcluded(edge) && mayTake(edge); },
+      conditions);
+  for (const EdgeId last : graph.edgesInto(target))
+    if (entersTarget(last) && mayTake(last))
+      for (const Route &middle : inner.routes(graph.edge(last).from))
+        suffixes.push_back(*joined(joined(Route{line}, middle), Route{last}));
+  return suffixes;
 }
 
 std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(FileId file) {
@@ -108,8 +105,8 @@ std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(Fi
         if (entersTarget(last))
           targets.insert(graph.edge(last).to);
     for (const FileId target : targets) {
-      auto search = [this, line, target](EdgeTest mayTake, unsigned maxConditions) {
-        return suffixThroughExcluded(line, target, mayTake, maxConditions);
+      auto search = [this, line, target](EdgeTest mayTake, ConditionTable *conditions) {
+        return suffixesThroughExcluded(line, target, mayTake, conditions);
       };
       lines.push_back({line, target, RouteSuffix(graph, line, search), /*isDirect=*/false});
     }
@@ -119,7 +116,7 @@ std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(Fi
 
 /// Records the violating lines of `file` that a `from` file reaches by edges that pass `mayTake`.
 void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake) {
-  if (!graph.isBlamable(file))
+  if (!graph.isBlamable(file) || isPastLimit())
     return;
   const std::vector<ViolatingLine> lines = violatingLinesOf(file);
   if (lines.empty())
@@ -159,6 +156,8 @@ void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)>
 /// rule ignores all of their routes.
 ViolationFinder::SharedDependents ViolationFinder::findDependents(const ViolatingLine &violating,
                                                                   ArrayRef<FileId> reaching) {
+  if (isPastLimit())
+    return nullptr;
   auto dependents = std::make_shared<Dependents>();
   llvm::copy_if(reaching, std::back_inserter(dependents->affected), [&](FileId file) {
     return !context.ignoresInactive ||
@@ -186,6 +185,7 @@ ViolationFinder::SharedDependents ViolationFinder::findDependents(const Violatin
   dependents->setSources(std::move(sources));
   if (context.tracksInvolvement())
     dependents->participants = traceRoutes(violating, dependents->affected);
+  routeBytes += dependents->sizeInBytes();
   return dependents;
 }
 
@@ -250,11 +250,19 @@ void ViolationFinder::record(const ViolatingLine &violating, const SharedDepende
   auto order = [](const Source &source) { return std::pair(source.rank(), source.file); };
   if (!violation.best || order(best) < order(*violation.best)) {
     violation.finding.message = dependency->message(graph.edge(best.route.back()));
+    violation.finding.help = dependency->help;
     violation.best = std::move(best);
   }
 }
 
 std::vector<Finding> ViolationFinder::takeFindings() {
+  if (isPastLimit()) {
+    context.errors.add(context.rule.location,
+                       "the routes that break this rule are past the limit of " +
+                           Twine(limits::RouteBytes / limits::MiB) + " MiB",
+                       "narrow the rule, or drop `transitive` until it has fewer findings");
+    return {};
+  }
   std::vector<Finding> findings;
   findings.reserve(violations.size());
   std::map<std::vector<const Dependents *>, Dependents> merged;

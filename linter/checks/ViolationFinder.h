@@ -1,10 +1,11 @@
-// The search that `forbid`, `layers` and `independent` share: finding the `#include` lines by which
-// one set of files depends on another set that it must not use.
+// The search that `forbid`, `layers`, `allow` and `independent` share: finding the `#include` lines
+// by which one set of files depends on another set that it must not use.
 #pragma once
 
 #include "checks/Check.h"
 #include "checks/Dependents.h"
 #include "checks/routes/RouteFinder.h"
+#include "support/Limits.h"
 
 #include <functional>
 #include <map>
@@ -20,6 +21,8 @@ struct ForbiddenDependency {
   llvm::function_ref<bool(FileId)> isRestricted;
   /// Words the finding, given the edge that enters the target.
   llvm::function_ref<std::string(const Edge &)> message;
+  /// The finding's `help`, if any.
+  std::string help;
 };
 
 /// Collects the violations of one rule. Call a search function for each of the rule's forbidden
@@ -58,11 +61,12 @@ private:
   bool entersTarget(EdgeId edge) const;
   bool mayPass(EdgeId edge) const;
   bool mayPassIntoExcluded(EdgeId edge) const;
+  bool isPastLimit() const { return routeBytes > limits::RouteBytes; }
   bool isFrom(FileId file) const { return graph.isBlamable(file) && dependency->isFrom(file); }
 
   std::vector<ViolatingLine> violatingLinesOf(FileId file);
-  std::optional<Route> suffixThroughExcluded(EdgeId line, FileId target, EdgeTest mayTake,
-                                             unsigned maxConditions);
+  SmallVector<Route, 1> suffixesThroughExcluded(EdgeId line, FileId target, EdgeTest mayTake,
+                                                ConditionTable *conditions);
   void examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake);
   SharedDependents findDependents(const ViolatingLine &violating, ArrayRef<FileId> reaching);
   std::optional<Route> findIndirectExample(const RouteSuffix &suffix, ArrayRef<FileId> affected);
@@ -83,6 +87,8 @@ private:
   SparseSet edgesReached;
   /// The routes into the file being examined: all of them, and those that cross no restricted file.
   RouteFinder allRoutes, sourceRoutes;
+  /// The memory that the dependents of all violations take.
+  size_t routeBytes = 0;
   /// Keyed by file, line and target.
   std::map<std::tuple<FileId, unsigned, FileId>, Violation> violations;
 };

@@ -1,5 +1,7 @@
 #include "config/Config.h"
 
+#include "support/Embedded.h"
+
 namespace layerlint {
 
 Strings Config::ruleIds() const {
@@ -20,6 +22,16 @@ Selector Config::parseSelector(StringRef text, ErrorList &errors) const {
   if (isWhole)
     groups.reportUnknownNames(selector, errors);
   return selector;
+}
+
+Strings testCodePatterns() {
+  ErrorList errors;
+  const YamlNode pack = parseYaml(*embeddedFile("rules/no-test-code.yaml"), "", errors);
+  llvm::cantFail(errors.take());
+  Strings patterns;
+  for (const YamlNode &pattern : pack.find("groups")->find("test-code")->children)
+    patterns.push_back(pattern.text);
+  return patterns;
 }
 
 } // namespace layerlint

@@ -12,7 +12,7 @@ inline constexpr StringRef ConfigName = ".layerlint.yaml";
 struct Config {
   /// The config file, or an empty string if the project has none.
   std::string path;
-  /// The real paths of the config file and of the files that it extends.
+  /// The real paths of the config file and of those that it extends or has as subprojects.
   Strings filesRead;
 
   std::vector<LocatedText> builds;
@@ -23,7 +23,9 @@ struct Config {
   bool ignoresInactive = false;
 
   GroupTable groups;
-  /// Inherited rules come first.
+  /// The configs of subfolders that are applied too, at any depth.
+  std::vector<std::shared_ptr<const Subproject>> subprojects;
+  /// Inherited rules come first. The rules of subprojects are among them.
   std::vector<Rule> rules;
   /// False if an error kept a whole file, rule or set of groups from being read. Checking the rest
   /// against the project would then report errors that only follow from the first one.
@@ -44,5 +46,8 @@ struct Config {
 Config readConfig(const Workspace &workspace, StringRef path, ErrorList &errors);
 /// Like `readConfig`, but takes `text` as the content of the file.
 Config parseConfig(const Workspace &workspace, StringRef path, StringRef text, ErrorList &errors);
+
+/// The patterns that tell test code by its path: the group `test-code` of the `no-test-code` pack.
+Strings testCodePatterns();
 
 } // namespace layerlint

@@ -112,7 +112,7 @@ ConfigFiles parseConfigFiles(const Snapshot &snapshot, StringRef root, StringRef
 const Strings &configKeys() {
   static const Strings Keys{"version",  "build",         "flags",    "extra_flags", "remove_flags",
                             "exclude",  "allow_missing", "baseline", "extends",     "overrides",
-                            "inactive", "groups",        "rules"};
+                            "inactive", "groups",        "rules",    "subprojects"};
   return Keys;
 }
 

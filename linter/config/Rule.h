@@ -7,6 +7,14 @@ namespace layerlint {
 
 enum class Severity : uint8_t { Error, Warning, Off };
 
+/// A config in a folder below the root, which `subprojects` has applied.
+struct Subproject {
+  /// The config file.
+  std::string path;
+  /// Its groups are visible only to its own rules. The table also knows its folder.
+  GroupTable groups;
+};
+
 struct Rule {
   std::string id;
   Location location;
@@ -23,11 +31,15 @@ struct Rule {
   std::optional<bool> ignoresInactive;
   /// Routes that touch one of these files do not count.
   std::optional<Selector> unlessThrough;
-  /// Each of these files must belong to one of the rule's layers.
+  /// Each of these files must belong to one of the rule's layers, or be under one of its keys.
   std::optional<Selector> covers;
+  /// Where the rule comes from, or null if it belongs to the root's config.
+  std::shared_ptr<const Subproject> subproject;
 
   /// Every selector of the rule, including `unlessThrough` and `covers`.
   SelectorList selectors() const;
+  /// Where the paths of the rule's config start: empty for the root, or else like "engine/".
+  StringRef folder() const { return subproject ? StringRef(subproject->groups.folder()) : ""; }
   /// The word that messages use for a dependency under this rule.
   StringRef verb() const { return isTransitive ? "reach" : "include"; }
   /// Says what the rule demands, such as "ui/** may not reach db/**".

@@ -33,7 +33,7 @@ KindOptions readLayers(const ConfigReader &reader, const YamlNode &node) {
   // An item with only negated patterns is not a layer. It takes files out of every layer.
   Selector negatedEverywhere;
   for (const YamlNode &item : node.children) {
-    const Selector level = reader.selector(item);
+    const Selector level = reader.patterns(item);
     if (hasPlainPattern(level))
       options.levels.push_back(splitMembers(level));
     else
@@ -47,9 +47,31 @@ KindOptions readLayers(const ConfigReader &reader, const YamlNode &node) {
   return options;
 }
 
+KindOptions readAllow(const ConfigReader &reader, const YamlNode &node) {
+  AllowOptions options;
+  if (!reader.expect(node, YamlNode::Kind::Map))
+    return options;
+  for (const YamlNode &list : node.children) {
+    AllowOptions::Entry entry{reader.selector({YamlNode::Kind::Text, list.keyLine, list.key})};
+    if (llvm::any_of(entry.files, [](const Pattern &key) { return key.matchesSpellings(); }))
+      reader.refuse(list, "the key " + inQuotes(list.key) + " names outside headers",
+                    "a key names your own files, and its list what they may include");
+    if (list.is(YamlNode::Kind::Null))
+      reader.refuse(list, inQuotes(list.key) + " has no list",
+                    "write [] to allow only its own files");
+    else if (!list.is(YamlNode::Kind::List) || !list.children.empty())
+      entry.allowed = reader.selector(list);
+    options.entries.push_back(std::move(entry));
+  }
+  if (node.children.empty())
+    reader.refuse(node, "'allow' has no key",
+                  "write one for each part, as in `app/: [net/, core/]`");
+  return options;
+}
+
 KindOptions readIndependent(const ConfigReader &reader, const YamlNode &node) {
   const size_t errorsBefore = reader.errorList().size();
-  const Selector all = reader.selector(node);
+  const Selector all = reader.patterns(node);
   if (!all.empty() && !hasPlainPattern(all) && reader.errorList().size() == errorsBefore)
     reader.refuse(node, "'independent' lists no member");
   return IndependentOptions{splitMembers(all)};
@@ -112,6 +134,7 @@ ArrayRef<RuleKind> ruleKinds() {
   static constexpr std::array Kinds{
       RuleKind{.key = "forbid", .read = readFromAndTo<ForbidOptions>},
       RuleKind{.key = "layers", .read = readLayers, .acceptsCovers = true},
+      RuleKind{.key = "allow", .read = readAllow, .acceptsCovers = true},
       RuleKind{.key = "independent", .read = readIndependent},
       RuleKind{.key = "acyclic", .read = readAcyclic},
       RuleKind{.key = "require", .read = readFromAndTo<RequireOptions>},
@@ -145,6 +168,20 @@ std::string LayersOptions::description(StringRef verb) const {
   for (const std::vector<Selector> &level : levels)
     names.push_back(llvm::join(memberNames(level), " | "));
   return "a layer may " + verb.str() + " only those below it: " + llvm::join(names, " > ");
+}
+
+SelectorList AllowOptions::selectors() const {
+  SelectorList all;
+  for (const Entry &entry : entries)
+    all.insert(all.end(), {&entry.files, &entry.allowed});
+  return all;
+}
+
+std::string AllowOptions::description(StringRef verb) const {
+  Strings keys;
+  for (const Entry &entry : entries)
+    keys.push_back(describe(entry.files));
+  return listed(keys, 6) + " may " + verb.str() + " only what the rule lists for each";
 }
 
 SelectorList IndependentOptions::selectors() const {

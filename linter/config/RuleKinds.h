@@ -33,6 +33,20 @@ struct LayersOptions {
   std::string description(StringRef verb) const;
 };
 
+/// The files under each key may include only that key's files, and what its list selects.
+struct AllowOptions {
+  struct Entry {
+    /// The key, as a selector of one pattern.
+    Selector files;
+    /// Unlike other selectors, this one selects nothing if it is empty.
+    Selector allowed;
+  };
+  std::vector<Entry> entries;
+
+  SelectorList selectors() const;
+  std::string description(StringRef verb) const;
+};
+
 /// No member may include another.
 struct IndependentOptions {
   /// A selector with a capture stands for one member for each captured value.
@@ -82,8 +96,8 @@ struct DriftOptions {
   std::string description(StringRef verb) const;
 };
 
-using KindOptions = std::variant<ForbidOptions, LayersOptions, IndependentOptions, AcyclicOptions,
-                                 RequireOptions, LimitOptions, DriftOptions>;
+using KindOptions = std::variant<ForbidOptions, LayersOptions, AllowOptions, IndependentOptions,
+                                 AcyclicOptions, RequireOptions, LimitOptions, DriftOptions>;
 
 /// One row of the table of rule kinds.
 struct RuleKind {

@@ -2,9 +2,12 @@
 
 #include "support/Limits.h"
 #include "support/Words.h"
+#include "support/clang/StandardHeaders.h"
+#include "workspace/Workspace.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
@@ -23,7 +26,12 @@ Expected<Pattern> parseAnyPattern(const LocatedText &written, bool allowsGroups)
   if (text.consume_front("<")) {
     if (!text.consume_back(">"))
       return refuse("has a '<' that is not closed");
+    if (text.contains('<'))
+      return refuse("names more than one header", "write a list, as in [\"<a.h>\", \"<b.h>\"]");
     pattern.kind = Pattern::Kind::Header;
+  } else if (allowsGroups && text == "@std") {
+    pattern.kind = Pattern::Kind::StandardHeaders;
+    text = "**";
   } else if (allowsGroups && isGroupName(text)) {
     pattern.kind = Pattern::Kind::Group;
     return pattern;
@@ -73,10 +81,23 @@ struct SelectorEvaluator {
   }
 };
 
+void collectCaptureNames(const Selector &selector, llvm::SmallPtrSetImpl<const Selector *> &visited,
+                         Strings &names) {
+  for (const Pattern &pattern : selector) {
+    if (pattern.isNegated)
+      continue;
+    if (!pattern.group)
+      llvm::copy_if(pattern.glob.captures(), std::back_inserter(names),
+                    [&](const std::string &name) { return !llvm::is_contained(names, name); });
+    else if (visited.insert(pattern.group.get()).second)
+      collectCaptureNames(*pattern.group, visited, names);
+  }
+}
+
 } // namespace
 
 StringRef Pattern::nameToMatch(StringRef path, StringRef spelling) const {
-  if (kind == Kind::Group)
+  if (kind == Kind::Group || (kind == Kind::StandardHeaders && !isStandardHeader(spelling)))
     return "";
   return kind == Kind::Path ? path : spelling;
 }
@@ -119,6 +140,32 @@ Selector readSelector(const YamlReader &reader, const YamlNode &node) {
   return selector;
 }
 
+void moveIntoFolder(Pattern &pattern, StringRef folder) {
+  if (pattern.kind == Pattern::Kind::Header)
+    pattern.subprojectFolder = folder.str();
+  StringRef text = pattern.text;
+  if (folder.empty() || pattern.kind != Pattern::Kind::Path || text.starts_with(BuildPrefix))
+    return;
+  text.consume_front("./");
+  pattern.text = (folder + text).str();
+  pattern.glob.prependFolder(folder);
+}
+
+Strings captureNames(const Selector &selector) {
+  llvm::SmallPtrSet<const Selector *, 4> visited;
+  Strings names;
+  collectCaptureNames(selector, visited, names);
+  return names;
+}
+
+std::string substituteCaptures(std::string text, const Binding &binding) {
+  for (const auto &[name, value] : binding)
+    for (const std::string &capture : {"{" + name + "}", "{**" + name + "}"})
+      for (size_t at = 0; (at = text.find(capture, at)) != std::string::npos; at += value.size())
+        text.replace(at, capture.size(), value);
+  return text;
+}
+
 bool hasPlainPattern(const Selector &selector) {
   return llvm::any_of(selector, [](const Pattern &pattern) { return !pattern.isNegated; });
 }
@@ -147,23 +194,17 @@ std::vector<Selector> splitMembers(const Selector &all) {
   return members;
 }
 
-std::string describe(const Selector &selector, const Binding &binding, StringRef conjunction) {
+std::string describe(const Selector &selector, const Binding &binding, StringRef conjunction,
+                     size_t maxShown) {
   Strings plain, negated;
-  for (const Pattern &pattern : selector) {
-    std::string text = pattern.text;
-    for (const auto &[name, value] : binding)
-      for (size_t at = 0; (at = text.find("{" + name + "}", at)) != std::string::npos;
-           at += value.size())
-        text.replace(at, name.size() + 2, value);
-    (pattern.isNegated ? negated : plain).push_back(std::move(text));
-  }
-  constexpr size_t MaxShown = 3;
+  for (const Pattern &pattern : selector)
+    (pattern.isNegated ? negated : plain).push_back(substituteCaptures(pattern.text, binding));
   if (plain.empty() && !negated.empty())
-    return "files outside " + listed(negated, MaxShown);
+    return "files outside " + listed(negated, maxShown);
   const std::string start = plain.empty() || plain == Strings{"**"}
                                 ? "project files"
-                                : listed(plain, MaxShown, conjunction);
-  return negated.empty() ? start : start + " (except " + listed(negated, MaxShown) + ")";
+                                : listed(plain, maxShown, conjunction);
+  return negated.empty() ? start : start + " (except " + listed(negated, maxShown) + ")";
 }
 
 std::string valuesOf(const Binding &binding) {

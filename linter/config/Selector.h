@@ -23,6 +23,8 @@ struct Pattern {
     Path,
     /// `<glob>`, over the spellings of headers that are not the project's own.
     Header,
+    /// `@std`, the headers of the C and C++ standard libraries.
+    StandardHeaders,
     /// The name of a group.
     Group,
   };
@@ -36,7 +38,17 @@ struct Pattern {
   /// then takes the place of `glob`.
   std::shared_ptr<const Selector> group;
   Location location;
+  /// Whether `group` was made from a definition with a capture, for the value that `text` gives.
+  /// Only the project's files can tell whether such a group exists.
+  bool isCapturedGroup = false;
+  /// For a `Header` pattern of a subproject: its folder. Files of the wider project are outside
+  /// headers to a subproject, so the pattern also matches those by their spelling.
+  std::string subprojectFolder;
 
+  /// Whether the pattern is about outside headers, which it matches by their spelling.
+  bool matchesSpellings() const {
+    return !group && (kind == Kind::Header || kind == Kind::StandardHeaders);
+  }
   /// Picks the name of a file that `glob` applies to. An empty name never matches.
   StringRef nameToMatch(StringRef path, StringRef spelling) const;
 };
@@ -57,7 +69,15 @@ Expected<Pattern> parseExcludePattern(const LocatedText &written);
 /// Reads a pattern or a list of patterns, and leaves their group names unresolved.
 Selector readSelector(const YamlReader &reader, const YamlNode &node);
 
+/// Makes a pattern from the config in `folder`, such as "engine/", relative to the root.
+void moveIntoFolder(Pattern &pattern, StringRef folder);
+
 bool hasPlainPattern(const Selector &selector);
+
+/// The names that the plain patterns capture, in the order in which they are written.
+Strings captureNames(const Selector &selector);
+/// Replaces each capture in the text of a pattern by its value in `binding`, if it has one.
+std::string substituteCaptures(std::string text, const Binding &binding);
 
 /// Decides whether `selector` selects one file. This is the only place that gives meaning to
 /// negation and groups. `matches` tells whether a pattern that is not a group matches the file.
@@ -74,9 +94,9 @@ std::vector<Selector> splitMembers(const Selector &all);
 /// Words a selector for a message, such as "db/ (except db/api.h)". Captures are replaced by their
 /// values in `binding`.
 std::string describe(const Selector &selector, const Binding &binding = {},
-                     StringRef conjunction = "and");
+                     StringRef conjunction = "and", size_t maxShown = 3);
 
-/// Joins the values with slashes, as in "net/http".
+/// Joins the values with slashes, as in "net/http", in the order of their captures' names.
 std::string valuesOf(const Binding &binding);
 
 } // namespace layerlint

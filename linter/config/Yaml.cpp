@@ -19,14 +19,37 @@
 namespace layerlint {
 namespace {
 
-constexpr StringRef QuoteHelp = "put it in quotes: YAML has its own use for !, *, &, {, [ and @";
+constexpr StringRef QuoteHelp = "put it in quotes: YAML has its own use for !, *, ?, &, {, [ and @";
+
+/// Whether the quoted string at the start of `source` runs to the end of the file, or over a line
+/// that looks like a key or a list item and is indented by at most `indent`. yaml-cpp accepts both,
+/// and would silently take the rules that follow as part of the string.
+bool isQuoteLeftOpen(StringRef source, size_t indent) {
+  const char quote = source.front();
+  for (size_t at = 1; at < source.size(); ++at) {
+    const StringRef rest = source.drop_front(at);
+    if (quote == '"' ? rest.starts_with("\\\"") || rest.starts_with("\\\\")
+                     : rest.starts_with("''")) {
+      ++at;
+    } else if (rest.front() == quote) {
+      return false;
+    } else if (rest.front() == '\n') {
+      const StringRef line = rest.drop_front().split('\n').first;
+      const StringRef firstWord = line.ltrim(' ').split(' ').first;
+      if (line.find_first_not_of(' ') <= indent && (firstWord == "-" || firstWord.ends_with(':')))
+        return true;
+    }
+  }
+  return true;
+}
 
 /// Builds a tree of `YamlNode` from the events of yaml-cpp's parser.
 class TreeBuilder final : public YAML::EventHandler {
   using Kind = YamlNode::Kind;
 
 public:
-  TreeBuilder(StringRef path, ErrorList &errors) : path(path), errors(errors) {}
+  TreeBuilder(StringRef text, StringRef path, ErrorList &errors)
+      : text(text), path(path), errors(errors) {}
 
   YamlNode root;
 
@@ -39,6 +62,8 @@ public:
 
   void OnScalar(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
                 const std::string &value) override {
+    if (tag == "!" && !acceptsQuoting(mark))
+      return finish({Kind::Invalid, lineOf(mark)}, anchor);
     finish({acceptsTag(mark, tag) ? Kind::Text : Kind::Invalid, lineOf(mark), value}, anchor);
   }
 
@@ -72,6 +97,21 @@ private:
       return true;
     errors.add({path, lineOf(mark)}, inQuotes(tag) + " is read as a YAML tag", QuoteHelp);
     return false;
+  }
+
+  /// Checks a scalar that yaml-cpp gave the tag "!": one that is quoted, or follows a lone `!`.
+  bool acceptsQuoting(const YAML::Mark &mark) {
+    StringRef source = text.substr(mark.pos);
+    if (source.starts_with('&'))
+      source = source.drop_until(llvm::isSpace).ltrim();
+    if (source.starts_with('!')) {
+      errors.add({path, lineOf(mark)}, "'!' is read as a YAML tag", QuoteHelp);
+      return false;
+    }
+    const size_t indent = text.substr(mark.pos - mark.column).find_first_not_of(" -");
+    if ((source.starts_with('"') || source.starts_with('\'')) && isQuoteLeftOpen(source, indent))
+      throw YAML::ParserException(mark, "the quote that opens on this line is not closed");
+    return true;
   }
 
   static void limitDepth(size_t depth, const YAML::Mark &mark) {
@@ -154,6 +194,7 @@ private:
       open.back().first.children.push_back(std::move(node));
   }
 
+  StringRef text;
   std::string path;
   ErrorList &errors;
   /// The lists and maps that have started but not ended, outermost first.
@@ -196,7 +237,16 @@ bool hasUnquotedPattern(StringRef line) {
   for (size_t at = 1; at < line.size(); ++at)
     if (StringRef("*!@").contains(line[at]) && StringRef(" [,").contains(line[at - 1]))
       return true;
-  return line.contains("/{") || line.contains(".{") || line.contains("}/");
+  return line.contains('?') || line.contains("/{") || line.contains(".{") || line.contains("}/");
+}
+
+std::string helpForSyntaxError(StringRef message, StringRef line) {
+  if (message.contains("quote"))
+    return "close it, or if it is part of the text, put all of the text in quotes of the other "
+           "kind";
+  if (message.contains("limit") || !hasUnquotedPattern(line))
+    return "";
+  return "if a pattern or a text is on this line, " + QuoteHelp.str();
 }
 
 } // namespace
@@ -213,7 +263,7 @@ YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors) {
     return {YamlNode::Kind::Invalid};
   }
   std::istringstream stream(text.str());
-  TreeBuilder first(path, errors), second(path, errors);
+  TreeBuilder first(text, path, errors), second(text, path, errors);
   try {
     YAML::Parser parser(stream);
     parser.HandleNextDocument(first);
@@ -225,9 +275,7 @@ YamlNode parseYaml(StringRef text, StringRef path, ErrorList &errors) {
     const unsigned lastLine = lineAt(text, text.rtrim().size());
     const unsigned line = std::min(unsigned(std::max(error.mark.line, 0)) + 1, lastLine);
     errors.add({path.str(), line}, "invalid YAML: " + error.msg,
-               hasUnquotedPattern(textOfLine(text, line)) && !StringRef(error.msg).contains("limit")
-                   ? "if a pattern is on this line, " + QuoteHelp.str()
-                   : "");
+               helpForSyntaxError(error.msg, textOfLine(text, line)));
     return {YamlNode::Kind::Invalid};
   }
   return std::move(first.root);

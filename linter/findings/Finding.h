@@ -1,6 +1,7 @@
 // A finding is one place where a project breaks one of its rules.
 #pragma once
 
+#include "findings/CycleSummary.h"
 #include "graph/IncludeGraph.h"
 
 #include <llvm/ADT/SparseBitVector.h>
@@ -117,6 +118,8 @@ struct Finding {
   bool isInCut = false;
   /// For `acyclic`: the line is not in the reported cut, but is in another that is just as cheap.
   bool isInTiedCut = false;
+  /// For `acyclic`: the cut and the line counts of the whole cycle group, shared by its findings.
+  std::shared_ptr<const CycleSummary> cycleSummary;
   /// For `acyclic` with a capture: the parts (such as folders) that the line leads from and to.
   std::string fromPart, toPart;
   /// The same parts as baselines of format 1 name them, with the captured values in the order of

@@ -6,6 +6,25 @@
 #include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
+namespace {
+
+/// A waiver in a subproject's file may name the rule `engine/id` as just `id`. Returns every rule
+/// that the `written` ids can mean in `file`. An id that means none is kept as it is.
+Strings qualifyRuleIds(const Strings &written, StringRef file, const Strings &ruleIds) {
+  Strings qualified;
+  for (const std::string &id : written) {
+    const size_t before = qualified.size();
+    llvm::copy_if(ruleIds, std::back_inserter(qualified), [&](StringRef folder) {
+      return folder.consume_back(id) &&
+             (folder.empty() || (folder.ends_with('/') && file.starts_with(folder)));
+    });
+    if (qualified.size() == before)
+      qualified.push_back(id);
+  }
+  return qualified;
+}
+
+} // namespace
 
 std::optional<Waiver> parseWaiver(StringRef comment) {
   StringRef rest = comment.split(':').second.ltrim();
@@ -49,6 +68,7 @@ Waivers::Waivers(const IncludeGraph &graph, const Strings &ruleIds) : graph(grap
       std::optional<Waiver> waiver = parseWaiver(annotation.text);
       if (!waiver)
         continue;
+      waiver->ruleIds = qualifyRuleIds(waiver->ruleIds, graph.file(file).name, ruleIds);
       for (const std::string &id : waiver->ruleIds) {
         if (waiver->error.empty() && !llvm::is_contained(ruleIds, id)) {
           waiver->error = "there is no rule " + inQuotes(id);

@@ -1,5 +1,6 @@
 #include "init/Guesses.h"
 
+#include "config/Config.h"
 #include "support/Glob.h"
 #include "support/Paths.h"
 
@@ -54,15 +55,8 @@ Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files) {
 }
 
 Strings guessTestPatterns(ArrayRef<std::string> files) {
-  static constexpr std::array Candidates{
-      "**/test/**",       "**/tests/**",     "**/Test/**",       "**/Tests/**",
-      "**/unittest/**",   "**/unittests/**", "**/testsuite/**",  "**/test-suite/**",
-      "**/*TestUtils/**", "**/bench/**",     "**/benchmark/**",  "**/benchmarks/**",
-      "**/fuzz/**",       "**/*_test.*",     "**/*_tests.*",     "**/*_unittest.*",
-      "**/*Test.*",       "**/*Tests.*",     "**/test_*.*",      "**/*_test_*.*",
-      "**/*_testing.*",   "**/testutil.*",   "**/*_benchmark.*", "**/*_fuzzer.*"};
   Strings patterns, rest = files.vec();
-  for (const char *candidate : Candidates) {
+  for (const std::string &candidate : testCodePatterns()) {
     const Glob glob = llvm::cantFail(Glob::parse(candidate));
     if (std::erase_if(rest, [&](StringRef file) { return glob.matches(file); }) > 0)
       patterns.emplace_back(candidate);

@@ -1,5 +1,6 @@
 #include "report/FindingFormatter.h"
 
+#include "report/CycleText.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 
@@ -16,7 +17,7 @@ constexpr size_t MaxFilesListed = 3, MaxLinesListed = 6;
 
 std::vector<FindingGroup> groupByCause(const RuleResult &rule) {
   auto rank = [](const Finding *f) {
-    return std::tuple(f->isWarning, f->chain.size(), f->evidence);
+    return std::tuple(f->isWarning, !f->isInCut, f->chain.empty(), f->chain.size(), f->evidence);
   };
   std::vector<FindingGroup> groups;
   llvm::DenseMap<uint64_t, size_t> groupOfComponent;
@@ -172,6 +173,8 @@ Strings FindingFormatter::details(const Finding &finding, const RuleSummary &rul
   add(chainLabel(finding), route);
   for (const std::string &note : notes({&finding}, rule))
     add("note", note);
+  if (finding.isInCut)
+    add("cut", "this line is in it; " + describeCut(*finding.cycleSummary));
   add("help", finding.help);
   return lines;
 }

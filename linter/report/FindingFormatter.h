@@ -16,8 +16,8 @@ struct FindingGroup {
   std::vector<const Finding *> others;
 };
 
-/// Groups a rule's findings. In a cycle group, the primary finding is the error with the shortest
-/// cycle, or a warning if there is no error.
+/// Groups a rule's findings. In a cycle group, the primary finding is an error if there is one,
+/// then one in the cut, then the one with the shortest cycle.
 std::vector<FindingGroup> groupByCause(const RuleResult &rule);
 
 /// Whether to quote the finding's source line. A finding about a whole file is placed on line 1,

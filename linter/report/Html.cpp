@@ -1,5 +1,6 @@
 // Writes the HTML report, a single self-contained page. This file only embeds the results as JSON,
 // whose types are in page/common.js. The scripts in page/ build the page's elements from it.
+#include "report/CycleText.h"
 #include "report/FindingFormatter.h"
 #include "report/Formats.h"
 #include "report/GraphDrawing.h"
@@ -10,6 +11,7 @@
 #include "support/Encoding.h"
 #include "support/Paths.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -63,6 +65,7 @@ public:
     writeEach("rules", summary.rules, &PageDataWriter::writeRule);
     writeEach("findings", report.findings, &PageDataWriter::writeFinding);
     writeSourceLists();
+    writeEach("cycles", cycleGroups(), &PageDataWriter::writeCycleGroup);
     writeEach("hotspots", findHotspots(graph, report.findings, MaxHotspots),
               &PageDataWriter::writeHotspot);
     writeDrawing("groups", drawGroups(graph, report.groups, report.findings));
@@ -135,6 +138,44 @@ private:
           for (const Source &source : *list)
             json.value(toUtf8(graph.file(source.file).name));
         });
+    });
+  }
+
+  /// A cycle group, and the index in the report of each of its findings, by edge.
+  using CycleGroup = std::pair<const CycleSummary *, llvm::DenseMap<EdgeId, size_t>>;
+
+  /// The cycle groups that have a cut, the one with the most lines first.
+  std::vector<CycleGroup> cycleGroups() const {
+    llvm::MapVector<const CycleSummary *, llvm::DenseMap<EdgeId, size_t>> groups;
+    for (const auto &[index, finding] : llvm::enumerate(report.findings))
+      if (finding.cycleSummary && finding.cycleSummary->cutLineCount != 0)
+        groups[finding.cycleSummary.get()][finding.edge] = index;
+    std::vector<CycleGroup> sorted(groups.begin(), groups.end());
+    std::ranges::stable_sort(sorted, std::greater(),
+                             [](const CycleGroup &g) { return g.first->lineCount; });
+    return sorted;
+  }
+
+  void writeCycleGroup(const CycleGroup &group) {
+    const auto &[cycles, indices] = group;
+    json.text("rule", report.findings[indices.begin()->second].rule);
+    json.text("cut", describeCut(*cycles));
+    json.attributeArray("pairs", [&] {
+      for (const CycleSummary::Pair &pair : cycles->pairs)
+        json.object([&] { writeCyclePair(pair, indices); });
+    });
+  }
+
+  void writeCyclePair(const CycleSummary::Pair &pair,
+                      const llvm::DenseMap<EdgeId, size_t> &indices) {
+    json.text("from", pair.from);
+    json.text("to", pair.to);
+    json.text("counts", describeLineCounts(pair));
+    json.attribute("inCut", pair.isInCut);
+    json.attributeArray("findings", [&] {
+      for (const EdgeId edge : pair.lines)
+        if (const auto index = indices.find(edge); index != indices.end())
+          json.value(index->second);
     });
   }
 

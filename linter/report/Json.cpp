@@ -43,6 +43,8 @@ void writeFinding(JsonWriter &json, const IncludeGraph &graph, const Finding &fi
   json.attributeBegin("chain");
   json.edgeRows(graph, finding.chain);
   json.attributeEnd();
+  if (finding.kind == FindingKind::Acyclic)
+    json.attribute("in_cut", finding.isInCut);
   json.texts("maps", finding.maps);
   json.texts("notes", finding.notes);
   json.text("help", finding.help);

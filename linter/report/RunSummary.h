@@ -18,7 +18,7 @@ inline StringRef severityOf(const Finding &finding) {
 /// Whether the finding says that some files reach a header that they may not reach.
 inline bool isReachabilityFinding(const Finding &finding) {
   return finding.kind == FindingKind::Forbid || finding.kind == FindingKind::Layers ||
-         finding.kind == FindingKind::Independent;
+         finding.kind == FindingKind::Allow || finding.kind == FindingKind::Independent;
 }
 
 /// Returns the rule's `why` text, or nothing for a finding about a waiver or the baseline.

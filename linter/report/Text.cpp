@@ -1,4 +1,5 @@
 // Writes the text report: compiler-style messages for each rule, then a summary.
+#include "report/CycleText.h"
 #include "report/DiagnosticPrinter.h"
 #include "report/FindingFormatter.h"
 #include "report/Formats.h"
@@ -23,7 +24,8 @@ class MessageWriter {
 public:
   MessageWriter(const Report &report, DiagnosticPrinter &printer)
       : printer(printer), sources(report.graph, report.snapshot, report.folders.root),
-        formatter(report.graph, {report.folders.root, report.folders.current}, report.isVerbose) {}
+        formatter(report.graph, {report.folders.root, report.folders.current}, report.isVerbose),
+        listsAll(report.isVerbose) {}
 
   void writeRule(const RuleResult &result) {
     const std::vector<FindingGroup> groups = groupByCause(result);
@@ -48,6 +50,10 @@ private:
         printer.sourceLine(finding.line, *excerpt,
                            finding.isWarning ? TextStyle::Warning : TextStyle::Error);
     printDetailOnce("why", ruleReasonFor(finding, rule));
+    if (finding.cycleSummary && finding.cycleSummary->cutLineCount != 0) {
+      printer.detail("cut", cutLines(*finding.cycleSummary, formatter, listsAll));
+      printer.detail("pairs", uncutPairLines(*finding.cycleSummary, listsAll));
+    }
     printer.detail(chainLabel(finding), formatter.routeSteps(finding.chain));
     for (const std::string &note : formatter.notes(group, rule))
       printer.detail("note", note);
@@ -62,6 +68,7 @@ private:
   DiagnosticPrinter &printer;
   SourceLineReader sources;
   FindingFormatter formatter;
+  bool listsAll;
   llvm::StringSet<> printedDetails;
 };
 

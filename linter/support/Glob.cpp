@@ -7,6 +7,8 @@
 #include <llvm/ADT/SmallBitVector.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <algorithm>
+
 namespace layerlint {
 namespace {
 
@@ -79,9 +81,10 @@ private:
     if (piece.kind == Kind::Literal)
       return rest.starts_with(piece.text) && matchFrom(index + 1, at + piece.text.size());
 
-    const bool crossesSegments = piece.kind == Kind::Segments || piece.kind == Kind::Rest;
+    const bool crossesSegments =
+        piece.kind == Kind::Segments || piece.kind == Kind::Rest || piece.kind == Kind::LongCapture;
     size_t longest = crossesSegments ? rest.size() : std::min(rest.find('/'), rest.size());
-    size_t shortest = piece.kind == Kind::Capture || piece.kind == Kind::OneChar ? 1 : 0;
+    size_t shortest = piece.isCapture() || piece.kind == Kind::OneChar ? 1 : 0;
     if (piece.kind == Kind::OneChar)
       longest = std::min<size_t>(longest, 1);
     if (index + 1 == pieces.size())
@@ -106,7 +109,7 @@ private:
     ++ways;
     SmallVector<StringRef, 4> values(captureCount);
     for (const auto [piece, span] : llvm::zip(pieces, spans)) {
-      if (piece.kind != Piece::Kind::Capture)
+      if (!piece.isCapture())
         continue;
       if (!values[piece.capture].empty() && values[piece.capture] != span)
         return true;
@@ -147,11 +150,12 @@ Error Glob::addAlternative(StringRef pattern) {
     } else if (rest.consume_front("?")) {
       pieces.push_back({Kind::OneChar});
     } else if (rest.consume_front("{")) {
+      const Kind kind = rest.consume_front("**") ? Kind::LongCapture : Kind::Capture;
       const auto [name, after] = rest.split('}');
       if (!isCaptureName(name))
         return failure("has braces that are neither a capture nor a list",
-                       "write {name} to capture, or {a,b} for alternatives");
-      pieces.push_back({Kind::Capture, name.str()});
+                       "write {name} or {**name} to capture, or {a,b} for alternatives");
+      pieces.push_back({kind, name.str()});
       rest = after;
     } else if (rest.starts_with("}")) {
       return failure("has a '}' that closes nothing");
@@ -185,25 +189,49 @@ Expected<Glob> Glob::parse(StringRef pattern) {
       pending.push_back((parts->front() + item + parts->back()).str());
   }
 
-  for (const auto [index, pieces] : llvm::enumerate(glob.alternatives)) {
-    Strings names;
+  // The alternatives were taken from the end, and the first one sets the order of the captures.
+  std::ranges::reverse(glob.alternatives);
+  if (!glob.summarize())
+    return failure("captures different names in different alternatives");
+  return glob;
+}
+
+/// Derives `names`, `prefix` and each piece's `capture`. Returns false if the alternatives do not
+/// all capture the same names.
+bool Glob::summarize() {
+  for (const auto [index, pieces] : llvm::enumerate(alternatives)) {
+    Strings own;
     for (const Piece &piece : pieces)
-      if (piece.kind == Piece::Kind::Capture && !llvm::is_contained(names, piece.text))
-        names.push_back(piece.text);
-    llvm::sort(names);
-    if (index > 0 && names != glob.names)
-      return failure("captures different names in different alternatives");
+      if (piece.isCapture() && !llvm::is_contained(own, piece.text))
+        own.push_back(piece.text);
+    std::string start;
+    for (size_t at = 0; at < pieces.size() && pieces[at].kind == Piece::Kind::Literal; ++at)
+      start += pieces[at].text;
+    if (index == 0) {
+      names = own;
+      prefix = start;
+    }
+    if (!std::ranges::is_permutation(own, names))
+      return false;
     for (Piece &piece : pieces)
       piece.capture = size_t(llvm::find(names, piece.text) - names.begin());
-    glob.names = std::move(names);
-
-    const std::string start =
-        pieces.front().kind == Piece::Kind::Literal ? pieces.front().text : "";
-    if (index == 0)
-      glob.prefix = start;
-    glob.prefix.erase(std::ranges::mismatch(glob.prefix, start).in1, glob.prefix.end());
+    prefix.erase(std::ranges::mismatch(prefix, start).in1, prefix.end());
   }
-  return glob;
+  return true;
+}
+
+void Glob::prependFolder(StringRef folder) {
+  for (std::vector<Piece> &pieces : alternatives)
+    pieces.insert(pieces.begin(), {Piece::Kind::Literal, folder.str()});
+  summarize();
+}
+
+void Glob::bindCapture(StringRef name, StringRef value) {
+  for (std::vector<Piece> &pieces : alternatives)
+    for (Piece &piece : pieces)
+      if (piece.isCapture() && piece.text == name)
+        piece = {Piece::Kind::Literal, value.str()};
+  summarize();
 }
 
 void Glob::matchBelowNamedFolders() {

@@ -9,6 +9,7 @@ namespace layerlint {
 
 /// A pattern over a whole path. `*` and `?` stay in one segment, `**` is zero or more segments,
 /// `dir/` is `dir/**`, `{a,b}` lists alternatives, and `{name}` captures within one segment.
+/// `{**name}` captures across segments.
 class Glob {
 public:
   /// An error has a cause and a help text, but no location: the caller adds that.
@@ -18,7 +19,12 @@ public:
   /// below a folder of that name. `*.h` is left alone, so it does not match the files of `x.h/`.
   void matchBelowNamedFolders();
 
-  /// The names of the captures, sorted and without repeats.
+  /// Makes the pattern start in `folder`, which ends in `/` and is taken literally.
+  void prependFolder(StringRef folder);
+  /// Replaces a capture by the literal `value`.
+  void bindCapture(StringRef name, StringRef value);
+
+  /// The names of the captures, in the order in which they first appear.
   const Strings &captures() const { return names; }
 
   bool matches(StringRef path) const;
@@ -44,16 +50,21 @@ private:
       Rest,
       /// `{name}`
       Capture,
+      /// `{**name}`
+      LongCapture,
     };
     Kind kind;
     /// The literal text, or the name of the capture.
     std::string text;
     /// The capture's index in `names`.
     size_t capture = 0;
+
+    bool isCapture() const { return kind == Kind::Capture || kind == Kind::LongCapture; }
   };
   class Search;
 
   Error addAlternative(StringRef pattern);
+  bool summarize();
 
   /// One list of pieces for each way to choose from the `{a,b}` lists.
   std::vector<std::vector<Piece>> alternatives;

@@ -29,6 +29,10 @@ inline constexpr size_t PatternBytes = 1024;
 inline constexpr size_t PatternAlternatives = 1024;
 inline constexpr size_t SelectorPatterns = 10'000;
 inline constexpr size_t CaptureValues = 100'000;
+/// The groups that one definition with a capture stands for.
+inline constexpr size_t CapturedGroups = 10'000;
+/// The memory for the sources and routes of one rule's findings.
+inline constexpr size_t RouteBytes = 512 * MiB;
 /// The nodes of one image map. DOT_GRAPH_MAX_NODES can be no higher.
 inline constexpr size_t MapAreas = 10'000;
 /// The entries in one list of a Doxyfile, such as INPUT.

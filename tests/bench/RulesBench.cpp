@@ -1,10 +1,11 @@
-// Times each kind of rule on generated graphs of 500, 5,000 and 50,000 files, to show how its cost
-// grows. Nothing is scanned: this measures the rules alone.
+// Times each kind of rule on generated graphs of 1,000, 10,000 and 100,000 files, to show how its
+// cost grows. Nothing is scanned: this measures the rules alone.
 #include "checks/Runner.h"
 #include "graph/GraphBuilder.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
+#include <array>
 #include <ctime>
 #include <random>
 #include <set>
@@ -12,6 +13,7 @@
 namespace layerlint {
 namespace {
 
+constexpr std::array FileCounts{1'000U, 10'000U, 100'000U};
 constexpr unsigned FilesPerModule = 50;
 constexpr std::array ModuleFolders{"app", "app", "service", "service", "core"};
 
@@ -19,7 +21,8 @@ constexpr std::array ModuleFolders{"app", "app", "service", "service", "core"};
 /// of a shared core; one header in 200 includes a neighbouring module, which breaks most rules.
 class ModularProject {
 public:
-  explicit ModularProject(unsigned fileCount) : includes(fileCount) {
+  /// With `hasOneCycleGroup`, each source also includes a header of a random module.
+  explicit ModularProject(unsigned fileCount, bool hasOneCycleGroup = false) : includes(fileCount) {
     for (FileId file = 0; file < fileCount; ++file) {
       const unsigned module = file / FilesPerModule, index = file % FilesPerModule;
       builder.addFile({.name = llvm::formatv("{0}/m{1}/{2}f{3}.{4}", folderOfModule(module), module,
@@ -28,6 +31,10 @@ public:
     }
     for (FileId file = 0; file < fileCount; ++file)
       addIncludes(file);
+    for (FileId file = 0; file < fileCount && hasOneCycleGroup; ++file)
+      if (file % FilesPerModule >= Headers)
+        include(file,
+                random() % (fileCount / FilesPerModule) * FilesPerModule + random() % Headers);
     for (FileId file = 0; file < fileCount; ++file)
       if (file % FilesPerModule >= Headers)
         addCommand(file);
@@ -88,7 +95,7 @@ struct Timing {
   size_t findings;
 };
 
-/// The least CPU time of five runs.
+/// The least CPU time of three runs.
 Timing timeRule(const IncludeGraph &graph, StringRef body) {
   const Workspace workspace("/");
   ErrorList errors;
@@ -96,13 +103,24 @@ Timing timeRule(const IncludeGraph &graph, StringRef body) {
       parseConfig(workspace, "bench", "rules: [{id: r, " + body.str() + "}]", errors);
   llvm::cantFail(errors.take());
   Timing best{HUGE_VAL, 0};
-  for (int round = 0; round < 5; ++round) {
+  for (int round = 0; round < 3; ++round) {
     const std::clock_t start = std::clock();
     best.findings = llvm::cantFail(runRules({workspace, graph, config})).findings.size();
     best.milliseconds =
         std::min(best.milliseconds, 1000.0 * double(std::clock() - start) / CLOCKS_PER_SEC);
   }
   return best;
+}
+
+void printRow(StringRef name, StringRef body, ArrayRef<IncludeGraph> graphs) {
+  std::vector<Timing> timings;
+  llvm::outs() << "| " << name;
+  for (const IncludeGraph &graph : graphs)
+    llvm::outs() << llvm::formatv(" | {0:F2} ms",
+                                  timings.emplace_back(timeRule(graph, body)).milliseconds);
+  llvm::outs() << llvm::formatv(" | {0:F1}x | {1:N} |\n",
+                                timings[2].milliseconds / timings[1].milliseconds,
+                                timings[2].findings);
 }
 
 void runRulesBench() {
@@ -112,27 +130,29 @@ void runRulesBench() {
       {"forbid, capture", "forbid: {from: '!*/{m}/**', to: '*/{m}/detail/**'}"},
       {"layers, transitive", "layers: [app/, service/, core/], transitive: true"},
       {"independent, transitive", "independent: ['{app,service}/{m}/**'], transitive: true"},
+      {"allow, capture", "allow: {'*/{m}/**': [core/, '@std']}"},
+      {"allow, transitive", "allow: {'*/{m}/**': [core/]}, transitive: true"},
       {"acyclic, files", "acyclic: '**'"},
       {"acyclic, folders", "acyclic: '*/{m}/**'"},
+      {"acyclic, components", "acyclic: '{**component}.{h,cpp}'"},
       {"require, capture", "require: {from: '*/{m}/{f}.cpp', to: '*/{m}/**/{f}.h'}"},
       {"require, transitive", "require: {from: '**/*.cpp', to: core/m4/f20.h}, transitive: true"},
       {"limit, transitive", "limit: {files: '**/*.cpp', includes: 42}, transitive: true"}};
   std::vector<IncludeGraph> graphs;
-  for (const unsigned files : {500, 5'000, 50'000})
+  for (const unsigned files : FileCounts)
     graphs.push_back(ModularProject(files).finish());
 
-  llvm::outs() << "| Rule | 500 files | 5,000 | 50,000 | Growth, last step | Findings at 50,000 |\n"
-               << "|---|--:|--:|--:|--:|--:|\n";
-  for (const auto &[name, body] : rules) {
-    std::vector<Timing> timings;
-    llvm::outs() << "| " << name;
-    for (const IncludeGraph &graph : graphs)
-      llvm::outs() << llvm::formatv(" | {0:F2} ms",
-                                    timings.emplace_back(timeRule(graph, body)).milliseconds);
-    llvm::outs() << llvm::formatv(" | {0:F1}x | {1:N} |\n",
-                                  timings[2].milliseconds / timings[1].milliseconds,
-                                  timings[2].findings);
-  }
+  llvm::outs()
+      << "| Rule | 1,000 files | 10,000 | 100,000 | Growth, last step | Findings at 100,000 |\n"
+      << "|---|--:|--:|--:|--:|--:|\n";
+  for (const auto &[name, body] : rules)
+    printRow(name, body, graphs);
+
+  graphs.clear();
+  for (const unsigned files : FileCounts)
+    graphs.push_back(ModularProject(files, /*hasOneCycleGroup=*/true).finish());
+  printRow("acyclic, all folders in one cycle group", "acyclic: '*/{m}/**'", graphs);
+  printRow("acyclic, all components in one cycle group", "acyclic: '{**c}.{h,cpp}'", graphs);
 }
 
 } // namespace

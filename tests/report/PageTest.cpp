@@ -85,6 +85,26 @@ TEST(Page, ShowsAndFiltersFindings) {
                           "2 findings | src/db/d.h:1 | src/mid/m.h:1"));
 }
 
+TEST(Page, LeadsWithTheCutOfACycleGroup) {
+  SampleReport sample({{"a/a.h", "b/b.h"}, {"b/b.h", "a/a.h"}});
+  const EdgeId forth = sample.addCycle({"a/a.h", "b/b.h", "a/a.h"}, 0).edge;
+  const EdgeId back = sample.addCycle({"b/b.h", "a/a.h", "b/b.h"}, 0).edge;
+  const auto summary = std::make_shared<CycleSummary>(
+      CycleSummary{.pairs = {{"b", "a", {back}, 1, true}, {"a", "b", {forth}, 1}},
+                   .memberCount = 2,
+                   .lineCount = 2,
+                   .cutLineCount = 1,
+                   .isBetweenParts = true});
+  for (Finding &finding : sample.report.findings)
+    finding.cycleSummary = summary;
+  EXPECT_THAT(runInPage(sample, R"(
+    say(texts('#cycles :is(strong, code, summary)'));
+    press('1 line, against 1'); say(texts('#findings .location'));)"),
+              ElementsAre("Removing 1 line of 2 breaks every cycle among these 2 parts (by a "
+                          "heuristic; fewer may do): | b → a | 1 pair outside the cut",
+                          "b/b.h:1"));
+}
+
 TEST(Page, TheMatrixMarksViolationsBetweenGroupsOrFolders) {
   LayeredSample sample;
   for (const char *name : {"ui", "mid", "db"})

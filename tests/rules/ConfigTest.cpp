@@ -62,10 +62,27 @@ TEST(Config, ExplainsCommonMistakes) {
       {"extends: hygene", "did you mean 'hygiene'?"},
       {"extends: hygiene\noverrides: {no-cycle: {}}", "did you mean 'no-cycles'?"},
       {"remove_flags: ['-f[']", "'-f[' is not a glob"},
+      {"rules:\n  - id: a\n    why: \"open\n  - id: b\n", ":3: invalid YAML: the quote that opens"},
+      {"rules:\n- why: 'tis so\n  id: a\n- why: the users'\n",
+       ":2: invalid YAML: the quote that opens"},
+      {"build: &b 'out\n", ":1: invalid YAML: the quote that opens"},
+      {"exclude: [db/?.h]", "put it in quotes"},
+      {"exclude: [a/, ! a/b.h]", "'!' is read as a YAML tag"},
+      {"rules:\n  - id: a\n    forbid:\n      to: <a.h>, <b.h>\n", "names more than one header"},
       {"exclude: &a [*a]", "this alias lies inside its own anchor"},
       {"exclude: " + std::string(5000, '['), "the limit of 32 levels"}};
   for (const auto &[text, words] : cases)
     EXPECT_THAT(configErrors(text), ElementsAre(HasSubstr(words))) << text.substr(0, 80);
+}
+
+TEST(Config, AQuotedTextMaySpanLines) {
+  EXPECT_THAT(configErrors("rules:\n"
+                           "  - id: a\n"
+                           "    why: \"a \\\" and a \\\\\n"
+                           "      note: more\n"
+                           "    text\"\n"
+                           "    acyclic: 'it''s/'\n"),
+              IsEmpty());
 }
 
 TEST(Config, RefusesAnAliasBomb) {

@@ -86,5 +86,33 @@ TEST(CycleProperty, EveryLineOfAHugeRingIsAnError) {
   EXPECT_TRUE(llvm::none_of(findings, [](const Finding &finding) { return finding.isWarning; }));
 }
 
+/// Adds `size` files that each include the next, with the given conditions in turn.
+void addInactiveRing(GraphBuilder &builder, const std::string &folder, unsigned size,
+                     const Strings &conditions) {
+  std::vector<FileId> files;
+  files.reserve(size);
+  for (unsigned index = 0; index < size; ++index)
+    files.push_back(builder.addFile({.name = folder + std::to_string(index) + ".h"}));
+  for (unsigned index = 0; index < size; ++index)
+    builder.addEdge({.from = files[index],
+                     .to = files[(index + 1) % size],
+                     .line = 1,
+                     .evidence = Evidence::Inactive,
+                     .condition = conditions[index % conditions.size()]});
+}
+
+TEST(CycleProperty, AHugeGroupChangesNoSeverityInItselfOrInAnother) {
+  GraphBuilder builder;
+  addInactiveRing(builder, "a/", 3000, {"#ifdef OLD", "", "#if defined(OLD)"});
+  addInactiveRing(builder, "b/", 3000, {"#ifdef A", "#ifdef B"});
+  addInactiveRing(builder, "c/", 2, {"#ifdef _WIN32", ""});
+  const std::vector<Finding> findings = findingsOf(builder.finish(), R"(acyclic: "**")");
+  ASSERT_EQ(findings.size(), 6002U);
+  EXPECT_TRUE(findings[2999].chain.empty());
+  EXPECT_EQ(findings.back().chain.size(), 2U);
+  for (const Finding &finding : findings)
+    ASSERT_EQ(finding.isWarning, finding.file.starts_with("b/")) << finding.file;
+}
+
 } // namespace
 } // namespace layerlint::test

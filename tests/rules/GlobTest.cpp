@@ -28,6 +28,9 @@ TEST(Glob, MatchesTheWholePath) {
       {"c++/[x].h", "c++/[x].h", true},
       {"{m}/{m}.h", "net/net.h", true},
       {"{m}/{m}.h", "net/db.h", false},
+      {"{**m}.h", "net/db.h", true},
+      {"src/{**m}.h", "src/.h", false},
+      {"include/{**m}.h", "src/db.h", false},
       {"{m}.h", "net/db.h", false}};
   for (const auto &[pattern, path, expected] : cases)
     EXPECT_EQ(globMatches(pattern, path), expected) << pattern.str() << " on " << path.str();
@@ -39,6 +42,15 @@ TEST(Glob, CapturesEveryWayThatItMatches) {
       .forEachMatch("a/detail/b/detail/x.h",
                     [&](ArrayRef<StringRef> values) { owners.push_back(values[0].str()); });
   EXPECT_THAT(owners, ElementsAre("a", "b"));
+}
+
+TEST(Glob, ListsCapturesInTheOrderOfThePath) {
+  const Glob glob = llvm::cantFail(Glob::parse("{top}/{**below}.{h,cpp}"));
+  EXPECT_THAT(glob.captures(), ElementsAre("top", "below"));
+  Strings values;
+  glob.forEachMatch("a/b/c.h",
+                    [&](ArrayRef<StringRef> all) { values.assign(all.begin(), all.end()); });
+  EXPECT_THAT(values, ElementsAre("a", "b/c"));
 }
 
 TEST(Glob, ManyStarsDoNotHang) {

@@ -119,6 +119,32 @@ TEST_F(KindsTest, ACycleUnderOppositeConditionsIsOnlyAWarning) {
   EXPECT_THAT(found("acyclic: '**', inactive: ignore"), IsEmpty());
 }
 
+TEST_F(KindsTest, ACycleIsAnErrorIfOneOfItsConditionsImpliesTheOthers) {
+  const std::vector<std::tuple<std::string, std::string, std::string>> cases{
+      {"#ifdef X\n", "#ifdef X\n", "error"},
+      {"#ifdef X\n", "#if defined( X )\n", "error"},
+      {"#ifdef X\n", "#if !defined(X)\n#else\n", "error"},
+      {"#if V > 1\n", "#if V>1\n", "error"},
+      {"#ifdef X\n", "#ifdef X\n#else\n", "warning"},
+      {"#ifdef X\n", "#if defined(X) && defined(Y)\n", "warning"},
+      {"#ifdef X\n", "#ifdef Y\n", "warning"}};
+  for (const auto &[first, second, severity] : cases) {
+    write({{"a/a.h", "#pragma once\n" + first + includes({"b/b.h"}) + "#endif\n"},
+           {"b/b.h", "#pragma once\n" + second + includes({"a/a.h"}) + "#endif\n"}});
+    config("flags: [-I.]\nrules: [{id: files, acyclic: '**'}, {id: parts, acyclic: '{p}/**'}]");
+    EXPECT_EQ(check().column("severity"), Strings(4, severity)) << first << second;
+  }
+}
+
+TEST_F(KindsTest, AnIncludeGuardIsNoConditionEvenWithCodeAroundIt) {
+  write({{"a/a.cpp", "#ifdef X\n" + includes({"b/b.h"}) + "#endif\n"},
+         {"a/a.h", ""},
+         {"b/b.h", "int before;\n#ifndef B_H\n#define B_H\n" + includes({"a/a.h"}) +
+                       "#endif\nint after;\n"}});
+  rule("acyclic: '{p}/**'");
+  EXPECT_THAT(check().column("severity"), ElementsAre("error", "error"));
+}
+
 TEST_F(KindsTest, InactiveLinesNeitherSatisfyRequireNorCountTowardLimit) {
   write({{"a.cpp", "#ifdef NEVER\n#include \"config.h\"\n#endif\n"}, {"config.h", ""}});
   EXPECT_THAT(found("require: {to: ./config.h}"), ElementsAre("a.cpp:1 -"));
@@ -157,6 +183,7 @@ TEST_F(KindsTest, PublicHeadersPack) {
 
 TEST_F(KindsTest, NoTestCodePack) {
   write({{"src/a.cpp", includes({"tests/fake.h", "<catch2/catch.hpp>"})},
+         {"net/testsuite/Suite.cpp", includes({"tests/fake.h"})},
          {"src/a_test.cpp", includes({"tests/fake.h"})},
          {"tests/fake.h", ""}});
   config("flags: [-I.]\nallow_missing: [catch2/]\nextends: [no-test-code]");

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 namespace layerlint::test {
 
 IncludeGraph randomGraph(std::mt19937 &random) {
@@ -30,7 +32,7 @@ IncludeGraph randomGraph(std::mt19937 &random) {
       edge.evidence = std::min(edge.evidence, command.evidence);
     }
     if (edge.evidence == Evidence::Inactive || random() % 3 == 0)
-      edge.condition = "#if X";
+      edge.condition = std::array{"#if X", "#if Y", "#if Z, inside #if X"}[random() % 3];
     builder.addEdge(edge);
   }
   for (CommandEdges &command : commands)
@@ -72,9 +74,12 @@ Rank rankOf(const IncludeGraph &graph, const Route &route) {
   for (const CommandEdges &command : graph.commands())
     if (llvm::all_of(route, [&](EdgeId edge) { return llvm::is_contained(command.edges, edge); }))
       best = std::min(best, command.evidence);
-  const auto conditions =
-      llvm::count_if(route, [&](EdgeId edge) { return graph.edge(edge).isConditional(); });
-  return {best, best == Evidence::Inactive && conditions >= 2, route.size()};
+  // Of the conditions that `randomGraph` uses, only Y may exclude the others.
+  auto isUnder = [&](char macro) {
+    return llvm::any_of(route,
+                        [&](EdgeId edge) { return graph.edge(edge).condition.ends_with(macro); });
+  };
+  return {best, best == Evidence::Inactive && isUnder('X') && isUnder('Y'), route.size()};
 }
 
 bool isConnected(const IncludeGraph &graph, const Route &route) {

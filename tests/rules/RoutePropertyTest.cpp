@@ -1,4 +1,5 @@
 // Compares the findings of transitive rules with a brute-force enumeration of every route.
+#include "graph/GraphBuilder.h"
 #include "tests/rules/RandomGraph.h"
 
 #include <gtest/gtest.h>
@@ -150,6 +151,31 @@ TEST(RouteProperty, Layers) {
 TEST(RouteProperty, Independent) {
   expectSameAsEnumeration(
       {"independent: [a/, b/]", [](char from, char to) { return to <= 'b' && from != to; }, "ab"});
+}
+
+TEST(RouteProperty, Allow) {
+  expectSameAsEnumeration({"allow: {a/: [m/]}", [](char, char to) { return to == 'b'; }, "a"});
+}
+
+TEST(RouteProperty, TheLinesOfAnUmbrellaHeaderShareTheirSources) {
+  GraphBuilder builder;
+  const FileId umbrella = builder.addFile({.name = "m/all.h"});
+  std::vector<EdgeId> edges;
+  for (unsigned index = 1; index <= 3; ++index) {
+    const std::string name = std::to_string(index) + ".h";
+    edges.push_back(builder.addEdge(
+        {.from = builder.addFile({.name = "a/" + name}), .to = umbrella, .line = 1}));
+    edges.push_back(builder.addEdge(
+        {.from = umbrella, .to = builder.addFile({.name = "b/" + name}), .line = index}));
+  }
+  builder.addCommand(Evidence::Active, edges);
+  const IncludeGraph graph = builder.finish();
+  for (const std::string body : {"forbid: {from: a/, to: b/}", "independent: ['a/{n}.h', b/]"}) {
+    const std::vector<Finding> findings = findingsOf(graph, body + ", transitive: true");
+    ASSERT_EQ(findings.size(), 3U);
+    EXPECT_EQ(findings.front().sources.size(), 3U);
+    EXPECT_EQ(findings.front().sources.begin(), findings.back().sources.begin()) << body;
+  }
 }
 
 /// The files that `start` reaches by a route that one command takes.

@@ -38,11 +38,19 @@ TEST(Schema, HasTheParsersKeys) {
 /// Configs that give each key values of every type. They are written as JSON, which is also YAML.
 Strings configsWithEveryValueType() {
   const Strings shapes{"null", R"("a/")", R"(["a/", "b/"])", "[]", "{}", R"([{}])", R"({"x": 1})"};
-  const Strings bodies{R"({"from": "a/"})",   R"({"to": ["a/"], "from": "b/"})",
-                       R"({"includes": 3})",  R"({"includes": -1})",
-                       R"({"files": "a/"})",  R"({"maps": "a/", "doxyfile": "d"})",
-                       R"({"diagram": "d"})", R"({"maps": "a/", "diagram": "d"})",
-                       R"({"maps": []})",     R"({"diagram": "d", "doxyfile": "d"})"};
+  const Strings bodies{R"({"from": "a/"})",
+                       R"({"to": ["a/"], "from": "b/"})",
+                       R"({"includes": 3})",
+                       R"({"includes": -1})",
+                       R"({"files": "a/"})",
+                       R"({"maps": "a/", "doxyfile": "d"})",
+                       R"({"diagram": "d"})",
+                       R"({"maps": "a/", "diagram": "d"})",
+                       R"({"a/": ["b/"]})",
+                       R"({"a/": []})",
+                       R"({"a/": null})",
+                       R"({"maps": []})",
+                       R"({"diagram": "d", "doxyfile": "d"})"};
   const Strings words{R"("warning")", R"("ignore")"};
   auto pair = [](const std::string &key, const std::string &value) {
     return '"' + key + "\": " + value;
@@ -52,15 +60,18 @@ Strings configsWithEveryValueType() {
   };
 
   Strings configs{R"({"version": 1})", withRule(R"("acyclic": "a/", "transitive": true)"),
-                  R"({"rules": [{"acyclic": "a/"}]})", R"({"groups": {"a.b": "a/"}})"};
+                  R"({"rules": [{"acyclic": "a/"}]})", R"({"groups": {"a.b": "a/"}})",
+                  R"({"groups": {"lib-{m}": "{m}/"}})"};
   for (const std::string &key : configKeys())
     for (const std::string &value : shapes)
       // A schema cannot tell whether a file or a group exists.
-      if (key != "extends" && key != "groups")
+      if (key != "extends" && key != "groups" && key != "subprojects")
         configs.push_back("{" + pair(key, value) + "}");
   for (const std::string &kind : ruleKindKeys())
     for (const std::string &value : llvm::concat<const std::string>(shapes, bodies))
-      configs.push_back(withRule(pair(kind, value)));
+      // To `allow`, the keys of other kinds would be names of groups.
+      if (kind != "allow" || !value.starts_with("{\"") || value.starts_with("{\"a/"))
+        configs.push_back(withRule(pair(kind, value)));
   for (const std::string body : {R"("layers": ["a/", "b/"])", R"("drift": {"maps": "m"})"})
     for (const std::string &option : ruleOptionKeys())
       for (const std::string &value : llvm::concat<const std::string>(shapes, words))

@@ -3,54 +3,114 @@
 #include "checks/routes/RouteFinder.h"
 #include "graph/Components.h"
 
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <set>
+
 namespace layerlint {
 namespace {
 
-/// How many edges the searches for example cycles may look at. That takes about a third of a
-/// second.
-constexpr size_t CycleSearchBudget = 30'000'000;
+/// How many edges the searches for cycles may look at, which takes about a third of a second.
+constexpr size_t SharedSearchBudget = 30'000'000;
+/// What each edge adds to the budget of its own cycle group. So a small group is always searched in
+/// full, however large the other groups are.
+constexpr size_t SearchBudgetPerEdge = 64;
 
-std::vector<uint32_t> cycleGroupsOver(const IncludeGraph &graph, EdgeTest mayTake) {
+/// Numbers each file with its strongly connected component in the graph of just these edges.
+template <class EdgeRange>
+std::vector<uint32_t> cycleGroupsOver(const IncludeGraph &graph, EdgeRange &&edges) {
   std::vector<Arc> arcs;
-  for (const EdgeId id : graph.edgeIds())
-    if (mayTake(id))
-      arcs.push_back({graph.edge(id).from, graph.edge(id).to});
+  for (const EdgeId id : edges)
+    arcs.push_back({graph.edge(id).from, graph.edge(id).to});
   return stronglyConnectedSets(graph.files().size(), arcs);
+}
+
+/// Marks in `found` those of `edges` that pass `mayTake` and lie on a cycle of such edges.
+void markEdgesOnCycles(const IncludeGraph &graph, ArrayRef<EdgeId> edges, EdgeTest mayTake,
+                       llvm::BitVector &found) {
+  const auto taken = llvm::to_vector(llvm::make_filter_range(edges, mayTake));
+  const std::vector<uint32_t> groups = cycleGroupsOver(graph, taken);
+  for (const EdgeId id : taken)
+    if (groups[graph.edge(id).from] == groups[graph.edge(id).to])
+      found.set(id);
+}
+
+/// Finds which of `edges` lie on a cycle whose conditions can hold together, with one pass for each
+/// distinct condition. If there are too many, it takes all cycles to be feasible: an unsure error
+/// is better than a cycle that passes unseen.
+llvm::BitVector edgesOnFeasibleCycles(const IncludeGraph &graph, ArrayRef<EdgeId> edges) {
+  ConditionTable table(graph);
+  std::set<ConditionId> conditions;
+  for (const EdgeId id : edges)
+    conditions.insert(table.conditionOf(id));
+  const bool isTooCostly =
+      conditions.size() * (edges.size() + graph.files().size()) > SharedSearchBudget;
+  llvm::BitVector feasible(graph.edges().size(), isTooCostly);
+  for (const ConditionId condition : isTooCostly ? std::set<ConditionId>() : conditions)
+    markEdgesOnCycles(
+        graph, edges, [&](EdgeId id) { return table.implies(condition, table.conditionOf(id)); },
+        feasible);
+  return feasible;
+}
+
+/// Works out the evidence of the edges that the budget left without a cycle, in linear passes.
+void classifyUnsearched(const IncludeGraph &graph, std::vector<CycleEdge> &cycles,
+                        const llvm::DenseMap<uint32_t, size_t> &budgets) {
+  std::vector<EdgeId> edges;
+  for (const CycleEdge &cycle : cycles)
+    if (budgets.at(cycle.group) == 0)
+      edges.push_back(cycle.edge);
+  if (edges.empty())
+    return;
+  llvm::BitVector taken(graph.edges().size());
+  markEdgesOnCycles(
+      graph, edges, [&](EdgeId id) { return graph.edge(id).evidence != Evidence::Inactive; },
+      taken);
+  const llvm::BitVector feasible = edgesOnFeasibleCycles(graph, edges);
+  for (CycleEdge &cycle : cycles) {
+    if (!cycle.cycle.empty())
+      continue;
+    cycle.evidence = taken.test(cycle.edge) ? graph.edge(cycle.edge).evidence : Evidence::Inactive;
+    cycle.mayBeInfeasible = !taken.test(cycle.edge) && !feasible.test(cycle.edge);
+  }
 }
 
 } // namespace
 
 std::vector<CycleEdge> findCycles(const IncludeGraph &graph, CommandIndex &commands,
                                   EdgeTest mayTake) {
-  const std::vector<uint32_t> groups = cycleGroupsOver(graph, mayTake);
+  const std::vector<uint32_t> groups =
+      cycleGroupsOver(graph, llvm::make_filter_range(graph.edgeIds(), mayTake));
   auto isOnCycle = [&](EdgeId id) {
     return groups[graph.edge(id).from] == groups[graph.edge(id).to] && mayTake(id);
   };
+  std::vector<CycleEdge> cycles;
+  for (const EdgeId id : llvm::make_filter_range(graph.edgeIds(), isOnCycle))
+    cycles.push_back({id, groups[graph.edge(id).from]});
+  llvm::DenseMap<uint32_t, size_t> budgets;
+  for (const CycleEdge &cycle : cycles)
+    budgets[cycle.group] += SearchBudgetPerEdge + SharedSearchBudget / cycles.size();
 
-  std::vector<CycleEdge> found;
-  std::vector<uint32_t> takenGroups;
   RouteFinder routes(graph, commands);
   FileId searched = NoId;
-  for (const EdgeId id : llvm::make_filter_range(graph.edgeIds(), isOnCycle)) {
-    const Edge &edge = graph.edge(id);
-    if (routes.work() < CycleSearchBudget) {
-      if (std::exchange(searched, edge.from) != edge.from)
-        routes.searchInto(edge.from, isOnCycle);
-      Source best = routes.bestRoute(edge.to, RouteSuffix(graph, id));
-      std::ranges::rotate(best.route, best.route.end() - 1);
-      found.push_back(
-          {id, groups[edge.from], best.evidence, best.mayBeInfeasible, std::move(best.route)});
+  for (CycleEdge &cycle : cycles) {
+    size_t &budget = budgets[cycle.group];
+    if (budget == 0)
       continue;
-    }
-    if (takenGroups.empty())
-      takenGroups = cycleGroupsOver(graph, [&](EdgeId other) {
-        return graph.edge(other).evidence != Evidence::Inactive && mayTake(other);
-      });
-    const bool isClosed = takenGroups[edge.from] == takenGroups[edge.to];
-    found.push_back(
-        {id, groups[edge.from], isClosed ? edge.evidence : Evidence::Inactive, !isClosed});
+    const Edge &edge = graph.edge(cycle.edge);
+    const size_t workBefore = routes.work();
+    if (std::exchange(searched, edge.from) != edge.from)
+      routes.searchInto(edge.from, isOnCycle);
+    Source best = routes.bestRoute(edge.to, RouteSuffix(graph, cycle.edge));
+    std::ranges::rotate(best.route, best.route.end() - 1);
+    cycle = {cycle.edge, cycle.group, best.evidence, best.mayBeInfeasible, std::move(best.route)};
+    budget -= std::min(budget, routes.work() - workBefore + cycle.cycle.size());
   }
-  return found;
+  classifyUnsearched(graph, cycles, budgets);
+  return cycles;
 }
 
 } // namespace layerlint

@@ -5,28 +5,32 @@
 namespace layerlint {
 
 RouteSuffix::RouteSuffix(const IncludeGraph &graph, EdgeId line)
-    : RouteSuffix(graph, line, [&graph, line](EdgeTest mayTake, unsigned maxConditions) {
-        const bool fits = mayTake(line) && (maxConditions > 0 || !graph.edge(line).isConditional());
-        return fits ? std::optional(Route{line}) : std::nullopt;
+    : RouteSuffix(graph, line, [line](EdgeTest mayTake, ConditionTable *) {
+        return SmallVector<Route, 1>(mayTake(line) ? 1 : 0, Route{line});
       }) {}
 
 RouteSuffix::RouteSuffix(const IncludeGraph &graph, EdgeId line, Search given)
-    : line(line), search(std::move(given)) {
-  for (unsigned conditions = 0; conditions <= ManyConditions; ++conditions)
-    shortest[conditions] = search([](EdgeId) { return true; }, conditions);
-  shortestTaken = search(
-      [&](EdgeId edge) { return graph.edge(edge).evidence != Evidence::Inactive; }, ManyConditions);
+    : line(line), search(std::move(given)), shortest(shortestWith([](EdgeId) { return true; })),
+      shortestTaken(shortestWith(
+          [&](EdgeId edge) { return graph.edge(edge).evidence != Evidence::Inactive; })) {}
+
+std::optional<Route> RouteSuffix::shortestWith(EdgeTest mayTake) const {
+  std::optional<Route> best;
+  for (Route &route : search(mayTake, nullptr))
+    keepShorter(best, std::move(route));
+  return best;
 }
 
 RouteFinder::RouteFinder(const IncludeGraph &graph, CommandIndex &commands)
     : graph(graph), commands(commands), all(graph, RouteSearch::Direction::Backward),
       taken(graph, RouteSearch::Direction::Backward),
-      inCommand(graph, RouteSearch::Direction::Forward) {}
+      inCommand(graph, RouteSearch::Direction::Forward), conditions(graph),
+      feasible(graph, RouteSearch::Direction::Backward) {}
 
 void RouteFinder::searchInto(FileId file, std::function<bool(EdgeId)> test) {
   destination = file;
   mayTake = std::move(test);
-  hasSearchedTaken = false;
+  hasSearchedTaken = hasSearchedFeasible = false;
   all.run(destination, mayTake);
 }
 
@@ -60,30 +64,39 @@ std::optional<Source> RouteFinder::bestTakenRoute(FileId from, const RouteSuffix
     if (!inCommand.reached(destination))
       continue;
     const std::optional<Route> route =
-        joined(inCommand.route(destination), suffix.search(isTaken, ManyConditions));
+        joined(inCommand.route(destination), suffix.shortestWith(isTaken));
     if (route && (!best || std::tuple(evidence, false, route->size()) < best->rank()))
       best = Source{from, evidence, false, *route};
   }
   return best;
 }
 
+std::optional<Route> RouteFinder::shortestFeasibleRoute(FileId from, const RouteSuffix &suffix) {
+  if (!std::exchange(hasSearchedFeasible, true))
+    feasible.run(destination, mayTake, &conditions);
+  std::optional<Route> best;
+  for (const Route &tail : suffix.search([](EdgeId) { return true; }, &conditions))
+    for (const Route &head : feasible.routes(from))
+      if (std::optional<Route> whole = joined(head, tail); conditions.isFeasible(*whole))
+        keepShorter(best, std::move(whole));
+  return best;
+}
+
 Source RouteFinder::bestRoute(FileId from, const RouteSuffix &suffix) {
   assert(hasRouteFrom(from));
   // Usually some command takes the shortest route of all, and no further search is needed.
-  std::optional<Route> shortest = joined(all.route(from), suffix.shortest[ManyConditions]);
+  std::optional<Route> shortest = joined(all.route(from), suffix.shortest);
   const Evidence bestPossible = graph.edge(suffix.line).evidence;
   if (bestPossible != Evidence::Inactive && commands.evidenceOf(*shortest) == bestPossible)
     return {from, bestPossible, false, std::move(*shortest)};
   if (std::optional<Source> source = bestTakenRoute(from, suffix))
     return std::move(*source);
 
-  // No command takes any route. Prefer one with at most one condition, since some build can take
-  // it.
-  std::optional<Route> route = joined(all.route(from, 0), suffix.shortest[1]);
-  keepShorter(route, joined(all.route(from, 1), suffix.shortest[0]));
+  // No command takes any route, so prefer one that another build could take.
+  std::optional<Route> route =
+      conditions.isFeasible(*shortest) ? shortest : shortestFeasibleRoute(from, suffix);
   const bool mayBeInfeasible = !route;
-  return {from, Evidence::Inactive, mayBeInfeasible,
-          std::move(mayBeInfeasible ? *shortest : *route)};
+  return {from, Evidence::Inactive, mayBeInfeasible, std::move(route ? *route : *shortest)};
 }
 
 } // namespace layerlint

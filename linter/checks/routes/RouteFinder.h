@@ -9,7 +9,6 @@
 #include "checks/routes/CommandIndex.h"
 #include "findings/Finding.h"
 
-#include <array>
 #include <functional>
 
 namespace layerlint {
@@ -18,8 +17,9 @@ namespace layerlint {
 /// files, the way through them to the target. There may be several such ways to choose from.
 class RouteSuffix {
 public:
-  /// Finds a shortest suffix whose edges pass `mayTake`, with at most so many conditional lines.
-  using Search = std::function<std::optional<Route>(EdgeTest mayTake, unsigned maxConditions)>;
+  /// Lists suffixes whose edges pass `mayTake`, among them a shortest one. If `conditions` is
+  /// given, the list has a shortest one for each condition, as in `RouteSearch::run`.
+  using Search = std::function<SmallVector<Route, 1>(EdgeTest mayTake, ConditionTable *conditions)>;
 
   /// A suffix that is `line` alone.
   RouteSuffix(const IncludeGraph &graph, EdgeId line);
@@ -28,12 +28,12 @@ public:
 private:
   friend class RouteFinder;
 
+  std::optional<Route> shortestWith(EdgeTest mayTake) const;
+
   EdgeId line;
   Search search;
-  /// The shortest suffix, indexed by how many conditional lines it may have.
-  std::array<std::optional<Route>, ManyConditions + 1> shortest;
-  /// The shortest suffix without an inactive line.
-  std::optional<Route> shortestTaken;
+  /// The shortest suffix of all, and the shortest without an inactive line.
+  std::optional<Route> shortest, shortestTaken;
 };
 
 /// Finds routes into one destination file, and the best evidence that each of them has.
@@ -52,10 +52,11 @@ public:
   Source bestRoute(FileId from, const RouteSuffix &suffix);
 
   /// How many edges all searches so far have looked at.
-  size_t work() const { return all.work() + taken.work() + inCommand.work(); }
+  size_t work() const { return all.work() + taken.work() + inCommand.work() + feasible.work(); }
 
 private:
   std::optional<Source> bestTakenRoute(FileId from, const RouteSuffix &suffix);
+  std::optional<Route> shortestFeasibleRoute(FileId from, const RouteSuffix &suffix);
 
   const IncludeGraph &graph;
   CommandIndex &commands;
@@ -63,7 +64,10 @@ private:
   std::function<bool(EdgeId)> mayTake;
   /// Searches over all edges, over those that some command takes, and over those of one command.
   RouteSearch all, taken, inCommand;
-  bool hasSearchedTaken = false;
+  ConditionTable conditions;
+  /// Searches over the routes whose conditions can hold together.
+  RouteSearch feasible;
+  bool hasSearchedTaken = false, hasSearchedFeasible = false;
 };
 
 } // namespace layerlint

@@ -1,7 +1,7 @@
 // Breadth-first search over the include graph.
 #pragma once
 
-#include "graph/IncludeGraph.h"
+#include "checks/routes/Conditions.h"
 #include "support/SparseSet.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -10,12 +10,7 @@ namespace layerlint {
 
 using EdgeTest = llvm::function_ref<bool(EdgeId)>;
 
-/// A route's lines under an `#if` are counted up to this number. From two on, their conditions may
-/// exclude each other.
-inline constexpr unsigned ManyConditions = 2;
-
-/// Finds the files that some start files reach (or are reached from), with shortest routes. For
-/// each file it keeps one route with no conditional line, one with a single one, and one with more.
+/// Finds the files that some start files reach (or are reached from), with shortest routes.
 /// A run costs only as much as it visits, so reuse one object for many runs.
 class RouteSearch {
 public:
@@ -24,15 +19,19 @@ public:
   RouteSearch(const IncludeGraph &graph, Direction direction)
       : graph(graph), isForward(direction == Direction::Forward) {}
 
-  /// Forgets the last run, and searches along the edges for which `mayTake` holds.
-  void run(ArrayRef<FileId> starts, EdgeTest mayTake);
+  /// Forgets the last run, and searches along the edges for which `mayTake` holds. If `conditions`
+  /// is given, it follows only routes whose conditions can hold together, and keeps a shortest
+  /// route to each file for each such condition.
+  void run(ArrayRef<FileId> starts, EdgeTest mayTake, ConditionTable *conditions = nullptr);
 
   bool reached(FileId file) const { return seen.contains(file); }
   /// The files that the last run reached, nearest first. The start files are among them.
   ArrayRef<FileId> files() const { return order; }
 
   /// A shortest route between a start and `file`, in the direction of its includes.
-  std::optional<Route> route(FileId file, unsigned maxConditions = ManyConditions) const;
+  std::optional<Route> route(FileId file) const;
+  /// All the routes that the last run kept for `file`, shortest first.
+  SmallVector<Route, 1> routes(FileId file) const;
 
   /// How many edges all runs together have looked at.
   size_t work() const { return steps; }
@@ -40,19 +39,22 @@ public:
 private:
   struct Visit {
     FileId file;
+    /// The edge that led here, and the index of the visit at its other end.
     EdgeId edge;
     uint32_t parent;
-    unsigned conditions;
-    /// The previous visit of the same file, whose route is shorter but has more conditions.
-    uint32_t earlier;
+    ConditionId condition;
+    /// The next visit of the same file, whose route is no shorter but has another condition.
+    uint32_t next = NoId;
   };
 
-  void visit(FileId file, EdgeId edge, uint32_t parent, unsigned conditions);
+  void visit(const Visit &arrival, const ConditionTable *conditions);
+  Route routeOfVisit(uint32_t index) const;
 
   const IncludeGraph &graph;
   bool isForward;
   SparseSet seen;
-  std::vector<uint32_t> lastVisit;
+  /// For each file in `seen`, the index of its first visit.
+  std::vector<uint32_t> firstVisit;
   std::vector<Visit> visits;
   std::vector<FileId> order;
   size_t steps = 0;

@@ -7,7 +7,7 @@
 
 namespace layerlint {
 
-/// Maps a sorted list of capture names to the tuples of values that were captured by the patterns
+/// Maps a list of capture names to the tuples of values that were captured by the patterns
 /// with exactly those names.
 using CapturedValues = std::map<Strings, std::set<Strings>>;
 

@@ -96,6 +96,9 @@ void collectGroupsOf(const Selector &selector, std::set<const Selector *> &group
 void reportUnmatchedPatterns(SelectorIndex &selectors, const Selector &selector,
                              StringRef fallbackHelp, ErrorList &errors) {
   for (const Pattern &pattern : selector) {
+    if (pattern.isCapturedGroup && selectors.select(*pattern.group).members().empty())
+      errors.add(pattern.location, "there is no group " + inQuotes(pattern.text),
+                 "it would be " + describe(*pattern.group) + ", but no file matches that");
     // Patterns in @build/ are exempt, since generated files exist only after a build.
     if (pattern.kind != Pattern::Kind::Path || pattern.group || pattern.isNegated ||
         StringRef(pattern.text).starts_with(BuildPrefix) || selectors.matchesAnything(pattern))
@@ -122,15 +125,20 @@ void reportUnmatchedPatterns(SelectorIndex &selectors, const Config &config, Err
         reportUnmatchedPatterns(selectors, *selector, Help, errors);
     }
   }
-  for (const GroupDefinition &group : config.groups) {
-    const bool isInherited = group.location.path != config.path;
-    if (usedByRequired.contains(group.selector.get()) ||
-        (!isInherited && !usedByOptional.contains(group.selector.get())))
-      reportUnmatchedPatterns(
-          selectors, *group.selector,
-          isInherited ? "define a group " + inQuotes(group.name) + " of your own" : Help.str(),
-          errors);
-  }
+  auto checkGroups = [&](const GroupTable &groups, const std::string &configPath) {
+    for (const GroupDefinition &group : groups) {
+      const bool isInherited = group.location.path != configPath;
+      const Selector *selector = group.selector.get();
+      if (usedByRequired.contains(selector) || (!isInherited && !usedByOptional.contains(selector)))
+        reportUnmatchedPatterns(
+            selectors, *selector,
+            isInherited ? "define a group " + inQuotes(group.name) + " of your own" : Help.str(),
+            errors);
+    }
+  };
+  checkGroups(config.groups, config.path);
+  for (const std::shared_ptr<const Subproject> &subproject : config.subprojects)
+    checkGroups(subproject->groups, subproject->path);
 }
 
 } // namespace layerlint

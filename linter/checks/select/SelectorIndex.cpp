@@ -1,6 +1,9 @@
 #include "checks/select/SelectorIndex.h"
 
 #include "checks/select/Bindings.h"
+#include "support/Limits.h"
+#include "support/Paths.h"
+#include "support/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,6 +26,22 @@ bool isInProject(const IncludeGraph &graph, EndpointId id) {
 
 bool anyHasCapture(ArrayRef<const Pattern *> patterns) {
   return llvm::any_of(patterns, [](const Pattern *p) { return !p->glob.captures().empty(); });
+}
+
+/// Visits each project file outside `folder` that a file in it includes, with the spelling used.
+void forEachIncludeLeaving(const IncludeGraph &graph, StringRef folder,
+                           llvm::function_ref<void(EndpointId, StringRef)> visit) {
+  auto isInside = [&](FileId id) { return StringRef(graph.file(id).name).starts_with(folder); };
+  for (const Edge &edge : graph.edges()) {
+    if (!graph.isBlamable(edge.to) || !isInside(edge.from) || isInside(edge.to))
+      continue;
+    const std::string spelling = tidyPath(edge.spelling);
+    // "../other/x.h" counts as "other/x.h", so that a relative path dodges no rule.
+    StringRef name = spelling;
+    while (name.consume_front("../")) {
+    }
+    visit(edge.endpoint, name);
+  }
 }
 
 } // namespace
@@ -99,6 +118,8 @@ void SelectorIndex::forEachCandidate(
       if (endpoint.hasAliases)
         llvm::for_each(indexed.file(endpoint.file).aliases, visitSpelling);
     }
+    if (!pattern.subprojectFolder.empty())
+      forEachIncludeLeaving(indexed, pattern.subprojectFolder, visit);
     return;
   }
   // Files are sorted by name, so those that start with the glob's literal prefix are adjacent.
@@ -118,7 +139,8 @@ void SelectorIndex::forEachCandidate(
 /// The endpoints that a glob matches, split by the values of the captures in `names`.
 const SelectorIndex::SetsByValues &SelectorIndex::matchesByValues(const Pattern &pattern,
                                                                   const Strings &names) {
-  const auto [entry, isNew] = globMatches.try_emplace({pattern.text, names});
+  const auto [entry, isNew] =
+      globMatches.try_emplace({pattern.text, pattern.subprojectFolder, names});
   if (!isNew)
     return entry->second;
 
@@ -176,7 +198,7 @@ const SelectorIndex::Globs &SelectorIndex::globsOf(const Selector &selector) {
   return result;
 }
 
-Selection SelectorIndex::unlistedSelection(const Selector &selector, const Binding &binding) {
+Selection SelectorIndex::selectLazily(const Selector &selector, const Binding &binding) {
   const Globs &used = globsOf(selector);
   Selection selection;
   selection.graph = &indexed;
@@ -192,25 +214,48 @@ Selection SelectorIndex::unlistedSelection(const Selector &selector, const Bindi
 
 Selection SelectorIndex::select(const Selector &selector, const Binding &binding) {
   if (!binding.empty() && anyHasCapture(globsOf(selector).all))
-    return unlistedSelection(selector, binding);
+    return selectLazily(selector, binding);
   const auto [entry, isNew] = listedSelections.try_emplace(&selector);
   if (isNew)
-    entry->second = EndpointSet(unlistedSelection(selector, {}).members());
+    entry->second = EndpointSet(selectLazily(selector, {}).members());
   Selection selection;
   selection.graph = &indexed;
   selection.candidates = {&entry->second};
   return selection;
 }
 
-std::vector<Group> SelectorIndex::selectGroups(const GroupTable &groups) {
+std::vector<Group> SelectorIndex::selectGroups(const GroupTable &groups, ErrorList &errors) {
   std::vector<Group> all;
+  llvm::StringMap<size_t> positions;
   for (const GroupDefinition &definition : groups) {
-    Group &group =
-        all.emplace_back(Group{definition.name, llvm::BitVector(indexed.endpoints().size())});
-    for (const EndpointId id : select(*definition.selector).members())
-      group.members.set(id);
+    const std::optional<std::vector<Binding>> values =
+        definition.namePattern ? bindings(definition.selector.get()) : std::vector{Binding()};
+    if (!values || values->size() > limits::CapturedGroups) {
+      errors.add(definition.location,
+                 inQuotes(definition.name) + " is past the limit of " +
+                     counted(limits::CapturedGroups, "group"),
+                 "write its pattern in the rules that need it");
+      continue;
+    }
+    for (const Binding &binding : *values) {
+      const std::string name = substituteCaptures(definition.name, binding);
+      const std::vector<EndpointId> members = select(*definition.selector, binding).members();
+      // A group that is written out replaces a captured one of the same name.
+      if (definition.namePattern && (members.empty() || groups.find(name) != nullptr))
+        continue;
+      const auto [position, isNew] = positions.try_emplace(name, all.size());
+      if (isNew)
+        all.push_back({name, llvm::BitVector(indexed.endpoints().size())});
+      for (const EndpointId id : members)
+        all[position->second].members.set(id);
+    }
   }
   return all;
+}
+
+bool SelectorIndex::hasHeaderPattern(const Selector &selector) {
+  return llvm::any_of(globsOf(selector).all,
+                      [](const Pattern *p) { return p->matchesSpellings(); });
 }
 
 bool SelectorIndex::hasCapture(const Selector &selector) {

@@ -61,13 +61,18 @@ public:
 
   /// A capture that has no value in `binding` matches any value.
   Selection select(const Selector &selector, const Binding &binding = {});
-  /// The members of each group, in the order of the table.
-  std::vector<Group> selectGroups(const GroupTable &groups);
+  /// Like `select`, but never lists the members in advance. Use it for a few `contains` tests.
+  Selection selectLazily(const Selector &selector, const Binding &binding);
+  /// The members of each group, in the order of the table. A definition with a capture gives a
+  /// group for each value, and an error if there are too many.
+  std::vector<Group> selectGroups(const GroupTable &groups, ErrorList &errors);
 
   /// Whether a pattern that is not a group matches at least one endpoint.
   bool matchesAnything(const Pattern &pattern) { return !match(pattern, {}).members().empty(); }
   /// Whether a plain pattern of the selector, or of a group that it uses, has a capture.
   bool hasCapture(const Selector &selector);
+  /// Whether the selector, or a group that it uses, has a `<...>` or `@std` pattern.
+  bool hasHeaderPattern(const Selector &selector);
   /// The combinations of values that the plain patterns capture, or one empty binding if they have
   /// no capture. Returns nothing if there are more than `limits::CaptureValues`.
   std::optional<std::vector<Binding>> bindings(ArrayRef<const Selector *> selectors);
@@ -84,7 +89,6 @@ private:
   using SetsByValues = std::map<Strings, EndpointSet>;
 
   const Globs &globsOf(const Selector &selector);
-  Selection unlistedSelection(const Selector &selector, const Binding &binding);
   const EndpointSet &match(const Pattern &pattern, const Binding &binding);
   const SetsByValues &matchesByValues(const Pattern &pattern, const Strings &names);
   void forEachCandidate(const Pattern &pattern,
@@ -94,8 +98,8 @@ private:
   EndpointSet noFiles, projectFiles;
   /// For each excluded file, the endpoints of its spellings.
   std::multimap<FileId, EndpointId> spellings;
-  /// Keyed by the pattern's text, and the names of the captures that have a value.
-  std::map<std::pair<std::string, Strings>, SetsByValues> globMatches;
+  /// Keyed by the pattern's text and subproject, and the names of the captures that have a value.
+  std::map<std::tuple<std::string, std::string, Strings>, SetsByValues> globMatches;
   /// The members of selectors that were evaluated without a binding.
   std::map<const Selector *, EndpointSet> listedSelections;
   std::map<const Selector *, Globs> globs;

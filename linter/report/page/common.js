@@ -7,6 +7,8 @@
  * @typedef {{file: string, line: number, target: string}} Include
  * @typedef {{location: string, cause: string, help: string}} Problem
  * @typedef {{id: string, description: string, why: string, counts: string, severity: string}} Rule
+ * @typedef {{from: string, to: string, counts: string, inCut: boolean, findings: number[]}} Pair
+ * @typedef {{rule: string, cut: string, pairs: Pair[]}} CycleGroup
  * @typedef {Include & {files: number, findings: number[]}} Hotspot
  */
 
@@ -46,6 +48,7 @@
  * @property {Rule[]} rules
  * @property {Finding[]} findings
  * @property {string[][]} sourceLists
+ * @property {CycleGroup[]} cycles
  * @property {Hotspot[]} hotspots
  * @property {Drawing} groups
  * @property {Drawing} files

@@ -3,6 +3,8 @@
 /* global element, button, select, counted, locationOf, formatBackticks */
 'use strict';
 
+const CUT_PAIRS_SHOWN = 12;
+
 /**
  * Fills the list of a section, or hides the section if there is nothing for it.
  * @param {string} section
@@ -62,6 +64,55 @@ function hotspotRow(hotspot, maxFiles, list) {
   return element('li', '', text, files);
 }
 
+/**
+ * @param {Pair} pair
+ * @param {FindingList} list
+ * @returns {HTMLElement}
+ */
+function pairRow(pair, list) {
+  const name = `${pair.from} → ${pair.to}`;
+  const className = pair.inCut ? 'counts error' : 'counts';
+  // A pair has no findings to show if the baseline or a waiver hides them all.
+  const counts = pair.findings.length
+    ? button(className, pair.counts, () => list.showSelection(name, pair.findings))
+    : element('span', className, pair.counts);
+  return element('li', '', element('code', pair.inCut ? 'location' : '', name), counts);
+}
+
+/**
+ * A folded list of pairs. Its rows are made when it is first opened, as there may be thousands.
+ * @param {string} label
+ * @param {Pair[]} pairs
+ * @param {FindingList} list
+ * @returns {HTMLElement}
+ */
+function foldedPairs(label, pairs, list) {
+  const rows = element('ol', 'rows');
+  const folded = element('details', '', element('summary', '', label), rows);
+  folded.hidden = !pairs.length;
+  folded.addEventListener('toggle', () => {
+    for (const pair of pairs) rows.append(pairRow(pair, list));
+  }, {once: true});
+  return folded;
+}
+
+/**
+ * @param {CycleGroup} group
+ * @param {FindingList} list
+ * @returns {HTMLElement}
+ */
+function cycleCard(group, list) {
+  const cut = group.pairs.filter(pair => pair.inCut);
+  const restOfCut = cut.slice(CUT_PAIRS_SHOWN);
+  const uncut = group.pairs.slice(cut.length);
+  const sentence = `${group.cut[0].toUpperCase()}${group.cut.slice(1)}:`;
+  return element('li', '',
+    element('p', 'top', element('strong', '', sentence), element('span', 'quiet', group.rule)),
+    element('ol', 'rows', ...cut.slice(0, CUT_PAIRS_SHOWN).map(pair => pairRow(pair, list))),
+    foldedPairs(`${counted(restOfCut.length, 'more pair')} in the cut`, restOfCut, list),
+    foldedPairs(`${counted(uncut.length, 'pair')} outside the cut`, uncut, list));
+}
+
 /** @param {Report} report */
 function showReport(report) {
   document.title = `${report.project}: ${report.verdict} - layerlint`;
@@ -75,6 +126,7 @@ function showReport(report) {
   const list = new FindingList(report);
   fillSection('#problems', report.problems.map(problem => problemCard(problem, 'error')));
   fillSection('#rules', report.rules.map(rule => ruleRow(rule, list)));
+  fillSection('#cycles', report.cycles.map(group => cycleCard(group, list)));
   fillSection('#hotspots',
     report.hotspots.map(hotspot => hotspotRow(hotspot, report.hotspots[0].files, list)));
   fillSection('#unchecked', report.unchecked.map(text => element('li', '', formatBackticks(text))));

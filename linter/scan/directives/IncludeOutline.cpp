@@ -75,6 +75,28 @@ const Directive *findGuard(const ScannedDirectives &scanned) {
   return nullptr;
 }
 
+/// Whether `opening` starts a guard that need not hold all the code: `#ifndef X`, directly followed
+/// by `#define X` with no value or with 1, and with no other branch.
+bool opensPartialGuard(const ScannedDirectives &scanned, const Directive &opening) {
+  const ArrayRef<Directive> rest =
+      ArrayRef(scanned.directives).drop_front(&opening - scanned.directives.data() + 1);
+  const std::string macro = guardCandidate(scanned, opening);
+  if (macro.empty() || rest.empty() || rest.front().kind != DirectiveKind::Define)
+    return false;
+  StringRef value = scanned.textOf(rest.front());
+  if (!value.consume_front(macro) || (!value.empty() && value != " 1"))
+    return false;
+  unsigned depth = 1;
+  for (const Directive &directive : rest) {
+    depth += opensConditional(directive.kind) ? 1 : 0;
+    if (depth == 1 && continuesConditional(directive.kind))
+      return false;
+    if (directive.kind == DirectiveKind::Endif && --depth == 0)
+      return true;
+  }
+  return false;
+}
+
 class OutlineBuilder {
 public:
   explicit OutlineBuilder(const ScannedDirectives &scanned)
@@ -100,13 +122,17 @@ private:
   struct Conditional {
     const Directive *opening;
     const Directive *branch = nullptr;
+    bool isGuard = false;
     bool outerIsDead = false;
     bool isDead = false;
   };
 
   void visit(const Directive &directive) {
     if (opensConditional(directive.kind))
-      open.push_back({.opening = &directive, .outerIsDead = !open.empty() && open.back().isDead});
+      open.push_back({.opening = &directive,
+                      .isGuard = &directive == guard ||
+                                 (open.empty() && opensPartialGuard(scanned, directive)),
+                      .outerIsDead = !open.empty() && open.back().isDead});
     if (opensConditional(directive.kind) || continuesConditional(directive.kind))
       enterBranch(directive);
     else if (directive.kind == DirectiveKind::Endif && !open.empty())
@@ -146,7 +172,7 @@ private:
     constexpr size_t MostShown = 4;
     std::string text;
     for (const Conditional &conditional : llvm::reverse(ArrayRef(open).take_back(MostShown))) {
-      if (conditional.opening == guard)
+      if (conditional.isGuard)
         continue;
       if (!text.empty())
         text += ", inside ";
