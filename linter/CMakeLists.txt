@@ -8,6 +8,7 @@ set(embedded "${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp")
 layerlint_embed(OUTPUT "${embedded}" FOLDERS
                 include "${LAYERLINT_BUILTIN_HEADERS}"
                 rules "${PROJECT_SOURCE_DIR}/rules"
+                cmake "${PROJECT_SOURCE_DIR}/integrations/cmake"
                 report "${CMAKE_CURRENT_SOURCE_DIR}/report/page")
 
 # All folders form one library. The rules in .layerlint.yaml enforce the layers between them.

@@ -82,6 +82,8 @@ function(layerlint_add_check name)
     message(FATAL_ERROR "layerlint_add_check needs compile_commands.json, which the generator "
                         "${CMAKE_GENERATOR} cannot write. Use Ninja or Makefiles.")
   endif()
+  # The `links` rule needs the targets.
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Targets.cmake")
   # EVAL expands `name` now. A deferred call would expand it when it runs, when it is no longer set.
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
                             CALL _layerlint_finish_check ${name})")

@@ -212,6 +212,8 @@ void addCommands(CLI::App &app, Arguments &given) {
   for (CLI::App *command : app.get_subcommands({}))
     addCommonOptions(*command, given, "Options of every command");
   add("schema", Command::Schema, "Print the config's JSON Schema, for editors");
+  add("cmake-script", Command::CMakeScript,
+      "Print the CMake script that records the targets, for `links`");
   // They may also come before the command. An empty heading hides them.
   addCommonOptions(app, given, "");
 }

@@ -5,7 +5,17 @@
 
 namespace layerlint {
 
-enum class Command : uint8_t { Check, Hook, Graph, Why, Baseline, Init, Schema, ShowText };
+enum class Command : uint8_t {
+  Check,
+  Hook,
+  Graph,
+  Why,
+  Baseline,
+  Init,
+  Schema,
+  CMakeScript,
+  ShowText
+};
 enum class ColourChoice : uint8_t { Auto, Always, Never };
 
 struct ReportFile {

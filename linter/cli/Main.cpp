@@ -19,6 +19,8 @@ Expected<ExitCode> dispatch(const Arguments &arguments, Terminal &terminal,
     return printText(terminal, arguments.text);
   if (arguments.command == Command::Schema)
     return printText(terminal, embeddedFile("rules/config.schema.json").value_or(""));
+  if (arguments.command == Command::CMakeScript)
+    return printText(terminal, embeddedFile("cmake/Targets.cmake").value_or(""));
   if (currentFolder.empty())
     return failure("the current folder cannot be read, or is deleted");
 

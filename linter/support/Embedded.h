@@ -11,7 +11,7 @@ struct EmbeddedFile {
   StringRef content;
 };
 
-/// `include/...` (Clang's builtin headers), `rules/...` and `report/...`.
+/// `include/...` (Clang's builtin headers), `rules/...`, `cmake/...` and `report/...`.
 ArrayRef<EmbeddedFile> embeddedFiles();
 
 inline std::optional<StringRef> embeddedFile(StringRef name) {
