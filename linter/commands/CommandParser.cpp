@@ -58,7 +58,7 @@ std::optional<Language> chooseLanguage(StringRef stated, StringRef file, StringR
     return implied;
   }
   stated.consume_back("-header");
-  if (stated == "c")
+  if (stated == "c" || stated == "cl" || stated == "assembler-with-cpp")
     return Language::C;
   if (stated.starts_with("objective-c"))
     return stated.contains("++") ? Language::ObjCxx : Language::ObjC;
@@ -237,6 +237,10 @@ const CompileOptions *CommandParser::parseOptions(CommandLine command, StringRef
                          .includeFolders = kept.includeFolders};
   llvm::append_range(options.includeFolders, foldersFromEnvironment(command, *language, context));
   addGpuOptions(options, written, kept.language, file);
+  // Assembly is read as C, which has the same directives.
+  if (kept.language == "assembler-with-cpp" || extensionOf(file) == ".S" ||
+      extensionOf(file) == ".sx")
+    options.predefines += "#define __ASSEMBLER__ 1\n";
   options.predefines += kept.macros;
   if (isNvcc && StringRef(options.predefines).contains("#define __CUDACC__ "))
     options.predefines += cudaToolkitOf(written).runtimeInclude;

@@ -6,6 +6,7 @@
 #include "commands/OptionFilter.h"
 #include "commands/PathCache.h"
 #include "commands/ResponseFiles.h"
+#include "workspace/Workspace.h"
 
 #include <map>
 

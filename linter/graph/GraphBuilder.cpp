@@ -5,10 +5,38 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
+#include <cassert>
 #include <map>
 #include <numeric>
 
 namespace layerlint {
+namespace {
+
+/// Sorts stably, without a second copy of the items. Returns the new index of each item.
+template <typename Item, typename Less>
+std::vector<uint32_t> sortInPlace(std::vector<Item> &items, Less isLess) {
+  std::vector<uint32_t> order(items.size()), newIndices(items.size());
+  std::iota(order.begin(), order.end(), 0);
+  // A scan adds its files and edges nearly in order, so only the rest is sorted and merged in.
+  auto byItem = [&](uint32_t a, uint32_t b) { return isLess(items[a], items[b]); };
+  const auto unsorted = std::ranges::is_sorted_until(order, byItem);
+  std::stable_sort(unsorted, order.end(), byItem);
+  std::inplace_merge(order.begin(), unsorted, order.end(), byItem);
+  for (const auto [newIndex, oldIndex] : llvm::enumerate(order))
+    newIndices[oldIndex] = newIndex;
+
+  std::vector<uint32_t> destinations = newIndices;
+  for (uint32_t index = 0; index < items.size(); ++index) {
+    while (destinations[index] != index) {
+      std::swap(items[index], items[destinations[index]]);
+      std::swap(destinations[index], destinations[destinations[index]]);
+    }
+  }
+  return newIndices;
+}
+
+} // namespace
 
 FileId GraphBuilder::addFile(File file) {
   auto [entry, added] = ids.try_emplace(file.name, graph.allFiles.size());
@@ -27,27 +55,33 @@ EdgeId GraphBuilder::addEdge(Edge edge) {
   return EdgeId(graph.allEdges.size() - 1);
 }
 
-void GraphBuilder::addCommand(Evidence evidence, std::vector<EdgeId> edges) {
-  assert(llvm::all_of(edges, [&](EdgeId id) { return id < graph.allEdges.size(); }));
-  graph.allCommands.push_back({evidence, std::move(edges)});
+void GraphBuilder::reserve(size_t files, size_t edges) {
+  graph.allFiles.reserve(files);
+  graph.allEdges.reserve(edges);
 }
 
-void GraphBuilder::addUnit(TranslationUnit unit, std::vector<EdgeId> edges) {
+void GraphBuilder::addCommand(Evidence evidence, ArrayRef<EdgeId> edges) {
+  if (!edges.empty())
+    graph.allCommands.push_back({evidence, {addEdgeGroup(edges)}});
+}
+
+uint32_t GraphBuilder::addEdgeGroup(ArrayRef<EdgeId> edges) {
+  assert(llvm::all_of(edges, [&](EdgeId id) { return id < graph.allEdges.size(); }));
+  llvm::append_range(graph.groupedEdges, edges);
+  graph.groupStarts.push_back(uint32_t(graph.groupedEdges.size()));
+  return uint32_t(graph.groupStarts.size() - 2);
+}
+
+void GraphBuilder::addUnit(TranslationUnit unit, std::vector<uint32_t> edgeGroups) {
+  assert(llvm::all_of(edgeGroups, [&](uint32_t id) { return id + 1 < graph.groupStarts.size(); }));
   unit.edgeSet = uint32_t(graph.allCommands.size());
-  addCommand(unit.evidence, std::move(edges));
+  graph.allCommands.push_back({unit.evidence, std::move(edgeGroups)});
   graph.allUnits.push_back(std::move(unit));
 }
 
 void GraphBuilder::sortFiles() {
-  std::vector<File> unsorted = std::exchange(graph.allFiles, {});
-  std::vector<FileId> order(unsorted.size()), renumbered(unsorted.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](FileId id) { return StringRef(unsorted[id].name); });
-  graph.allFiles.reserve(unsorted.size());
-  for (const FileId id : order) {
-    renumbered[id] = FileId(graph.allFiles.size());
-    graph.allFiles.push_back(std::move(unsorted[id]));
-  }
+  const std::vector<FileId> renumbered =
+      sortInPlace(graph.allFiles, [](const File &a, const File &b) { return a.name < b.name; });
   for (Edge &edge : graph.allEdges) {
     edge.from = renumbered[edge.from];
     edge.to = renumbered[edge.to];
@@ -57,48 +91,48 @@ void GraphBuilder::sortFiles() {
       unit.source = renumbered[unit.source];
 }
 
-std::vector<EdgeId> GraphBuilder::sortEdges() {
-  std::vector<Edge> unsorted = std::exchange(graph.allEdges, {});
-  std::vector<EdgeId> order(unsorted.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](EdgeId id) {
-    const Edge &e = unsorted[id];
-    return std::tie(e.from, e.line, e.to, e.evidence, e.isMissing, e.spelling, e.column,
-                    e.condition);
+void GraphBuilder::sortEdges() {
+  auto key = [](const Edge &e) { return std::tie(e.from, e.line, e.to); };
+  auto tieBreak = [](const Edge &e) {
+    return std::tie(e.evidence, e.isMissing, e.spelling, e.column, e.condition);
+  };
+  std::vector<Edge> &edges = graph.allEdges;
+  const std::vector<EdgeId> sortedIds = sortInPlace(edges, [&](const Edge &a, const Edge &b) {
+    return key(a) != key(b) ? key(a) < key(b) : tieBreak(a) < tieBreak(b);
   });
 
-  auto key = [](const Edge &e) { return std::tie(e.from, e.line, e.to); };
-  std::vector<EdgeId> renumbered(unsorted.size());
-  graph.allEdges.reserve(unsorted.size());
-  for (const EdgeId id : order) {
-    if (graph.allEdges.empty() || key(graph.allEdges.back()) != key(unsorted[id]))
-      graph.allEdges.push_back(std::move(unsorted[id]));
-    renumbered[id] = EdgeId(graph.allEdges.size() - 1);
+  std::vector<EdgeId> mergedIds(edges.size());
+  size_t kept = 0;
+  for (size_t id = 0; id < edges.size(); ++id) {
+    const bool isRepeat = kept != 0 && key(edges[kept - 1]) == key(edges[id]);
+    if (!isRepeat && kept++ != id)
+      edges[kept - 1] = std::move(edges[id]);
+    mergedIds[id] = EdgeId(kept - 1);
   }
-
-  return renumbered;
+  edges.resize(kept);
+  for (EdgeId &id : graph.groupedEdges)
+    id = mergedIds[sortedIds[id]];
 }
 
-void GraphBuilder::mergeCommands(ArrayRef<EdgeId> newEdgeIds) {
+void GraphBuilder::mergeCommands() {
   std::vector<CommandEdges> unmerged = std::exchange(graph.allCommands, {});
-  std::vector<uint32_t> order(unmerged.size()), renumbered(unmerged.size(), NoId);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](uint32_t id) { return unmerged[id].evidence; });
+  const std::vector<uint32_t> sortedIds =
+      sortInPlace(unmerged, [](const CommandEdges &a, const CommandEdges &b) {
+        return a.evidence < b.evidence;
+      });
 
-  llvm::DenseMap<ArrayRef<EdgeId>, uint32_t> idOfSet;
-  for (const uint32_t id : order) {
-    CommandEdges &command = unmerged[id];
-    if (command.edges.empty())
+  std::vector<uint32_t> mergedIds(unmerged.size(), NoId);
+  llvm::DenseMap<ArrayRef<uint32_t>, uint32_t> idOfSet(unmerged.size());
+  for (auto [id, command] : llvm::enumerate(unmerged)) {
+    if (command.edgeGroups.empty())
       continue;
-    for (EdgeId &edge : command.edges)
-      edge = newEdgeIds[edge];
-    const auto [entry, added] = idOfSet.try_emplace(command.edges, graph.allCommands.size());
-    renumbered[id] = entry->second;
+    const auto [entry, added] = idOfSet.try_emplace(command.edgeGroups, graph.allCommands.size());
+    mergedIds[id] = entry->second;
     if (added)
       graph.allCommands.push_back(std::move(command));
   }
   for (TranslationUnit &unit : graph.allUnits)
-    unit.edgeSet = renumbered[unit.edgeSet];
+    unit.edgeSet = mergedIds[sortedIds[unit.edgeSet]];
 }
 
 void GraphBuilder::addEndpoints() {
@@ -143,7 +177,8 @@ void GraphBuilder::indexEdges() {
 
 IncludeGraph GraphBuilder::finish() {
   sortFiles();
-  mergeCommands(sortEdges());
+  sortEdges();
+  mergeCommands();
   addEndpoints();
   indexEdges();
   return std::move(graph);

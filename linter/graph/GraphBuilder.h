@@ -24,17 +24,23 @@ public:
   Edge &edge(EdgeId id) { return graph.allEdges[id]; }
 
   /// Adds the edges that one command takes, without saying which command that is.
-  void addCommand(Evidence evidence, std::vector<EdgeId> edges);
-  /// `addCommand` for a command whose identity is known. Sets the unit's `edgeSet`.
-  void addUnit(TranslationUnit unit, std::vector<EdgeId> edges);
+  void addCommand(Evidence evidence, ArrayRef<EdgeId> edges);
+
+  /// Adds edges that many units may take together, and returns the group's id.
+  uint32_t addEdgeGroup(ArrayRef<EdgeId> edges);
+  /// Adds a command whose identity is known, with the groups of edges that it takes. Sets the
+  /// unit's `edgeSet`.
+  void addUnit(TranslationUnit unit, std::vector<uint32_t> edgeGroups);
+
+  /// Avoids reallocations, which would double the peak memory of a large graph.
+  void reserve(size_t files, size_t edges);
 
   IncludeGraph finish();
 
 private:
   void sortFiles();
-  /// Returns the new id of each edge.
-  std::vector<EdgeId> sortEdges();
-  void mergeCommands(ArrayRef<EdgeId> newEdgeIds);
+  void sortEdges();
+  void mergeCommands();
   void addEndpoints();
   void indexEdges();
 

@@ -28,6 +28,15 @@ StringRef TranslationUnit::cmakeTarget() const {
   return name.consume_back(".dir") ? name : StringRef();
 }
 
+std::vector<EdgeId> IncludeGraph::edgesOf(const CommandEdges &command) const {
+  std::vector<EdgeId> edges;
+  edges.reserve(command.edgeGroups.size() * 4);
+  for (const uint32_t group : command.edgeGroups)
+    for (uint32_t index = groupStarts[group]; index < groupStarts[group + 1]; ++index)
+      edges.push_back(groupedEdges[index]);
+  return edges;
+}
+
 std::optional<FileId> IncludeGraph::find(StringRef name) const {
   const auto found =
       llvm::partition_point(allFiles, [&](const File &file) { return file.name < name; });

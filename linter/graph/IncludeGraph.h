@@ -105,10 +105,12 @@ struct Endpoint {
   bool hasAliases = false;
 };
 
-/// The edges that one compile command takes, in no particular order.
+/// The edges that one compile command takes. `IncludeGraph::edgesOf` lists them.
 struct CommandEdges {
   Evidence evidence;
-  std::vector<EdgeId> edges;
+  /// The edges come in groups, usually those of one file. Thousands of commands take the same edges
+  /// of a header, so a command stores only the ids of its groups.
+  std::vector<uint32_t> edgeGroups;
 };
 
 /// A compile command, or the command that was inferred for a file that no compile command reaches.
@@ -139,13 +141,15 @@ public:
   ArrayRef<File> files() const { return allFiles; }
   ArrayRef<Edge> edges() const { return allEdges; }
   ArrayRef<Endpoint> endpoints() const { return allEndpoints; }
-  /// The distinct sets of edges that commands take, with the strongest evidence first.
+  /// The sets of edges that commands take, with the strongest evidence first. Commands that were
+  /// given the same edge groups share one set.
   ArrayRef<CommandEdges> commands() const { return allCommands; }
   /// The compile commands in the order of their databases, followed by the inferred commands.
   ArrayRef<TranslationUnit> units() const { return allUnits; }
-  /// The edges that a unit takes, in no particular order.
-  ArrayRef<EdgeId> edgesOf(const TranslationUnit &unit) const {
-    return unit.edgeSet == NoId ? ArrayRef<EdgeId>() : ArrayRef(allCommands[unit.edgeSet].edges);
+  /// The edges that a command or a unit takes, in no particular order.
+  std::vector<EdgeId> edgesOf(const CommandEdges &command) const;
+  std::vector<EdgeId> edgesOf(const TranslationUnit &unit) const {
+    return unit.edgeSet == NoId ? std::vector<EdgeId>() : edgesOf(allCommands[unit.edgeSet]);
   }
 
   const File &file(FileId id) const { return allFiles[id]; }
@@ -172,6 +176,9 @@ private:
   std::vector<Endpoint> allEndpoints;
   std::vector<CommandEdges> allCommands;
   std::vector<TranslationUnit> allUnits;
+  /// Edge group `g` is `groupedEdges[groupStarts[g]]` up to `groupedEdges[groupStarts[g + 1]]`.
+  std::vector<uint32_t> groupStarts{0};
+  std::vector<EdgeId> groupedEdges;
   std::vector<EdgeId> firstOut, firstIn, incoming;
 };
 

@@ -48,7 +48,7 @@ bool isBuildFile(StringRef path) {
   const StringRef name = baseName(path), extension = extensionOf(path);
   return llvm::is_contained(Names, name) || llvm::is_contained(ScriptExtensions, extension) ||
          llvm::is_contained(TemplateExtensions, extension) ||
-         (!isCFamilyFile(name) &&
+         (!usesPreprocessor(name) &&
           llvm::any_of(Prefixes, [&](StringRef prefix) { return name.starts_with(prefix); }));
 }
 

@@ -102,7 +102,7 @@ std::optional<std::string> Change::reasonForFullRun(const Project &project,
   llvm::StringSet<> known;
   known.insert(inputs.begin(), inputs.end());
   auto isInput = [&](StringRef path) {
-    return known.contains(path) || (!isCFamilyFile(path) && known.contains(folderOf(path)));
+    return known.contains(path) || (!usesPreprocessor(path) && known.contains(folderOf(path)));
   };
   auto holdsInput = [&](StringRef folder) {
     return llvm::any_of(inputs, [&](StringRef input) { return pathBelow(folder, input); });

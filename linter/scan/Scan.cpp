@@ -3,6 +3,7 @@
 #include "scan/assemble/GraphAssembler.h"
 #include "scan/assemble/ScanProblems.h"
 #include "scan/cache/CacheFile.h"
+#include "scan/cache/DatabaseCache.h"
 #include "scan/cache/Revalidation.h"
 #include "scan/schedule/Planner.h"
 #include "scan/schedule/UnitRunner.h"
@@ -71,12 +72,6 @@ private:
 
   Error readCommands() {
     ErrorList errors;
-    for (const std::string &path : inputs.databases) {
-      if (auto entries = readCompileDatabase(workspace.snapshot(), path))
-        databases.push_back({path, std::move(*entries)});
-      else
-        errors.add(entries.takeError());
-    }
     edits.added = options.extraFlags;
     for (const std::string &glob : options.removeFlags) {
       if (Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(glob, 1024))
@@ -84,7 +79,9 @@ private:
       else
         errors.add(pattern.takeError());
     }
-    return errors.take();
+    if (!errors.empty())
+      return errors.take();
+    return parseDatabasesCached(workspace, inputs.databases, edits, options).moveInto(databases);
   }
 
   Error readInputs() {
@@ -163,17 +160,20 @@ private:
       if (!options.listsCommandFiles || scanned.unit.kind != UnitKind::Command)
         continue;
       CommandFiles &files = result.commandFiles.emplace_back();
-      for (const NodeId file : scanned.result.entered)
-        if (file == scanned.unit.source || classifier.kindOf(file) != FileKind::Outside)
+      if (scanned.result.hasEnteredFiles())
+        files.push_back(classifier.nameOf(scanned.unit.source));
+      for (const ListId visit : scanned.result.visits)
+        if (const NodeId file = state->visit(visit).file; file != scanned.unit.source)
           files.push_back(classifier.nameOf(file));
     }
   }
 
   void listPathsRead(const Planner &planner) {
     Strings &paths = result.pathsRead;
+    const Strings optionFiles = planner.optionFiles();
     for (const Strings *more :
          std::array<const Strings *, 5>{&listing.folders, &listing.ignoreFiles, &inputs.databases,
-                                        &inputs.flagFiles, &planner.responseFiles()})
+                                        &inputs.flagFiles, &optionFiles})
       llvm::append_range(paths, *more);
     for (const NodeId file : state->enteredFiles)
       if (!isBuiltinPath(state->tree[file].path))
@@ -194,9 +194,9 @@ private:
 
   void listDependencies() {
     for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id)
-      if (const PathNode &node = state->tree[id]; !isBuiltinPath(node.path))
-        result.dependencies.push_back(
-            {node.path, node.entry, node.summary || node.dependency == CacheDependency::Content});
+      if (const PathNode &node = state->tree[id];
+          node.entry.kind == EntryKind::Absent && !node.wasRacy && !isBuiltinPath(node.path))
+        result.dependencies.push_back({node.path, node.entry});
   }
 
   const Workspace &workspace;
@@ -204,7 +204,7 @@ private:
   const BuildInputs &inputs;
   const bool readsCache;
   const CacheFile cache;
-  std::vector<Database> databases;
+  ParsedDatabases databases;
   FlagEdits edits;
   Listing listing;
   std::vector<NodeId> listed;

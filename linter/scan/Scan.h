@@ -43,8 +43,8 @@ struct ScanResult {
   std::vector<CompileOptions> unitOptions;
   /// The existing files and folders whose change could change the result, for a build system.
   Strings pathsRead;
-  /// Every path that preprocessing looked at, absent ones too. The graph also depends on the build
-  /// inputs, on the response files in `pathsRead`, and on `Workspace::list` and `nameOf`.
+  /// The absent paths that the result depends on. The snapshot's log may lack them, because the
+  /// cache trusts them to be absent while their folder is unchanged.
   std::vector<PathDependency> dependencies;
   std::vector<CommandFiles> commandFiles;
 };

@@ -27,10 +27,10 @@ public:
     field(StringRef(reinterpret_cast<const char *>(ids.data()), ids.size() * sizeof(uint32_t)));
   }
 
-  template <typename T, typename Each>
-  void list(const std::vector<T> &items, Each each) {
+  template <typename Items, typename Each>
+  void list(const Items &items, Each each) {
     field(uint32_t(items.size()));
-    for (const T &item : items)
+    for (const auto &item : items)
       each(item);
   }
 

@@ -89,7 +89,8 @@ private:
       if (ignored.contains(path) && !files.isOverlaid(path))
         continue;
       if (isFile)
-        (isCFamilyFile(entry.name) ? listing.files : listing.otherFiles).push_back(std::move(path));
+        (usesPreprocessor(entry.name) ? listing.files : listing.otherFiles)
+            .push_back(std::move(path));
       else if (workspace.buildFolderOf(path).empty())
         pending.push_back({std::move(path), folder.git});
       else
@@ -99,7 +100,7 @@ private:
 
   void addSourcesOfBuildFolder(StringRef folder) {
     for (const StringRef path : workspace.sourcesInBuildFolder(folder).keys())
-      if (isCFamilyFile(path) && files.entryAt(path).kind == EntryKind::File)
+      if (usesPreprocessor(path) && files.entryAt(path).kind == EntryKind::File)
         listing.files.push_back(path.str());
   }
 

@@ -17,7 +17,11 @@ IncludeGraph randomGraph(std::mt19937 &random) {
                      .kind = folder == 'x' ? FileKind::Excluded : FileKind::Project});
   }
 
-  std::vector<CommandEdges> commands{
+  struct Command {
+    Evidence evidence;
+    std::vector<EdgeId> edges;
+  };
+  std::vector<Command> commands{
       {Evidence::Active}, {Evidence::Active}, {Evidence::Inferred}, {Evidence::Inferred}};
   const unsigned lineCount = fileCount + random() % (fileCount + 3);
   for (unsigned line = 1; line <= lineCount; ++line) {
@@ -25,7 +29,7 @@ IncludeGraph randomGraph(std::mt19937 &random) {
               .to = FileId(random() % fileCount),
               .line = line,
               .evidence = Evidence::Inactive};
-    for (CommandEdges &command : commands) {
+    for (Command &command : commands) {
       if (random() % 5 >= 2)
         continue;
       command.edges.push_back(line - 1);
@@ -35,8 +39,8 @@ IncludeGraph randomGraph(std::mt19937 &random) {
       edge.condition = std::array{"#if X", "#if Y", "#if Z, inside #if X"}[random() % 3];
     builder.addEdge(edge);
   }
-  for (CommandEdges &command : commands)
-    builder.addCommand(command.evidence, std::move(command.edges));
+  for (const Command &command : commands)
+    builder.addCommand(command.evidence, command.edges);
   return builder.finish();
 }
 
@@ -72,7 +76,8 @@ void forEachRoute(const IncludeGraph &graph, FileId start,
 Rank rankOf(const IncludeGraph &graph, const Route &route) {
   Evidence best = Evidence::Inactive;
   for (const CommandEdges &command : graph.commands())
-    if (llvm::all_of(route, [&](EdgeId edge) { return llvm::is_contained(command.edges, edge); }))
+    if (llvm::all_of(route,
+                     [&](EdgeId edge) { return llvm::is_contained(graph.edgesOf(command), edge); }))
       best = std::min(best, command.evidence);
   // Of the conditions that `randomGraph` uses, only Y may exclude the others.
   auto isUnder = [&](char macro) {

@@ -66,6 +66,46 @@ TEST_F(Cache, ANewSearchFolderThatFlipsAProbeIsNoticed) {
   EXPECT_THAT(scanCached().edges(), testing::Contains("b.cpp:2 first/y.h active"));
 }
 
+TEST_F(Cache, AnAbsentPathIsLookedAtAgainWhenItsFolderOrTheSnapshotDiffers) {
+  shell("sleep 0.1"); // The cache trusts a folder's status only after a clock tick.
+  scanCached();
+  editSnapshot = [&](Snapshot &files) { files.setFile(path("first/x.h"), ""); };
+  EXPECT_THAT(scanCached().activeTargets(), ElementsAre("first/x.h"));
+
+  write({{"first/x.h", ""}});
+  shell("sleep 0.1");
+  editSnapshot = [&](Snapshot &files) { files.remove(path("first/x.h")); };
+  EXPECT_THAT(scanCached().activeTargets(), ElementsAre("first/y.h", "second/x.h"));
+  editSnapshot = [](Snapshot &) {};
+  EXPECT_THAT(scanCached().activeTargets(), ElementsAre("first/x.h"));
+}
+
+TEST_F(Cache, ParsedCommandsAreKeptUntilSomethingThatTheyNameChanges) {
+  build.flags.reset();
+  write({{"flags.rsp", "-Ifirst -Isecond"}, {"forced.h", ""}});
+  database({{"b.cpp", "g++ @flags.rsp -include forced.h"}});
+  auto takesY = [&] {
+    shell("sleep 0.1"); // The cache trusts a file's status only after a clock tick.
+    return llvm::is_contained(scanCached().edges(), "b.cpp:2 first/y.h active");
+  };
+  EXPECT_FALSE(takesY());
+  const std::string stored = execute({"sh", "-c", "ls -i ../cache/commands-*"}).output;
+  write({{"a.cpp", ""}});
+  EXPECT_FALSE(takesY());
+  EXPECT_THAT(stored, HasSubstr("commands-"));
+  EXPECT_EQ(execute({"sh", "-c", "ls -i ../cache/commands-*"}).output, stored);
+
+  editSnapshot = [&](Snapshot &files) { files.setFile(path("flags.rsp"), "-Ifirst -DX"); };
+  EXPECT_TRUE(takesY());
+  editSnapshot = [](Snapshot &) {};
+  write({{"flags.rsp", "-Ifirst -DX     "}});
+  EXPECT_TRUE(takesY());
+  options.removeFlags = {"-DX"};
+  EXPECT_FALSE(takesY());
+  database({{"b.cpp", "g++ -Ifirst -DX=2"}});
+  EXPECT_TRUE(takesY());
+}
+
 TEST_F(Cache, ChangedFlagsAreNoticed) {
   options.extraFlags = {"-DX"};
   EXPECT_THAT(scanCached().edges(), testing::Contains("b.cpp:2 first/y.h active"));

@@ -218,17 +218,23 @@ TEST_F(Commands, ARemovedFlagsValueIsRemovedToo) {
 }
 
 TEST_F(Commands, OtherLanguagesAndMissingSourcesAreCounted) {
-  write({{"a.cpp", ""}, {"s.S", "#include \"no.h\"\n"}, {"f.F90", ""}, {"m.rc", ""}, {"x.c", ""}});
+  write({{"a.cpp", ""}, {"s.s", "#include \"no.h\"\n"}, {"f.F90", ""}, {"m.rc", ""}, {"x.c", ""}});
   database({{"a.cpp", "g++ -c a.cpp"},
-            {"s.S", "gcc -c s.S"},
+            {"s.s", "gcc -c s.s"},
             {"f.F90", "gfortran @no.rsp -c f.F90"},
             {"m.rc", "rc.exe /fo m.res m.rc"},
-            {"x.c", "gcc -x assembler-with-cpp -c x.c"},
+            {"x.c", "gcc -x assembler -c x.c"},
             {"gone.cpp", "g++ -c gone.cpp"}});
   const Scanned scanned = scan();
   EXPECT_EQ(scanned.coverage.commands, 6U);
   EXPECT_EQ(scanned.coverage.skipped, 5U);
   EXPECT_THAT(scanned.problems(), IsEmpty());
+}
+
+TEST_F(Commands, AssemblyWithThePreprocessorIsReadWithItsOwnFlags) {
+  write({{"s.S", "# a comment\n#ifdef __ASSEMBLER__\n#include <only.h>\n#endif\n"}});
+  database({{"s.S", "gcc -Iinc -c s.S"}});
+  EXPECT_THAT(scan().edges(), ElementsAre("s.S:3 inc/only.h active"));
 }
 
 TEST_F(Commands, AFlagFileMayHoldAnOptionAndItsValueOnOneLine) {

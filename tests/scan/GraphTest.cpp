@@ -162,7 +162,8 @@ TEST_F(Graph, AProblemCountsEachCommandOnce) {
 }
 
 TEST_F(Graph, EveryLanguageWithThePreprocessorIsRead) {
-  const Strings names{"a.C", "a.M", "a.c++m", "a.hip", "a.m", "a.mm", "a.mpp"};
+  const Strings names{"a.C",   "a.F90",  "a.M", "a.S",  "a.c++m", "a.cl",
+                      "a.hip", "a.hlsl", "a.m", "a.mm", "a.mpp"};
   for (const std::string &name : names)
     write({{name, includes({"x.h"})}});
   write({{"x.h", ""}, {"plain.s", includes({"x.h"})}, {"rust.rs", includes({"x.h"})}});
@@ -220,7 +221,8 @@ TEST_F(Graph, IgnoredAndHiddenFilesCountOnlyIfIncluded) {
          {"module/.gitignore", "old.h\n"},
          {"module/old.h", ""},
          {"module/new.h", ""}});
-  shell("git init -q && git init -q module");
+  shell("git init -q && git init -q module && git -C module add . && git -C module commit -qm m && "
+        "git add module");
   EXPECT_THAT(fileNames(), ElementsAre("a.cpp", "gen/used.h", "module/new.h"));
 }
 

@@ -30,6 +30,7 @@ TEST_F(Guess, EachKindOfSpellingNeedsItsKindOfFolder) {
          {"log/src/log2/table.inc", ""}});
   EXPECT_EQ(targetOf("log2/l.h"), "log/src/log2/l.h guessed");
 
+  EXPECT_EQ(targetOf("log2/table.inc"), "log/src/log2/table.inc guessed");
   EXPECT_EQ(targetOf("g2/l.h"), "<g2/l.h>");
   EXPECT_EQ(targetOf("<db/open.h>"), "db/api/db/open.h guessed");
   EXPECT_EQ(targetOf("<net2/n.h>"), "net/include/net2/n.h guessed");

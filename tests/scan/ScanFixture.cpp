@@ -51,7 +51,7 @@ std::string Scanned::everything() const {
       out << note.line << ':' << note.column << ':' << note.includeLine << note.text << '\n';
   }
   for (const CommandEdges &command : graph.commands()) {
-    llvm::interleaveComma(command.edges, out << toString(command.evidence) << ' ');
+    llvm::interleaveComma(graph.edgesOf(command), out << toString(command.evidence) << ' ');
     out << '\n';
   }
   for (const auto *list : {&coverage.problems, &coverage.notes, &coverage.unfollowed})

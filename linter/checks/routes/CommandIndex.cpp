@@ -11,12 +11,12 @@ namespace layerlint {
 void CommandIndex::build() {
   first.assign(graph.edges().size() + 2, 0);
   for (const CommandEdges &command : graph.commands())
-    for (const EdgeId edge : command.edges)
+    for (const EdgeId edge : graph.edgesOf(command))
       ++first[edge + 2];
   std::partial_sum(first.begin(), first.end(), first.begin());
   commandIds.resize(first.back());
   for (const auto [id, command] : llvm::enumerate(graph.commands()))
-    for (const EdgeId edge : command.edges)
+    for (const EdgeId edge : graph.edgesOf(command))
       commandIds[first[edge + 1]++] = id;
   assert(first[graph.edges().size()] == commandIds.size() && "the edges' ranges fill the table");
 }

@@ -1,5 +1,6 @@
 #include "scan/assemble/GraphAssembler.h"
 
+#include "graph/Components.h"
 #include "graph/GraphBuilder.h"
 #include "scan/assemble/ScanProblems.h"
 #include "support/Paths.h"
@@ -16,22 +17,32 @@ public:
   GraphAssembler(const GraphInput &input, ScanLog &log)
       : state(input.state), tree(state.tree), classifier(input.classifier), guesser(input.guesser),
         options(input.options), log(log), fileIds(tree.size(), NoId),
-        edgeIds(state.resolvedIncludes.size(), NoId) {}
+        edgeIds(state.resolvedIncludes.size(), NoId), edgeGroups(state.lists.size(), NotMade) {}
 
   IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
-    const std::vector<ResolvedIncludeId> used = sortedIncludes();
-    noteUnknownIncludes(used);
+    builder.reserve(listed.size() + state.enteredFiles.size() / 4, state.usedIncludes.size());
+    std::vector<NodeId> files = listed.vec();
     for (const NodeId file : listed)
+      isListed.insert(file);
+    llvm::copy_if(state.enteredFiles, std::back_inserter(files), [&](NodeId file) {
+      return !isListed.contains(file) && classifier.kindOf(file) != FileKind::Outside;
+    });
+    // Two build folders can hold files of one name, of which the first is kept.
+    for (const NodeId file : files)
       fileOf(file);
-    for (const NodeId file : state.enteredFiles)
-      if (classifier.kindOf(file) != FileKind::Outside)
-        fileOf(file); // Two build folders can hold files of one name; the first is kept.
 
-    for (ArrayRef<ResolvedIncludeId> rest = used; !rest.empty();) {
-      const ArrayRef<ResolvedIncludeId> line = rest.take_while(
-          [&](ResolvedIncludeId id) { return lineKey(id) == lineKey(rest.front()); });
-      addLine(line);
-      rest = rest.drop_front(line.size());
+    std::vector<Arc> fileToInclude;
+    fileToInclude.reserve(state.usedIncludes.size());
+    for (const ResolvedIncludeId id : state.usedIncludes)
+      fileToInclude.push_back({state.resolvedIncludes[id].file, id});
+    const Adjacency includesOf(tree.size(), fileToInclude);
+    std::vector<ResolvedIncludeId> includes;
+    for (const NodeId file : files) {
+      includes.clear();
+      for (const uint32_t arc : includesOf[file])
+        includes.push_back(fileToInclude[arc].to);
+      if (state.bestEntryOf(file))
+        addLines(file, includes);
     }
     if (hasGuesses)
       llvm::sort(unconditionalEdges);
@@ -48,9 +59,9 @@ public:
   }
 
 private:
-  std::pair<NodeId, uint32_t> lineKey(ResolvedIncludeId id) const {
-    return {state.resolvedIncludes[id].file, state.resolvedIncludes[id].position};
-  }
+  static constexpr uint32_t NotMade = NoId - 1;
+
+  uint32_t positionOf(ResolvedIncludeId id) const { return state.resolvedIncludes[id].position; }
 
   Evidence evidenceOf(ResolvedIncludeId id) const {
     if (state.resolvedIncludes[id].isTaken == 0)
@@ -58,39 +69,34 @@ private:
     return state.usedBy[id] == UnitKind::Command ? Evidence::Active : Evidence::Inferred;
   }
 
-  /// The includes that some unit resolved, ordered by line, and within a line by evidence.
-  std::vector<ResolvedIncludeId> sortedIncludes() const {
-    std::vector<std::tuple<std::pair<NodeId, uint32_t>, Evidence, ResolvedIncludeId>> keys;
-    keys.reserve(state.usedIncludes.size());
-    for (const ResolvedIncludeId id : state.usedIncludes)
-      keys.emplace_back(lineKey(id), evidenceOf(id), id);
-    std::ranges::sort(keys);
-    std::vector<ResolvedIncludeId> ids;
-    ids.reserve(keys.size());
-    for (const auto &key : keys)
-      ids.push_back(std::get<2>(key));
-    return ids;
-  }
+  /// Adds the edges of a file that some unit entered, given all that its lines resolved to.
+  void addLines(NodeId file, llvm::MutableArrayRef<ResolvedIncludeId> includes) {
+    std::ranges::sort(includes, {}, [&](ResolvedIncludeId id) {
+      return std::tuple(positionOf(id), evidenceOf(id), id);
+    });
+    for (ArrayRef<ResolvedIncludeId> rest = includes; !rest.empty();) {
+      const ArrayRef<ResolvedIncludeId> line = rest.take_while(
+          [&](ResolvedIncludeId id) { return positionOf(id) == positionOf(rest.front()); });
+      addLine(line);
+      rest = rest.drop_front(line.size());
+    }
 
-  void noteUnknownIncludes(ArrayRef<ResolvedIncludeId> used) {
-    for (const NodeId file : state.enteredFiles) {
-      for (const auto [position, include] : llvm::enumerate(tree[file].summary->outline.includes)) {
-        if (!include.isComputed || include.isDead ||
-            std::ranges::binary_search(used, std::pair(file, uint32_t(position)), {},
-                                       [&](ResolvedIncludeId id) { return lineKey(id); }))
-          continue;
-        withUnknownInclude.insert(file);
-        if (classifier.kindOf(file) == FileKind::Project)
-          log.coverage.unfollowed.push_back(
-              {classifier.nameOf(file), include.line, "the header's name is computed"});
-      }
+    for (const auto [position, include] : llvm::enumerate(tree[file].summary->outline.includes)) {
+      if (!include.isComputed || include.isDead ||
+          std::ranges::binary_search(includes, position, {},
+                                     [&](ResolvedIncludeId id) { return size_t{positionOf(id)}; }))
+        continue;
+      builder.file(fileOf(file)).hasUnknownInclude = true;
+      if (classifier.kindOf(file) == FileKind::Project)
+        log.coverage.unfollowed.push_back(
+            {classifier.nameOf(file), include.line, "the header's name is computed"});
     }
   }
 
   FileId fileOf(NodeId node) {
     if (fileIds[node] == NoId) {
       File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
-                state.bestEntryOf(node).has_value(), withUnknownInclude.contains(node)};
+                state.bestEntryOf(node).has_value()};
       if (file.scanned)
         file.annotations = tree[node].summary->outline.annotations;
       fileIds[node] = builder.addFile(std::move(file));
@@ -129,11 +135,18 @@ private:
       unconditionalEdges.push_back({fileOf(first.file), edgeIds[resolutions.front()]});
   }
 
+  FileId leafOf(NameId header) {
+    const auto [entry, added] = leaves.try_emplace(header);
+    if (added)
+      entry->second = builder.addLeaf(tree.names()[header].drop_front());
+    return entry->second;
+  }
+
   FileId targetOf(const ResolvedInclude &resolved) {
     const StringRef spelling = tree.names()[resolved.header].drop_front();
     const FileKind kind = classifier.kindOf(resolved.target);
     const FileId target =
-        kind == FileKind::Outside ? builder.addLeaf(spelling) : fileOf(resolved.target);
+        kind == FileKind::Outside ? leafOf(resolved.header) : fileOf(resolved.target);
     if (kind != FileKind::Project)
       addAliases(target, spelling, tree[resolved.target].path);
     return target;
@@ -192,7 +205,7 @@ private:
                                                 .kind = FileKind::Excluded,
                                                 .scanned = false,
                                                 .isMissing = true})
-                             : builder.addLeaf(spelling);
+                             : leafOf(resolved.header);
     addAliases(file, spelling, path);
     return file;
   }
@@ -225,18 +238,51 @@ private:
       log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
   }
 
-  /// The preprocessor did not enter the guessed headers of a unit. This adds the edges that it
-  /// would surely have taken there, so that routes continue through them.
-  void followGuesses(std::vector<EdgeId> &edges) {
+  std::vector<EdgeId> takenEdges(ListId visit) const {
+    std::vector<EdgeId> edges;
+    for (const ResolvedIncludeId id : state.visit(visit).includes)
+      if (edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
+        edges.push_back(edgeIds[id]);
+    return edges;
+  }
+
+  uint32_t makeEdgeGroup(ListId visit) {
+    const std::vector<EdgeId> edges = takenEdges(visit);
+    if (hasGuesses && llvm::any_of(edges, [&](EdgeId id) { return builder.edge(id).isGuessed; }))
+      visitsWithGuesses.insert(visit);
+    return edges.empty() ? NoId : builder.addEdgeGroup(edges);
+  }
+
+  std::vector<uint32_t> edgeGroupsOf(const UnitResult &result) {
+    std::vector<uint32_t> groups;
+    groups.reserve(result.visits.size());
+    for (const ListId visit : result.visits) {
+      if (edgeGroups[visit] == NotMade)
+        edgeGroups[visit] = makeEdgeGroup(visit);
+      if (edgeGroups[visit] != NoId)
+        groups.push_back(edgeGroups[visit]);
+    }
+    if (hasGuesses)
+      if (const std::vector<EdgeId> edges = edgesBehindGuesses(result); !edges.empty())
+        groups.push_back(builder.addEdgeGroup(edges));
+    return groups;
+  }
+
+  /// The preprocessor did not enter the guessed headers of a unit. These are the edges that it
+  /// would surely have taken there, by which routes continue through them.
+  std::vector<EdgeId> edgesBehindGuesses(const UnitResult &result) {
     std::vector<FileId> pending;
-    for (const EdgeId id : edges)
-      if (builder.edge(id).isGuessed)
-        pending.push_back(builder.edge(id).to);
+    for (const ListId visit : result.visits)
+      if (visitsWithGuesses.contains(visit))
+        for (const EdgeId id : takenEdges(visit))
+          pending.push_back(builder.edge(id).to);
     if (pending.empty())
-      return;
+      return {};
     enteredByUnit.clear();
-    for (const EdgeId id : edges)
-      enteredByUnit.insert(builder.edge(id).from);
+    for (const ListId visit : result.visits)
+      enteredByUnit.insert(fileIds[state.visit(visit).file]);
+
+    std::vector<EdgeId> edges;
     while (!pending.empty()) {
       const FileId file = pending.back();
       pending.pop_back();
@@ -250,6 +296,7 @@ private:
         pending.push_back(edge.to);
       }
     }
+    return edges;
   }
 
   void addUnits(std::vector<CompileOptions> &unitOptions) {
@@ -257,13 +304,7 @@ private:
     for (const ScannedUnit &scanned : state.units) {
       if (scanned.unit.kind == UnitKind::ResolvedOnly)
         continue;
-      std::vector<EdgeId> edges;
-      edges.reserve(scanned.result.resolvedIncludes.size());
-      for (const ResolvedIncludeId id : scanned.result.resolvedIncludes)
-        if (edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
-          edges.push_back(edgeIds[id]);
-      if (hasGuesses)
-        followGuesses(edges);
+
       const ScanUnit &unit = scanned.unit;
       const auto [optionId, added] = optionIds.try_emplace(unit.compileOptions, unitOptions.size());
       if (added)
@@ -275,7 +316,7 @@ private:
            .folder = unit.folder,
            .output = unit.output,
            .options = optionId->second},
-          std::move(edges));
+          edgeGroupsOf(scanned.result));
     }
   }
 
@@ -293,7 +334,12 @@ private:
   std::vector<FileEdge> unconditionalEdges;
   bool hasGuesses = false;
   SparseSet enteredByUnit;
-  SparseSet withUnknownInclude;
+  /// The builder's edge group for each `FileVisit`: `NotMade` before its first use, and `NoId` if
+  /// it takes no edge.
+  std::vector<uint32_t> edgeGroups;
+  SparseSet isListed, visitsWithGuesses;
+  /// The leaf for each header name.
+  llvm::DenseMap<NameId, FileId> leaves;
   std::vector<MissingHeader> missing;
 };
 

@@ -41,11 +41,15 @@ std::string adviceFor(const MissingHeader &missing, StringRef spelling,
 /// The includes that some compile command for C++ resolves, as a bit for each `ResolvedIncludeId`.
 llvm::BitVector includesOfCxxCommands(const ScanState &state) {
   llvm::BitVector includes(state.resolvedIncludes.size());
+  llvm::BitVector visits(state.lists.size());
   for (const ScannedUnit &scanned : state.units)
     if (scanned.unit.kind == UnitKind::Command &&
         isCxx(scanned.unit.compileOptions->driver.language))
-      for (const ResolvedIncludeId id : scanned.result.resolvedIncludes)
-        includes.set(id);
+      for (const ListId visit : scanned.result.visits)
+        visits.set(visit);
+  for (const ListId visit : visits.set_bits())
+    for (const ResolvedIncludeId id : state.visit(visit).includes)
+      includes.set(id);
   return includes;
 }
 

@@ -23,7 +23,7 @@ void transferSummary(Stream &stream, Summary &summary) {
 
 template <typename Stream, typename Result>
 void transferResult(Stream &stream, Result &result) {
-  stream.fields(result.entered, result.resolvedIncludes, result.lookedUpNames, result.dependsOnCode,
+  stream.fields(result.visits, result.outsideFiles, result.lookedUpNames, result.dependsOnCode,
                 result.fallbackReason);
   stream.list(result.diagnostics, [&](auto &diagnostic) {
     stream.fields(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
@@ -48,6 +48,10 @@ void writeState(ByteWriter &out, const ScanState &state) {
   out.field(state.resolvedIncludes.size());
   for (ResolvedIncludeId id = 0; id < state.resolvedIncludes.size(); ++id)
     out.field(state.resolvedIncludes[id]);
+
+  out.field(state.lists.size() - 1);
+  for (ListId id = IdListTable::EmptyList + 1; id < state.lists.size(); ++id)
+    out.list(state.lists[id], [&](uint32_t item) { out.field(item); });
 
   out.fields(state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
   for (const auto &[file, index] : state.nearestBuilt)
@@ -78,6 +82,12 @@ bool readState(ByteReader &in, ScanState &state) {
 
   for (uint32_t left = in.count(); left > 0; --left)
     state.resolvedIncludes.restore(in.read<ResolvedInclude>());
+
+  std::vector<uint32_t> list;
+  for (uint32_t left = in.count(); left > 0; --left) {
+    in.list(list, [&](uint32_t &item) { in.field(item); });
+    state.lists.append(list);
+  }
 
   in.field(state.builtFilesHash);
   for (uint32_t left = in.count(); left > 0; --left) {
@@ -115,7 +125,7 @@ Error CacheFile::save(const ScanState &state) const {
   ByteWriter out;
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
-    ids += scanned.result.entered.size() + scanned.result.resolvedIncludes.size() + 64;
+    ids += scanned.result.visits.size() + 16;
   out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 256);
   writeState(out, state);
   return slot.save(std::move(out.bytes));

@@ -5,6 +5,7 @@
 #include "support/Paths.h"
 
 #include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace layerlint {
 namespace {
@@ -24,14 +25,15 @@ Change refresh(SourceTree &tree, NodeId id) {
   const Snapshot &snapshot = tree.workspace().snapshot();
   const Entry before = std::exchange(node.entry, snapshot.entryAt(node.path));
   if (node.entry.kind != before.kind) {
+    node.wasRacy = tree.isRacy(node);
     node.summary.reset();
     const bool isTraceable = node.dependency == CacheDependency::None &&
                              isFileOrAbsent(before.kind) && isFileOrAbsent(node.entry.kind);
     return isTraceable ? Change::Presence : Change::Everything;
   }
   const bool isTouched = node.entry.status != before.status;
-  const bool mayDiffer = isTouched || node.wasRacy || snapshot.isRacy(node.entry.status);
-  const bool wasRacy = std::exchange(node.wasRacy, snapshot.isRacy(node.entry.status));
+  const bool mayDiffer = isTouched || node.wasRacy || tree.isRacy(node);
+  const bool wasRacy = std::exchange(node.wasRacy, tree.isRacy(node));
   if (mayDiffer && node.dependency == CacheDependency::Content &&
       node.rawHash != tree.hashRawContent(id))
     return Change::Everything;
@@ -51,29 +53,126 @@ Change refresh(SourceTree &tree, NodeId id) {
   return isTouched || wasRacy != node.wasRacy ? Change::Status : Change::None;
 }
 
-/// Whether so many unused entries have piled up in the include table that starting afresh is
+/// Whether so many unused entries have piled up in the shared tables that starting afresh is
 /// cheaper.
 bool isMostlyGarbage(const ScanState &state) {
   constexpr size_t Slack = 50'000;
-  if (state.resolvedIncludes.size() < Slack)
+  const size_t entries = state.resolvedIncludes.size() + state.lists.size();
+  if (entries < Slack)
     return false;
   size_t lines = 0;
   for (NodeId id = 0; id < state.tree.size(); ++id)
     if (const auto &summary = state.tree[id].summary)
       lines += summary->outline.includes.size();
-  return state.resolvedIncludes.size() > 20 * lines + Slack;
+  return entries > 20 * (lines + state.reusable.size()) + Slack;
 }
+
+/// Whether a path that was absent must still be, because no name in its folder has changed.
+bool isStillAbsent(const SourceTree &tree, const PathNode &node,
+                   const llvm::BitVector &steadyFolders) {
+  return steadyFolders[node.parent] && !node.wasRacy &&
+         !tree.workspace().snapshot().isOverlaid(node.path);
+}
+
+/// Updates every node, and says how each has changed. Most nodes are absent paths that a header
+/// search tried, and those cost no system call while their folder's status stays the same.
+std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
+  std::vector<Change> changes(tree.size(), Change::None);
+  llvm::BitVector steadyFolders(tree.size());
+  std::vector<NodeId> others;
+  for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
+    const PathNode &node = tree[id];
+    if (node.entry.kind == EntryKind::Folder) {
+      const Entry before = node.entry;
+      const bool wasRacy = node.wasRacy;
+      changes[id] = refresh(tree, id);
+      steadyFolders[id] = node.entry == before && !wasRacy && !node.wasRacy;
+    } else if (node.entry.kind != EntryKind::Absent || !isStillAbsent(tree, node, steadyFolders)) {
+      others.push_back(id);
+    }
+  }
+  parallelFor(jobs, others.size(), [&](unsigned /*worker*/, size_t index) {
+    changes[others[index]] = refresh(tree, others[index]);
+  });
+  return changes;
+}
+
+/// Tells which cached results a set of changes invalidates.
+class OutdatedResults {
+public:
+  OutdatedResults(const ScanState &state, std::vector<Change> nodeChanges)
+      : state(state), changes(std::move(nodeChanges)), listChanges(state.lists.size()) {
+    // A file that appears can shadow any other with its base name, so all of those count as
+    // changed.
+    const SourceTree &tree = state.tree;
+    for (NodeId id = 0; id < changes.size(); ++id)
+      if (changes[id] == Change::Presence)
+        addedOrRemoved.insert(tree.names()[tree[id].name]);
+    for (NodeId id = 0; id < changes.size() && !addedOrRemoved.empty(); ++id)
+      if (isAddedOrRemoved(tree[id].name))
+        changes[id] = Change::Presence;
+  }
+
+  bool contains(const UnitResult &result) {
+    const Change tolerated = result.dependsOnCode ? Change::Status : Change::Code;
+    return llvm::any_of(result.visits, [&](ListId id) { return changeOfVisit(id) > tolerated; }) ||
+           changeOfFiles(result.outsideFiles) > tolerated ||
+           (!addedOrRemoved.empty() &&
+            llvm::any_of(state.lists[result.lookedUpNames],
+                         [&](NameId name) { return isAddedOrRemoved(name); })) ||
+           llvm::any_of(result.diagnostics, [&](const UnitDiagnostic &diagnostic) {
+             // Any edit can move the diagnostic's line.
+             return diagnostic.file != NoId && changes[diagnostic.file] > Change::Status;
+           });
+  }
+
+private:
+  bool isAddedOrRemoved(NameId name) const {
+    return addedOrRemoved.contains(state.tree.names()[name]);
+  }
+
+  bool namesAddedOrRemovedFile(ResolvedIncludeId id) const {
+    const StringRef spelling = state.tree.names()[state.resolvedIncludes[id].header].drop_front();
+    return addedOrRemoved.contains(baseName(spelling)) ||
+           addedOrRemoved.contains(spelling.rsplit('\\').second);
+  }
+
+  Change changeOfVisit(ListId id) {
+    if (!listChanges[id]) {
+      const FileVisit visit = state.visit(id);
+      const bool mayResolveDifferently =
+          !addedOrRemoved.empty() && llvm::any_of(visit.includes, [&](ResolvedIncludeId include) {
+            return namesAddedOrRemovedFile(include);
+          });
+      listChanges[id] = mayResolveDifferently ? Change::Presence : changes[visit.file];
+    }
+    return *listChanges[id];
+  }
+
+  Change changeOfFiles(ListId id) {
+    if (!listChanges[id]) {
+      Change worst = Change::None;
+      for (const NodeId file : state.lists[id])
+        worst = std::max(worst, changes[file]);
+      listChanges[id] = worst;
+    }
+    return *listChanges[id];
+  }
+
+  const ScanState &state;
+  std::vector<Change> changes;
+  /// The base names of the files that have appeared or gone.
+  llvm::StringSet<> addedOrRemoved;
+  /// The worst change in each visit or list of files, once it has been asked for.
+  std::vector<std::optional<Change>> listChanges;
+};
 
 } // namespace
 
 Error revalidate(ScanState &state, unsigned jobs) {
-  SourceTree &tree = state.tree;
-  std::vector<Change> changes(tree.size(), Change::None);
-  parallelFor(jobs, tree.size() - 1, [&](unsigned /*worker*/, size_t index) {
-    changes[index + 1] = refresh(tree, NodeId(index + 1));
-  });
+  std::vector<Change> changes = refreshAll(state.tree, jobs);
   if (const auto found = llvm::find(changes, Change::Everything); found != changes.end())
-    return failure(tree[NodeId(found - changes.begin())].path + " has changed");
+    return failure(state.tree[NodeId(found - changes.begin())].path + " has changed");
   if (isMostlyGarbage(state))
     return failure("the cache had grown stale");
 
@@ -82,29 +181,10 @@ Error revalidate(ScanState &state, unsigned jobs) {
   if (worst <= Change::Status)
     return Error::success();
 
-  // A file that appears can shadow any other with its base name, so all of those count as changed.
-  llvm::BitVector addedOrRemoved(tree.names().size());
-  for (NodeId id = 0; id < changes.size(); ++id)
-    if (changes[id] == Change::Presence)
-      addedOrRemoved.set(tree[id].name);
-  for (NodeId id = 0; id < changes.size(); ++id)
-    if (addedOrRemoved.test(tree[id].name))
-      changes[id] = Change::Presence;
-
-  for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry) {
-    const UnitResult &result = entry->second;
-    const Change tolerated = result.dependsOnCode ? Change::Status : Change::Code;
-    const bool isOutdated =
-        llvm::any_of(result.entered, [&](NodeId file) { return changes[file] > tolerated; }) ||
-        llvm::any_of(result.lookedUpNames,
-                     [&](NameId name) { return addedOrRemoved.test(name); }) ||
-        llvm::any_of(result.diagnostics,
-                     [&](const UnitDiagnostic &diagnostic) { // Any edit can move its line.
-                       return diagnostic.file != NoId && changes[diagnostic.file] > Change::Status;
-                     });
-    if (isOutdated)
+  OutdatedResults outdated(state, std::move(changes));
+  for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry)
+    if (outdated.contains(entry->second))
       state.reusable.erase(entry);
-  }
   return Error::success();
 }
 

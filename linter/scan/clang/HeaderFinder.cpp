@@ -7,10 +7,16 @@
 #include <clang/Frontend/CompilerInvocation.h>
 
 namespace layerlint {
+namespace {
 
-HeaderFinder::HeaderFinder(SourceTree &tree)
-    : tree(tree), files(std::make_unique<clang::FileManager>(
-                      clang::FileSystemOptions(), makeFileSystem(tree, FileUse::Lookup))) {}
+std::unique_ptr<clang::FileManager> makeFileManager(SourceTree &tree) {
+  return std::make_unique<clang::FileManager>(clang::FileSystemOptions(),
+                                              makeFileSystem(tree, FileUse::Lookup));
+}
+
+} // namespace
+
+HeaderFinder::HeaderFinder(SourceTree &tree) : tree(tree), files(makeFileManager(tree)) {}
 
 HeaderFinder::~HeaderFinder() = default;
 
@@ -19,9 +25,10 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const CompileOptions &nex
     return;
   // Bound the memory. Commands come sorted by search path, so the dropped results are rarely needed
   // again.
-  constexpr size_t MostResults = 500'000;
+  constexpr size_t MostResults = 100'000;
   if (resultCount > MostResults) {
     searchPaths.clear();
+    besideResults.clear();
     resultCount = 0;
   }
   toolchain = &nextToolchain;
@@ -30,6 +37,11 @@ void HeaderFinder::use(const Toolchain &nextToolchain, const CompileOptions &nex
   if (current->number == NoId)
     current->number = pathsUsed++;
   session.reset();
+  // Each header search of Clang's allocates an entry for every file that the file manager has ever
+  // seen, which is quadratic in a project with thousands of search paths.
+  constexpr unsigned MostKnownFiles = 6'000;
+  if (files->getNumUniqueRealFiles() > MostKnownFiles)
+    files = makeFileManager(tree);
 
   const bool isMicrosoft = toolchain->invocation->getLangOpts().MicrosoftExt;
   if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft) {

@@ -47,7 +47,8 @@ bool HeaderGuesser::holdsPublicHeaders(StringRef folder) {
 
 SmallVector<StringRef> HeaderGuesser::filesEndingWith(StringRef spelling) {
   if (files.empty())
-    for (const std::string &path : listing.files)
+    for (const std::string &path :
+         llvm::concat<const std::string>(listing.files, listing.otherFiles))
       files[baseName(path).lower()].push_back(path);
 
   SmallVector<StringRef> matches;

@@ -8,40 +8,43 @@ void UnitRecorder::start(const ScanUnit &next) {
   unbuiltFile = next.kind == UnitKind::Command ? NoId : next.source;
   ++unit;
   entered.clear();
+  isEntered.clear();
   lookedUpNames.clear();
-  result.entered.clear();
-  result.resolvedIncludes.clear();
-  result.lookedUpNames.clear();
-  result.diagnostics.clear();
+  isLookedUp.clear();
+  extras.clear();
+  diagnostics.clear();
 }
 
-std::vector<UnitRecorder::Line> &UnitRecorder::loadLines(NodeId file) {
+UnitRecorder::FileRecord &UnitRecorder::loadRecord(NodeId file) {
   if (file >= files.size())
     files.resize(tree.size());
-  FileLines &known = files[file];
-  known.isKnown = true;
-  for (const IncludeLine &include : tree.summary(file).outline.includes) {
+  FileRecord &record = files[file];
+  const FileSummary &summary = tree.summary(file);
+  record.isLoaded = true;
+  record.inProject = summary.inProject;
+  record.lines.reserve(summary.outline.includes.size());
+  for (const IncludeLine &include : summary.outline.includes) {
     const bool isResolvable = !include.isDead && !include.header.empty();
-    known.lines.push_back({.header = isResolvable ? tree.names().intern(include.header) : NoId,
-                           .isNext = include.isNext});
+    record.lines.push_back({.header = isResolvable ? tree.names().intern(include.header) : NoId,
+                            .isNext = include.isNext});
   }
-  return known.lines;
+  return record;
 }
 
-void UnitRecorder::takeOutsideOutline(const ResolvedInclude &resolved) {
-  result.resolvedIncludes.push_back(resolvedIncludes.intern(resolved));
+void UnitRecorder::addExtra(const ResolvedInclude &resolved) {
+  extras[resolved.file].insert(state.resolvedIncludes.intern(resolved));
 }
 
 void UnitRecorder::report(UnitDiagnostic diagnostic) {
   constexpr size_t MostOfOneKind = 20;
-  const bool isRepeat = llvm::any_of(result.diagnostics, [&](const UnitDiagnostic &earlier) {
+  const bool isRepeat = llvm::any_of(diagnostics, [&](const UnitDiagnostic &earlier) {
     return std::tie(earlier.kind, earlier.file, earlier.line, earlier.text) ==
            std::tie(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
   });
   const auto ofItsKind =
-      size_t(std::ranges::count(result.diagnostics, diagnostic.kind, &UnitDiagnostic::kind));
+      size_t(std::ranges::count(diagnostics, diagnostic.kind, &UnitDiagnostic::kind));
   if (!isRepeat && ofItsKind < MostOfOneKind)
-    result.diagnostics.push_back(std::move(diagnostic));
+    diagnostics.push_back(std::move(diagnostic));
 }
 
 FoundHeader UnitRecorder::resolveSkipped(NodeId file, const Line &line) {
@@ -59,22 +62,46 @@ FoundHeader UnitRecorder::resolveSkipped(NodeId file, const Line &line) {
   return first;
 }
 
-UnitResult UnitRecorder::finish() {
-  distinct.clear();
-  std::erase_if(result.resolvedIncludes,
-                [&](ResolvedIncludeId id) { return !distinct.insert(id); });
+/// Clang treats an `#include_next` in the main file as `#include`. But an unbuilt header is the
+/// main file only here, so its line gets the target that it has when the header is included.
+NodeId UnitRecorder::resolveNextInMainFile(NodeId file, const Line &line, NodeId clangsTarget) {
+  return line.header == NoId ? clangsTarget : resolveSkipped(file, line).file;
+}
 
-  for (const NodeId file : result.entered) {
-    for (auto [position, line] : llvm::enumerate(linesOf(file))) {
-      if (line.takenIn == unit || line.header == NoId)
-        continue;
-      const FoundHeader found = resolveSkipped(file, line);
-      noteLookup(found.baseName);
-      result.resolvedIncludes.push_back(
-          idOf(line.skipped, {file, uint32_t(position), found.file, line.header, 0}));
-    }
+ListId UnitRecorder::finishVisit(NodeId file, FileRecord &record) {
+  buffer.assign(1, file);
+  for (auto [position, line] : llvm::enumerate(record.lines)) {
+    if (line.takenIn == unit)
+      buffer.push_back(line.taken.id);
+    else if (line.header != NoId)
+      buffer.push_back(idOf(line.skipped, {file, uint32_t(position),
+                                           resolveSkipped(file, line).file, line.header, 0}));
   }
-  // Copying gives vectors of the exact size, and leaves the buffers for the next unit.
+  if (const auto extra = extras.find(file); extra != extras.end())
+    llvm::append_range(buffer, extra->second);
+
+  auto &[newest, older] = record.recentVisits;
+  if (!state.lists[newest].equals(buffer)) {
+    std::swap(newest, older);
+    if (!state.lists[newest].equals(buffer))
+      newest = state.lists.intern(buffer);
+  }
+  return newest;
+}
+
+UnitResult UnitRecorder::finish() {
+  const auto outside =
+      std::ranges::stable_partition(entered, [&](NodeId file) { return recordOf(file).inProject; });
+  UnitResult result{.diagnostics = std::move(diagnostics)};
+  result.visits.reserve(entered.size() - outside.size());
+  for (const NodeId file : ArrayRef(entered).drop_back(outside.size()))
+    result.visits.push_back(finishVisit(file, files[file]));
+
+  // Sorted, the lists of more units are equal.
+  std::ranges::sort(outside);
+  std::ranges::sort(lookedUpNames);
+  result.outsideFiles = state.lists.intern(ArrayRef(entered).take_back(outside.size()));
+  result.lookedUpNames = state.lists.intern(lookedUpNames);
   return result;
 }
 

@@ -3,48 +3,50 @@
 #pragma once
 
 #include "scan/clang/HeaderFinder.h"
-#include "scan/state/ResolvedIncludeTable.h"
+#include "scan/state/ScanState.h"
 #include "support/SparseSet.h"
+
+#include <llvm/ADT/SetVector.h>
+
+#include <array>
+#include <cassert>
 
 namespace layerlint {
 
 /// One recorder serves one thread, a unit at a time.
 class UnitRecorder {
 public:
-  UnitRecorder(SourceTree &tree, ResolvedIncludeTable &resolvedIncludes, HeaderFinder &finder)
-      : tree(tree), resolvedIncludes(resolvedIncludes), finder(finder) {}
+  UnitRecorder(ScanState &state, HeaderFinder &finder)
+      : state(state), tree(state.tree), finder(finder) {}
 
   /// Forgets whatever was recorded since the last `finish`.
   void start(const ScanUnit &next);
 
   void enter(NodeId file) {
-    if (entered.insert(file))
-      result.entered.push_back(file);
+    if (isEntered.insert(file))
+      entered.push_back(file);
   }
 
   /// Records that the preprocessor took an `#include` line of a project file, even if an include
   /// guard then skipped the target. `position` is as in `ResolvedInclude`.
   void take(NodeId file, uint32_t position, NameId header, NodeId target) {
     if ((position & ResolvedInclude::NotInOutline) != 0)
-      return takeOutsideOutline({file, position, target, header, 1});
-    assert(position < linesOf(file).size() && "directives and outline come from one content");
-    Line &line = linesOf(file)[position];
-    // In a header that is read as the main file, Clang treats `#include_next` as `#include`.
-    if (file == unbuiltFile && line.isNext && line.header != NoId) {
-      const FoundHeader next = resolveSkipped(file, line);
-      noteLookup(next.baseName);
-      target = next.file;
-    }
-    const bool isRepeat = line.takenIn == unit && line.taken.matches(header, target);
-    line.takenIn = unit;
-    if (!isRepeat)
-      result.resolvedIncludes.push_back(idOf(line.taken, {file, position, target, header, 1}));
+      return addExtra({file, position, target, header, 1});
+    assert(position < recordOf(file).lines.size() &&
+           "directives and outline come from one content");
+    Line &line = recordOf(file).lines[position];
+    if (line.isNext && file == unbuiltFile)
+      target = resolveNextInMainFile(file, line, target);
+    if (std::exchange(line.takenIn, unit) != unit)
+      idOf(line.taken, {file, position, target, header, 1});
+    else if (!line.taken.matches(header, target))
+      addExtra({file, position, target, header, 1});
   }
 
   /// Records that the result could change if a file with this base name appeared or went away.
   void noteLookup(NameId baseName) {
-    if (lookedUpNames.insert(baseName))
-      result.lookedUpNames.push_back(baseName);
+    if (isLookedUp.insert(baseName))
+      lookedUpNames.push_back(baseName);
   }
 
   void report(UnitDiagnostic diagnostic);
@@ -74,32 +76,46 @@ private:
     bool isNext = false;
     LastResolution taken, skipped;
   };
-  struct FileLines {
-    bool isKnown = false;
-    std::vector<Line> lines;
+  struct FileRecord {
+    bool isLoaded = false;
+    bool inProject = false;
+    /// The last two visits of the file. The next is nearly always one of them, which saves a lookup
+    /// in the shared table.
+    std::array<ListId, 2> recentVisits{};
+    SmallVector<Line, 0> lines;
   };
 
-  std::vector<Line> &linesOf(NodeId file) {
-    return file < files.size() && files[file].isKnown ? files[file].lines : loadLines(file);
+  FileRecord &recordOf(NodeId file) {
+    return file < files.size() && files[file].isLoaded ? files[file] : loadRecord(file);
   }
   ResolvedIncludeId idOf(LastResolution &last, const ResolvedInclude &resolved) {
     if (!last.matches(resolved.header, resolved.target))
-      last = {resolved.header, resolved.target, resolvedIncludes.intern(resolved)};
+      last = {resolved.header, resolved.target, state.resolvedIncludes.intern(resolved)};
     return last.id;
   }
-  std::vector<Line> &loadLines(NodeId file);
-  void takeOutsideOutline(const ResolvedInclude &resolved);
+  FileRecord &loadRecord(NodeId file);
+  void addExtra(const ResolvedInclude &resolved);
   FoundHeader resolveSkipped(NodeId file, const Line &line);
+  NodeId resolveNextInMainFile(NodeId file, const Line &line, NodeId clangsTarget);
+  ListId finishVisit(NodeId file, FileRecord &record);
 
+  ScanState &state;
   SourceTree &tree;
-  ResolvedIncludeTable &resolvedIncludes;
   HeaderFinder &finder;
+  /// By `NodeId`.
+  std::vector<FileRecord> files;
+  std::vector<uint32_t> buffer;
+
   uint32_t unit = 0;
   /// The unit's source if no compile command names it, and otherwise `NoId`.
   NodeId unbuiltFile = NoId;
-  UnitResult result;
-  SparseSet entered, lookedUpNames, distinct;
-  std::vector<FileLines> files;
+  std::vector<NodeId> entered;
+  std::vector<NameId> lookedUpNames;
+  SparseSet isEntered, isLookedUp;
+  /// By file, the includes that have no place in a `Line`: further targets of a line that was taken
+  /// several times, and lines that the outline lacks.
+  llvm::DenseMap<NodeId, llvm::SmallSetVector<ResolvedIncludeId, 4>> extras;
+  std::vector<UnitDiagnostic> diagnostics;
 };
 
 } // namespace layerlint

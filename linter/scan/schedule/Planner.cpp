@@ -38,8 +38,15 @@ Planner::Planner(ScanState &state, FileClassifier &classifier, const ScanOptions
 
 Planner::~Planner() = default;
 
-void Planner::addEntry(const DatabaseEntry &entry, const std::string &path,
+Strings Planner::optionFiles() const {
+  Strings files = parsedDatabases.filesRead;
+  llvm::append_range(files, parser.filesRead());
+  return files;
+}
+
+void Planner::addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
                        std::vector<ScanUnit> &units) {
+  const std::string &path = entry.source;
   ++log.coverage.commands;
   const NodeId source = tree.findFile(path);
   if (source == NoId) {
@@ -58,40 +65,39 @@ void Planner::addEntry(const DatabaseEntry &entry, const std::string &path,
     ++log.coverage.excluded;
     return;
   }
-  ScanUnit unit{.source = source, .path = path, .folder = entry.folder, .output = entry.output};
-  Expected<const CompileOptions *> compileOptions = parser.parse(entry);
-  if (!compileOptions) {
+  if (!entry.error.empty()) {
     ++log.coverage.failed;
     log.problems.add({.file = classifier.nameOf(source),
-                      .cause = "a compile command failed: " + causeOf(compileOptions.takeError()),
+                      .cause = "a compile command failed: " + entry.error,
                       .help = "build the project first, or drop the file with `remove_flags`",
                       .unit = "command"});
-  } else if (*compileOptions == nullptr) {
+  } else if (compileOptions == nullptr) {
     ++log.coverage.skipped;
   } else {
-    unit.compileOptions = *compileOptions;
-    units.push_back(std::move(unit));
+    units.push_back({source, std::move(entry.source), compileOptions, UnitKind::Command,
+                     std::move(entry.folder), std::move(entry.output)});
   }
 }
 
-Error Planner::addDatabase(Database database, std::vector<ScanUnit> &units) {
-  for (const DatabaseEntry &entry : database.entries)
-    parser.recordPrecompiledHeader(entry);
+Error Planner::addDatabase(ParsedDatabase &database, std::vector<ScanUnit> &units) {
+  units.reserve(units.size() + database.entries.size());
 
   const Workspace &workspace = tree.workspace();
   const size_t firstUnit = units.size();
-  const std::string example = parser.sourceOf(database.entries.front());
+  const std::string example = database.entries.front().source;
   bool hasProjectSource = false, hasGeneratedSource = false;
-  for (const DatabaseEntry &entry : database.entries) {
-    const std::string path = parser.sourceOf(entry);
+  for (ParsedEntry &entry : database.entries) {
     if (!hasProjectSource) {
-      const std::optional<std::string> name = workspace.nameOf(workspace.snapshot().realPath(path));
+      const std::optional<std::string> name =
+          workspace.nameOf(workspace.snapshot().realPath(entry.source));
       const bool isGenerated = name && StringRef(*name).starts_with(BuildPrefix);
       hasGeneratedSource = hasGeneratedSource || isGenerated;
       hasProjectSource = name && !isGenerated;
     }
-    addEntry(entry, path, units);
+    addEntry(entry, entry.options == NoId ? nullptr : &parsedDatabases.options[entry.options],
+             units);
   }
+  database.entries = std::vector<ParsedEntry>();
   if (!hasProjectSource && !hasGeneratedSource)
     return foreignDatabase(database.path, workspace.root(), example);
   if (!hasProjectSource)
@@ -108,19 +114,26 @@ Error Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
     Expected<const FlagSet *> flags = parser.flagsFor(set, path);
     if (!flags)
       return flags.takeError();
-    if (isCompiledByFlags(path))
-      addEntry(makeEntry(**flags, path), path, units);
+    if (!isCompiledByFlags(path))
+      continue;
+    ParsedEntry entry{.source = path, .folder = (*flags)->folder};
+    const CompileOptions *compileOptions = nullptr;
+    if (Error error = parser.parse(makeEntry(**flags, path)).moveInto(compileOptions))
+      entry.error = causeOf(std::move(error));
+    addEntry(entry, compileOptions, units);
   }
   return Error::success();
 }
 
-Expected<std::vector<ScanUnit>> Planner::commands(std::vector<Database> databases,
+Expected<std::vector<ScanUnit>> Planner::commands(ParsedDatabases parsed,
                                                   ArrayRef<FlagSet> flagSets) {
+  parsedDatabases = std::move(parsed);
+  std::vector<ParsedDatabase> &databases = parsedDatabases.databases;
   std::vector<ScanUnit> units;
   hasOnlyFlagFile = databases.empty() && flagSets.size() == 1 && !flagSets.front().file.empty();
   const std::string firstDatabase = databases.empty() ? "" : databases.front().path;
-  for (Database &database : databases)
-    if (Error error = addDatabase(std::move(database), units))
+  for (ParsedDatabase &database : databases)
+    if (Error error = addDatabase(database, units))
       return error;
   if (!databases.empty() && flagSets.empty() && log.coverage.skipped == log.coverage.commands)
     return errorAt({firstDatabase},
@@ -133,13 +146,13 @@ Expected<std::vector<ScanUnit>> Planner::commands(std::vector<Database> database
 }
 
 Error Planner::confirmCommandsReachProject() {
-  auto isUnderRoot = [&](NodeId file) {
-    return classifier.kindOf(file) != FileKind::Outside && !classifier.isInBuildFolder(file);
+  auto isUnderRoot = [&](ListId visit) {
+    return !classifier.isInBuildFolder(state.visit(visit).file);
   };
   for (const GeneratedOnlyDatabase &database : generatedOnlyDatabases) {
     const bool reaches =
         llvm::any_of(llvm::seq(database.firstUnit, database.endUnit), [&](size_t i) {
-          return llvm::any_of(state.units[i].result.entered, isUnderRoot);
+          return llvm::any_of(state.units[i].result.visits, isUnderRoot);
         });
     if (!reaches)
       return foreignDatabase(database.database, tree.workspace().root(), database.example);
@@ -153,7 +166,7 @@ void Planner::collectBuiltFiles() {
     builtOptions.push_back(compileOptions);
   };
   for (const ScannedUnit &scanned : state.units) {
-    if (scanned.result.entered.empty())
+    if (!scanned.result.hasEnteredFiles())
       continue;
     if (!classifier.isInBuildFolder(scanned.unit.source)) {
       add(scanned.unit.source, scanned.unit.compileOptions);
@@ -161,12 +174,13 @@ void Planner::collectBuiltFiles() {
     }
     // A unity source lies in the build folder, so the sources that it includes show better where
     // its flags apply.
-    for (const NodeId file : scanned.result.entered)
-      if (isSourceFile(tree[file].path) && classifier.kindOf(file) == FileKind::Project)
+    for (const ListId visit : scanned.result.visits)
+      if (const NodeId file = state.visit(visit).file;
+          isSourceFile(tree[file].path) && classifier.kindOf(file) == FileKind::Project)
         add(file, scanned.unit.compileOptions);
   }
   for (const ScannedUnit &scanned : state.units)
-    if (builtPaths.empty() && !scanned.result.entered.empty())
+    if (builtPaths.empty() && scanned.result.hasEnteredFiles())
       add(scanned.unit.source, scanned.unit.compileOptions);
 
   if (builtPaths.empty()) {
@@ -193,7 +207,7 @@ void Planner::collectBuiltFiles() {
   std::string listing;
   for (const auto [path, compileOptions] : llvm::zip(builtPaths, builtOptions)) {
     builtFlagSets.push_back(numbers.try_emplace(compileOptions, numbers.size()).first->second);
-    listing += path + "\n" + std::to_string(builtFlagSets.back()) + "\n";
+    (((listing += path) += '\n') += std::to_string(builtFlagSets.back())) += '\n';
   }
   const uint64_t hash = llvm::xxh3_64bits(listing);
   if (std::exchange(state.builtFilesHash, hash) != hash)

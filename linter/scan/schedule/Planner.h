@@ -5,6 +5,7 @@
 #include "commands/BuildInputs.h"
 #include "commands/CommandParser.h"
 #include "scan/guess/HeaderGuesser.h"
+#include "scan/state/ParsedDatabases.h"
 #include "scan/state/ProblemLog.h"
 #include "scan/state/ScanState.h"
 #include "support/SparseSet.h"
@@ -12,11 +13,6 @@
 namespace layerlint {
 
 class NearestCommand;
-
-struct Database {
-  std::string path;
-  std::vector<DatabaseEntry> entries;
-};
 
 class Planner {
 public:
@@ -27,8 +23,7 @@ public:
 
   /// The units for the compile commands. Fails if a database belongs to another checkout, or if
   /// every entry has to be skipped.
-  Expected<std::vector<ScanUnit>> commands(std::vector<Database> databases,
-                                           ArrayRef<FlagSet> flagSets);
+  Expected<std::vector<ScanUnit>> commands(ParsedDatabases parsed, ArrayRef<FlagSet> flagSets);
 
   /// Call this once the commands have run. Fails if a database has only generated sources, such as
   /// those of a unity build, and they include no file under the root.
@@ -38,12 +33,15 @@ public:
   /// lines or guesses lead to. Call it again after running them, until it returns none.
   std::vector<ScanUnit> unbuiltFiles(HeaderGuesser &guesser);
 
-  const Strings &responseFiles() const { return parser.filesRead(); }
+  /// The response files, flag files and the like that the commands name.
+  Strings optionFiles() const;
 
 private:
-  Error addDatabase(Database database, std::vector<ScanUnit> &units);
+  Error addDatabase(ParsedDatabase &database, std::vector<ScanUnit> &units);
   Error addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units);
-  void addEntry(const DatabaseEntry &entry, const std::string &path, std::vector<ScanUnit> &units);
+  /// `compileOptions` is null if the entry is to be skipped or has an error.
+  void addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
+                std::vector<ScanUnit> &units);
   void collectBuiltFiles();
   std::vector<NodeId> unreadFiles(HeaderGuesser &guesser);
   void findNearestBuilt(ArrayRef<NodeId> files);
@@ -55,6 +53,9 @@ private:
   const ScanOptions &options;
   ArrayRef<NodeId> listed;
   ScanLog &log;
+  /// The databases' options, which the units point to.
+  ParsedDatabases parsedDatabases;
+  /// Makes the options of the commands that are in no database.
   CommandParser parser;
 
   struct GeneratedOnlyDatabase {

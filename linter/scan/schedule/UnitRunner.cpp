@@ -29,8 +29,7 @@ struct UnitRunner::Shared {
 class UnitRunner::Worker {
 public:
   Worker(ScanState &state, Shared &shared, EngineKind engine)
-      : toolchains(shared.toolchains), finder(state.tree),
-        recorder(state.tree, state.resolvedIncludes, finder),
+      : toolchains(shared.toolchains), finder(state.tree), recorder(state, finder),
         fast(engine == EngineKind::Fast ? makeFastEngine(shared.directiveCache, finder) : nullptr),
         reference(makeReferenceEngine(state.tree)) {}
 
@@ -76,7 +75,7 @@ UnitRunner::~UnitRunner() = default;
 
 void UnitRunner::run(std::vector<ScanUnit> units, StringRef what) {
   // A source that two targets compile with the same options is preprocessed once.
-  llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey;
+  llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey(units.size());
   std::vector<ScannedUnit *> pending, repeats;
   for (ScanUnit &unit : units) {
     const uint64_t key = keyOf(unit);

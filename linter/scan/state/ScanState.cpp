@@ -4,21 +4,33 @@ namespace layerlint {
 
 void ScanState::addToTotals(const ScannedUnit &scanned) {
   const UnitKind kind = scanned.unit.kind;
-  auto add = [kind](ArrayRef<uint32_t> ids, llvm::MutableArrayRef<std::optional<UnitKind>> best,
-                    std::vector<uint32_t> &all) {
+  auto isImproved = [kind](std::optional<UnitKind> &best) {
+    if (best && *best <= kind)
+      return false;
+    best = kind;
+    return true;
+  };
+  auto add = [&](ArrayRef<uint32_t> ids, llvm::MutableArrayRef<std::optional<UnitKind>> best,
+                 std::vector<uint32_t> &all) {
     for (const uint32_t id : ids) {
       assert(id < best.size() && "a result refers to an entry that its table lacks");
-      if (best[id] && *best[id] <= kind)
-        continue;
       if (!best[id])
         all.push_back(id);
-      best[id] = kind;
+      isImproved(best[id]);
     }
   };
   enteredBy.resize(tree.size());
   usedBy.resize(resolvedIncludes.size());
-  add(scanned.result.entered, enteredBy, enteredFiles);
-  add(scanned.result.resolvedIncludes, usedBy, usedIncludes);
+  listUsedBy.resize(lists.size());
+  for (const ListId id : scanned.result.visits) {
+    if (!isImproved(listUsedBy[id]))
+      continue;
+    add(visit(id).file, enteredBy, enteredFiles);
+    add(visit(id).includes, usedBy, usedIncludes);
+  }
+  // A list of outside files cannot equal a visit, which starts with a project file.
+  if (isImproved(listUsedBy[scanned.result.outsideFiles]))
+    add(lists[scanned.result.outsideFiles], enteredBy, enteredFiles);
 }
 
 const FileClassifier::Classification &FileClassifier::classify(NodeId file) {

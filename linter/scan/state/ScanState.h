@@ -28,16 +28,20 @@ struct ScanState {
     return file < enteredBy.size() ? enteredBy[file] : std::nullopt;
   }
 
+  FileVisit visit(ListId id) const { return FileVisit(lists[id]); }
+
   SourceTree tree;
   ResolvedIncludeTable resolvedIncludes;
+  IdListTable lists;
   std::deque<ScannedUnit> units;
 
   /// The files that some unit entered and the includes that some unit resolved, in the order first
   /// seen.
   std::vector<NodeId> enteredFiles;
   std::vector<ResolvedIncludeId> usedIncludes;
-  /// The strongest kind of unit that entered each file, and that resolved each include.
-  std::vector<std::optional<UnitKind>> enteredBy, usedBy;
+  /// The strongest kind of unit that entered each file, that resolved each include, and that has
+  /// each list in its result.
+  std::vector<std::optional<UnitKind>> enteredBy, usedBy, listUsedBy;
 
   /// The results from the cache that are still valid, by `ScannedUnit::key`.
   llvm::DenseMap<uint64_t, UnitResult> reusable;

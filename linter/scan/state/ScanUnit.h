@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/CompileOptions.h"
+#include "scan/state/IdListTable.h"
 #include "scan/tree/SourceTree.h"
 
 namespace layerlint {
@@ -75,19 +76,34 @@ struct UnitDiagnostic {
   std::string text;
 };
 
-/// What preprocessing one unit found.
+/// A project file that a unit entered, and what each of its `#include` lines resolved to there.
+/// Nearly all units that enter a file have the same visit of it, so each is stored once, in
+/// `ScanState::lists`, as the file followed by its includes.
+struct FileVisit {
+  explicit FileVisit(ArrayRef<uint32_t> list) : file(list.front()), includes(list.drop_front()) {}
+
+  NodeId file;
+  ArrayRef<ResolvedIncludeId> includes;
+};
+
+/// What preprocessing one unit found. Each `ListId` refers to `ScanState::lists`.
 struct UnitResult {
-  /// Every file that was entered, system headers too.
-  std::vector<NodeId> entered;
-  std::vector<ResolvedIncludeId> resolvedIncludes;
-  /// The base names of the headers that were looked for, apart from those of the entered files. The
-  /// cached result is dropped when a file with such a name appears or goes away.
-  std::vector<NameId> lookedUpNames;
+  /// A `FileVisit` for each file of the project or a build folder, in the order of entering.
+  std::vector<ListId> visits;
+  /// The `NodeId`s of the other files that were entered, such as system headers.
+  ListId outsideFiles = IdListTable::EmptyList;
+  /// The base names of the headers that were looked for, apart from those that the entered files
+  /// and the visits show. The cached result is dropped when a file with such a name appears or goes
+  /// away.
+  ListId lookedUpNames = IdListTable::EmptyList;
   std::vector<UnitDiagnostic> diagnostics;
   /// The reference engine produced the result, so an edit to code can change it too.
   bool dependsOnCode = false;
   /// Why the unit fell back to the reference engine. Empty if it did not.
   std::string fallbackReason;
+
+  /// False if the preprocessor could not even start.
+  bool hasEnteredFiles() const { return !visits.empty() || outsideFiles != IdListTable::EmptyList; }
 };
 
 } // namespace layerlint

@@ -61,6 +61,12 @@ PathNode &SourceTree::addNode(NodeId parent, NameId name) {
   return node;
 }
 
+bool SourceTree::isRacy(const PathNode &node) const {
+  const Snapshot &snapshot = space.snapshot();
+  return node.entry.kind == EntryKind::Absent ? snapshot.isOverlaid(node.path)
+                                              : snapshot.isRacy(node.entry.status);
+}
+
 uint64_t SourceTree::hashRawContent(NodeId id) const {
   const PathNode &node = nodes[id];
   const Snapshot &snapshot = snapshotOf(id);
@@ -103,7 +109,7 @@ NodeId SourceTree::walk(NodeId folder, StringRef path, CacheDependency dependenc
       child = nodes.size();
       PathNode &added = addNode(current, name);
       added.entry = snapshotOf(child).entryAt(added.path);
-      added.wasRacy = space.snapshot().isRacy(added.entry.status);
+      added.wasRacy = isRacy(added);
     }
     PathNode &node = nodes[child];
     addDependency(child, std::min(dependency, CacheDependency::Kind));
@@ -135,6 +141,21 @@ NodeId SourceTree::find(NodeId folder, StringRef path, CacheDependency dependenc
 NodeId SourceTree::findFile(NodeId folder, StringRef path) {
   const NodeId id = find(folder, path);
   return id != NoId && nodes[id].entry.kind == EntryKind::File ? id : NoId;
+}
+
+NodeId SourceTree::findFile(StringRef path) {
+  const StringRef folderPath = folderOf(path);
+  std::unique_lock lock(treeMutex);
+  NodeId folder = lastFolder;
+  if (folderPath != lastFolderPath) {
+    lock.unlock();
+    folder = find(Root, folderPath);
+    lock.lock();
+    lastFolderPath = folderPath;
+    lastFolder = folder;
+  }
+  lock.unlock();
+  return findFile(folder, baseName(path));
 }
 
 bool SourceTree::isFolder(StringRef path) {

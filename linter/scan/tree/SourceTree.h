@@ -46,7 +46,7 @@ struct PathNode {
   NameId name = 0;
   std::string path;
   Entry entry;
-  /// `Snapshot::isRacy` held for `entry`, so the next run cannot tell a change from the status.
+  /// The value of `SourceTree::isRacy` when `entry` was taken.
   bool wasRacy = false;
   CacheDependency dependency = CacheDependency::None;
   /// The value of `SourceTree::hashRawContent`, if `dependency` is `Content`.
@@ -74,7 +74,8 @@ public:
   /// Follows `path` from `folder`, through symlinks too. Returns a file, a folder, or `NoId`.
   NodeId find(NodeId folder, StringRef path, CacheDependency dependency = CacheDependency::None);
   NodeId findFile(NodeId folder, StringRef path);
-  NodeId findFile(StringRef path) { return findFile(Root, path); }
+  /// Quicker if `path` is in the same folder as in the call before.
+  NodeId findFile(StringRef path);
   bool isFolder(StringRef path);
 
   /// Reads the file, unless its summary is known from this run or from the cache.
@@ -89,6 +90,10 @@ public:
   /// `directivesOf` and `text` treat such a file as empty, so that the old and the new content
   /// never mix. The scan has to be repeated without the cache.
   bool hasOutdatedSummary() const { return sawOutdatedSummary; }
+
+  /// Whether the next run cannot rely on statuses to tell if the path has changed: it was written a
+  /// moment ago, or is not as it is on the disk.
+  bool isRacy(const PathNode &node) const;
 
   /// A hash of a file's bytes, of the names in a folder, or of a symlink's target.
   uint64_t hashRawContent(NodeId id) const;
@@ -108,6 +113,9 @@ private:
   std::mutex treeMutex;
   llvm::DenseMap<std::pair<NodeId, NameId>, NodeId> children;
   llvm::DenseMap<NodeId, NameId> linkTexts;
+  /// The folder of the last call to `findFile(path)`.
+  std::string lastFolderPath;
+  NodeId lastFolder = Root;
 
   std::mutex contentMutex;
   llvm::DenseMap<NodeId, std::unique_ptr<std::string>> texts;

@@ -1,0 +1,41 @@
+// The compile databases, reduced to what the planner needs. Nothing in them depends on the sources
+// or on the config's patterns, so the cache can keep them while those change.
+#pragma once
+
+#include "commands/CommandParser.h"
+#include "workspace/Workspace.h"
+
+namespace layerlint {
+
+/// One entry of a compile database.
+struct ParsedEntry {
+  /// The absolute path of the source, which need not exist.
+  std::string source;
+  std::string folder;
+  std::string output;
+  /// An index into `ParsedDatabases::options`. `NoId` if the entry is to be skipped or has an
+  /// error.
+  uint32_t options = NoId;
+  /// Why the command cannot be read. Usually empty.
+  std::string error;
+};
+
+struct ParsedDatabase {
+  std::string path;
+  /// Never empty.
+  std::vector<ParsedEntry> entries;
+};
+
+struct ParsedDatabases {
+  std::vector<ParsedDatabase> databases;
+  /// The distinct options of all entries.
+  std::vector<CompileOptions> options;
+  /// The response files and the like that the entries name.
+  Strings filesRead;
+};
+
+/// Reads the databases at `paths`, and reports the errors of all of them.
+Expected<ParsedDatabases> parseDatabases(const Workspace &workspace, ArrayRef<std::string> paths,
+                                         const FlagEdits &edits);
+
+} // namespace layerlint
