@@ -75,6 +75,7 @@ std::vector<Finding> check(const IndependentOptions &options, CheckContext &cont
 std::vector<Finding> check(const AcyclicOptions &options, CheckContext &context);
 std::vector<Finding> check(const RequireOptions &options, CheckContext &context);
 std::vector<Finding> check(const LimitOptions &options, CheckContext &context);
+std::vector<Finding> check(const LinksOptions &options, CheckContext &context);
 std::vector<Finding> check(const DriftOptions &options, CheckContext &context);
 
 // A kind may also have a `validate`, which runs before any check and reports config errors that

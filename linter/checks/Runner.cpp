@@ -33,7 +33,7 @@ std::vector<Finding> runCheck(CheckContext &context) {
 class RuleRunner {
 public:
   explicit RuleRunner(const RunRequest &request)
-      : request(request), graph(request.graph), selectors(graph), commands(graph),
+      : request(request), graph(request.graph), selectors(graph, request.targets), commands(graph),
         waivers(graph, request.config.ruleIds()) {}
 
   Expected<Judgement> run() {

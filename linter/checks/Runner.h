@@ -8,6 +8,8 @@
 
 namespace layerlint {
 
+struct TargetModel;
+
 /// The input of `runRules`.
 struct RunRequest {
   const Workspace &workspace;
@@ -18,6 +20,8 @@ struct RunRequest {
   /// If the graph is incomplete, a waiver that seems to hide nothing may still be needed.
   bool isGraphComplete = true;
   unsigned jobs = 1;
+  /// CMake's targets. Null if no rule needs them.
+  const TargetModel *targets = nullptr;
 };
 
 /// The result of running all the rules, before the baseline is applied.
@@ -33,7 +37,10 @@ struct Judgement {
   size_t maps = 0;
   /// What the rules could not decide, and remarks for the summary of the run.
   std::vector<Problem> undecided, notes;
-  /// The maps, Doxyfiles and diagrams that were read, and the folders searched for them.
+  /// Why some rules were not run. These make the run incomplete.
+  std::vector<Problem> problems;
+  /// The maps, Doxyfiles, diagrams and CMake files that were read, and the folders searched for
+  /// them.
   Strings pathsRead;
 };
 

@@ -95,6 +95,15 @@ KindOptions readLimit(const ConfigReader &reader, const YamlNode &node) {
   return options;
 }
 
+KindOptions readLinks(const ConfigReader &reader, const YamlNode &node) {
+  LinksOptions options;
+  if (!reader.expectMap(node, {"direct"}))
+    return options;
+  if (const YamlNode *direct = node.find("direct"))
+    options.needsDirectLinks = reader.boolean(*direct).value_or(false);
+  return options;
+}
+
 KindOptions readDrift(const ConfigReader &reader, const YamlNode &node) {
   const Strings keys{"maps", "doxyfile", "diagram", "arrows", "ignore"};
   DriftOptions options;
@@ -139,6 +148,7 @@ ArrayRef<RuleKind> ruleKinds() {
       RuleKind{.key = "acyclic", .read = readAcyclic},
       RuleKind{.key = "require", .read = readFromAndTo<RequireOptions>},
       RuleKind{.key = "limit", .read = readLimit},
+      RuleKind{.key = "links", .read = readLinks, .searchesRoutes = false},
       RuleKind{.key = "drift", .read = readDrift, .searchesRoutes = false},
   };
   static_assert(Kinds.size() == std::variant_size_v<KindOptions>, "each options type has a row");
@@ -206,6 +216,11 @@ std::string RequireOptions::description(StringRef verb) const {
 std::string LimitOptions::description(StringRef verb) const {
   return describe(files) + " may " + verb.str() + " at most " +
          counted(maxIncludes, "project file");
+}
+
+std::string LinksOptions::description(StringRef /*verb*/) const {
+  return std::string("a CMake target may include only the headers of targets that it links") +
+         (needsDirectLinks ? " directly" : "");
 }
 
 std::string DriftOptions::description(StringRef /*verb*/) const {

@@ -83,6 +83,15 @@ struct LimitOptions {
   std::string description(StringRef verb) const;
 };
 
+/// A CMake target may include only the headers of the targets that it links.
+struct LinksOptions {
+  /// Whether a link that only another library passes on is too little.
+  bool needsDirectLinks = false;
+
+  SelectorList selectors() const { return {}; }
+  std::string description(StringRef verb) const;
+};
+
 /// The includes must agree with Doxygen's `maps`, or else with a Mermaid `diagram`.
 struct DriftOptions {
   std::vector<LocatedText> maps;
@@ -96,8 +105,9 @@ struct DriftOptions {
   std::string description(StringRef verb) const;
 };
 
-using KindOptions = std::variant<ForbidOptions, LayersOptions, AllowOptions, IndependentOptions,
-                                 AcyclicOptions, RequireOptions, LimitOptions, DriftOptions>;
+using KindOptions =
+    std::variant<ForbidOptions, LayersOptions, AllowOptions, IndependentOptions, AcyclicOptions,
+                 RequireOptions, LimitOptions, LinksOptions, DriftOptions>;
 
 /// One row of the table of rule kinds.
 struct RuleKind {

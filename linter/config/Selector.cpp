@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -32,6 +33,11 @@ Expected<Pattern> parseAnyPattern(const LocatedText &written, bool allowsGroups)
   } else if (allowsGroups && text == "@std") {
     pattern.kind = Pattern::Kind::StandardHeaders;
     text = "**";
+  } else if (text.consume_front(TargetPrefix)) {
+    if (!allowsGroups)
+      return refuse("names a CMake target, which only rules and groups can do",
+                    "the files of a target are known only after the scan; name their folder");
+    pattern.kind = Pattern::Kind::Target;
   } else if (allowsGroups && isGroupName(text)) {
     pattern.kind = Pattern::Kind::Group;
     return pattern;
@@ -97,7 +103,8 @@ void collectCaptureNames(const Selector &selector, llvm::SmallPtrSetImpl<const S
 } // namespace
 
 StringRef Pattern::nameToMatch(StringRef path, StringRef spelling) const {
-  if (kind == Kind::Group || (kind == Kind::StandardHeaders && !isStandardHeader(spelling)))
+  if (kind == Kind::Group || kind == Kind::Target ||
+      (kind == Kind::StandardHeaders && !isStandardHeader(spelling)))
     return "";
   return kind == Kind::Path ? path : spelling;
 }
@@ -168,6 +175,20 @@ std::string substituteCaptures(std::string text, const Binding &binding) {
 
 bool hasPlainPattern(const Selector &selector) {
   return llvm::any_of(selector, [](const Pattern &pattern) { return !pattern.isNegated; });
+}
+
+bool hasTargetPattern(const Selector &selector) {
+  llvm::SmallSetVector<const Selector *, 8> selectors;
+  selectors.insert(&selector);
+  for (size_t next = 0; next < selectors.size(); ++next) {
+    for (const Pattern &pattern : *selectors[next]) {
+      if (pattern.group)
+        selectors.insert(pattern.group.get());
+      else if (pattern.kind == Pattern::Kind::Target)
+        return true;
+    }
+  }
+  return false;
 }
 
 bool evaluateSelector(const Selector &selector, bool isProjectFile,

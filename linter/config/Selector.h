@@ -12,6 +12,8 @@ namespace layerlint {
 
 struct Pattern;
 
+inline constexpr StringRef TargetPrefix = "@target/";
+
 /// Selects what its plain patterns match, less what its negated ones match. If it has no plain
 /// pattern, it starts from every project file.
 using Selector = std::vector<Pattern>;
@@ -25,6 +27,8 @@ struct Pattern {
     Header,
     /// `@std`, the headers of the C and C++ standard libraries.
     StandardHeaders,
+    /// `@target/glob`, over the names of the CMake targets that own a file.
+    Target,
     /// The name of a group.
     Group,
   };
@@ -73,6 +77,8 @@ Selector readSelector(const YamlReader &reader, const YamlNode &node);
 void moveIntoFolder(Pattern &pattern, StringRef folder);
 
 bool hasPlainPattern(const Selector &selector);
+/// Whether the selector, or a group that it uses, has a `@target/` pattern.
+bool hasTargetPattern(const Selector &selector);
 
 /// The names that the plain patterns capture, in the order in which they are written.
 Strings captureNames(const Selector &selector);

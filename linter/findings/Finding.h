@@ -125,6 +125,8 @@ struct Finding {
   /// The same parts as baselines of format 1 name them, with the captured values in the order of
   /// the captures' names.
   std::string format1FromPart, format1ToPart;
+  /// For `links`: the CMake targets that own the two files, with commas between several.
+  std::string fromTarget, toTarget;
   /// For `limit`: how many files are included.
   size_t count = 0;
   /// For `drift`: the maps that show the difference, relative to the root and sorted.

@@ -28,6 +28,7 @@ public:
 
     coverage().maps = judgement().maps;
     llvm::append_range(coverage().notes, judgement().notes);
+    llvm::append_range(coverage().problems, judgement().problems);
     listInputs();
     findChangedFiles();
     llvm::append_range(coverage().notes,

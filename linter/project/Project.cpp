@@ -4,6 +4,7 @@
 #include "findings/baseline/BaselineFile.h"
 #include "graph/GraphBuilder.h"
 #include "project/ExtraFiles.h"
+#include "project/Targets.h"
 #include "support/Paths.h"
 
 namespace layerlint {
@@ -159,12 +160,12 @@ Expected<ScanResult> Project::scan() const {
 }
 
 Expected<Judgement> Project::judge(const ScanResult &scanned, bool recordsParticipants) const {
-  return runRules({.workspace = files,
-                   .graph = scanned.graph,
-                   .config = configuration,
-                   .recordsParticipants = recordsParticipants,
-                   .isGraphComplete = scanned.coverage.isComplete(),
-                   .jobs = settings.scan.jobs});
+  return runRulesWithTargets(*this, {.workspace = files,
+                                     .graph = scanned.graph,
+                                     .config = configuration,
+                                     .recordsParticipants = recordsParticipants,
+                                     .isGraphComplete = scanned.coverage.isComplete(),
+                                     .jobs = settings.scan.jobs});
 }
 
 Expected<Judgement> Project::judgeOnly(const ScanResult &scanned,
@@ -174,11 +175,11 @@ Expected<Judgement> Project::judgeOnly(const ScanResult &scanned,
   for (Rule &rule : reduced.rules)
     if (!isWanted(rule))
       rule.severity = Severity::Off;
-  return runRules({.workspace = files,
-                   .graph = scanned.graph,
-                   .config = reduced,
-                   .isGraphComplete = scanned.coverage.isComplete(),
-                   .jobs = settings.scan.jobs});
+  return runRulesWithTargets(*this, {.workspace = files,
+                                     .graph = scanned.graph,
+                                     .config = reduced,
+                                     .isGraphComplete = scanned.coverage.isComplete(),
+                                     .jobs = settings.scan.jobs});
 }
 
 Expected<Analysis> Project::analyze(bool recordsParticipants) const {

@@ -1,13 +1,15 @@
 #include "project/Why.h"
 
 #include "checks/select/PatternCheck.h"
+#include "project/Targets.h"
 
 namespace layerlint {
 namespace {
 
 Expected<std::vector<CutLine>> cutBetween(const IncludeGraph &graph, const Config &config,
-                                          const Selector &from, const Selector &to) {
-  SelectorIndex selectors(graph);
+                                          const TargetModel *model, const Selector &from,
+                                          const Selector &to) {
+  SelectorIndex selectors(graph, model);
   ErrorList errors;
   for (const Selector *selector : {&from, &to})
     reportUnmatchedPatterns(selectors, *selector, "patterns start at the root", errors);
@@ -39,8 +41,12 @@ Expected<WhyResult> findCut(const Project &project, const std::string &from,
   WhyResult result{.from = describe(sources), .to = describe(targets)};
   if (Error error = project.scan().moveInto(result.scan))
     return error;
-  if (Error error =
-          cutBetween(result.scan.graph, project.config(), sources, targets).moveInto(result.cut))
+  std::unique_ptr<TargetModel> model;
+  if (hasTargetPattern(sources) || hasTargetPattern(targets))
+    if (Error error = loadTargets(project, result.scan.graph).moveInto(model))
+      return error;
+  if (Error error = cutBetween(result.scan.graph, project.config(), model.get(), sources, targets)
+                        .moveInto(result.cut))
     return error;
   return result;
 }

@@ -8,6 +8,8 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <map>
+
 namespace layerlint::report {
 namespace {
 
@@ -21,11 +23,16 @@ std::vector<FindingGroup> groupByCause(const RuleResult &rule) {
   };
   std::vector<FindingGroup> groups;
   llvm::DenseMap<uint64_t, size_t> groupOfComponent;
+  // A link does not fix the include of a private header, so the help is part of the key.
+  std::map<std::tuple<StringRef, StringRef, StringRef>, size_t> groupOfTargets;
   for (const Finding *finding : rule.findings) {
-    const size_t index =
-        finding->cycleGroup == NoId
-            ? groups.size()
-            : groupOfComponent.try_emplace(finding->cycleGroup, groups.size()).first->second;
+    size_t index = groups.size();
+    if (finding->cycleGroup != NoId)
+      index = groupOfComponent.try_emplace(finding->cycleGroup, index).first->second;
+    else if (!finding->fromTarget.empty())
+      index =
+          groupOfTargets.try_emplace({finding->fromTarget, finding->toTarget, finding->help}, index)
+              .first->second;
     if (index == groups.size())
       groups.push_back({finding});
     FindingGroup &group = groups[index];
@@ -154,7 +161,9 @@ Strings FindingFormatter::notes(const FindingGroup &group, const RuleSummary &ru
     locations.push_back(paths.formatLocation(other->file, other->line));
   if (!locations.empty())
     notes.push_back(counted(locations.size(), "more line is", "more lines are") +
-                    " in the same cycle group: " + formatList(locations, MaxLinesListed));
+                    (finding.fromTarget.empty() ? " in the same cycle group: "
+                                                : " between the same targets: ") +
+                    formatList(locations, MaxLinesListed));
 
   addMapNote(finding, notes);
   return notes;

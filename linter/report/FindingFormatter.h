@@ -7,8 +7,8 @@
 
 namespace layerlint::report {
 
-/// Findings with one cause, which the text report prints as one message. Only the findings in one
-/// cycle group (strongly connected component) are grouped; any other finding is a group by itself.
+/// Findings with one cause, which the text report prints as one message. Those are the findings in
+/// one cycle group (strongly connected component), or between one pair of CMake targets.
 struct FindingGroup {
   /// The finding that is printed in full.
   const Finding *primary;

@@ -30,6 +30,10 @@ void writeFinding(JsonWriter &json, const IncludeGraph &graph, const Finding &fi
     json.text("target", *finding.target);
   else
     json.attribute("target", nullptr);
+  if (!finding.fromTarget.empty()) {
+    json.text("from_target", finding.fromTarget);
+    json.text("to_target", finding.toTarget);
+  }
   json.text("evidence", toString(finding.evidence));
   json.attribute("guessed", restsOnGuess(graph, finding));
   json.text("message", messageWithConditions(graph, finding));

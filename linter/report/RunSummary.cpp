@@ -109,8 +109,15 @@ Strings describeUnchecked(const Coverage &coverage, ArrayRef<Problem> undecided)
   add(occurrences(coverage.unfollowed), "include",
       "in unbuilt files or skipped branches, whose header is not found or is computed");
   add(coverage.allowedMissing, "include", "whose missing header is under `allow_missing`");
-  add(coverage.skipped, "compile command", "for another language or a source that is gone");
-  add(occurrences(undecided), "case", "that the maps cannot decide");
+  add(coverage.skipped, "compile command",
+      "for another language, another kind of step or a source that is gone");
+  llvm::StringMap<size_t> undecidedByUnit;
+  for (const Problem &problem : undecided)
+    undecidedByUnit[problem.unit] += problem.count;
+  const size_t headers = undecidedByUnit["header"], targets = undecidedByUnit["target"];
+  add(occurrences(undecided) - headers - targets, "case", "that the maps cannot decide");
+  add(headers, "header", "that no CMake target clearly owns");
+  add(targets, "CMake target", "with a link that cannot be followed");
   return phrases;
 }
 

@@ -77,7 +77,7 @@ TEST(CompileDatabase, AnErrorNamesItsLineAndCause) {
       {"[\n" + entry + ",\n", ":2: the compile database is cut off"},
       {"[\n{\"file\":\n tru}]", ":3: invalid JSON"},
       {"[" + entry + "\n" + entry + "]", ":2: invalid JSON"},
-      {"[" + entry + "]\n[" + entry + "]", ":2: text follows the end of the array"},
+      {"[" + entry + "]\n[" + entry + "]", ":2: text follows the end of the JSON"},
       {"[" + entry + ",\n\"a.c\"]", ":2: expected an entry"},
       {"[\n\n{\"command\": \"g++\"}]", ":3: this entry has no \"file\""},
       {"[\n\n{\"file\": \"a.c\"}]", ":3: this entry has no \"command\""},

@@ -1,4 +1,4 @@
-// examples/engine does what examples/README.md says.
+// examples/engine and examples/links do what examples/README.md says.
 #include "tests/integration/IntegrationTest.h"
 
 namespace layerlint::test {
@@ -37,6 +37,16 @@ TEST_F(Engine, RunsAndGivesTheSameFindingsFromItsBuild) {
   mustRun("cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && cmake --build build");
   EXPECT_EQ(sh("build/infer 2>/dev/null").text, "4\n0\n6\n");
   EXPECT_EQ(project.check({"-p", "build"}).places(), fromFlags);
+}
+
+using LinksExample = IntegrationTest;
+
+TEST_F(LinksExample, FailsItsBuildUntilTheSuggestedLinkIsAdded) {
+  install();
+  copyExample("links");
+  const std::string fix = "target_link_libraries(notes PRIVATE log)";
+  EXPECT_THAT(sh("cmake -B build -G Ninja && cmake --build build"), failsWith(fix));
+  EXPECT_THAT(sh("echo '" + fix + "' >>CMakeLists.txt && cmake --build build"), succeeds());
 }
 
 } // namespace

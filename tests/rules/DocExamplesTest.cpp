@@ -1,7 +1,8 @@
 // Runs the examples in the docs. In docs/rules.md, each `yaml` block is followed by an `includes`
 // block, whose lines are `file -> header` or a lone `file`; `# finding` marks what is reported.
+// A `cmake` block before the `yaml` block is the project's build.
 #include "config/Config.h"
-#include "tests/support/Project.h"
+#include "tests/support/CMakeProject.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -52,7 +53,10 @@ TEST(DocExamples, RulesFindWhatTheReferenceSays) {
     ASSERT_EQ(listing.language, "includes") << yaml.text;
     const Project project;
     const Strings marked = writeExample(project, listing.text);
-    project.config("flags: [-I.]\n" + yaml.text);
+    const bool hasBuild = &yaml != blocks.data() && std::prev(&yaml)->language == "cmake";
+    if (hasBuild)
+      configureWithTargets(project, std::prev(&yaml)->text);
+    project.config((hasBuild ? "" : "flags: [-I.]\n") + yaml.text);
     Strings found = project.check().places();
     for (std::string &place : found)
       place = StringRef(place).split(' ').first.str();

@@ -1,5 +1,6 @@
 #include "checks/select/PatternCheck.h"
 
+#include "checks/links/TargetModel.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 
@@ -85,6 +86,20 @@ private:
   Strings files, folders;
 };
 
+void reportUnmatchedTarget(const Pattern &pattern, const CMakeTargets &targets, ErrorList &errors) {
+  const StringRef name = StringRef(pattern.text).drop_front(TargetPrefix.size());
+  if (targets.ids.contains(name))
+    return errors.add(pattern.location, "the CMake target " + inQuotes(name) + " owns no file",
+                      "list its headers among its sources, or in a FILE_SET");
+  Strings names;
+  for (const CMakeTarget &target : targets.targets)
+    names.push_back(TargetPrefix.str() + target.name);
+  errors.add(pattern.location,
+             "the pattern " + inQuotes(pattern.text) + " matches no target of this build",
+             suggestion(pattern.text, names,
+                        "`optional: true` on a rule lets it name a target that some builds lack"));
+}
+
 void collectGroupsOf(const Selector &selector, std::set<const Selector *> &groups) {
   for (const Pattern &pattern : selector)
     if (pattern.group && groups.insert(pattern.group.get()).second)
@@ -99,6 +114,9 @@ void reportUnmatchedPatterns(SelectorIndex &selectors, const Selector &selector,
     if (pattern.isCapturedGroup && selectors.select(*pattern.group).members().empty())
       errors.add(pattern.location, "there is no group " + inQuotes(pattern.text),
                  "it would be " + describe(*pattern.group) + ", but no file matches that");
+    if (pattern.kind == Pattern::Kind::Target && !pattern.isNegated &&
+        selectors.targets() != nullptr && !selectors.matchesAnything(pattern))
+      reportUnmatchedTarget(pattern, selectors.targets()->targets, errors);
     // Patterns in @build/ are exempt, since generated files exist only after a build.
     if (pattern.kind != Pattern::Kind::Path || pattern.group || pattern.isNegated ||
         StringRef(pattern.text).starts_with(BuildPrefix) || selectors.matchesAnything(pattern))

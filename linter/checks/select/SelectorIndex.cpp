@@ -1,5 +1,6 @@
 #include "checks/select/SelectorIndex.h"
 
+#include "checks/links/TargetModel.h"
 #include "checks/select/Bindings.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
@@ -92,7 +93,8 @@ size_t Selection::maxSize() const {
   return total;
 }
 
-SelectorIndex::SelectorIndex(const IncludeGraph &graph) : indexed(graph) {
+SelectorIndex::SelectorIndex(const IncludeGraph &graph, const TargetModel *targets)
+    : indexed(graph), targetModel(targets) {
   std::vector<EndpointId> inProject;
   for (const auto [id, endpoint] : llvm::enumerate(graph.endpoints())) {
     assert((id == endpoint.file) == (id < graph.files().size()) &&
@@ -105,9 +107,29 @@ SelectorIndex::SelectorIndex(const IncludeGraph &graph) : indexed(graph) {
   projectFiles = EndpointSet(std::move(inProject));
 }
 
+/// Visits the endpoints of each file that a CMake target owns, with that target's name.
+void SelectorIndex::forEachOwnedFile(
+    const Pattern &pattern, llvm::function_ref<void(EndpointId, StringRef name)> visit) const {
+  if (targetModel == nullptr)
+    return;
+  // If the pattern is an alias, its target is visited under that alias.
+  const StringRef written = StringRef(pattern.text).drop_front(TargetPrefix.size());
+  const CMakeTargets &all = targetModel->targets;
+  const StringRef aliased =
+      all.ids.contains(written) ? StringRef(all[all.ids.at(written)].name) : written;
+  targetModel->forEachOwnerName(!pattern.glob.captures().empty(), [&](FileId id, StringRef name) {
+    name = name == aliased ? written : name;
+    visit(id, name);
+    for (const auto &[sameFile, spelled] : llvm::make_range(spellings.equal_range(id)))
+      visit(spelled, name);
+  });
+}
+
 /// Visits each endpoint that `pattern` might match, with the name to match it against.
 void SelectorIndex::forEachCandidate(
     const Pattern &pattern, llvm::function_ref<void(EndpointId, StringRef name)> visit) const {
+  if (pattern.kind == Pattern::Kind::Target)
+    return forEachOwnedFile(pattern, visit);
   if (pattern.kind != Pattern::Kind::Path) {
     for (const auto [id, endpoint] : llvm::enumerate(indexed.endpoints())) {
       auto visitSpelling = [&](StringRef spelling) {

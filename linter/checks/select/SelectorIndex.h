@@ -11,6 +11,8 @@
 
 namespace layerlint {
 
+struct TargetModel;
+
 /// An immutable set of a graph's endpoints.
 class EndpointSet {
 public:
@@ -55,9 +57,11 @@ private:
 /// selectors that it is given must outlive it.
 class SelectorIndex {
 public:
-  explicit SelectorIndex(const IncludeGraph &graph);
+  /// Without `targets`, a `@target/` pattern matches nothing.
+  explicit SelectorIndex(const IncludeGraph &graph, const TargetModel *targets = nullptr);
 
   const IncludeGraph &graph() const { return indexed; }
+  const TargetModel *targets() const { return targetModel; }
 
   /// A capture that has no value in `binding` matches any value.
   Selection select(const Selector &selector, const Binding &binding = {});
@@ -91,10 +95,13 @@ private:
   const Globs &globsOf(const Selector &selector);
   const EndpointSet &match(const Pattern &pattern, const Binding &binding);
   const SetsByValues &matchesByValues(const Pattern &pattern, const Strings &names);
+  void forEachOwnedFile(const Pattern &pattern,
+                        llvm::function_ref<void(EndpointId, StringRef name)> visit) const;
   void forEachCandidate(const Pattern &pattern,
                         llvm::function_ref<void(EndpointId, StringRef name)> visit) const;
 
   const IncludeGraph &indexed;
+  const TargetModel *targetModel;
   EndpointSet noFiles, projectFiles;
   /// For each excluded file, the endpoints of its spellings.
   std::multimap<FileId, EndpointId> spellings;

@@ -1,0 +1,3 @@
+#pragma once
+
+void logLine(const char *text);

@@ -1,0 +1,3 @@
+#pragma once
+
+void storeNote(const char *text);

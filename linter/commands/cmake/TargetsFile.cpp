@@ -1,0 +1,284 @@
+#include "commands/cmake/TargetsFile.h"
+
+#include "commands/JsonReader.h"
+#include "commands/cmake/PropertyItems.h"
+#include "support/InputError.h"
+#include "support/Limits.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/MD5.h>
+
+#include <algorithm>
+#include <map>
+
+namespace layerlint {
+namespace {
+
+using StringFields = std::map<std::string, std::string, std::less<>>;
+
+StringRef fieldOf(const StringFields &fields, StringRef key) {
+  const auto found = fields.find(key);
+  return found == fields.end() ? StringRef() : found->second;
+}
+
+/// The content of one targets file.
+struct RecordedBuild {
+  StringFields header;
+  /// Each target's name and unevaluated properties.
+  std::vector<StringFields> targets;
+  StringFields aliases;
+  /// The MD5 hash of each CMake file, by its path.
+  StringFields inputs;
+};
+
+Error readStringField(JsonReader &json, StringRef key, JsonReader::Value &value,
+                      StringFields &fields) {
+  if (json.appendString(value, fields[key.str()]))
+    return Error::success();
+  return json.errorAtValue(value, "the value of \"" + key + "\" is not a string");
+}
+
+Error readStringFields(JsonReader &json, JsonReader::Value &object, StringFields &fields) {
+  return json.forEachField(object, [&](StringRef key, JsonReader::Value &value) {
+    return readStringField(json, key, value, fields);
+  });
+}
+
+Expected<RecordedBuild> parseTargetsFile(StringRef path, StringRef text) {
+  RecordedBuild build;
+  JsonReader json(path, text, HowToWriteTargets);
+  auto readTarget = [&](JsonReader::Value &target) {
+    return readStringFields(json, target, build.targets.emplace_back());
+  };
+  auto readField = [&](StringRef key, JsonReader::Value &value) -> Error {
+    if (key == "targets")
+      return json.forEachItem(value, readTarget);
+    if (key == "aliases" || key == "inputs")
+      return readStringFields(json, value, key == "aliases" ? build.aliases : build.inputs);
+    return readStringField(json, key, value, build.header);
+  };
+  if (Error error = json.read([&](auto &root) { return json.forEachField(root, readField); }))
+    return error;
+  if (fieldOf(build.header, "version") != "1")
+    return errorAt({path.str()}, "this file was written by another version of the CMake script",
+                   HowToWriteTargets);
+  return build;
+}
+
+std::optional<CMakeTarget::Type> targetTypeOf(StringRef name) {
+  return llvm::StringSwitch<std::optional<CMakeTarget::Type>>(name)
+      .Case("UTILITY", std::nullopt)
+      .Case("STATIC_LIBRARY", CMakeTarget::Type::Library)
+      .Case("SHARED_LIBRARY", CMakeTarget::Type::Library)
+      .Case("OBJECT_LIBRARY", CMakeTarget::Type::ObjectLibrary)
+      .Case("INTERFACE_LIBRARY", CMakeTarget::Type::InterfaceLibrary)
+      .Default(CMakeTarget::Type::Program);
+}
+
+bool hasHash(StringRef text, StringRef hash) {
+  return llvm::MD5::hash(llvm::arrayRefFromStringRef(text)).digest() == hash;
+}
+
+template <typename List>
+void sortAndDeduplicate(List &list) {
+  llvm::sort(list);
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+}
+
+/// Turns recorded builds into `CMakeTargets`.
+class TargetsBuilder {
+public:
+  explicit TargetsBuilder(const Snapshot &snapshot) : snapshot(snapshot) {}
+
+  Expected<CMakeTargets> build(ArrayRef<RecordedBuild> builds, Strings files) {
+    result.files = std::move(files);
+    numberTargets(builds);
+    for (const auto [build, file] : llvm::zip(builds, result.files)) {
+      result.isComplete = result.isComplete && fieldOf(build.header, "complete") == "true";
+      for (const auto &[path, hash] : build.inputs)
+        if (Error error = addCMakeFile(path, hash, file))
+          return error;
+      for (const StringFields &properties : build.targets)
+        if (const TargetId id = idOf(fieldOf(properties, "name")); id != NoId)
+          addProperties(properties, result.targets[id]);
+    }
+    for (CMakeTarget &target : result.targets)
+      sortLists(target);
+    return std::move(result);
+  }
+
+private:
+  TargetId idOf(StringRef name) const {
+    const auto found = result.ids.find(name);
+    return found == result.ids.end() ? NoId : found->second;
+  }
+
+  void numberTargets(ArrayRef<RecordedBuild> builds) {
+    std::map<StringRef, CMakeTarget::Type> types;
+    for (const RecordedBuild &build : builds)
+      for (const StringFields &properties : build.targets)
+        if (const auto type = targetTypeOf(fieldOf(properties, "TYPE")))
+          types.try_emplace(fieldOf(properties, "name"), *type);
+    for (const auto &[name, type] : types) {
+      result.ids[name] = result.size();
+      result.targets.push_back({.name = name.str(), .type = type, .isImported = true});
+    }
+    for (const RecordedBuild &build : builds)
+      for (const auto &[alias, name] : build.aliases)
+        if (const TargetId id = idOf(name); id != NoId)
+          result.ids.try_emplace(alias, id);
+  }
+
+  /// A build lists thousands of files in few folders, so only the folders are resolved, once each.
+  const std::string &realFolder(StringRef folder) {
+    auto [known, isNew] = realFolders.try_emplace(folder);
+    if (isNew)
+      known->second = snapshot.realPath(folder);
+    return known->second;
+  }
+
+  std::string resolveFile(StringRef path) {
+    return joinPath(realFolder(folderOf(path)), baseName(path));
+  }
+
+  Error addCMakeFile(StringRef path, StringRef hash, StringRef targetsFile) {
+    auto textWithHash = [&](const Snapshot &files, StringRef real) -> std::optional<StringRef> {
+      const auto text = llvm::expectedToStdOptional(files.read(real, limits::SourceBytes));
+      return text && hasHash(*text, hash) ? text : std::nullopt;
+    };
+    std::string real = resolveFile(path);
+    if (snapshot.entryAt(real).kind == EntryKind::Link)
+      real = snapshot.realPath(real);
+    std::optional<StringRef> text = textWithHash(snapshot, real);
+    // CMake read the work tree, so another revision may differ without the build being out of date.
+    if (!text)
+      text = textWithHash(workTree, workTree.realPath(path));
+    if (!text)
+      return errorAt({targetsFile.str()},
+                     TargetsFileName + " is out of date, because " + path + " has changed since",
+                     "configure again, as with `cmake " + folderOf(targetsFile) +
+                         "`; if that is not enough, " + HowToWriteTargets);
+    findLinksWithoutScope(*text);
+    result.cmakeFiles.push_back(std::move(real));
+    return Error::success();
+  }
+
+  /// No property tells which form of `target_link_libraries` a target uses, so the calls are read.
+  void findLinksWithoutScope(StringRef text) {
+    const std::string lower = text.lower();
+    const StringRef command = "target_link_libraries";
+    for (size_t at = 0; (at = lower.find(command, at)) != std::string::npos;) {
+      StringRef call = text.substr(at += command.size()).ltrim();
+      if (!call.consume_front("("))
+        continue;
+      const auto [name, rest] = llvm::getToken(call);
+      // A variable or a comment after the name could hide the scope.
+      const StringRef next = llvm::getToken(rest).first;
+      const bool isLibraryName =
+          !next.empty() && llvm::isAlpha(next.front()) &&
+          !llvm::is_contained<StringRef>({"PRIVATE", "PUBLIC", "INTERFACE"}, next.rtrim(')'));
+      if (const TargetId id = idOf(name); id != NoId && isLibraryName)
+        result.targets[id].linksWithoutScope = true;
+    }
+  }
+
+  void addLinks(StringRef value, TargetList &links, CMakeTarget &target) {
+    for (const PropertyItem &item : splitProperty(value)) {
+      if (item.kind == PropertyItem::Kind::Unknown)
+        target.unknownLink = item.text;
+      const TargetId id = idOf(item.text);
+      if (id == NoId)
+        continue;
+      (item.kind == PropertyItem::Kind::LinkOnly ? target.linkOnlyLinks : links).push_back(id);
+      if (item.kind == PropertyItem::Kind::Objects)
+        target.objectLibraries.push_back(id);
+    }
+  }
+
+  /// Returns the absolute paths in `value`, and adds the targets that it refers to to `links`.
+  Strings pathsIn(StringRef value, TargetList &links, CMakeTarget &target) {
+    Strings paths;
+    for (const PropertyItem &item : splitProperty(value)) {
+      if (item.kind == PropertyItem::Kind::Plain)
+        paths.push_back(joinPath(target.folder, item.text));
+      else if (const TargetId id = idOf(item.text); id != NoId)
+        links.push_back(id);
+    }
+    return paths;
+  }
+
+  void addFiles(StringRef value, Strings &files, CMakeTarget &target) {
+    for (const std::string &path : pathsIn(value, target.objectLibraries, target))
+      files.push_back(resolveFile(path));
+  }
+
+  void addProperties(const StringFields &properties, CMakeTarget &target) {
+    auto property = [&](const Twine &name) { return fieldOf(properties, name.str()); };
+    target.isImported = target.isImported && property("IMPORTED") == "TRUE";
+    target.folder = realFolder(property("SOURCE_DIR"));
+    addLinks(property("LINK_LIBRARIES"), target.links, target);
+    addLinks(property("INTERFACE_LINK_LIBRARIES"), target.interfaceLinks, target);
+    addLinks(property("INTERFACE_LINK_LIBRARIES_DIRECT"), target.interfaceLinks, target);
+
+    pathsIn(property("INCLUDE_DIRECTORIES"), target.links, target);
+    for (const std::string &folder :
+         pathsIn(property("INTERFACE_INCLUDE_DIRECTORIES"), target.interfaceLinks, target))
+      target.exportedFolders.push_back(realFolder(folder));
+
+    addFiles(property("SOURCES"), target.listedFiles, target);
+    addFiles(property("INTERFACE_SOURCES"), target.listedFiles, target);
+    addFiles(property("PUBLIC_HEADER"), target.publicHeaders, target);
+    addFiles(property("PRIVATE_HEADER"), target.privateHeaders, target);
+    for (const StringRef name : llvm::split(property("INTERFACE_HEADER_SETS"), ';'))
+      addFiles(property("HEADER_SET_" + name), target.publicHeaders, target);
+    for (const StringRef name : llvm::split(property("HEADER_SETS"), ';'))
+      addFiles(property("HEADER_SET_" + name), target.privateHeaders, target);
+  }
+
+  static void sortLists(CMakeTarget &target) {
+    for (TargetList *list :
+         {&target.links, &target.interfaceLinks, &target.linkOnlyLinks, &target.objectLibraries})
+      sortAndDeduplicate(*list);
+    for (Strings *list : {&target.publicHeaders, &target.privateHeaders, &target.exportedFolders})
+      sortAndDeduplicate(*list);
+    // A `PUBLIC` file set is listed as both the target's own and its interface.
+    std::erase_if(target.privateHeaders, [&](const std::string &header) {
+      return std::ranges::binary_search(target.publicHeaders, header);
+    });
+  }
+
+  const Snapshot &snapshot;
+  const Snapshot workTree;
+  CMakeTargets result;
+  llvm::StringMap<std::string> realFolders;
+};
+
+} // namespace
+
+Expected<CMakeTargets> readCMakeTargets(const Snapshot &snapshot, ArrayRef<std::string> databases) {
+  if (databases.empty())
+    return failure("`links` and @target need a build that CMake has configured, and there is none",
+                   HowToWriteTargets);
+  std::vector<RecordedBuild> builds;
+  Strings files;
+  for (const StringRef database : databases) {
+    const std::string path = snapshot.realPath(joinPath(folderOf(database), TargetsFileName));
+    if (snapshot.entryAt(path).kind != EntryKind::File)
+      return errorAt({database.str()},
+                     "there is no " + TargetsFileName +
+                         " beside the compile database, and `links` and @target need one",
+                     HowToWriteTargets);
+    Expected<StringRef> text = snapshot.read(path, limits::DatabaseBytes);
+    if (!text)
+      return text.takeError();
+    if (Error error = parseTargetsFile(path, *text).moveInto(builds.emplace_back()))
+      return error;
+    files.push_back(path);
+  }
+  return TargetsBuilder(snapshot).build(builds, std::move(files));
+}
+
+} // namespace layerlint

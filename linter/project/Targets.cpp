@@ -1,0 +1,72 @@
+#include "project/Targets.h"
+
+#include "commands/cmake/TargetsFile.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace layerlint {
+namespace {
+
+bool needsTargets(const Rule &rule) {
+  return rule.severity != Severity::Off &&
+         (std::holds_alternative<LinksOptions>(rule.options) ||
+          llvm::any_of(rule.selectors(), [](const Selector *s) { return hasTargetPattern(*s); }));
+}
+
+bool hasTargetGroup(const Config &config) {
+  return llvm::any_of(config.groups, [](const GroupDefinition &group) {
+    return hasTargetPattern(*group.selector);
+  });
+}
+
+/// Runs the rules that need no targets, and reports `whyNot` as a problem.
+Expected<Judgement> runOtherRules(const RunRequest &request, Error whyNot) {
+  Problem problem;
+  llvm::handleAllErrors(std::move(whyNot), [&](const InputError &error) {
+    problem = {.cause = "the rules that need CMake's targets were skipped: " + error.cause,
+               .help = error.help};
+  });
+  Config reduced = request.config;
+  for (Rule &rule : reduced.rules)
+    if (needsTargets(rule))
+      rule.severity = Severity::Off;
+  Expected<Judgement> judgement = runRules({.workspace = request.workspace,
+                                            .graph = request.graph,
+                                            .config = reduced,
+                                            .recordsParticipants = request.recordsParticipants,
+                                            .isGraphComplete = false,
+                                            .jobs = request.jobs});
+  if (judgement)
+    judgement->problems.push_back(std::move(problem));
+  return judgement;
+}
+
+} // namespace
+
+Expected<std::unique_ptr<TargetModel>> loadTargets(const Project &project,
+                                                   const IncludeGraph &graph) {
+  Expected<CMakeTargets> targets =
+      readCMakeTargets(project.snapshot(), project.buildInputs().databases);
+  if (!targets)
+    return targets.takeError();
+  return TargetModel::build(std::move(*targets), graph);
+}
+
+Expected<Judgement> runRulesWithTargets(const Project &project, RunRequest request) {
+  if (!hasTargetGroup(request.config) && llvm::none_of(request.config.rules, needsTargets))
+    return runRules(request);
+  Expected<std::unique_ptr<TargetModel>> model = loadTargets(project, request.graph);
+  if (!model && project.options().allowsMissingBuild)
+    return runOtherRules(request, model.takeError());
+  if (!model)
+    return model.takeError();
+  request.targets = model->get();
+  Expected<Judgement> judgement = runRules(request);
+  if (judgement) {
+    llvm::append_range(judgement->pathsRead, request.targets->targets.files);
+    llvm::append_range(judgement->pathsRead, request.targets->targets.cmakeFiles);
+  }
+  return judgement;
+}
+
+} // namespace layerlint

@@ -1,0 +1,99 @@
+// The CMake script, and reading the file that it writes.
+#include "commands/cmake/PropertyItems.h"
+#include "tests/links/LinksFixture.h"
+
+namespace layerlint::test {
+namespace {
+
+using TargetsFile = LinksFixture;
+
+Strings itemsOf(StringRef value) {
+  static const Strings Prefixes{"", "link-only ", "objects ", "folders ", "unknown "};
+  Strings items;
+  for (const PropertyItem &item : splitProperty(value))
+    items.push_back(Prefixes[size_t(item.kind)] + item.text);
+  return items;
+}
+
+TEST(PropertyItems, EveryBranchOfAConditionCounts) {
+  EXPECT_THAT(itemsOf("a;$<$<CONFIG:Debug>:b;c>;$<IF:$<BOOL:x,y>,d,e>;$<0:no>;::@(0x1);f;::@"),
+              ElementsAre("a", "b", "c", "d", "e", "f"));
+  EXPECT_THAT(
+      itemsOf("$<BUILD_INTERFACE:/p>/inc;$<INSTALL_INTERFACE:inc>;$<LINK_LIBRARY:WHOLE_ARCHIVE,a>"),
+      ElementsAre("/p/inc", "a"));
+  EXPECT_THAT(
+      itemsOf(
+          "$<LINK_ONLY:$<1:n::a>>;$<TARGET_OBJECTS:b>;$<TARGET_PROPERTY:c,INCLUDE_DIRECTORIES>"),
+      ElementsAre("link-only n::a", "objects b", "folders c"));
+}
+
+TEST(PropertyItems, AnythingElseIsUnknown) {
+  std::string deep;
+  for (int depth = 0; depth < 1000; ++depth)
+    deep += "$<1:";
+  for (const std::string &value : Strings{"$<TARGET_FILE:a>", "lib$<CONFIG>", "$<1:a>$<1:b>",
+                                          "$<1:a", "$<", deep + "a" + std::string(1000, '>')})
+    EXPECT_THAT(itemsOf(value), ElementsAre(testing::StartsWith("unknown "))) << value;
+}
+
+TEST_F(TargetsFile, TheScriptSeesLateLinksAndSurvivesOddProjects) {
+  write({{"app/main.c", includes({"net/net.h", "disk/disk.h", "log/log.h"})},
+         {"twice/t.c", ""},
+         {"twice/CMakeLists.txt", "project(inner C)\nadd_library(${name} "
+                                  "t.c)\nadd_library(ext::${name} INTERFACE IMPORTED)"}});
+  configure(R"(foreach(name one two)
+      add_subdirectory(twice ${name})
+    endforeach()
+    foreach(variable object targets folders value words inputs)
+      set(${variable} "[\"")
+    endforeach()
+    add_custom_target(chores)
+    target_include_directories(app PRIVATE "/a \"quoted\"\tfolder")
+    function(link_later)
+      cmake_language(DEFER CALL target_link_libraries app PRIVATE net)
+    endfunction()
+    cmake_language(DEFER CALL link_later)
+    target_link_libraries(app PRIVATE optimized disk))");
+  EXPECT_THAT(findings(), ElementsAre("unlinked app/main.c app log"));
+}
+
+TEST_F(TargetsFile, AMissingFileSaysHowToMakeIt) {
+  database({{"app/main.c", "cc -c app/main.c"}});
+  EXPECT_THAT(refusal(), HasSubstr("layerlint cmake-script"));
+  const ProcessResult lenient = run({"check", "--allow-incomplete"});
+  EXPECT_EQ(lenient.exitCode, 0);
+  EXPECT_THAT(lenient.output, HasSubstr("the rules that need CMake's targets were skipped"));
+  rule("links: {}", "flags: [-I.]");
+  EXPECT_THAT(refusal(), HasSubstr("layerlint cmake-script"));
+}
+
+TEST_F(TargetsFile, AChangedCMakeFileMakesItOutOfDate) {
+  write({{"more.cmake", ""}});
+  configure("include(more.cmake)");
+  for (const std::string name : {"more.cmake", "CMakeLists.txt"}) {
+    write({{name, read(name) + "target_link_libraries(app PRIVATE net)\n"}});
+    EXPECT_THAT(refusal(), HasSubstr("out of date, because " + path(name) + " has changed"));
+    shell("cmake build");
+    EXPECT_THAT(findings(), IsEmpty());
+  }
+}
+
+TEST_F(TargetsFile, ATargetThatItLacksMakesItOutOfDate) {
+  configure("if(TOOL)\nadd_executable(tool app/main.c)\nendif()");
+  shell("cmake -U CMAKE_PROJECT_INCLUDE -DTOOL=ON build");
+  EXPECT_THAT(refusal(), HasSubstr("has a target 'tool' that it lacks"));
+}
+
+TEST_F(TargetsFile, ADamagedFileIsRefusedWithItsLine) {
+  configure();
+  const std::string whole = read("build/layerlint-targets.json");
+  for (const std::string &damaged : Strings{whole.substr(0, whole.size() / 2), "", "[]", "{}",
+                                            "{\"targets\": " + std::string(100'000, '[')}) {
+    write({{"build/layerlint-targets.json", damaged}});
+    EXPECT_THAT(refusal(),
+                testing::AllOf(HasSubstr("layerlint-targets.json"), HasSubstr("cmake-script")));
+  }
+}
+
+} // namespace
+} // namespace layerlint::test
