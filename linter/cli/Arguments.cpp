@@ -42,6 +42,12 @@ constexpr const char *GraphFooter = R"(Examples:
   layerlint graph > edges.json
   layerlint graph --groups --format dot | dot -Tsvg > layers.svg)";
 
+constexpr const char *DiffFooter = R"(Exits 0 whatever it finds.
+
+Examples:
+  layerlint diff origin/main
+  layerlint diff origin/main --format markdown >> "$GITHUB_STEP_SUMMARY")";
+
 constexpr const char *WhyFooter =
     R"(FROM and TO are selectors: globs from the root, groups, or <outside headers>.
 Exits 1 if there is no route.
@@ -192,6 +198,14 @@ void addWhyOptions(CLI::App &app, Arguments &given) {
   app.footer(WhyFooter);
 }
 
+void addDiffOptions(CLI::App &app, Arguments &given) {
+  app.add_option("REV", given.diff.revision, "Compare with its merge base with HEAD")
+      ->type_name("")
+      ->required();
+  addChoice(app, "--format", given.diff.format, {"text", "json", "markdown"}, "The format");
+  app.footer(DiffFooter);
+}
+
 void addCommands(CLI::App &app, Arguments &given) {
   auto add = [&](const char *name, Command command, const char *help) -> CLI::App & {
     CLI::App &parser = *app.add_subcommand(name, help)->group("Commands");
@@ -208,6 +222,9 @@ void addCommands(CLI::App &app, Arguments &given) {
       .add_flag("--prune", given.prunes, "Only remove what is fixed");
   addWhyOptions(add("why", Command::Why, "Find the fewest #include lines that cut FROM off TO"),
                 given);
+  addDiffOptions(
+      add("diff", Command::Diff, "Show the dependencies and findings that a branch changes"),
+      given);
   addGraphOptions(add("graph", Command::Graph, "Print the include graph"), given);
   for (CLI::App *command : app.get_subcommands({}))
     addCommonOptions(*command, given, "Options of every command");

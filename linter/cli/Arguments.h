@@ -10,6 +10,7 @@ enum class Command : uint8_t {
   Hook,
   Graph,
   Why,
+  Diff,
   Baseline,
   Init,
   Schema,
@@ -42,6 +43,13 @@ struct GraphOptions {
   bool listsCommands = false;
 };
 
+enum class DiffFormat : uint8_t { Text, Json, Markdown };
+
+struct DiffOptions {
+  std::string revision;
+  DiffFormat format = DiffFormat::Text;
+};
+
 struct WhyOptions {
   std::string from, to;
   bool isJson = false;
@@ -69,6 +77,7 @@ struct Arguments {
   CheckOptions check;
   GraphOptions graph;
   WhyOptions why;
+  DiffOptions diff;
   bool prunes = false;
 };
 

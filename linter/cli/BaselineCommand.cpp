@@ -44,10 +44,11 @@ std::string describeUpdate(const BaselineUpdate &update, const std::string &file
   if (update.renamedFiles != 0)
     text += "Wrote the new name of " + counted(update.renamedFiles, "renamed file") + ".\n";
   text += listEntries("Removed", update.removed, "", most);
+  text += listEntries("Lowered the count of", update.lowered, "", most);
   text += listEntries("Kept", update.keptUnseen,
                       " that this run cannot check, but another build may need", most);
   text += listEntries("Added", update.added, "", most);
-  if (update.added.empty() && update.removed.empty())
+  if (update.added.empty() && update.removed.empty() && update.lowered.empty())
     text += "Nothing was added or removed. ";
   text += file + " has " + countEntries(update.entries) + ".";
   if (!update.added.empty())

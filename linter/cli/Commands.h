@@ -12,6 +12,7 @@ Expected<ExitCode> runCheck(Invocation &invocation);
 Expected<ExitCode> runHook(Invocation &invocation);
 Expected<ExitCode> runGraph(Invocation &invocation);
 Expected<ExitCode> runWhy(Invocation &invocation);
+Expected<ExitCode> runDiff(Invocation &invocation);
 Expected<ExitCode> runBaseline(Invocation &invocation);
 Expected<ExitCode> runInit(Invocation &invocation);
 

@@ -4,6 +4,11 @@
 
 namespace layerlint {
 
+bool Config::runsRule(StringRef id) const {
+  return llvm::any_of(
+      rules, [&](const Rule &rule) { return rule.id == id && rule.severity != Severity::Off; });
+}
+
 Strings Config::ruleIds() const {
   Strings ids;
   for (const Rule &rule : rules)

@@ -32,6 +32,8 @@ struct Config {
   bool isWhole = true;
 
   Strings ruleIds() const;
+  /// Whether there is a rule with this id, and it is not off.
+  bool runsRule(StringRef id) const;
   /// Whether `exclude` names the file or a folder above it. `name` is relative to the root.
   bool excludes(StringRef name) const { return selectsName(exclude, name); }
   /// Whether `allow_missing` names the header. `spelling` has no quotes or angle brackets.

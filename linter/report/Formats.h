@@ -1,6 +1,7 @@
 // One function for each output format of `check`. `writeReport` chooses between them.
 #pragma once
 
+#include "report/JsonWriter.h"
 #include "report/Report.h"
 
 namespace layerlint::report {
@@ -12,5 +13,9 @@ void writeJunit(llvm::raw_ostream &out, const Report &report);
 void writeGithub(llvm::raw_ostream &out, const Report &report);
 void writeGitlab(llvm::raw_ostream &out, const Report &report);
 void writeHtml(llvm::raw_ostream &out, const Report &report);
+
+/// Writes the attribute `key` with the findings as the JSON report has them.
+void writeFindings(JsonWriter &json, StringRef key, const IncludeGraph &graph,
+                   ArrayRef<Finding> findings);
 
 } // namespace layerlint::report

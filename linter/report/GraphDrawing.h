@@ -42,5 +42,7 @@ GraphDrawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups,
 
 std::string renderDot(const GraphDrawing &drawing);
 std::string renderMermaid(const GraphDrawing &drawing);
+/// The text that follows a Mermaid node's id to label the node with `name`.
+std::string mermaidLabel(StringRef name);
 
 } // namespace layerlint::report

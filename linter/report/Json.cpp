@@ -71,10 +71,7 @@ void writeReportFields(JsonWriter &json, const Report &report) {
   const Coverage &coverage = report.coverage;
   const RunSummary summary(report);
   json.number("version", 1);
-  json.attributeArray("findings", [&] {
-    for (const Finding &finding : report.findings)
-      json.object([&] { writeFinding(json, report.graph, finding); });
-  });
+  writeFindings(json, "findings", report.graph, report.findings);
   writeProblems(json, "problems", coverage.problems);
   writeProblems(json, "notes", coverage.notes);
   writeProblems(json, "unfollowed", coverage.unfollowed);
@@ -93,6 +90,14 @@ void writeReportFields(JsonWriter &json, const Report &report) {
 }
 
 } // namespace
+
+void writeFindings(JsonWriter &json, StringRef key, const IncludeGraph &graph,
+                   ArrayRef<Finding> findings) {
+  json.attributeArray(key, [&] {
+    for (const Finding &finding : findings)
+      json.object([&] { writeFinding(json, graph, finding); });
+  });
+}
 
 void writeJson(llvm::raw_ostream &out, const Report &report) {
   JsonWriter::document(

@@ -8,17 +8,6 @@
 namespace layerlint::report {
 namespace {
 
-std::string labelFor(StringRef name) {
-  std::string label = "[\"";
-  for (const char c : printable(name)) {
-    if (StringRef("\"#&<>`%$\\").contains(c))
-      label += "#" + std::to_string(int(c)) + ";";
-    else
-      label += c;
-  }
-  return label + "\"]";
-}
-
 bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 /// Whether Mermaid accepts `name` as a node id. It rejects keywords such as `end`, even as the
@@ -60,12 +49,23 @@ Strings numberedIds(size_t count) {
 
 } // namespace
 
+std::string mermaidLabel(StringRef name) {
+  std::string label = "[\"";
+  for (const char c : printable(name)) {
+    if (StringRef("\"#&<>`%$\\").contains(c))
+      label += "#" + std::to_string(int(c)) + ";";
+    else
+      label += c;
+  }
+  return label + "\"]";
+}
+
 std::string renderMermaid(const GraphDrawing &drawing) {
   std::string out = drawing.isGrouped ? "flowchart TD\n" : "flowchart LR\n";
   const Strings names = drawing.names();
   const Strings ids = drawing.isGrouped ? groupIds(names) : numberedIds(names.size());
   for (const auto &[id, name] : llvm::zip(ids, names))
-    out += "  " + id + (id == name ? "" : labelFor(name)) + "\n";
+    out += "  " + id + (id == name ? "" : mermaidLabel(name)) + "\n";
 
   Strings violated;
   for (const auto &[index, arrow] : llvm::enumerate(drawing.arrows)) {

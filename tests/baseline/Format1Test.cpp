@@ -52,7 +52,7 @@ TEST_F(Format1Test, KeepsItsOldMeaning) {
   EXPECT_THAT(check().column("rule"), ElementsAre("reach", "small"));
 }
 
-TEST_F(Format1Test, DISABLED_PruningUpgradesItToARatchet) {
+TEST_F(Format1Test, PruningUpgradesItToARatchet) {
   EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("to format 2"));
   EXPECT_EQ(read(BaselineName),
             "# Known findings, written by `layerlint baseline`. After a merge conflict, keep both "
@@ -70,6 +70,15 @@ findings:
   write({{"src/b/more.cpp", includes({"src/a/a.h"})}});
   configure("error", "error");
   EXPECT_THAT(check().places(), ElementsAre("mid/m.h:2 <stddef.h>", "src/b/more.cpp:1 src/a/a.h"));
+}
+
+TEST_F(Format1Test, AnEntryForAMissingHeaderMatchesTheFileThatIsGuessedForIt) {
+  write({{"mid/m.h", "#ifdef A\n#include \"a/a.h\"\n#endif\n"},
+         {BaselineName.str(),
+          "version: 1\nfindings:\n  - {rule: r, file: mid/m.h, target: <a/a.h>}"}});
+  rule("forbid: {from: mid/, to: <a/**>}");
+  EXPECT_THAT(check({"--no-baseline"}).places(), ElementsAre("mid/m.h:2 src/a/a.h"));
+  EXPECT_THAT(check().places(), IsEmpty());
 }
 
 TEST_F(Format1Test, APairOfPartsSurvivesAnUpgradeWhileItsRuleIsOff) {

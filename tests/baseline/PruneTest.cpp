@@ -126,6 +126,18 @@ TEST_F(PruneTest, AFileOutsideASparseCheckout) {
   expectDropped();
 }
 
+TEST_F(PruneTest, AFileInASubmoduleThatIsNotCheckedOut) {
+  write({{"ui/lib/x.cpp", includes({"db/d.h"})}});
+  shell("cd ui/lib && git init -q && git add -A && git commit -qm start");
+  rule(NoDb);
+  commit();
+  record();
+  shell("mv ui/lib ../lib && mkdir ui/lib");
+  expectKept();
+  shell("git rm -q --cached ui/lib");
+  expectDropped();
+}
+
 TEST_F(PruneTest, AWaivedLineIsGone) {
   write({{"ui/a.cpp", includesIf("CI", "db/d.h")}});
   rule(NoDb);

@@ -34,7 +34,8 @@ TEST_F(RatchetTest, AHigherCountIsNewAndPruningOnlyLowersIt) {
   write({{"x.h", ""}, {"y.h", ""}, {"ui/a.cpp", includes({"x.h", "y.h", "db/d.h"})}});
   record();
   write({{"ui/a.cpp", includes({"x.h", "y.h"})}});
-  run({"baseline", "--prune"});
+  EXPECT_THAT(run({"baseline", "--prune"}).output,
+              testing::StartsWith("Lowered the count of 1 entry:\n  ui/a.cpp, with 2 files [r]\n"));
   const std::string lowered = read(BaselineName);
   EXPECT_THAT(lowered, HasSubstr("count: 2}"));
 
@@ -65,7 +66,7 @@ TEST_F(RatchetTest, EachSourceHasItsOwnSeverity) {
   EXPECT_EQ(check().exitCode, 1);
 }
 
-TEST_F(RatchetTest, DISABLED_ACycleMayGrowOnlyAgainstItsCheapestCut) {
+TEST_F(RatchetTest, ACycleMayGrowOnlyAgainstItsCheapestCut) {
   rule("acyclic: '{part}/**'");
   write(
       {{"mid/n.h", includes({"db/d.h"})}, {"mid/up.h", ""}, {"db/d.cpp", includes({"mid/up.h"})}});
@@ -79,7 +80,7 @@ TEST_F(RatchetTest, DISABLED_ACycleMayGrowOnlyAgainstItsCheapestCut) {
   EXPECT_THAT(check().column("file"), ElementsAre("db/e.cpp", "db/f.cpp", "db/g.cpp"));
 }
 
-TEST_F(RatchetTest, DISABLED_OnATieACycleMayGrowInNeitherDirection) {
+TEST_F(RatchetTest, OnATieACycleMayGrowInNeitherDirection) {
   rule("acyclic: '{part}/**'");
   write({{"mid/up.h", ""}, {"db/d.cpp", includes({"mid/up.h"})}});
   record();

@@ -83,6 +83,15 @@ TEST_F(RenameTest, FollowsARenamedFolderInACycle) {
   EXPECT_THAT(read(BaselineName), HasSubstr("from: mid, to: store"));
 }
 
+TEST_F(RenameTest, FollowsARenameInASubmodule) {
+  write({{"ui/lib/x.cpp", includes({"db/d.h"})}});
+  shell("cd ui/lib && git init -q && git add -A && git commit -qm start");
+  commit();
+  recordAndCommit();
+  shell("cd ui/lib && git mv x.cpp y.cpp && git commit -qm rename");
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+}
+
 TEST_F(RenameTest, AShallowCloneSaysThatItCannotTell) {
   shell("git mv ui/a.cpp ui/b.cpp && git commit -qm one && git clone -q --depth 1 \"file://$PWD\" "
         "../shallow");

@@ -1,5 +1,6 @@
 #include "findings/baseline/Ratchet.h"
 
+#include "support/Paths.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -87,6 +88,20 @@ Baseline entriesWithoutFinding(const Baseline &baseline, ArrayRef<Finding> findi
 
 BaselineKey format1KeyOf(const Finding &finding) {
   return keyOfPair(finding.rule, finding.format1FromPart, finding.format1ToPart);
+}
+
+void updateMissingTargets(Baseline &baseline, const IncludeGraph &graph,
+                          ArrayRef<Finding> findings) {
+  NameSetCache sets;
+  for (const Finding &finding : findings) {
+    const EdgeId last = finding.chain.empty() ? finding.edge : finding.chain.back();
+    if (last == NoId || !graph.edge(last).isMissing)
+      continue;
+    BaselineKey old = keyOfLine(finding);
+    old.target = "<" + storedName(tidyPath(graph.edge(last).spelling)) + ">";
+    if (const auto entry = baseline.extract(old))
+      baseline[keyOfLine(finding)].add(entry.mapped(), sets);
+  }
 }
 
 void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings) {

@@ -25,6 +25,11 @@ Baseline entriesWithoutFinding(const Baseline &baseline, ArrayRef<Finding> findi
 /// The key that format 1 had for a finding in a cycle between parts.
 BaselineKey format1KeyOf(const Finding &finding);
 
+/// Gives an entry whose target is `<spelling>`, a header that is not found, the path that its
+/// finding now guesses for that header. The first release made no such guesses.
+void updateMissingTargets(Baseline &baseline, const IncludeGraph &graph,
+                          ArrayRef<Finding> findings);
+
 /// Gives each pair of parts the names that `findings` use for it, and an example that is one of
 /// them. The names change when a folder is renamed, and format 1 ordered captures differently.
 void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings);

@@ -66,6 +66,16 @@ Baseline nextBaseline(const BaselineFile &old, bool prunes, const Project &proje
                update.keptUnseen);
 }
 
+/// An entry that only has a lower count in `next` is not gone, and is reported apart.
+void setApartLoweredCounts(const Baseline &next, BaselineUpdate &update) {
+  for (const auto &[key, entry] : next) {
+    if (entry.count == 0 || update.removed.erase(key) == 0)
+      continue;
+    update.lowered.emplace(key, entry);
+    update.keptUnseen.erase(key);
+  }
+}
+
 } // namespace
 
 Expected<std::string> formatReadableBaseline(const Baseline &baseline, const BaselineFile &previous,
@@ -102,6 +112,7 @@ Expected<BaselineUpdate> updateBaseline(const Project &project, bool prunes) {
           followRenames(renamed.entries, project, *analysis).moveInto(update.renamedFiles))
     return error;
   const Baseline next = nextBaseline(renamed, prunes, project, *analysis, update);
+  setApartLoweredCounts(next, update);
   const std::optional<std::string> oldText = currentBaselineText(project);
   update.entries = next.size();
   update.wasUpgraded = old.version != BaselineVersion;

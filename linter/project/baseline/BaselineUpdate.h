@@ -14,6 +14,8 @@ struct BaselineUpdate {
   size_t entries = 0;
   /// What the baseline allows now and did not before, and the reverse.
   Baseline added, removed;
+  /// The entries of `limit` rules whose count is lower than before, with the new count.
+  Baseline lowered;
   /// Entries that match no finding, but were kept since another build may need them.
   Baseline keptUnseen;
   size_t renamedFiles = 0;

@@ -70,7 +70,7 @@ private:
     if (!status)
       return status.takeError();
     for (const auto &[path, object] : status->uncompared)
-      if (object.kind != GitObject::Kind::Submodule || !Git::at(path))
+      if (object.kind != GitObject::Kind::Submodule || !Git::at(path, project.snapshot()))
         paths.push_back(path);
     return paths;
   }

@@ -11,6 +11,12 @@
 namespace layerlint {
 namespace {
 
+/// Updates the names in the baseline that can change while no file is renamed.
+void adoptCurrentNames(Baseline &baseline, const Analysis &analysis) {
+  updateMissingTargets(baseline, analysis.scan.graph, analysis.judgement.findings);
+  updatePairsOfParts(baseline, analysis.judgement.findings);
+}
+
 /// The files that the baseline names and the project lacks. Generated and outside headers are left
 /// out, since git knows nothing of them.
 Strings missingFilesOf(const Baseline &baseline, const Project &project,
@@ -30,14 +36,15 @@ Expected<Renames> askGitForRenames(ArrayRef<std::string> missing, const Project 
   std::map<std::string, Strings> pathsByRepository;
   for (const std::string &name : missing) {
     std::string path = tidyPath(joinPath(project.options().root, name));
-    if (const std::optional<Git> git = Git::around(folderOf(path)))
+    if (const std::optional<Git> git = Git::around(folderOf(path), project.snapshot()))
       pathsByRepository[git->top()].push_back(std::move(path));
   }
   Renames all;
   const Revision workTree{project.snapshot()};
   for (const auto &[top, paths] : pathsByRepository) {
     const Revision &revision = top == project.repositoryFolder() ? project.revision() : workTree;
-    Expected<Renames> renames = findRenames(*Git::at(top), revision, paths, project.baselinePath());
+    Expected<Renames> renames =
+        findRenames(*Git::at(top, project.snapshot()), revision, paths, project.baselinePath());
     if (!renames)
       return renames;
     for (const auto &[oldPath, newPath] : *renames)
@@ -59,7 +66,7 @@ Expected<size_t> renameMissingFiles(Baseline &baseline, ArrayRef<std::string> mi
   if (newNames.empty())
     return 0;
   baseline = withRenamedFiles(baseline, newNames);
-  updatePairsOfParts(baseline, analysis.judgement.findings);
+  adoptCurrentNames(baseline, analysis);
   return newNames.size();
 }
 
@@ -92,7 +99,7 @@ llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project
 
 Expected<size_t> followRenames(Baseline &baseline, const Project &project,
                                const Analysis &analysis) {
-  updatePairsOfParts(baseline, analysis.judgement.findings);
+  adoptCurrentNames(baseline, analysis);
   const Strings missing = missingFilesOf(baseline, project, analysis.scan.graph);
   return renameMissingFiles(baseline, missing, project, analysis);
 }
@@ -101,7 +108,7 @@ std::vector<Problem> followRenamesIfNeeded(Baseline &baseline, const Project &pr
                                            const Analysis &analysis) {
   if (baseline.empty())
     return {};
-  updatePairsOfParts(baseline, analysis.judgement.findings);
+  adoptCurrentNames(baseline, analysis);
   BaselineFilter filter(baseline, analysis.scan.graph);
   if (llvm::all_of(analysis.judgement.findings, [&](const Finding &finding) {
         return finding.isHousekeeping() || filter.covers(finding);
@@ -144,11 +151,8 @@ Expected<Baseline> restrictToBase(const Baseline &baseline, const Project &base,
   followRenamesIfNeeded(before->entries, project, analysis);
 
   Baseline ofNewRules = baseline;
-  std::erase_if(ofNewRules, [&](const auto &item) {
-    return llvm::any_of(base.config().rules, [&](const Rule &rule) {
-      return rule.id == item.first.rule && rule.severity != Severity::Off;
-    });
-  });
+  std::erase_if(ofNewRules,
+                [&](const auto &item) { return base.config().runsRule(item.first.rule); });
   return unite(intersect(withLinesOfPairs(baseline, graph, findings),
                          withLinesOfPairs(std::move(before->entries), graph, findings)),
                ofNewRules);
