@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Signals.h>
 
 namespace layerlint {
 namespace {
@@ -26,24 +27,55 @@ std::error_code writeAndFlush(llvm::raw_fd_ostream &out, ContentWriter content) 
   return code;
 }
 
-Error writeAtomically(StringRef path, ContentWriter content) {
+Expected<PendingFile> PendingFile::create(StringRef path, ContentWriter content) {
   // LLVM replaces every % in a temporary file's path with a random character. So the file goes to
   // the nearest folder that has no % in its path.
   StringRef folder = folderOf(path);
   while (folder.contains('%'))
     folder = folderOf(folder);
-  Expected<fs::TempFile> temporary = fs::TempFile::create(joinPath(folder, ".layerlint-%%%%%%%%"));
-  if (!temporary)
-    return cannotWrite(path, causeOf(temporary.takeError()));
-
-  llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
-  if (const std::error_code code = writeAndFlush(out, content)) {
-    llvm::consumeError(temporary->discard());
+  int descriptor = -1;
+  llvm::SmallString<256> temporary;
+  if (const std::error_code code =
+          fs::createUniqueFile(joinPath(folder, ".layerlint-%%%%%%%%"), descriptor, temporary))
     return cannotWrite(path, code.message());
+  llvm::sys::RemoveFileOnSignal(temporary);
+  PendingFile pending(path, temporary);
+
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
+  if (fs::file_status old; !fs::status(path, old)) {
+    // Only root may change an owner, and some file systems have no permissions.
+    std::ignore = fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup());
+    std::ignore = fs::setPermissions(descriptor, old.permissions());
   }
-  if (Error error = temporary->keep(path))
-    return cannotWrite(path, causeOf(std::move(error)));
+  if (const std::error_code code = writeAndFlush(out, [&](llvm::raw_ostream &stream) {
+        content(stream);
+        out.close();
+      }))
+    return cannotWrite(path, code.message());
+  return pending;
+}
+
+Expected<PendingFile> PendingFile::create(StringRef path, StringRef text) {
+  return create(path, [&](llvm::raw_ostream &out) { out << text; });
+}
+
+PendingFile::~PendingFile() {
+  if (temporary.empty())
+    return;
+  std::ignore = fs::remove(temporary);
+  llvm::sys::DontRemoveFileOnSignal(temporary);
+}
+
+Error PendingFile::commit() {
+  if (const std::error_code code = fs::rename(temporary, path))
+    return cannotWrite(path, code.message());
+  llvm::sys::DontRemoveFileOnSignal(std::exchange(temporary, {}));
   return Error::success();
+}
+
+Error writeAtomically(StringRef path, ContentWriter content) {
+  Expected<PendingFile> pending = PendingFile::create(path, content);
+  return pending ? pending->commit() : pending.takeError();
 }
 
 Error writeOutput(StringRef path, ContentWriter content) {

@@ -198,6 +198,16 @@ void ignoreWriteSignals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void ignoreInterrupts() {
+  // The signals are blocked, because LLVM would replace SIG_IGN with its own handler. That handler
+  // would also take a write past a size limit for a crash.
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ})
+    sigaddset(&signals, signal);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
 Strings environmentWithout(ArrayRef<StringRef> names) {
   Strings kept;
   for (char **entry = environ; *entry != nullptr; ++entry)

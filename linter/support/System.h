@@ -69,6 +69,9 @@ std::optional<int> standardStreamAt(StringRef path);
 /// Makes a write to a closed pipe, or past a size limit, fail instead of ending the process.
 void ignoreWriteSignals();
 
+/// Keeps Ctrl-C, and other requests to end the process, from interrupting the rest of the run.
+void ignoreInterrupts();
+
 /// The environment of this process, as `NAME=value`, less the named variables.
 Strings environmentWithout(ArrayRef<StringRef> names);
 
