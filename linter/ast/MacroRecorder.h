@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ast/Locator.h"
+
+#include <clang/Lex/Preprocessor.h>
+
+namespace layerlint::ast {
+
+/// Makes the callbacks that record which macros each file defines and uses, and which names appear
+/// in the text that is not compiled: skipped branches and macro bodies.
+std::unique_ptr<clang::PPCallbacks> makeMacroRecorder(const clang::Preprocessor &preprocessor,
+                                                      Locator &locator, ParseResult &result);
+
+} // namespace layerlint::ast

@@ -1,0 +1,42 @@
+#include "cli/Commands.h"
+#include "explain/ExplainReport.h"
+
+namespace layerlint {
+
+Expected<ExitCode> runExplain(Invocation &invocation) {
+  Expected<std::unique_ptr<Project>> project = Project::open(invocation.options);
+  if (!project)
+    return project.takeError();
+  Expected<Analysis> analysis = (*project)->analyze();
+  if (!analysis)
+    return analysis.takeError();
+  Expected<std::vector<ExplainedFinding>> explained =
+      explainFindings(**project, *analysis, lineFiltersOf(invocation));
+  if (!explained)
+    return explained.takeError();
+
+  const Arguments &arguments = invocation.arguments;
+  if (Error error = invocation.terminal.print([&](llvm::raw_ostream &out) {
+        if (arguments.lines.isJson)
+          writeExplainJson(out, *explained, analysis->scan.graph);
+        else
+          writeExplainText(out, *explained, analysis->scan.graph, invocation.folders(),
+                           arguments.isVerbose, invocation.terminal.coloursOutput());
+      }))
+    return error;
+  invocation.printProblems(analysis->scan.coverage);
+  return ExitCode::Clean;
+}
+
+std::vector<Location> lineFiltersOf(const Invocation &invocation) {
+  std::vector<Location> filters;
+  for (const StringRef word : invocation.arguments.lines.places) {
+    const auto [file, number] = word.rsplit(':');
+    unsigned line = 0;
+    const bool hasLine = !number.getAsInteger(10, line) && line > 0;
+    filters.push_back({invocation.absolute(hasLine ? file : word), line});
+  }
+  return filters;
+}
+
+} // namespace layerlint

@@ -1,0 +1,23 @@
+// Replaces several files so that all of them change, or none.
+#pragma once
+
+#include "support/Basics.h"
+
+namespace layerlint {
+
+struct FileChange {
+  /// A real path.
+  std::string path;
+  /// The bytes that the change is based on, and those that replace them.
+  std::string before, after;
+};
+
+/// Says why the file on the disk must not be replaced, as in "is read-only". Empty if it may be.
+std::string obstacleToWriting(StringRef path);
+
+/// Writes every file beside its original, then renames them all, which keeps their permissions.
+/// Fails without a change if a file no longer has its `before` bytes, or cannot be written. The
+/// error's help says which files, if any, have been replaced.
+Error writeAllOrNone(ArrayRef<FileChange> changes);
+
+} // namespace layerlint

@@ -1,0 +1,35 @@
+// Keeps the baseline in step with the edits, so that a `check` which passed before passes after.
+#pragma once
+
+#include "edit/WriteFiles.h"
+#include "findings/baseline/BaselineFile.h"
+#include "project/Project.h"
+
+namespace layerlint {
+
+class BaselineEdit {
+public:
+  /// Fails if the baseline cannot be read. `original` is the analysis of the unedited project. Both
+  /// arguments must outlive the result.
+  static Expected<BaselineEdit> load(const Project &project, const Analysis &original);
+
+  /// A finding that would fail `check`, or `check --strict`, after the edits and with the updated
+  /// baseline, though that run passes now. Null if there is none.
+  const Finding *firstNewFailure(const Analysis &edited) const;
+
+  /// The change to the baseline file, if the edits call for one.
+  Expected<std::optional<FileChange>> changeFor(const Analysis &edited) const;
+
+private:
+  BaselineEdit(const Project &project, const Analysis &original, BaselineFile file)
+      : project(project), original(original), file(std::move(file)) {}
+
+  /// Drops what the edits fixed, and adds what has taken the place of a baselined finding.
+  Baseline entriesFor(const Analysis &edited) const;
+
+  const Project &project;
+  const Analysis &original;
+  BaselineFile file;
+};
+
+} // namespace layerlint

@@ -1,0 +1,305 @@
+#include "fix/Batch.h"
+
+#include "ast/Mentions.h"
+#include "fix/CommandScreen.h"
+#include "fix/Obstacles.h"
+#include "support/FileTypes.h"
+#include "support/Words.h"
+
+#include <llvm/ADT/SetVector.h>
+
+#include <algorithm>
+
+namespace layerlint {
+namespace {
+
+class BatchFixer {
+public:
+  BatchFixer(const BatchContext &context, ArrayRef<const FlaggedLine *> lines)
+      : context(context), codebase(context.codebase), lines(lines),
+        trial(codebase, context.accepted, /*isVerifiable=*/true),
+        screen(codebase, context.accepted) {
+    linesChanged();
+  }
+
+  BatchResult run() {
+    // Each step returns true if it has dropped a line, parsed more, or asks for another proposal.
+    static constexpr std::array Steps{&BatchFixer::parseHolders,
+                                      &BatchFixer::checkProposal,
+                                      &BatchFixer::checkRules,
+                                      &BatchFixer::parseLosingHeaders,
+                                      &BatchFixer::checkUnbuiltFiles,
+                                      &BatchFixer::parseLosingSources,
+                                      &BatchFixer::verify,
+                                      &BatchFixer::parseOtherCommands};
+    while (!lines.empty()) {
+      proposal = trial.propose();
+      if (llvm::none_of(Steps, [&](auto step) { return (this->*step)(); })) {
+        result.removed = std::move(lines);
+        result.edits = std::move(proposal.edits);
+        result.analysis = std::move(linted.analysis);
+        break;
+      }
+    }
+    return std::move(result);
+  }
+
+private:
+  // Dropping lines.
+
+  void linesChanged() {
+    positions.clear();
+    for (const FlaggedLine *line : lines)
+      positions.push_back(line->position);
+    trial.setRemovedLines(positions);
+    losingFiles.reset();
+  }
+
+  /// Drops each line that `reasonFor` returns a reason for. Returns whether there was one.
+  bool dropLines(llvm::function_ref<std::string(const FlaggedLine &)> reasonFor) {
+    const size_t dropped = std::erase_if(lines, [&](const FlaggedLine *line) {
+      std::string reason = reasonFor(*line);
+      return !reason.empty() && result.reasons.emplace(line, std::move(reason)).second;
+    });
+    if (dropped > 0)
+      linesChanged();
+    return dropped > 0;
+  }
+
+  /// An objection concerns the lines in its file, or if there are none, the lines that it reaches.
+  bool dropLines(ArrayRef<Objection> objections) {
+    if (objections.empty())
+      return false;
+    std::set<PathId> holders;
+    for (const Position position : positions)
+      holders.insert(position.file);
+    const bool isTraced = dropLines([&](const FlaggedLine &line) {
+      for (const auto &[file, reason] : objections)
+        if (holders.contains(file) ? file == line.position.file : reaches(file, line.position))
+          return reason;
+      return std::string();
+    });
+    result.droppedAll |= !isTraced;
+    return isTraced || dropLines([&](const FlaggedLine &) { return objections.front().reason; });
+  }
+
+  bool reaches(PathId file, Position line) const {
+    return file != NoId && context.impact.includersOf(line.file).contains(file);
+  }
+
+  // Choosing what to parse.
+
+  /// The file's own commands, or else the file alone with the options of a command that reads it.
+  std::vector<ParseUnit> unitsOf(PathId file, ast::ParseDepth depthAlone) const {
+    const std::vector<const TranslationUnit *> commands = codebase.commandsReading(file);
+    std::vector<ParseUnit> units;
+    for (const TranslationUnit *command : commands)
+      if (codebase.sourceOf(*command) == file)
+        units.push_back({file, command});
+    if (units.empty() && !commands.empty())
+      units.push_back({file, commands.front(), depthAlone});
+    return units;
+  }
+
+  using UnitKey = std::pair<PathId, uint64_t>;
+  UnitKey keyOf(const ParseUnit &unit) const {
+    return {unit.file, codebase.optionsOf(*unit.command).hash};
+  }
+
+  /// Parses the units that are new. Returns whether there were any.
+  bool parse(std::vector<ParseUnit> units) {
+    std::erase_if(units,
+                  [&](const ParseUnit &unit) { return !requested.insert(keyOf(unit)).second; });
+    llvm::append_range(originals, trial.addUnits(units));
+    return !units.empty();
+  }
+
+  bool parseFiles(ArrayRef<PathId> files, llvm::function_ref<bool(PathId)> isWanted) {
+    std::vector<ParseUnit> units;
+    for (const PathId file : files)
+      if (isWanted(file))
+        llvm::append_range(units, unitsOf(file, ast::ParseDepth::SourceBodies));
+    return parse(std::move(units));
+  }
+
+  /// Whether the file was parsed without errors, and reached one of the lines.
+  bool isParsedWithLine(PathId file, ArrayRef<Position> wanted) const {
+    return llvm::any_of(originals, [&](const RemovalTrial::Original *original) {
+      return original->unit.file == file && !original->parse.hasErrors() &&
+             llvm::any_of(wanted, [&](Position line) { return original->table.find(line); });
+    });
+  }
+
+  const std::vector<PathId> &filesThatLoseHeaders() {
+    if (!losingFiles)
+      losingFiles =
+          context.impact.filesThatLoseHeaders(positions, context.accepted, trial.removals());
+    return *losingFiles;
+  }
+
+  // The steps.
+
+  bool parseHolders() {
+    const size_t known = originals.size();
+    std::vector<ParseUnit> alone, inCommand;
+    for (const Position line : positions)
+      llvm::append_range(alone, unitsOf(line.file, ast::ParseDepth::Full));
+    parse(std::move(alone));
+    for (const Position line : positions) {
+      const std::vector<const TranslationUnit *> commands = codebase.commandsTaking(line);
+      if (!isParsedWithLine(line.file, line) && !commands.empty())
+        inCommand.push_back({codebase.sourceOf(*commands.front()), commands.front()});
+    }
+    parse(std::move(inCommand));
+    for (const RemovalTrial::Original *original : llvm::drop_begin(originals, known))
+      context.impact.addLibraryLines(original->table);
+    return originals.size() > known;
+  }
+
+  bool checkProposal() {
+    const bool hasNeededLine = dropLines([&](const FlaggedLine &line) {
+      llvm::SetVector<std::string, Strings, std::set<std::string>> symbols;
+      for (const ast::Use &use : proposal.lines[line.position].needed)
+        symbols.insert(use.symbol);
+      return symbols.empty() ? "" : describeNeededLine(symbols.takeVector(), "");
+    });
+    if (hasNeededLine)
+      return true;
+
+    std::vector<Objection> objections;
+    for (const RemovalTrial::Original *original : originals) {
+      const auto &[file, command, depth] = original->unit;
+      const bool isCommand =
+          command->evidence == Evidence::Active && codebase.sourceOf(*command) == file;
+      if (isCommand && original->parse.hasErrors() && llvm::any_of(positions, [&](Position line) {
+            return reaches(original->unit.file, line);
+          }))
+        objections.push_back({file, describeErrors(*original, codebase)});
+      checkLineNumbers(original->parse.tokens.lineNumberUses, objections);
+    }
+    llvm::append_range(objections, proposal.objections);
+    for (const auto &[file, edit] : proposal.edits)
+      if (std::string obstacle = obstacleToEditing(file, codebase); !obstacle.empty())
+        objections.push_back({file, std::move(obstacle)});
+    return dropLines(objections);
+  }
+
+  void checkLineNumbers(ArrayRef<Position> uses, std::vector<Objection> &objections) const {
+    for (const Position use : uses) {
+      const auto edit = proposal.edits.find(use.file);
+      if (edit != proposal.edits.end() &&
+          lineAfterEdit(SourceLines(codebase.textOf(use.file)), edit->second, use.line) != use.line)
+        objections.push_back(
+            {use.file, "the value of __LINE__ at " + codebase.describe(use) + " would change"});
+    }
+  }
+
+  bool checkRules() {
+    if (lintedEdits != proposal.edits) {
+      std::vector<const FlaggedLine *> removed = context.removedEarlier.vec();
+      llvm::append_range(removed, lines);
+      linted = context.lint.run(proposal.edits, removed);
+      lintedEdits = proposal.edits;
+    }
+    bool hasAlternative = false;
+    for (const Objection &objection : linted.objections)
+      if (proposal.edits.contains(objection.file))
+        hasAlternative |= trial.preferDeclarationsIn(objection.file);
+    return hasAlternative || dropLines(linted.objections) ||
+           dropLines([&](const FlaggedLine &line) {
+             return context.lint.whyNothingIsGained(line, *linted.analysis);
+           });
+  }
+
+  bool parseLosingHeaders() {
+    return parseFiles(filesThatLoseHeaders(), [&](PathId file) {
+      return !isSourceFile(codebase.pathOf(file)) && context.impact.isCompiledWith(file, positions);
+    });
+  }
+
+  /// A file that no compile command takes to a removed line is repaired like any other if it parses
+  /// with borrowed options. Otherwise it must not name anything that it loses.
+  bool checkUnbuiltFiles() {
+    std::vector<ast::Use> uses;
+    for (const PathId file : filesThatLoseHeaders()) {
+      if (context.impact.isCompiledWith(file, positions) || isParsedWithLine(file, positions))
+        continue;
+      const StringRef text = codebase.textOf(file);
+      llvm::append_range(
+          uses, trial.names().usesOf(ast::readUncompiledText(text, 0, text.size(), {file, 1},
+                                                             ast::Mention::Context::UnparsedFile)
+                                         .mentions));
+    }
+    std::vector<PathId> files;
+    std::vector<Objection> objections;
+    for (const Need &need :
+         context.impact.findGuessedNeeds(uses, context.accepted, proposal.edits)) {
+      if (!llvm::is_contained(files, need.neededBy.file)) {
+        files.push_back(need.neededBy.file);
+        objections.push_back({files.back(), describeGuess(need, codebase)});
+      }
+    }
+    return parseFiles(files, [](PathId) { return true; }) || dropLines(objections);
+  }
+
+  bool parseLosingSources() {
+    return parseFiles(filesThatLoseHeaders(), [](PathId) { return true; });
+  }
+
+  bool verify() {
+    const RemovalTrial::Verification verification = trial.verify(proposal.edits);
+    return dropLines(verification.objections) || verification.shouldRetry;
+  }
+
+  /// The commands that lose no header may still read their headers in another order.
+  bool parseOtherCommands() {
+    std::vector<const TranslationUnit *> commands;
+    std::set<UnitKey> seen = requested;
+    for (const auto &[file, edit] : proposal.edits) {
+      const auto earlier = context.accepted.find(file);
+      if (earlier == context.accepted.end() || earlier->second != edit)
+        for (const TranslationUnit *command : codebase.commandsReading(file))
+          if (command->evidence == Evidence::Active &&
+              seen.insert(keyOf({codebase.sourceOf(*command), command})).second)
+            commands.push_back(command);
+    }
+    // Sorting by address keeps the order of the compile database, whatever the order of the files.
+    std::ranges::sort(commands, {}, [&](const TranslationUnit *command) {
+      return std::pair(codebase.sizeOf(*command), command);
+    });
+    std::vector<ParseUnit> units;
+    for (const TranslationUnit *command : screen.select(commands, proposal.edits))
+      units.push_back({codebase.sourceOf(*command), command});
+    return parse(std::move(units));
+  }
+
+  const BatchContext &context;
+  const Codebase &codebase;
+  /// The lines that nothing has objected to so far, and their positions.
+  std::vector<const FlaggedLine *> lines;
+  std::vector<Position> positions;
+  std::optional<std::vector<PathId>> losingFiles;
+
+  RemovalTrial trial;
+  CommandScreen screen;
+  std::set<UnitKey> requested;
+  std::vector<const RemovalTrial::Original *> originals;
+
+  Proposal proposal;
+  std::optional<Edits> lintedEdits;
+  LintCheck::Result linted;
+  BatchResult result;
+};
+
+} // namespace
+
+BatchResult fixBatch(const BatchContext &context, ArrayRef<const FlaggedLine *> lines) {
+  return BatchFixer(context, lines).run();
+}
+
+std::string describeNeededLine(const Strings &symbols, StringRef reason) {
+  constexpr size_t MostSymbols = 3;
+  return reason.empty() ? "the file needs " + listed(symbols, MostSymbols) : reason.str();
+}
+
+} // namespace layerlint

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "explain/RemovalTrial.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace layerlint {
+
+/// Tells from the include graph alone which files an edit can affect, and so have to be checked.
+class Impact {
+public:
+  explicit Impact(const Codebase &codebase);
+
+  /// The file, and all that include it, directly or not, and be it in a skipped branch.
+  const llvm::DenseSet<PathId> &includersOf(PathId file);
+
+  /// The files that reach fewer headers under `after` than under `before`, sorted by name.
+  std::vector<PathId> filesThatLoseHeaders(ArrayRef<Position> removed, const Edits &before,
+                                           const Edits &after);
+  /// Whether the file reaches one of the lines by includes that compile commands take.
+  bool isCompiledWith(PathId file, ArrayRef<Position> lines) const;
+
+  /// Learns from a parse what the headers outside the project include, which the graph does not
+  /// say.
+  void addLibraryLines(const IncludeTable &parsed);
+  /// The needs among `uses`, which were guessed from the text of files that are not parsed.
+  std::vector<Need> findGuessedNeeds(ArrayRef<ast::Use> uses, const Edits &before,
+                                     const Edits &after) const;
+
+private:
+  PathId nodeOf(FileId file) const;
+
+  const Codebase &codebase;
+  /// The lines that compile commands take; those and the ones that inferred commands take; and all.
+  IncludeTable activeLines, takenLines, allLines;
+  std::map<PathId, llvm::DenseSet<PathId>> includers;
+};
+
+} // namespace layerlint

@@ -1,0 +1,110 @@
+#include "fix/LintCheck.h"
+
+#include "fix/FindingChanges.h"
+#include "fix/Obstacles.h"
+#include "support/FileTypes.h"
+
+#include <llvm/ADT/BitVector.h>
+
+namespace layerlint {
+namespace {
+
+Expected<Analysis> analyzeEdited(const Codebase &codebase, const Edits &edits) {
+  Revision revision = codebase.project().revision();
+  for (const auto &[file, edit] : edits)
+    revision.snapshot.setFile(codebase.pathOf(file),
+                              applyEdit(SourceLines(bytesOf(file, codebase)), edit));
+  Expected<std::unique_ptr<Project>> edited = codebase.project().withRevision(std::move(revision));
+  if (!edited)
+    return edited.takeError();
+  return (*edited)->analyze();
+}
+
+/// The file and all that it includes, directly or not.
+llvm::BitVector filesReachedFrom(const IncludeGraph &graph, StringRef name) {
+  llvm::BitVector reached(graph.files().size());
+  SmallVector<FileId> pending;
+  if (const std::optional<FileId> start = graph.find(name))
+    pending.push_back(*start);
+  while (!pending.empty()) {
+    const FileId file = pending.pop_back_val();
+    if (!reached.test(file))
+      for (const EdgeId edge : graph.edgesFrom(file))
+        pending.push_back(graph.edge(edge).to);
+    reached.set(file);
+  }
+  return reached;
+}
+
+} // namespace
+
+bool LintCheck::isTransitive(const Finding &finding) const {
+  return !finding.sources.empty() &&
+         llvm::any_of(codebase.project().config().rules, [&](const Rule &rule) {
+           return rule.id == finding.rule && rule.isTransitive;
+         });
+}
+
+std::string LintCheck::objectionTo(const Finding &added,
+                                   ArrayRef<const FlaggedLine *> removed) const {
+  if (isOutdatedDocumentation(added))
+    return "";
+  const bool isMove = added.edge != NoId && llvm::any_of(removed, [&](const FlaggedLine *line) {
+                        return llvm::any_of(line->findings, [&](const Finding *finding) {
+                          return hasSameRuleAndTarget(*finding, added);
+                        });
+                      });
+  if (isMove && isSourceFile(added.file))
+    return allowsMove ? "" : added.file + " would need the #include instead, which --move allows";
+  if (isMove)
+    return added.file + " would need the #include instead";
+  return added.file + " would get a new finding: " + added.message + " [" + added.rule + "]";
+}
+
+LintCheck::Result LintCheck::run(const Edits &edits, ArrayRef<const FlaggedLine *> removed) const {
+  Expected<Analysis> edited = analyzeEdited(codebase, edits);
+  if (!edited)
+    return {.objections = {{NoId, "check would fail: " + causeOf(edited.takeError())}}};
+
+  Result result{.analysis = std::move(*edited)};
+  auto object = [&](StringRef name, std::string reason) {
+    if (!reason.empty())
+      result.objections.push_back(
+          {codebase.findFile(codebase.project().workspace().resolve(name)), std::move(reason)});
+  };
+  for (const Finding *added :
+       addedFindings(original.judgement.findings, result.analysis->judgement.findings))
+    object(added->file, objectionTo(*added, removed));
+  for (const Problem &problem : result.analysis->scan.coverage.problems)
+    if (llvm::none_of(original.scan.coverage.problems,
+                      [&](const Problem &known) { return known.cause == problem.cause; }))
+      object(problem.file, "check would be incomplete: " + problem.cause);
+  if (const Finding *failing = baseline.firstNewFailure(*result.analysis);
+      failing != nullptr && result.objections.empty())
+    object(failing->file, "check would no longer pass: " + failing->file + ": " + failing->message);
+  return result;
+}
+
+std::string LintCheck::whyNothingIsGained(const FlaggedLine &line, const Analysis &edited) const {
+  const IncludeGraph &graph = edited.scan.graph;
+  std::string reason;
+  for (const Finding *finding : line.findings) {
+    if (!isTransitive(*finding))
+      return "";
+    for (const Source &source : finding->sources) {
+      const std::string &name = original.scan.graph.file(source.file).name;
+      const llvm::BitVector reached = filesReachedFrom(graph, name);
+      const auto other = llvm::find_if(edited.judgement.findings, [&](const Finding &remaining) {
+        return hasSameRuleAndTarget(remaining, *finding) && remaining.edge != NoId &&
+               reached.test(graph.edge(remaining.edge).from);
+      });
+      if (other == edited.judgement.findings.end())
+        return "";
+      reason = "nothing would be gained, as " + name + " also reaches " + *finding->target +
+               " through " + other->file;
+    }
+  }
+  return reason;
+}
+
+} // namespace layerlint
