@@ -104,6 +104,10 @@ public:
     if (scopes.empty() || !scopes.back().isComparable)
       return;
     add(statement.getStmtClass());
+    // The length of `__PRETTY_FUNCTION__` depends on the name by which a lambda's file was
+    // included.
+    if (llvm::isa<clang::PredefinedExpr, clang::StringLiteral>(statement))
+      return;
     if (const auto *expression = llvm::dyn_cast<clang::Expr>(&statement)) {
       add(llvm::hash_combine(hasher.ofType(expression->getType()), valueOfNode(*expression)));
       addBindings(*expression);

@@ -109,9 +109,11 @@ uint64_t StableHasher::identityOf(const clang::Decl &declaration) {
 
 uint64_t StableHasher::ofAttributes(const clang::Decl &declaration) {
   // System headers declare a function several times over, with attributes that only give hints.
-  const bool isInProject = locator.isInProject(declaration.getMostRecentDecl()->getLocation());
+  // A builtin is declared implicitly, at the place where it happens to be used first.
+  const clang::Decl &latest = *declaration.getMostRecentDecl();
+  const bool isInProject = !latest.isImplicit() && locator.isInProject(latest.getLocation());
   std::set<std::pair<clang::attr::Kind, std::string>> attributes;
-  for (const clang::Attr *attribute : declaration.getMostRecentDecl()->attrs()) {
+  for (const clang::Attr *attribute : latest.attrs()) {
     if (!isInProject && !llvm::isa<clang::AsmLabelAttr>(attribute))
       continue;
     std::string text;
