@@ -56,6 +56,17 @@ Examples:
   layerlint why 'src/ui/**' 'src/db/**'
   layerlint why core '<boost/**>')";
 
+constexpr const char *ExplainFooter = R"(Examples:
+  layerlint explain
+  layerlint explain src/ui/Window.cpp:12 --format json)";
+
+constexpr const char *FixFooter =
+    R"(The edits are printed as a unified diff. Standard error says why each other line stays.
+
+Examples:
+  layerlint fix --dry-run
+  layerlint fix --move src/ui/)";
+
 /// Shows only the type beside an option's name, not what it needs or excludes.
 class PlainFormatter final : public CLI::Formatter {
   std::string make_option_opts(const CLI::Option *option) const override {
@@ -206,6 +217,26 @@ void addDiffOptions(CLI::App &app, Arguments &given) {
   app.footer(DiffFooter);
 }
 
+void addPlaces(CLI::App &app, Arguments &given) {
+  app.add_option("FILE[:LINE]", given.lines.places, "Default: every finding on an #include line")
+      ->type_name("")
+      ->take_all();
+}
+
+void addExplainOptions(CLI::App &app, Arguments &given) {
+  addPlaces(app, given);
+  addChoice(app, "--format", given.lines.isJson, {"text", "json"}, "The format");
+  app.footer(ExplainFooter);
+}
+
+void addFixOptions(CLI::App &app, Arguments &given) {
+  addPlaces(app, given);
+  app.add_flag("--dry-run", given.lines.isDryRun, "Print the edits, but write nothing");
+  app.add_flag("--move", given.lines.allowsMove,
+               "Also move an include from a header into the sources that need it");
+  app.footer(FixFooter);
+}
+
 void addCommands(CLI::App &app, Arguments &given) {
   auto add = [&](const char *name, Command command, const char *help) -> CLI::App & {
     CLI::App &parser = *app.add_subcommand(name, help)->group("Commands");
@@ -220,6 +251,10 @@ void addCommands(CLI::App &app, Arguments &given) {
   add("init", Command::Init, "Write a starter config and baseline, from the layers the code has");
   add("baseline", Command::Baseline, "Record today's findings, so that only new ones fail")
       .add_flag("--prune", given.prunes, "Only remove what is fixed");
+  addExplainOptions(add("explain", Command::Explain, "Say why each forbidden #include is there"),
+                    given);
+  addFixOptions(add("fix", Command::Fix, "Remove the forbidden #include lines that can go safely"),
+                given);
   addWhyOptions(add("why", Command::Why, "Find the fewest #include lines that cut FROM off TO"),
                 given);
   addDiffOptions(

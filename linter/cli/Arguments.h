@@ -13,6 +13,8 @@ enum class Command : uint8_t {
   Diff,
   Baseline,
   Init,
+  Explain,
+  Fix,
   Schema,
   CMakeScript,
   ShowText
@@ -55,6 +57,15 @@ struct WhyOptions {
   bool isJson = false;
 };
 
+/// The options of `explain` and `fix`.
+struct LineOptions {
+  /// Each is FILE or FILE:LINE.
+  Strings places;
+  bool isJson = false;
+  bool isDryRun = false;
+  bool allowsMove = false;
+};
+
 /// Paths are as they were typed.
 struct Arguments {
   Command command = Command::ShowText;
@@ -77,6 +88,7 @@ struct Arguments {
   CheckOptions check;
   GraphOptions graph;
   WhyOptions why;
+  LineOptions lines;
   DiffOptions diff;
   bool prunes = false;
 };

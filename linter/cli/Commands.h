@@ -15,6 +15,11 @@ Expected<ExitCode> runWhy(Invocation &invocation);
 Expected<ExitCode> runDiff(Invocation &invocation);
 Expected<ExitCode> runBaseline(Invocation &invocation);
 Expected<ExitCode> runInit(Invocation &invocation);
+Expected<ExitCode> runExplain(Invocation &invocation);
+Expected<ExitCode> runFix(Invocation &invocation);
+
+/// Returns the `FILE[:LINE]` arguments of `explain` or `fix`, with absolute paths.
+std::vector<Location> lineFiltersOf(const Invocation &invocation);
 
 /// Returns the scope that the arguments of `check` ask for.
 Scope scopeInArguments(const Invocation &invocation);

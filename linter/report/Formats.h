@@ -18,4 +18,7 @@ void writeHtml(llvm::raw_ostream &out, const Report &report);
 void writeFindings(JsonWriter &json, StringRef key, const IncludeGraph &graph,
                    ArrayRef<Finding> findings);
 
+/// Writes the attributes that a finding has in the JSON report.
+void writeFindingFields(JsonWriter &json, const IncludeGraph &graph, const Finding &finding);
+
 } // namespace layerlint::report

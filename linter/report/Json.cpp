@@ -19,41 +19,6 @@ std::string messageWithConditions(const IncludeGraph &graph, const Finding &find
   return finding.message + (conditions.empty() ? "" : " (under " + listed(conditions) + ")");
 }
 
-void writeFinding(JsonWriter &json, const IncludeGraph &graph, const Finding &finding) {
-  json.text("rule", finding.rule);
-  json.text("kind", toString(finding.kind));
-  json.text("severity", severityOf(finding));
-  json.text("file", finding.file);
-  json.number("line", finding.line);
-  json.number("column", finding.column);
-  if (finding.target)
-    json.text("target", *finding.target);
-  else
-    json.attribute("target", nullptr);
-  if (!finding.fromTarget.empty()) {
-    json.text("from_target", finding.fromTarget);
-    json.text("to_target", finding.toTarget);
-  }
-  json.text("evidence", toString(finding.evidence));
-  json.attribute("guessed", restsOnGuess(graph, finding));
-  json.text("message", messageWithConditions(graph, finding));
-  json.text("fingerprint", finding.fingerprint);
-  json.number("affected", finding.affected);
-
-  Strings sources;
-  for (const Source &source : finding.sources)
-    sources.push_back(graph.file(source.file).name);
-  json.texts("sources", sources);
-  json.attributeBegin("chain");
-  json.edgeRows(graph, finding.chain);
-  json.attributeEnd();
-  if (finding.kind == FindingKind::Acyclic)
-    json.attribute("in_cut", finding.isInCut);
-  json.texts("maps", finding.maps);
-  json.texts("notes", finding.notes);
-  json.text("help", finding.help);
-}
-
 void writeProblems(JsonWriter &json, StringRef key, ArrayRef<Problem> problems) {
   json.attributeArray(key, [&] {
     for (const Problem &problem : problems)
@@ -95,8 +60,43 @@ void writeFindings(JsonWriter &json, StringRef key, const IncludeGraph &graph,
                    ArrayRef<Finding> findings) {
   json.attributeArray(key, [&] {
     for (const Finding &finding : findings)
-      json.object([&] { writeFinding(json, graph, finding); });
+      json.object([&] { writeFindingFields(json, graph, finding); });
   });
+}
+
+void writeFindingFields(JsonWriter &json, const IncludeGraph &graph, const Finding &finding) {
+  json.text("rule", finding.rule);
+  json.text("kind", toString(finding.kind));
+  json.text("severity", severityOf(finding));
+  json.text("file", finding.file);
+  json.number("line", finding.line);
+  json.number("column", finding.column);
+  if (finding.target)
+    json.text("target", *finding.target);
+  else
+    json.attribute("target", nullptr);
+  if (!finding.fromTarget.empty()) {
+    json.text("from_target", finding.fromTarget);
+    json.text("to_target", finding.toTarget);
+  }
+  json.text("evidence", toString(finding.evidence));
+  json.attribute("guessed", restsOnGuess(graph, finding));
+  json.text("message", messageWithConditions(graph, finding));
+  json.text("fingerprint", finding.fingerprint);
+  json.number("affected", finding.affected);
+
+  Strings sources;
+  for (const Source &source : finding.sources)
+    sources.push_back(graph.file(source.file).name);
+  json.texts("sources", sources);
+  json.attributeBegin("chain");
+  json.edgeRows(graph, finding.chain);
+  json.attributeEnd();
+  if (finding.kind == FindingKind::Acyclic)
+    json.attribute("in_cut", finding.isInCut);
+  json.texts("maps", finding.maps);
+  json.texts("notes", finding.notes);
+  json.text("help", finding.help);
 }
 
 void writeJson(llvm::raw_ostream &out, const Report &report) {

@@ -133,6 +133,10 @@ void writeSummary(DiagnosticPrinter &printer, const Report &report, const RunSum
         .write(phrase)
         .endLine();
 
+  if (llvm::any_of(report.findings, [](const Finding &finding) { return finding.edge != NoId; }))
+    printer.write("help:      ", TextStyle::Bold)
+        .write("`layerlint explain` says what each #include is for, and which can go")
+        .endLine();
   if (summary.errors >= MinErrorsToSuggestBaseline && summary.baselined == 0 &&
       !report.changedFiles && report.coverage.isComplete())
     printer.write("help:      ", TextStyle::Bold)

@@ -20,6 +20,7 @@ TEST(Text, ShowsTheLineTheReasonTheRouteAndASummary) {
 
 rules:     no-db  1 error
 read:      3 files and 1 compile command
+help:      `layerlint explain` says what each #include is for, and which can go
 failed:    1 error
 )");
 }
@@ -167,6 +168,7 @@ read:      3 files and 1 compile command
 unchecked: 2 compile commands for another language or a source that is gone
            1 case that the maps cannot decide
            (--verbose gives the places)
+help:      `layerlint explain` says what each #include is for, and which can go
 passed:    1 warning
 )"));
   sample.report.isStrict = sample.report.isVerbose = true;
