@@ -70,7 +70,13 @@ struct File {
   Strings aliases;
 };
 
-/// One `#include` line and one file that it resolves to.
+/// `Import` is C++20's import of a module or header unit. Objective-C's `#import` is an `Include`.
+enum class EdgeKind : uint8_t { Include, Import };
+
+/// "include" or "import", which messages also use as a verb.
+inline StringRef toString(EdgeKind kind) { return kind == EdgeKind::Import ? "import" : "include"; }
+
+/// One `#include` or `import` line and one file that it resolves to.
 struct Edge {
   FileId from = 0;
   FileId to = 0;
@@ -81,7 +87,7 @@ struct Edge {
   Evidence evidence = Evidence::Active;
   /// The header's name comes from a macro.
   bool computed = false;
-  /// The header's name as it is written, without quotes or brackets.
+  /// The header's name as it is written, without quotes or brackets, or a module's full name.
   std::string spelling;
   /// The `#if` lines around the include as text, without include guards. Empty if there are none.
   std::string condition;
@@ -90,6 +96,7 @@ struct Edge {
   bool isMissing = false;
   /// `to` is the one project file that fits the name of a header that Clang did not find.
   bool isGuessed = false;
+  EdgeKind kind = EdgeKind::Include;
 
   bool isConditional() const { return !condition.empty(); }
 };

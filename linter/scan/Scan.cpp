@@ -32,7 +32,8 @@ public:
     FileClassifier classifier(state->tree, options);
     Planner planner(*state, classifier, options, edits, listed, log);
     HeaderGuesser guesser(*state, listing);
-    if (Error error = scanUnits(planner, guesser))
+    ModuleIndex modules(*state, listed);
+    if (Error error = scanUnits(planner, guesser, modules))
       return error;
 
     // The cache is written while the graph is assembled. That is safe because neither changes the
@@ -41,8 +42,8 @@ public:
     if (!options.cacheFolder.empty() && !options.isCacheReadOnly && state->hasUnsavedChanges &&
         !usedOutdatedCache())
       saving = runConcurrently([&] { saveCache(); });
-    result.graph =
-        assembleGraph({*state, classifier, guesser, listed, options}, log, result.unitOptions);
+    result.graph = assembleGraph({*state, classifier, guesser, modules, listed, options}, log,
+                                 result.unitOptions);
     reportDiagnostics(*state, classifier, options, log);
     reportWorkspaceProblems();
     if (saving.valid())
@@ -120,7 +121,7 @@ private:
                                              causeOf(std::move(error)));
   }
 
-  Error scanUnits(Planner &planner, HeaderGuesser &guesser) {
+  Error scanUnits(Planner &planner, HeaderGuesser &guesser, ModuleIndex &modules) {
     Expected<std::vector<ScanUnit>> commands =
         planner.commands(std::move(databases), inputs.flagSets);
     if (!commands)
@@ -129,7 +130,7 @@ private:
     runner.run(std::move(*commands), "compile commands");
     if (Error error = planner.confirmCommandsReachProject())
       return error;
-    for (std::vector<ScanUnit> units; !(units = planner.unbuiltFiles(guesser)).empty();)
+    for (std::vector<ScanUnit> units; !(units = planner.unbuiltFiles(guesser, modules)).empty();)
       runner.run(std::move(units), "unbuilt files");
     return Error::success();
   }

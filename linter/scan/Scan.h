@@ -13,7 +13,7 @@
 //   state/        units, their results, and the tables that hold them
 //   clang/        Clang's driver, header search and preprocessor, set up on the source tree
 //   tree/         every path that was looked at, and a summary of each file that was read
-//   directives/   finds the directives in a file's text
+//   directives/   finds the directives, imports and waivers in a file's text
 #pragma once
 
 #include "commands/BuildInputs.h"

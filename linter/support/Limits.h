@@ -43,8 +43,11 @@ inline constexpr size_t ConditionBytes = size_t{64} * 1024;
 inline constexpr size_t FilesEnteredPerCommand = 200'000;
 inline constexpr size_t TokensPerCommand = 100'000'000;
 inline constexpr size_t MacroExpansionsPerCommand = 10'000'000;
-/// How many tokens one directive, or one macro call in code, may read before it yields any.
+/// How many tokens one macro call in code may read or make, with all the calls nested in it.
 inline constexpr size_t TokensPerExpansion = 4'000'000;
+/// The same for the macros of one `#if` together. It is lower because every command that includes
+/// the file pays for it.
+inline constexpr size_t TokensPerCondition = 500'000;
 /// The length of a token that the `#` or `##` operator makes.
 inline constexpr size_t MadeTokenBytes = size_t{128} * 1024;
 

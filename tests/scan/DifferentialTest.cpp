@@ -66,7 +66,9 @@ const Author::Grammar &macroGrammar() {
       {"rarer",
        {"\n", "\n", "\n", "#define PUSH _Pragma(\"push_macro(\\\"M0\\\")\")\n",
         "#define POP _Pragma(\"pop_macro(\\\"M0\\\")\")\n", "#if __LINE__ % 2\n{line}#endif\n",
-        "#import {header}\n", "#define {macro}\n"}},
+        "#import {header}\n", "#define {macro}\n", "#import {header}\n", "import {header};\n",
+        "#if UNKNOWN({n})\n{line}#endif\n"}},
+      {"probe", {"#if {macro} > {n}\n#include <stddef.h>\n#endif\n"}},
       {"block", {"", "{line}", "{line}{line}"}},
       {"text", {"{line}{line}{line}{line}"}},
       // The counter keeps a header that includes itself from doing so for ever.
@@ -117,6 +119,8 @@ const Author::Grammar &lexicalGrammar() {
         "<",
         ">",
         "\xC3\xA9",
+        "\u00a0",
+        "\xA0",
         "/*\n#include \"b.h\"\n*/",
         "{noise}{noise}",
         "{noise}{noise}"}},
@@ -125,9 +129,44 @@ const Author::Grammar &lexicalGrammar() {
        {"\n", "{noise}{noise}{noise}\n", "{gap}{hash}{gap}include{gap}{header}{tail}\n",
         "{gap}{hash}{gap}include{gap}{header}\n", "{hash}{gap}define X {noise}\n",
         "{hash}{gap}ifdef X\n{line}#else\n{line}{hash}{gap}endif\n", "#warning {noise}\n",
-        "#if 0\n{noise}\n{line}#endif\n", "#pragma {noise}\n", "#inc\\\nlude {header}\n",
-        "{gap}{hash}{gap}error\n"}},
+        "#pragma mark {noise}\n", "{noise}import <a.h>;{tail}\n", "#if 0\n{noise}\n{line}#endif\n",
+        "#pragma {noise}\n", "#inc\\\nlude {header}\n", "{gap}{hash}{gap}error\n"}},
       {"standard", {"-std=gnu++17", "-std=gnu++17", "-std=c++11", "-std=c++20", "-x c -std=c89"}}};
+  return Rules;
+}
+
+/// Pragmas in code, invalid macros, odd bytes and unbalanced parentheses, each followed by a test
+/// of what it did to the macro X.
+const Author::Grammar &pragmaAndMacroGrammar() {
+  static const Author::Grammar Rules{
+      {"gap", {"", "", "", "", "", " ", "/**/", "\\\n", "{odd}"}},
+      {"odd", {" ", "\u00a0", "\u2003", "\xa0", "\\u00a0", "\u00e9", "\u200b"}},
+      {"break", {"{gap}", "{gap}", "\n", "// note\n", "\n#if 1\n#endif\n"}},
+      {"verb", {"push_macro", "pop_macro"}},
+      {"string",
+       {R"x("{verb}(\"X\")")x", R"x(L" {verb} (\"X\")")x", R"x(R"-({verb}("X"))-")x",
+        R"x("/**/{verb}(\"X\")")x", "\"GCC diagnostic push\"", "\"omp parallel\""}},
+      {"pragma",
+       {"_Pragma{break}({break}{string}{break})", "P{break}({break}{verb}(\"X\"))",
+        "SECOND(0,{break}{verb}(\"X\"))", "f({verb}, once)", "__pragma({verb}(\"X\"))"}},
+      {"token",
+       {"x", "x", "y", "#x", "#", "##", "%:", "%:%:", "\"#\"", "'", "(", ")", ",", "__VA_ARGS__",
+        "__VA_OPT__({token} {token})", "__VA_OPT__", "x ## x", "{odd}"}},
+      {"parameters",
+       {"", " ", "(x)", "(x)", "(x, ...)", "(x...)", "({token})", "(x,{gap}{token})"}},
+      {"call", {"f", "f", "F", "ID(F)", "if "}},
+      {"line",
+       {"\n", "#{gap}define {gap}X{gap}\n", "{gap}#undef {gap}X{gap}\n",
+        "#pragma {gap}{verb}(\"X\")\n", "#undef X\n#define X{parameters} {token} {token}\n",
+        "{pragma}\n", "{test}", "{test}", "{call}{break}({break}\n{line}{line})\n",
+        "#ifdef X\n{call}(\n#else\n{call}(\n#endif\n{line})\n",
+        "#pragma mark {token}/*\n{line}// */\n",
+        "#if __has_include({gap}<.//a.h>)\n{line}#endif\n"}},
+      {"test", {"#ifdef X\n#include {gap}<a.h>\n{gap}#else\n#include <b.h>\n#endif\n"}},
+      {"text",
+       {"#define P(x) _Pragma(#x)\n#define SECOND(a, x) P(x)\n#define F(...)\n#define ID(x) x\n"
+        "#pragma push_macro(\"X\")\n#define X\n{line}{line}{test}"}},
+      {"standard", {"-std=gnu++17", "-std=c++20", "-x c", "-fms-extensions"}}};
   return Rules;
 }
 
@@ -143,10 +182,11 @@ protected:
     write({{name, text}});
   }
 
-  void writeSource(Author &author, size_t index) const {
+  void writeSource(Author &author, size_t index, const std::string &body = "{text}") const {
     write({{sourceName(index), author.write("#define ID(x) x\n#define PASTE(a, b) a##b\n"
                                             "#define PICK(a, ...) __VA_ARGS__\n#define F(x) x\n"
-                                            "#define TEXT(x) #x\n#define H {header}\n{text}")}});
+                                            "#define TEXT(x) #x\n#define H {header}\n" +
+                                            body)}});
   }
 
   void writeCommands(Author &author) const {
@@ -184,15 +224,31 @@ protected:
       writeCommands(author);
   }
 
+  /// Scans 50 sources for each seed, each written from `pattern` and with its own language mode.
+  void scanRandomSources(const Author::Grammar &grammar, StringRef pattern) {
+    write({{"a.h", ""}, {"b.h", ""}, {"it's.h", ""}});
+    for (unsigned seed = 0; seed < seedCount(20) && !HasFailure(); ++seed) {
+      SCOPED_TRACE("seed " + std::to_string(seed));
+      Author author(grammar, seed);
+      std::vector<std::pair<std::string, std::string>> commands;
+      for (size_t index = 0; index < 50; ++index) {
+        write({{sourceName(index), author.write(pattern)}});
+        commands.emplace_back(sourceName(index), author.write("g++ -I. {standard} -c"));
+      }
+      database(commands);
+      count(scan());
+    }
+  }
+
   static std::string sourceName(size_t index) { return "a/s" + std::to_string(index) + ".cpp"; }
 
   /// Agreement would say little if most units fell back to the reference engine.
   void count(const Scanned &scanned) {
     units += scanned.statistics.units;
-    walked += scanned.statistics.units - scanned.fallbacks();
+    unitsOnFastEngine += scanned.statistics.units - scanned.fallbacks();
   }
 
-  size_t units = 0, walked = 0, headersWritten = 0;
+  size_t units = 0, unitsOnFastEngine = 0, headersWritten = 0;
 };
 
 TEST_F(Differential, EnginesAgreeOnRandomMacrosAndIncludes) {
@@ -202,23 +258,33 @@ TEST_F(Differential, EnginesAgreeOnRandomMacrosAndIncludes) {
     writeProject(author);
     count(scan());
   }
-  EXPECT_GT(walked, units * 2 / 3);
+  EXPECT_GT(unitsOnFastEngine, units * 2 / 3);
 }
 
 TEST_F(Differential, EnginesAgreeOnRandomCommentsLiteralsAndSplices) {
-  write({{"a.h", ""}, {"b.h", ""}, {"it's.h", ""}});
-  for (unsigned seed = 0; seed < seedCount(20) && !HasFailure(); ++seed) {
+  scanRandomSources(lexicalGrammar(), "{line}{line}{line}{line}");
+  EXPECT_GT(unitsOnFastEngine, units / 2);
+}
+
+TEST_F(Differential, EnginesAgreeOnRandomPragmasInvalidMacrosAndOddBytes) {
+  scanRandomSources(pragmaAndMacroGrammar(), "{text}");
+  EXPECT_GT(unitsOnFastEngine, units / 4);
+}
+
+// The sources share few system headers and one search path, so most reuse their recorded effects.
+TEST_F(Differential, EnginesAgreeOnRandomSystemHeaders) {
+  options.jobs = 1;
+  useFlags({"-isystem", "../system", "-isystem", "../system/a"});
+  for (unsigned seed = 0; seed < seedCount(15) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Author author(lexicalGrammar(), seed);
-    std::vector<std::pair<std::string, std::string>> commands;
-    for (size_t index = 0; index < 50; ++index) {
-      write({{sourceName(index), author.write("{line}{line}{line}{line}")}});
-      commands.emplace_back(sourceName(index), author.write("g++ -I. {standard} -c"));
-    }
-    database(commands);
+    Author author(macroGrammar(), seed);
+    for (const std::string name : {"h0", "h1", "h2", "h3", "g0", "g1", "a/h0", "a/g2", "sub/h1"})
+      writeHeader(author, "../system/" + name + ".h");
+    for (size_t index = 0; index < 40; ++index)
+      writeSource(author, index, "{line}#include <h{n}.h>\n#include <h{n}.h>\n{probe}{probe}");
     count(scan());
   }
-  EXPECT_GT(walked, units / 2);
+  EXPECT_GT(unitsOnFastEngine, units / 3);
 }
 
 TEST_F(Differential, TheCacheFollowsRandomEdits) {

@@ -16,7 +16,7 @@ class GraphAssembler {
 public:
   GraphAssembler(const GraphInput &input, ScanLog &log)
       : state(input.state), tree(state.tree), classifier(input.classifier), guesser(input.guesser),
-        options(input.options), log(log), fileIds(tree.size(), NoId),
+        modules(input.modules), options(input.options), log(log), fileIds(tree.size(), NoId),
         edgeIds(state.resolvedIncludes.size(), NoId), edgeGroups(state.lists.size(), NotMade) {}
 
   IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
@@ -125,6 +125,8 @@ private:
 
     const ResolvedInclude &first = state.resolvedIncludes[resolutions.front()];
     const IncludeLine line = includeLineOf(first);
+    if (isModuleName(tree.names()[first.header]))
+      return addModuleImport(resolutions.front(), line);
     for (const ResolvedIncludeId id : resolutions) {
       if (isFound(id))
         edgeIds[id] = addEdge(id, line, targetOf(state.resolvedIncludes[id]));
@@ -133,6 +135,17 @@ private:
     }
     if (resolutions.size() == 1 && line.condition.empty() && edgeIds[resolutions.front()] != NoId)
       unconditionalEdges.push_back({fileOf(first.file), edgeIds[resolutions.front()]});
+  }
+
+  void addModuleImport(ResolvedIncludeId id, const IncludeLine &line) {
+    const ResolvedInclude &resolved = state.resolvedIncludes[id];
+    for (const NodeId file : modules.filesDeclaring(resolved))
+      edgeIds[id] = addEdge(id, line, fileOf(file));
+    if (edgeIds[id] == NoId && modules.isWorthMentioning(resolved) &&
+        classifier.kindOf(resolved.file) == FileKind::Project)
+      log.coverage.unfollowed.push_back(
+          {classifier.nameOf(resolved.file), line.line,
+           "no file of the project declares the module " + line.header.substr(1)});
   }
 
   FileId leafOf(NameId header) {
@@ -221,7 +234,8 @@ private:
                             .computed = line.isComputed,
                             .spelling = tree.names()[resolved.header].drop_front().str(),
                             .condition = line.condition,
-                            .isMissing = resolved.target == NoId});
+                            .isMissing = resolved.target == NoId && !isModuleName(line.header),
+                            .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include});
   }
 
   void noteMissing(ResolvedIncludeId id, unsigned line, NodeId guess) {
@@ -324,6 +338,7 @@ private:
   const SourceTree &tree;
   FileClassifier &classifier;
   HeaderGuesser &guesser;
+  ModuleIndex &modules;
   const ScanOptions &options;
   ScanLog &log;
   GraphBuilder builder;

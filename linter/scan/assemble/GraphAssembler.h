@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scan/guess/HeaderGuesser.h"
+#include "scan/guess/ModuleIndex.h"
 #include "scan/state/ProblemLog.h"
 
 namespace layerlint {
@@ -10,6 +11,7 @@ struct GraphInput {
   const ScanState &state;
   FileClassifier &classifier;
   HeaderGuesser &guesser;
+  ModuleIndex &modules;
   /// The project's files.
   ArrayRef<NodeId> listed;
   const ScanOptions &options;

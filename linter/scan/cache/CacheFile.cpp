@@ -13,9 +13,10 @@ template <typename Stream, typename Summary>
 void transferSummary(Stream &stream, Summary &summary) {
   stream.fields(summary.inProject, summary.contentHash, summary.directiveHash, summary.readError);
   stream.list(summary.outline.includes, [&](auto &line) {
-    stream.fields(line.line, line.column, line.length, line.isNext, line.isComputed, line.isDead,
-                  line.header, line.condition);
+    stream.fields(line.line, line.column, line.length, line.isNext, line.isImport, line.isComputed,
+                  line.isDead, line.header, line.condition);
   });
+  stream.list(summary.outline.modules, [&](auto &name) { stream.field(name); });
   stream.list(summary.outline.annotations, [&](auto &note) {
     stream.fields(note.line, note.column, note.includeLine, note.text);
   });

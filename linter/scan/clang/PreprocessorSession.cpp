@@ -6,6 +6,7 @@
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/PCHContainerOperations.h>
 
@@ -46,30 +47,66 @@ std::shared_ptr<clang::HeaderSearchOptions> searchOptionsFor(const Toolchain &to
 
 } // namespace
 
-/// Counts the files entered and the macros expanded, and stops the session at their limits.
+/// Counts the files entered and the tokens that macros make, and stops the session at their limits.
 class PreprocessorSession::LimitEnforcer : public clang::PPCallbacks {
 public:
   explicit LimitEnforcer(PreprocessorSession &session) : session(session) {}
 
   void LexedFileChanged(clang::FileID /*file*/, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
-                        clang::SourceLocation /*where*/) override {
-    if (reason == LexedFileChangeReason::EnterFile)
-      countTowards(files, limits::FilesEnteredPerCommand);
+                        clang::SourceLocation where) override {
+    if (reason != LexedFileChangeReason::EnterFile)
+      return;
+    session.enforce(++files, limits::FilesEnteredPerCommand, "it enters", "files", where);
+    checkLocations(where);
   }
 
-  void MacroExpands(const clang::Token & /*name*/, const clang::MacroDefinition & /*definition*/,
-                    clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
-    countTowards(expansions, limits::MacroExpansionsPerCommand);
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition,
+                    clang::SourceRange /*range*/, const clang::MacroArgs *arguments) override {
+    const clang::SourceLocation where = name.getLocation();
+    const bool isInCondition = session.preprocessor->isParsingIfOrElifDirective();
+    if (where.isFileID() && !isInCondition)
+      session.tokensMade = 0;
+    const size_t size = sizeOfExpansion(*definition.getMacroInfo(), arguments);
+    session.tokensMade += size + 1;
+    if (isInCondition)
+      session.enforce(session.tokensMade, limits::TokensPerCondition, "a condition expands to",
+                      "tokens", where);
+    session.enforce(session.tokensMade, limits::TokensPerExpansion, "a macro call expands to",
+                    "tokens", where);
+    session.enforce(++expansions, limits::MacroExpansionsPerCommand, "it expands", "macros", where);
+    checkLocations(where);
   }
 
 private:
-  void countTowards(size_t &count, size_t limit) {
-    // Clang aborts when its 31-bit source locations run out.
-    constexpr unsigned MostLocations = 1U << 30;
-    if (++count > limit || session.exhausted ||
-        session.sourceManager.getNextLocalOffset() > MostLocations)
-      session.stopAtLimit();
+  /// How many tokens Clang is about to make of a macro call. It has to be known beforehand, since
+  /// one call can multiply its arguments beyond any memory. Expanding an argument here costs
+  /// nothing, because Clang keeps the result for its own use.
+  size_t sizeOfExpansion(const clang::MacroInfo &macro, const clang::MacroArgs *arguments) const {
+    const ArrayRef<clang::Token> body = macro.tokens();
+    size_t size = body.size();
+    for (size_t at = 0; arguments != nullptr && at < body.size() && !session.exceeded; ++at) {
+      const int parameter = macro.getParameterNum(body[at].getIdentifierInfo());
+      if (parameter < 0)
+        continue;
+      const clang::Token *written = arguments->getUnexpArgument(parameter);
+      const bool isOperand = (at > 0 && body[at - 1].isOneOf(clang::tok::hash, clang::tok::hashat,
+                                                             clang::tok::hashhash)) ||
+                             (at + 1 < body.size() && body[at + 1].is(clang::tok::hashhash));
+      auto &editable = const_cast<clang::MacroArgs &>(*arguments); // NOLINT(*-const-cast)
+      size += isOperand || !arguments->ArgNeedsPreexpansion(written, *session.preprocessor)
+                  ? clang::MacroArgs::getArgLength(written)
+                  : editable.getPreExpArgument(parameter, *session.preprocessor).size();
+      if (size > limits::TokensPerExpansion)
+        break;
+    }
+    return size;
+  }
+
+  /// Clang aborts when its 31-bit source locations run out.
+  void checkLocations(clang::SourceLocation where) {
+    session.enforce(session.sourceManager.getNextLocalOffset() / limits::MiB, 1024,
+                    "it reads and makes", "MiB of text", where);
   }
 
   PreprocessorSession &session;
@@ -98,9 +135,8 @@ void PreprocessorSession::blankOut(const clang::Token &token) const {
 
 // Clang's preprocessor cannot be interrupted, so this leaves it nothing to do: it enters no more
 // files, all macros are undefined, and the macro calls that are under way expand to nothing.
-void PreprocessorSession::stopAtLimit() {
-  if (std::exchange(exhausted, true))
-    return;
+void PreprocessorSession::stopAtLimit(std::string description, clang::SourceLocation where) {
+  exceeded = {std::move(description), sourceManager.getExpansionLoc(where)};
   preprocessorOptions->SingleFileParseMode = true;
   for (const auto &entry : preprocessor->getIdentifierTable()) {
     if (const clang::MacroInfo *macro = preprocessor->getMacroInfo(entry.second))
@@ -124,6 +160,8 @@ clang::Preprocessor &PreprocessorSession::startPreprocessor(bool mainFileIsHeade
   preprocessorOptions =
       std::make_shared<clang::PreprocessorOptions>(invocation.getPreprocessorOpts());
   preprocessorOptions->DisablePragmaDebugCrash = true;
+  // Otherwise all the text between a `<#` and a later `#>` would be one token.
+  preprocessorOptions->LexEditorPlaceholders = false;
   preprocessor =
       std::make_unique<clang::Preprocessor>(passOptions(preprocessorOptions), quiet.get(),
                                             languageOptions, sourceManager, *headers, noModules);
@@ -152,33 +190,37 @@ void PreprocessorSession::finish() {
   // Preprocessor::LexTokensUntilEOF would also stop at a stray quote or backslash.
   clang::Token token;
   do {
-    tokensAtLastYield = tokens;
     preprocessor->Lex(token);
   } while (token.isNot(clang::tok::eof));
 }
 
-bool PreprocessorSession::isOversized(const clang::Token &token) const {
-  return token.getLength() > limits::MadeTokenBytes &&
-         sourceManager.isWrittenInScratchSpace(sourceManager.getSpellingLoc(token.getLocation()));
-}
-
 void PreprocessorSession::watch(const clang::Token &token) {
+  // Clang counts the tokens that it yields to its caller, be that `finish` or a parser.
+  if (const unsigned count = preprocessor->getTokenCount(); std::exchange(yielded, count) != count)
+    tokensAtLastYield = tokens;
   if (token.isOneOf(clang::tok::eod, clang::tok::eof) || token.isAnnotation()) {
-    if (token.is(clang::tok::eod))
+    if (token.is(clang::tok::eod)) {
       tokensAtLastYield = tokens;
+      tokensMade = 0;
+    }
     return;
   }
   // Clang recurses for each parenthesis and unary operator of a condition, with no limit.
   const bool isTooDeep = stack.isHalfFull();
-  ++tokens;
-  if (isTooDeep || tokens > limits::TokensPerCommand ||
-      tokens - tokensAtLastYield > limits::TokensPerExpansion || isOversized(token))
-    stopAtLimit();
+  const clang::SourceLocation where = token.getLocation();
+  if (isTooDeep && !exceeded)
+    stopAtLimit("a condition or macro call nests beyond the limit of the stack", where);
+  enforce(++tokens, limits::TokensPerCommand, "it reads", "tokens", where);
+  enforce(tokens - tokensAtLastYield, limits::TokensPerExpansion, "a macro call reads", "tokens",
+          where);
+  if (token.getLength() > limits::MadeTokenBytes &&
+      sourceManager.isWrittenInScratchSpace(sourceManager.getSpellingLoc(where)))
+    enforce(token.getLength(), limits::MadeTokenBytes, "a macro makes a token of", "bytes", where);
   // `#pragma clang __debug` makes Clang print or crash on purpose, so it is blanked out.
   const clang::IdentifierInfo *word =
       token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr;
   const clang::IdentifierInfo *wordBefore = std::exchange(lastWord, word);
-  if (isTooDeep || (exhausted && token.getLocation().isMacroID()) ||
+  if (isTooDeep || (exceeded && token.getLocation().isMacroID()) ||
       (word == debugWord && wordBefore == clangWord))
     blankOut(token);
   if (onToken)

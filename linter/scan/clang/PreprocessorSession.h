@@ -7,6 +7,7 @@
 #include "scan/clang/QuietDiagnostics.h"
 #include "scan/clang/Toolchain.h"
 #include "support/Parallel.h"
+#include "support/Words.h"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
@@ -44,15 +45,28 @@ public:
 
   /// Whether the input has used more files, expansions, tokens or stack than the limits allow. From
   /// then on nothing is included or expanded, so preprocessing soon ends.
-  bool isExhausted() const { return exhausted; }
+  bool isExhausted() const { return exceeded.has_value(); }
+
+  struct ExceededLimit {
+    /// Says which limit it is, for users.
+    std::string description;
+    clang::SourceLocation location;
+  };
+  const std::optional<ExceededLimit> &exceededLimit() const { return exceeded; }
 
 private:
   class LimitEnforcer;
   void watch(const clang::Token &token);
-  bool isOversized(const clang::Token &token) const;
   /// Replaces a token that Clang is about to use by the identifier `emptyName`.
   void blankOut(const clang::Token &token) const;
-  void stopAtLimit();
+  /// Stops the session if `count` is above `limit`. The description reads "`subject` more than the
+  /// limit of 100 `unit`".
+  void enforce(size_t count, size_t limit, const char *subject, const char *unit,
+               clang::SourceLocation where) {
+    if (count > limit && !exceeded)
+      stopAtLimit(subject + (" more than the limit of " + counted(limit, unit, unit)), where);
+  }
+  void stopAtLimit(std::string description, clang::SourceLocation where);
 
   const Toolchain &toolchain;
   QuietDiagnostics quiet;
@@ -69,10 +83,13 @@ private:
   size_t tokens = 0;
   /// The value of `tokens` when Clang last returned a token or ended a directive.
   size_t tokensAtLastYield = 0;
+  unsigned yielded = 0;
+  /// How many tokens macros have made in the current condition, or macro call in code.
+  size_t tokensMade = 0;
   /// An identifier that no source can spell. Once the session is exhausted, it is an empty macro.
   clang::IdentifierInfo *emptyName = nullptr;
   const clang::IdentifierInfo *lastWord = nullptr, *clangWord = nullptr, *debugWord = nullptr;
-  bool exhausted = false;
+  std::optional<ExceededLimit> exceeded;
 };
 
 } // namespace layerlint

@@ -1,28 +1,16 @@
 #include "scan/directives/DirectiveParser.h"
 
+#include "scan/directives/Characters.h"
+#include "scan/directives/MacroDefinition.h"
+#include "scan/directives/PragmaText.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSwitch.h>
-
-#include <string_view>
 
 namespace layerlint {
 namespace {
 
-constexpr StringRef MalformedDirective = "a directive is malformed";
-constexpr StringRef WrappedPragma = "a macro wraps a pragma";
-
-// StringRef::trim builds a bit set on every call, which shows in profiles here.
-StringRef skipBlanks(StringRef text) {
-  while (!text.empty() && uint8_t(text.front()) <= ' ')
-    text = text.drop_front();
-  return text;
-}
-
-StringRef trimBlanks(StringRef text) {
-  while (!text.empty() && uint8_t(text.back()) <= ' ')
-    text = text.drop_back();
-  return skipBlanks(text);
-}
+constexpr StringRef OddName = "a name in a directive is malformed or not in ASCII";
 
 std::optional<DirectiveKind> kindOf(StringRef keyword) {
   return llvm::StringSwitch<std::optional<DirectiveKind>>(keyword)
@@ -39,154 +27,125 @@ std::optional<DirectiveKind> kindOf(StringRef keyword) {
       .Case("elifndef", DirectiveKind::Elifndef)
       .Case("include_next", DirectiveKind::IncludeNext)
       .Case("import", DirectiveKind::Import)
+      .Case("error", DirectiveKind::Error)
       .Default(std::nullopt);
 }
 
-/// Passes over the start of the string in `_Pragma("...")`, if there is one.
-StringRef skipOpeningQuote(StringRef text) {
-  text = skipBlanks(text);
-  return text.consume_front("\"") || text.consume_front("L\"") ? skipBlanks(text) : text;
-}
+/// The ASCII part of the identifier that starts some text, and what follows it.
+struct LeadingWord {
+  explicit LeadingWord(StringRef text) {
+    size_t length = 0;
+    while (length < text.size() && isIdentifierChar(text[length]) && !isBeyondAscii(text[length]))
+      ++length;
+    word = text.take_front(length);
+    rest = text.drop_front(length);
+  }
 
-/// Returns X for `push_macro("X")` and `pop_macro("X")`, whose quotes may be escaped. Empty for any
-/// other pragma.
-StringRef macroPushedBy(StringRef pragma) {
-  auto consume = [&](StringRef token) {
-    return (pragma = skipBlanks(pragma)).consume_front(token);
-  };
-  if (!(consume("push_macro") || consume("pop_macro")) || !consume("(") ||
-      !(consume("\"") || consume("\\\"")))
-    return {};
-  const StringRef macro = leadingIdentifier(pragma);
-  pragma = pragma.drop_front(macro.size());
-  const bool isClosed = pragma.consume_front("\"") || pragma.consume_front("\\\"");
-  return isClosed && consume(")") ? macro : StringRef();
-}
+  /// Whether Clang may end the word elsewhere. That depends on the language and on Unicode's tables
+  /// if a character beyond ASCII follows, written directly or as `\u00e9`.
+  bool mayContinue() const {
+    return !rest.empty() && (isBeyondAscii(rest.front()) || rest.front() == '\\');
+  }
 
-std::optional<ParsedDirective> parsePragma(StringRef text) {
-  const StringRef name = leadingIdentifier(text);
-  const StringRef rest = skipBlanks(text.drop_front(name.size()));
-  if (name == "once")
-    return ParsedDirective{DirectiveKind::PragmaOnce};
-  if (name == "include_alias" || (name == "clang" && leadingIdentifier(rest) == "module"))
-    return ParsedDirective{.fallbackReason = "a pragma changes how headers are found"};
-  if (name != "push_macro" && name != "pop_macro")
-    return std::nullopt;
+  StringRef word, rest;
+};
+
+ParsedDirective parsePragma(StringRef text) {
+  const LeadingWord name(text);
+  if (name.mayContinue())
+    return {.fallbackReason = OddName};
+  if (name.word == "mark")
+    return {.isMessage = true};
+  if (!startsLikePragma(text))
+    return {.mayHoldPragma = text.contains("_Pragma") || text.contains("__pragma")};
+  if (name.word == "once")
+    return {DirectiveKind::PragmaOnce};
+  if (name.word != "push_macro" && name.word != "pop_macro")
+    return {.fallbackReason = "a pragma changes how headers are found"};
 
   const StringRef macro = macroPushedBy(text);
   if (macro.empty() || text.contains('\\'))
-    return ParsedDirective{.fallbackReason = "push_macro or pop_macro has a computed name"};
-  return ParsedDirective{name == "push_macro" ? DirectiveKind::PushMacro : DirectiveKind::PopMacro,
-                         macro};
+    return {.fallbackReason = "push_macro or pop_macro has a computed name"};
+  return {name.word == "push_macro" ? DirectiveKind::PushMacro : DirectiveKind::PopMacro, macro};
 }
 
-/// Whether Clang is sure to accept a `#define` with this text after its name. Clang ignores a
-/// definition that it rejects, so `#ifdef` must not see one. A wrong "no" only costs a fallback.
-bool isWellFormed(StringRef afterName) {
-  SmallVector<StringRef, 8> parameters;
-  StringRef body = afterName;
-  const bool isFunctionLike = body.consume_front("(");
-  for (bool more = isFunctionLike && !(body = skipBlanks(body)).consume_front(")"); more;) {
-    const StringRef parameter = leadingIdentifier(body = skipBlanks(body));
-    body = skipBlanks(body.drop_front(parameter.size()));
-    const bool isVariadic = body.consume_front("...");
-    if ((parameter.empty() && !isVariadic) || llvm::is_contained(parameters, parameter))
-      return false;
-    parameters.push_back(parameter);
-    more = !(body = skipBlanks(body)).consume_front(")");
-    if (more && (isVariadic || !body.consume_front(",")))
-      return false;
-  }
-  body = skipBlanks(body);
-  if (body.starts_with("##") || body.ends_with("##"))
-    return false;
-  if (!isFunctionLike || !body.starts_with("#"))
-    return true;
-  const StringRef stringized = leadingIdentifier(skipBlanks(body.drop_front()));
-  return stringized.starts_with("__VA_") || llvm::is_contained(parameters, stringized);
-}
-
-void findWrappedPragmas(StringRef afterName, ParsedDirective &parsed) {
-  auto inspect = [&](StringRef arguments) {
-    if (!startsLikePragma(arguments))
-      return;
-    if (const StringRef macro = macroPushedBy(skipOpeningQuote(arguments)); !macro.empty())
-      parsed.pushedMacros.push_back(macro);
-    else
-      parsed.fallbackReason = WrappedPragma;
-  };
-  const StringRef body = skipBlanks(afterName);
-  if (body == "once" || body == "\"once\"")
-    parsed.fallbackReason = WrappedPragma;
-  inspect(body);
-  // A parenthesis right after the name opens the parameters.
-  const std::string_view text = afterName;
-  for (size_t open = text.find('(', 1); open != StringRef::npos; open = text.find('(', open + 1))
-    inspect(afterName.drop_front(open + 1));
-}
-
-ParsedDirective parseMacroDirective(DirectiveKind kind, StringRef operand) {
-  const StringRef name = leadingIdentifier(operand);
-  const StringRef rest = operand.drop_front(name.size());
-  ParsedDirective parsed{kind, kind == DirectiveKind::Define ? operand : name};
-  if (name.empty() || name == "defined" || rest.starts_with("\\") ||
-      (kind == DirectiveKind::Define && !isWellFormed(rest))) {
-    parsed.operand = "";
-    parsed.fallbackReason = MalformedDirective;
-  } else if (kind == DirectiveKind::Define) {
-    findWrappedPragmas(rest, parsed);
-  }
+/// Parses a directive whose operand starts with the name of a macro.
+ParsedDirective parseMacroDirective(DirectiveKind kind, StringRef operand,
+                                    const LogicalLine &line) {
+  const LeadingWord name(operand);
+  // Before a quote, the name may be the prefix of a literal.
+  if (name.word.empty() || isDigit(name.word.front()) || name.word == "defined" ||
+      name.mayContinue() || name.rest.starts_with("\"") || name.rest.starts_with("'"))
+    return {kind, "", OddName};
+  if (kind != DirectiveKind::Define)
+    return {kind, name.word};
+  ParsedDirective parsed{kind, operand};
+  checkMacroDefinition(line, name.rest, parsed);
   return parsed;
+}
+
+ParsedDirective parseInclude(DirectiveKind kind, StringRef operand) {
+  ParsedDirective parsed{kind, operand};
+  if (!operand.starts_with("\"") && !operand.starts_with("<"))
+    return parsed;
+  const StringRef rest = operand.drop_front().split(operand.front() == '<' ? '>' : '"').second;
+  // In C++, letters right after the closing quote can be a suffix of the string.
+  if (!rest.empty() && isIdentifierChar(rest.front()))
+    parsed.fallbackReason = "a header name has a suffix";
+  parsed.mayHoldPragma = !rest.empty();
+  return parsed;
+}
+
+ParsedDirective parseOperand(DirectiveKind kind, StringRef operand, const LogicalLine &line) {
+  switch (kind) {
+  case DirectiveKind::Else:
+  case DirectiveKind::Endif:
+    return {kind};
+  case DirectiveKind::Error:
+    return {.kind = kind, .isMessage = true};
+  case DirectiveKind::If:
+  case DirectiveKind::Elif:
+    return {kind, operand};
+  default:
+    return isInclude(kind) ? parseInclude(kind, operand) : parseMacroDirective(kind, operand, line);
+  }
 }
 
 } // namespace
 
-bool isIncludeKeyword(StringRef word) {
-  const std::optional<DirectiveKind> kind = kindOf(word);
-  return kind && isInclude(*kind);
+std::string LogicalLine::withoutLiterals(StringRef part) const {
+  std::string code = text;
+  for (const auto &[offset, length] : literals)
+    code.replace(offset, length, length, '"');
+  return code.substr(size_t(part.data() - text.data()), part.size());
 }
 
-bool startsLikePragma(StringRef text) {
-  text = skipOpeningQuote(text);
-  if (text.consume_front("once")) {
-    (text = skipBlanks(text)).consume_front("\"");
-    return skipBlanks(text).starts_with(")");
-  }
-  return text.starts_with("push_macro") || text.starts_with("pop_macro") ||
-         text.starts_with("include_alias");
+bool expectsHeaderName(StringRef start) {
+  start = trimBlanks(start);
+  if (start.consume_back("("))
+    return trimBlanks(start).ends_with("__has_include") ||
+           trimBlanks(start).ends_with("__has_include_next");
+  const std::optional<DirectiveKind> kind = kindOf(start);
+  return (kind && isInclude(*kind)) || start == "embed";
 }
 
-std::optional<ParsedDirective> parseDirective(StringRef line) {
-  line = trimBlanks(line);
-  const StringRef keyword = leadingIdentifier(line);
-  const StringRef operand = skipBlanks(line.drop_front(keyword.size()));
-  const std::optional<DirectiveKind> kind = kindOf(keyword);
-  if (!kind) {
-    if (keyword == "pragma")
-      return parsePragma(operand);
-    if (keyword == "error")
-      return ParsedDirective{.kind = DirectiveKind::Error, .isMessage = true};
-    if (keyword == "warning")
-      return ParsedDirective{.isMessage = true};
-    if (keyword == "__include_macros")
-      return ParsedDirective{.fallbackReason = "#__include_macros"};
-    return std::nullopt;
+ParsedDirective parseDirective(const LogicalLine &line) {
+  const LeadingWord keyword(trimBlanks(line.text));
+  const StringRef operand = skipBlanks(keyword.rest);
+  const std::optional<DirectiveKind> kind = kindOf(keyword.word);
+  const bool isConditional = kind && *kind >= DirectiveKind::If && *kind <= DirectiveKind::Endif;
+  if (keyword.mayContinue() && (kind || keyword.rest.starts_with("\\")))
+    return {.fallbackReason = OddName, .mayBeConditional = isConditional};
+  if (kind) {
+    ParsedDirective parsed = parseOperand(*kind, operand, line);
+    parsed.mayBeConditional = isConditional;
+    return parsed;
   }
-
-  switch (*kind) {
-  case DirectiveKind::Else:
-  case DirectiveKind::Endif:
-    return ParsedDirective{kind};
-  case DirectiveKind::Import:
-    return ParsedDirective{kind, operand, "#import"};
-  case DirectiveKind::Include:
-  case DirectiveKind::IncludeNext:
-  case DirectiveKind::If:
-  case DirectiveKind::Elif:
-    return ParsedDirective{kind, operand};
-  default:
-    return parseMacroDirective(*kind, operand);
-  }
+  if (keyword.word == "pragma")
+    return parsePragma(operand);
+  if (keyword.word == "__include_macros")
+    return {.fallbackReason = "#__include_macros"};
+  return {.isMessage = keyword.word == "warning"};
 }
 
 } // namespace layerlint

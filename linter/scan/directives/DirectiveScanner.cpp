@@ -1,7 +1,13 @@
 #include "scan/directives/DirectiveScanner.h"
 
 #include "scan/directives/DirectiveParser.h"
+#include "scan/directives/ModuleLines.h"
+#include "scan/directives/PragmaText.h"
 #include "support/Words.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <array>
@@ -21,28 +27,31 @@ constexpr CharSet setOf(std::string_view chars) {
   return set;
 }
 
-constexpr CharSet StopsCode = setOf("\n\\/\"'()\x1a");
-constexpr CharSet StopsDirective = setOf("\n\\/\"'<");
-
-bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\f' || c == '\v'; }
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr CharSet StopsCode = setOf("\n\\/\"'(),\x1a");
+// The last four are the bytes that the Unicode spaces start with.
+constexpr CharSet StopsDirective = setOf("\n\\/\"'<\xC2\xE1\xE2\xE3");
 
 class DirectiveScanner {
 public:
   explicit DirectiveScanner(const std::string &source)
       : begin(source.data()), end(begin + source.size()), at(begin), counted(begin),
-        hasAnnotations(::memmem(begin, source.size(), AnnotationMark.data(),
-                                AnnotationMark.size()) != nullptr) {}
+        annotations(source) {}
 
   ScannedDirectives run() && {
     findTrigraphs();
     while (at < end)
       scanLine();
     result.endsWithCode = sawCode;
+    addOpenParentheses();
+    result.annotations = std::move(annotations).take();
     return std::move(result);
   }
 
 private:
+  /// How far the scanner looks ahead on a line, which keeps it linear on very long ones.
+  static constexpr size_t Horizon = 4096;
+  static constexpr StringRef OddPrefix = "a character beyond ASCII adjoins a literal";
+
   StringRef restFrom(const char *from) const { return {from, size_t(end - from)}; }
 
   const char *find(const char *from, char wanted) const {
@@ -111,40 +120,14 @@ private:
   }
 
   /// Called at a slash. Moves past the comment that starts there, and returns whether one does.
-  bool skipComment() {
+  bool skipComment(bool trailsDirective) {
     const char *second = skipSplices(at + 1);
     if (*second != '/' && *second != '*')
       return false;
     const char *start = at;
     at = *second == '/' ? endOfLineComment(second + 1) : endOfBlockComment(second + 1);
-    if (hasAnnotations)
-      noteAnnotations(StringRef(start, size_t(at - start)));
+    annotations.addComment(StringRef(start, size_t(at - start)), trailsDirective);
     return true;
-  }
-
-  void noteAnnotations(StringRef comment) {
-    comment.consume_back("*/");
-    for (size_t mark = comment.find(AnnotationMark); mark != StringRef::npos;) {
-      const size_t next = comment.find(AnnotationMark, mark + 1);
-      const char *start = comment.data() + mark;
-      const unsigned atLine = lineOf(start);
-      // Count from the previous annotation on this line, since searching back to the start of a
-      // long line for each one would take quadratic time.
-      const bool sharesLine =
-          !result.annotations.empty() && result.annotations.back().line == atLine;
-      const unsigned column =
-          sharesLine ? result.annotations.back().column + unsigned(start - lastAnnotation)
-                     : columnOf(start);
-      lastAnnotation = start;
-      result.annotations.push_back(
-          {atLine, column, 0, textOfLine(comment.slice(mark, next), 1).str()});
-      mark = next;
-    }
-  }
-
-  void assignAnnotations(unsigned subjectLine) {
-    for (; assigned < result.annotations.size(); ++assigned)
-      result.annotations[assigned].subjectLine = subjectLine;
   }
 
   /// The identifier or number that ends just before `position`.
@@ -180,7 +163,6 @@ private:
   /// Whether a language mode that lexes the rest of this line differently could also read the next
   /// line differently.
   bool mayReachNextLine() const {
-    constexpr size_t Horizon = 4096;
     const StringRef rest = textOfLine(restFrom(at).take_front(Horizon), 1);
     return rest.size() == Horizon || rest.contains("/*") || rest.contains("R\"") ||
            rest.rtrim().ends_with("\\");
@@ -188,6 +170,8 @@ private:
 
   bool skipDigitSeparators() {
     const StringRef token = adjoiningToken();
+    if (llvm::any_of(token, isBeyondAscii) && llvm::any_of(token, isDigit) && mayReachNextLine())
+      result.fallbackReason = OddPrefix;
     if (token.empty() || token.end() == at)
       return false;
     result.features.digitSeparators = result.features.digitSeparators || mayReachNextLine();
@@ -197,11 +181,15 @@ private:
 
   bool skipRawString() {
     const StringRef prefix = adjoiningToken();
+    if (llvm::any_of(prefix, isBeyondAscii))
+      result.fallbackReason = OddPrefix;
     if (prefix != "R" && prefix != "LR" && prefix != "uR" && prefix != "UR" && prefix != "u8R")
       return false;
     constexpr size_t LongestDelimiter = 16;
     const StringRef rest = restFrom(at + 1);
-    const size_t open = rest.take_front(LongestDelimiter + 1).find_first_of("( \t\r\n\\)");
+    const size_t open = rest.take_front(LongestDelimiter + 1).find_if([](char c) {
+      return !llvm::isPrint(c) || StringRef(" ()\\").contains(c);
+    });
     const bool isOpened = open != StringRef::npos && rest[open] == '(';
     const size_t close =
         isOpened ? rest.find((")" + rest.take_front(open) + "\"").str(), open) : StringRef::npos;
@@ -236,13 +224,20 @@ private:
     }
   }
 
+  /// The name before a parenthesis. Where that is hidden or may come from a macro call, it returns
+  /// `_Pragma`, which is always a macro.
   StringRef calleeOf(const char *parenthesis) const {
-    while (parenthesis > begin && (isBlank(parenthesis[-1]) || parenthesis[-1] == '\n'))
-      --parenthesis;
-    // A comment before the parenthesis hides the callee's name, so assume that it is `_Pragma`.
-    if (StringRef(begin, size_t(parenthesis - begin)).ends_with("*/"))
-      return "_Pragma";
-    return wordBefore(parenthesis);
+    constexpr size_t Longest = 1024;
+    const char *wordEnd = parenthesis;
+    while (wordEnd > begin && (isBlank(wordEnd[-1]) || wordEnd[-1] == '\n' || wordEnd[-1] == '\0'))
+      --wordEnd;
+    const StringRef before = StringRef(begin, size_t(wordEnd - begin)).take_back(Longest);
+    const StringRef word = wordBefore(wordEnd).take_back(Longest);
+    const bool followsLineComment = std::find(wordEnd, parenthesis, '\n') != parenthesis &&
+                                    before.substr(before.rfind('\n') + 1).contains("//");
+    const bool isUnknown = followsLineComment || before.ends_with("*/") || before.ends_with(")") ||
+                           before.ends_with("\\") || llvm::any_of(word, isBeyondAscii);
+    return isUnknown ? "_Pragma" : word;
   }
 
   void add(DirectiveKind kind, StringRef text, unsigned atLine, unsigned column = 1) {
@@ -251,12 +246,50 @@ private:
     result.texts += text;
   }
 
-  /// Called at a parenthesis in code. Notes a call such as `_Pragma("once")`, the one kind of code
-  /// that can change what is included.
-  void openParenthesis() {
-    if (startsLikePragma(restFrom(at + 1)))
-      add(DirectiveKind::FallBackIfMacro, calleeOf(at), lineOf(at));
-    openParentheses.push_back(at++);
+  /// Call this before each directive and at the end of the file.
+  void addOpenParentheses() {
+    for (const char *parenthesis : openParentheses)
+      add(DirectiveKind::OpenParenthesis, calleeOf(parenthesis), line);
+    openParentheses.clear();
+  }
+
+  void closeParenthesis() {
+    if (openParentheses.empty())
+      add(DirectiveKind::CloseParenthesis, "", line);
+    else
+      openParentheses.pop_back();
+  }
+
+  /// Records the code around `at`, where there is text such as `once`. A call like
+  /// `_Pragma("once")` is the one kind of code that can change what is included.
+  void notePossiblePragma() {
+    constexpr size_t Reach = 256, MostCallees = 8, MostInFile = 1000;
+    if (++possiblePragmas > MostInFile) {
+      result.fallbackReason = "the code has a great many words that may be pragmas";
+      return;
+    }
+    const size_t offset = size_t(at - begin);
+    std::string code =
+        restFrom(begin).slice(offset - std::min(offset, Reach), offset + Reach).str();
+    for (const char *parenthesis : ArrayRef(openParentheses).take_back(MostCallees))
+      (code += ' ') += calleeOf(parenthesis);
+    add(DirectiveKind::MayRunPragma, code, line);
+  }
+
+  /// Called at a double quote. Whether the string could be the text of such a pragma.
+  bool stringMayBePragma() const {
+    constexpr size_t Enough = 32;
+    const char *next = at + 1;
+    if (at > begin && at[-1] == 'R')
+      next += restFrom(next).take_front(Enough).find('(') + 1;
+    while (isBlank(*(next = skipSplices(next))))
+      ++next;
+    if (!mayStartPragma(*next))
+      return *next == '/' && *skipSplices(next + 1) == '*';
+    llvm::SmallString<Enough> start;
+    for (; next < end && start.size() < Enough; next = skipSplices(next + 1))
+      start += *next;
+    return startsLikePragma(start);
   }
 
   /// Called at a backslash, a Ctrl-Z, a NUL, or a slash that starts no comment.
@@ -270,87 +303,117 @@ private:
     at = std::max(next, at + 1);
   }
 
-  void skipCode() {
+  /// Moves to the end of a line of code. `moduleLine` is its number if it imports or declares a
+  /// module, and otherwise 0.
+  void skipCode(unsigned moduleLine) {
     while (true) {
+      // Every argument of a call starts here, after a parenthesis, comma, comment or line break.
+      while (isBlank(*at))
+        ++at;
+      if (mayStartPragma(*at) && startsLikePragma(restFrom(at)))
+        notePossiblePragma();
       while (!StopsCode[uint8_t(*at)])
         ++at;
       if (at == end || *at == '\n')
         break;
       if (*at == '(') {
-        openParenthesis();
+        openParentheses.push_back(at++);
       } else if (*at == ')') {
-        if (!openParentheses.empty())
-          openParentheses.pop_back();
+        closeParenthesis();
+        ++at;
+      } else if (*at == ',') {
         ++at;
       } else if (*at == '"' || *at == '\'') {
+        if (*at == '"' && stringMayBePragma())
+          notePossiblePragma();
         skipLiteral();
-      } else if (*at != '/' || !skipComment()) {
+      } else if (*at != '/' || !skipComment(moduleLine != 0)) {
         skipOddCharacter();
       }
     }
     sawCode = true;
-    assignAnnotations(0);
+    annotations.assignSubject(moduleLine);
+  }
+
+  /// Records the `import` and `module` declarations that start at `at`, without moving. Returns
+  /// their line number, or 0 if there are none.
+  unsigned readModuleLines() {
+    const StringRef code = restFrom(at);
+    if (!openParentheses.empty() ||
+        !(code.starts_with("import") || code.starts_with("export") || code.starts_with("module")))
+      return 0;
+    unsigned atLine = 0;
+    const char *lineStart = at - (columnOf(at) - 1);
+    for (std::optional<ModuleLine> parsed = parseModuleLine(code);
+         parsed && (!parsed->belongsAtTop || mayDeclareModule);
+         parsed = parseModuleLine(parsed->rest)) {
+      atLine = lineOf(at);
+      // Compilers tolerate code between `module;` and the module's declaration.
+      hasGlobalFragment = hasGlobalFragment || !parsed->kind;
+      if (parsed->kind)
+        add(*parsed->kind, parsed->name, atLine, unsigned(parsed->namePosition - lineStart) + 1);
+    }
+    return atLine;
   }
 
   /// Copies an angled header name unchanged, so that the `//` in `<a//b.h>` starts no comment.
   bool copyHeaderName() {
-    if (!isIncludeKeyword(StringRef(logicalLine).trim()))
+    if (!expectsHeaderName(logicalLine.text))
       return false;
-    const StringRef rest = textOfLine(restFrom(at), 1);
+    const StringRef rest = textOfLine(restFrom(at).take_front(Horizon), 1);
     const StringRef name = rest.take_front(rest.find('>') + 1);
-    if (name.contains("/*"))
-      result.fallbackReason = "a header name holds a comment mark";
-    logicalLine += name;
+    // Clang reads the name as other tokens if the line is skipped, or if a splice hides its end.
+    const bool hasQuote = name.contains('\'') || name.contains('"');
+    if (name.contains("/*") || (name.empty() && rest.rtrim().ends_with("\\")) ||
+        ((hasQuote || name.contains("//")) && mayReachNextLine()))
+      result.fallbackReason = "a header name holds a comment mark, a quote or a line splice";
+    logicalLine.text += name;
     at += name.size();
     return !name.empty();
   }
 
   void copyLiteral() {
     const char *start = at;
+    const size_t offset = logicalLine.text.size();
     skipLiteral();
     for (start = skipSplices(start); start < at; start = skipSplices(start + 1))
-      logicalLine += *start;
+      logicalLine.text += *start;
+    logicalLine.literals.emplace_back(offset, logicalLine.text.size() - offset);
+  }
+
+  /// Moves past a Unicode space, and returns whether there is one.
+  bool skipUnicodeSpace() {
+    const size_t length = isBeyondAscii(*at) ? unicodeSpaceLength(restFrom(at)) : 0;
+    at += length;
+    sawUnicodeSpace = sawUnicodeSpace || length > 0;
+    return length > 0;
   }
 
   /// Fills `logicalLine` with the rest of a directive; returns whether a comment crossed a line.
   bool readLogicalLine() {
     bool commentCrossedLine = false;
-    logicalLine.clear();
+    std::string &text = logicalLine.text;
+    text.clear();
+    logicalLine.literals.clear();
     while (true) {
       const char *start = at;
       while (!StopsDirective[uint8_t(*at)])
         ++at;
-      logicalLine.append(start, at);
+      text.append(start, at);
       if (at == end || *at == '\n')
         return commentCrossedLine;
       start = at;
       if (*at == '"' || *at == '\'') {
         copyLiteral();
-      } else if (*at == '/' && skipComment()) {
+      } else if ((*at == '/' && skipComment(/*trailsDirective=*/true)) || skipUnicodeSpace()) {
         commentCrossedLine = commentCrossedLine || std::find(start, at, '\n') != at;
-        logicalLine += ' ';
+        text += ' ';
       } else if (skipSplices(at) != at) {
         at = skipSplices(at);
       } else if (*at != '<' || !copyHeaderName()) {
-        logicalLine += *at == '\0' ? ' ' : *at;
+        text += *at == '\0' ? ' ' : *at;
         ++at;
       }
-    }
-  }
-
-  /// Keeps the stack of open parentheses right across directives. Each branch of an `#if` may open
-  /// the same parenthesis, and only one of them counts.
-  void trackParentheses(DirectiveKind kind, unsigned atLine) {
-    if (opensConditional(kind)) {
-      parenthesesAtIf.push_back(openParentheses.size());
-    } else if (continuesConditional(kind) && !parenthesesAtIf.empty()) {
-      openParentheses.resize(std::min(openParentheses.size(), parenthesesAtIf.back()));
-    } else if (kind == DirectiveKind::Endif && !parenthesesAtIf.empty()) {
-      parenthesesAtIf.pop_back();
-    } else if (isInclude(kind)) {
-      // Clang drops an #include that stands among a macro's arguments.
-      for (const char *parenthesis : ArrayRef(openParentheses).take_back(8))
-        add(DirectiveKind::FallBackIfMacro, calleeOf(parenthesis), atLine);
     }
   }
 
@@ -358,54 +421,66 @@ private:
     const unsigned hashLine = lineOf(hash);
     const char *body = at;
     const bool commentCrossedLine = readLogicalLine();
-    assignAnnotations(hashLine);
-    const std::optional<ParsedDirective> parsed = parseDirective(logicalLine);
-    if (!parsed)
-      return;
-    // Clang reads the message of an `#error` as raw text if the line is reached, but as tokens if
-    // it is skipped. So a comment in it may or may not hide the next lines.
-    if (parsed->isMessage && (commentCrossedLine || StringRef(logicalLine).contains('\n')))
-      result.fallbackReason = "a comment or raw string starts inside #error or #warning";
-    if (parsed->kind) {
-      trackParentheses(*parsed->kind, hashLine);
+    annotations.assignSubject(hashLine);
+    const ParsedDirective parsed = parseDirective(logicalLine);
+    // Clang reads a message as raw text if the line is reached, but as tokens if it is skipped. So
+    // a comment in it may or may not hide the next lines.
+    if (parsed.isMessage && (commentCrossedLine || StringRef(logicalLine.text).contains('\n')))
+      result.fallbackReason = "a comment or raw string starts inside a directive's message";
+    // Clang takes a Unicode space for a blank, except in a branch that it skips.
+    if (parsed.mayBeConditional && (sawUnicodeSpace || !parsed.fallbackReason.empty()))
+      result.fallbackReason = "a conditional is malformed or not in ASCII";
+
+    if (parsed.kind) {
       unsigned column = 1;
-      if (isInclude(*parsed->kind)) {
-        const size_t operand = textOfLine(restFrom(body), 1).find(parsed->operand);
+      if (isInclude(*parsed.kind)) {
+        const size_t operand = textOfLine(restFrom(body), 1).find(parsed.operand);
         column = columnOf(operand == StringRef::npos ? hash : body + operand);
+        result.features.trigraphs = result.features.trigraphs || parsed.operand.contains("??");
       }
-      add(*parsed->kind, parsed->operand, hashLine, column);
+      addOpenParentheses();
+      add(*parsed.kind, parsed.operand, hashLine, column);
     }
-    for (const StringRef macro : parsed->pushedMacros)
+    for (const StringRef macro : parsed.pushedMacros)
       add(DirectiveKind::MayPushMacro, macro, hashLine);
-    if (!parsed->fallbackReason.empty())
-      add(DirectiveKind::FallBack, parsed->fallbackReason, hashLine);
+    if (parsed.mayHoldPragma)
+      add(DirectiveKind::MayRunPragma, StringRef(logicalLine.text).take_front(Horizon), hashLine);
+    if (!parsed.fallbackReason.empty())
+      add(DirectiveKind::FallBack, parsed.fallbackReason, hashLine);
   }
 
+  /// Called at the first character of a line of code.
   void checkOddLineStart() {
     const StringRef rest = restFrom(at);
-    if (rest.starts_with("<<<<<<<") || rest.starts_with(">>>> "))
-      result.fallbackReason = "the file holds a merge conflict";
-    else if (uint8_t(*at) >= 0x80 && textOfLine(rest, 1).contains('#'))
-      result.fallbackReason = "a Unicode space may precede a directive";
+    if (*at == '<' || *at == '>') {
+      if (rest.starts_with("<<<<<<<") || rest.starts_with(">>>> "))
+        result.fallbackReason = "the file holds a merge conflict";
+    } else if (isBeyondAscii(*at) || *at == '\\') {
+      // Clang drops some characters, such as invalid UTF-8, and may then find a directive.
+      const StringRef text = textOfLine(rest, 1);
+      if (text.contains('#') || text.contains("%:") || mayReachNextLine())
+        result.fallbackReason = "a character beyond ASCII may precede a directive";
+    }
   }
 
   void scanLine() {
     bool sawComment = false;
+    sawUnicodeSpace = false;
     while (at < end) {
       if (isBlank(*at) || *at == '\0')
         ++at;
       else if (*at == '\\' && skipSplices(at) != at)
         at = skipSplices(at);
-      else if (*at == '/' && skipComment())
+      else if (*at == '/' && skipComment(/*trailsDirective=*/false))
         sawComment = true;
-      else
+      else if (!skipUnicodeSpace())
         break;
     }
 
     const char *first = at;
     if (at == end || *at == '\n') {
       if (!sawComment)
-        assignAnnotations(0);
+        annotations.assignSubject(0);
     } else if (*at == '#' && *skipSplices(at + 1) != '#') {
       ++at;
       readDirective(first);
@@ -415,7 +490,9 @@ private:
       readDirective(first);
     } else {
       checkOddLineStart();
-      skipCode();
+      const unsigned moduleLine = readModuleLines();
+      mayDeclareModule = mayDeclareModule && (moduleLine != 0 || hasGlobalFragment);
+      skipCode(moduleLine);
     }
     if (at < end)
       ++at;
@@ -427,29 +504,19 @@ private:
   const char *counted;
   /// Where the last number with a digit separator ended.
   const char *numberEnd = begin;
-  const char *lastAnnotation = begin;
   unsigned line = 1;
-  const bool hasAnnotations;
-  size_t assigned = 0;
-  bool sawCode = false;
-  std::string logicalLine;
+  AnnotationCollector annotations;
+  /// Whether there was code since the last directive, and a Unicode space on this line.
+  bool sawCode = false, sawUnicodeSpace = false;
+  bool mayDeclareModule = true, hasGlobalFragment = false;
+  size_t possiblePragmas = 0;
+  LogicalLine logicalLine;
+  /// The parentheses that were opened since the last directive, and are still open.
   std::vector<const char *> openParentheses;
-  std::vector<size_t> parenthesesAtIf;
   ScannedDirectives result;
 };
 
 } // namespace
-
-bool isIdentifierChar(char c) {
-  const char lower = char(c | 0x20);
-  return (lower >= 'a' && lower <= 'z') || isDigit(c) || c == '_' || c == '$' || uint8_t(c) >= 0x80;
-}
-
-StringRef leadingIdentifier(StringRef text) {
-  if (text.empty() || isDigit(text.front()))
-    return text.take_front(0);
-  return text.take_front(size_t(std::ranges::find_if_not(text, isIdentifierChar) - text.begin()));
-}
 
 ScannedDirectives scanDirectives(const std::string &source) {
   return DirectiveScanner(source).run();

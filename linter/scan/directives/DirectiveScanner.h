@@ -7,14 +7,24 @@
 // records a fallback reason, and commands that reach that place go to the reference engine.
 #pragma once
 
-#include "support/Basics.h"
+#include "scan/directives/Annotations.h"
+#include "scan/directives/Characters.h"
 
 namespace layerlint {
 
 enum class DirectiveKind : uint8_t {
   Include,
   IncludeNext,
+  /// Objective-C's `#import`.
   Import,
+  /// C++20's `import "a.h";` and `import <a.h>;`.
+  HeaderImport,
+  /// `import name;` and `import :partition;`.
+  ModuleImport,
+  /// `module name;`, which imports the interface of its own module.
+  ModuleImplementation,
+  /// `export module name;`, or the declaration of a partition.
+  ModuleDeclaration,
   Define,
   Undef,
   If,
@@ -35,12 +45,21 @@ enum class DirectiveKind : uint8_t {
   /// Not a real directive: it marks something that only the full preprocessor can follow. The text
   /// is the reason.
   FallBack,
-  /// As `FallBack`, but only if the name in the text is a macro at this point. It marks a call
-  /// whose arguments hold a pragma or an `#include`.
-  FallBackIfMacro,
+  /// The text is code or a directive with words such as `once` in it. If it calls `_Pragma`, even
+  /// through macros, those may be a pragma that affects includes.
+  MayRunPragma,
+  /// A parenthesis in code that is still open at the next directive. The text is the name before
+  /// it. If that is a macro, the directive stands among its arguments, where Clang ignores some.
+  OpenParenthesis,
+  /// A closing parenthesis whose partner is not in the code since the last directive.
+  CloseParenthesis,
 };
 
-inline bool isInclude(DirectiveKind kind) { return kind <= DirectiveKind::Import; }
+/// Whether the directive makes its file depend on another: it is an `#include` or an import.
+inline bool isInclude(DirectiveKind kind) { return kind <= DirectiveKind::ModuleImplementation; }
+inline bool isCxxImport(DirectiveKind kind) {
+  return kind >= DirectiveKind::HeaderImport && kind <= DirectiveKind::ModuleImplementation;
+}
 inline bool opensConditional(DirectiveKind kind) {
   return kind >= DirectiveKind::If && kind <= DirectiveKind::Ifndef;
 }
@@ -72,19 +91,6 @@ struct LexicalFeatures {
   bool starredLineComments = false;
 };
 
-/// A comment that contains `AnnotationMark`, such as a waiver.
-struct AnnotationComment {
-  unsigned line;
-  unsigned column;
-  /// The line that the comment is about. That is the line of the directive that it trails, or, for
-  /// a comment on its own line, of the directive right below it. 0 if there is no such directive.
-  unsigned subjectLine;
-  /// The comment's text from `AnnotationMark` to the end of the line.
-  std::string text;
-};
-
-inline constexpr StringRef AnnotationMark = "layerlint:";
-
 /// What the directive scanner found in one file.
 struct ScannedDirectives {
   std::vector<Directive> directives;
@@ -104,10 +110,5 @@ struct ScannedDirectives {
 
 /// `source` must have been through `normalizeSource`. The scanner relies on its terminating NUL.
 ScannedDirectives scanDirectives(const std::string &source);
-
-bool isIdentifierChar(char c);
-
-/// The identifier at the start of `text`, or nothing.
-StringRef leadingIdentifier(StringRef text);
 
 } // namespace layerlint

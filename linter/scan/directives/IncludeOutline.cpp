@@ -20,6 +20,21 @@ bool isSwitchedOff(const ScannedDirectives &scanned, const Directive &branch) {
          scanned.textOf(branch).trim("() \t") == "0";
 }
 
+/// The value of a branch's condition if no macro can change it, as in `#if 1` and `#if 0 && X`.
+std::optional<bool> constantValue(const ScannedDirectives &scanned, const Directive &branch) {
+  if (branch.kind != DirectiveKind::If && branch.kind != DirectiveKind::Elif)
+    return std::nullopt;
+  const std::string packed = withoutBlanks(scanned.textOf(branch));
+  StringRef text = packed;
+  if (!text.contains("||") && !text.contains('?') &&
+      (text.starts_with("0&&") || text.ends_with("&&0")))
+    return false;
+  text = text.trim("()");
+  if (text == "0" || text == "false" || text == "1" || text == "true")
+    return text == "1" || text == "true";
+  return std::nullopt;
+}
+
 /// Returns X for `#ifndef X` and `#if !defined(X)`, and an empty string for any other directive.
 std::string guardCandidate(const ScannedDirectives &scanned, const Directive &directive) {
   if (directive.kind == DirectiveKind::Ifndef)
@@ -103,18 +118,13 @@ public:
       : scanned(scanned), guard(findGuard(scanned)) {}
 
   IncludeOutline run() && {
-    for (const Directive &directive : scanned.directives)
+    for (const Directive &directive : scanned.directives) {
       visit(directive);
-    for (const AnnotationComment &comment : scanned.annotations) {
-      const auto subject =
-          std::ranges::lower_bound(outline.includes, comment.subjectLine, {}, &IncludeLine::line);
-      const bool onInclude =
-          subject != outline.includes.end() && subject->line == comment.subjectLine;
-      if (!onInclude || !subject->isDead)
-        outline.annotations.push_back({comment.line, comment.column,
-                                       onInclude ? comment.subjectLine : 0,
-                                       printable(comment.text)});
+      if (isNeverTaken() != (neverTakenBounds.size() % 2 == 1))
+        neverTakenBounds.push_back(directive.line);
     }
+    for (const AnnotationComment &comment : scanned.annotations)
+      addAnnotation(comment);
     return std::move(outline);
   }
 
@@ -125,20 +135,49 @@ private:
     bool isGuard = false;
     bool outerIsDead = false;
     bool isDead = false;
+    /// Whether no build takes the branch around the conditional, and the current branch. That
+    /// covers more than `#if 0`, such as the `#else` of an `#if 1`.
+    bool outerIsNeverTaken = false;
+    bool isNeverTaken = false;
+    bool hasTrueBranch = false;
   };
+
+  bool isNeverTaken() const { return !open.empty() && open.back().isNeverTaken; }
+
+  /// Keeps an annotation unless it is switched off along with the code around it.
+  void addAnnotation(const AnnotationComment &comment) {
+    const auto subject =
+        std::ranges::lower_bound(outline.includes, comment.subjectLine, {}, &IncludeLine::line);
+    const bool onInclude =
+        subject != outline.includes.end() && subject->line == comment.subjectLine;
+    const auto nextBound = std::ranges::lower_bound(neverTakenBounds, comment.line);
+    const bool isInNeverTaken = (nextBound - neverTakenBounds.begin()) % 2 == 1 &&
+                                (nextBound == neverTakenBounds.end() || *nextBound != comment.line);
+    // An include that is never taken is still judged, unless it is under `#if 0`, so it keeps its
+    // own waiver. It keeps none for the whole file.
+    const bool isAboutInclude = onInclude && !StringRef(comment.text).contains("allow-file");
+    if (isAboutInclude ? !subject->isDead : !isInNeverTaken)
+      outline.annotations.push_back({comment.line, comment.column,
+                                     onInclude ? comment.subjectLine : 0, printable(comment.text)});
+  }
 
   void visit(const Directive &directive) {
     if (opensConditional(directive.kind))
       open.push_back({.opening = &directive,
                       .isGuard = &directive == guard ||
                                  (open.empty() && opensPartialGuard(scanned, directive)),
-                      .outerIsDead = !open.empty() && open.back().isDead});
+                      .outerIsDead = !open.empty() && open.back().isDead,
+                      .outerIsNeverTaken = isNeverTaken()});
     if (opensConditional(directive.kind) || continuesConditional(directive.kind))
       enterBranch(directive);
     else if (directive.kind == DirectiveKind::Endif && !open.empty())
       open.pop_back();
     else if (directive.kind == DirectiveKind::Define)
       noteDefinition(scanned.textOf(directive));
+    else if (directive.kind == DirectiveKind::ModuleDeclaration)
+      declareModule(scanned.textOf(directive));
+    else if (isCxxImport(directive.kind))
+      addImport(directive);
     else if (isInclude(directive.kind))
       addInclude(directive);
   }
@@ -149,6 +188,10 @@ private:
     Conditional &conditional = open.back();
     conditional.branch = &directive;
     conditional.isDead = conditional.outerIsDead || isSwitchedOff(scanned, directive);
+    const std::optional<bool> value = constantValue(scanned, directive);
+    conditional.isNeverTaken =
+        conditional.outerIsNeverTaken || conditional.hasTrueBranch || !value.value_or(true);
+    conditional.hasTrueBranch = conditional.hasTrueBranch || value.value_or(false);
   }
 
   void noteDefinition(StringRef text) {
@@ -196,8 +239,32 @@ private:
                                 .condition = condition()});
   }
 
+  void declareModule(StringRef name) {
+    if (isNeverTaken())
+      return;
+    outline.modules.push_back(name.str());
+    ownModule = name.split(':').first;
+  }
+
+  void addImport(const Directive &directive) {
+    addInclude(directive);
+    IncludeLine &line = outline.includes.back();
+    line.isImport = true;
+    line.isComputed = false;
+    if (directive.kind == DirectiveKind::HeaderImport)
+      return;
+    const StringRef name = scanned.textOf(directive);
+    if (directive.kind == DirectiveKind::ModuleImplementation && !isNeverTaken())
+      ownModule = name;
+    line.header = (Twine(ModuleMark) + (name.starts_with(":") ? ownModule : "") + name).str();
+  }
+
   const ScannedDirectives &scanned;
   const Directive *guard;
+  /// The module that the file belongs to, without any partition.
+  StringRef ownModule;
+  /// The lines at which the branches that are never taken start and end, in turn.
+  std::vector<unsigned> neverTakenBounds;
   std::vector<Conditional> open;
   llvm::StringMap<StringRef> headerMacros;
   IncludeOutline outline;

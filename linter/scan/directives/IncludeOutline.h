@@ -6,19 +6,27 @@
 
 namespace layerlint {
 
-/// One `#include`, `#include_next` or `#import` line, as it is written.
+/// Stands before the name of a module where a header's name has its opening quote or bracket.
+inline constexpr char ModuleMark = '@';
+
+inline bool isModuleName(StringRef header) { return header.starts_with(ModuleMark); }
+
+/// One `#include`, `#include_next` or `#import` line, or one import of C++20, as it is written.
 struct IncludeLine {
   unsigned line = 0;
   unsigned column = 0;
   unsigned length = 0;
   /// The line is an `#include_next`.
   bool isNext = false;
+  /// The line imports a module or a header unit.
+  bool isImport = false;
   /// The header's name comes from a macro.
   bool isComputed = false;
   /// The line lies under `#if 0`.
   bool isDead = false;
   /// The opening quote or bracket, then the spelling. For a computed include, the header that the
-  /// file itself last defined the macro as, or nothing.
+  /// file itself last defined the macro as, or nothing. For a module, `ModuleMark` and its full
+  /// name.
   std::string header;
   /// The conditionals around the line as text, innermost first, without the include guard.
   std::string condition;
@@ -29,6 +37,9 @@ struct IncludeOutline {
   /// One for each include directive of the file, in their order.
   std::vector<IncludeLine> includes;
   std::vector<Annotation> annotations;
+  /// The modules and partitions that the file declares, as `name` or `name:partition`. There is
+  /// more than one only if conditionals choose between them.
+  Strings modules;
 };
 
 IncludeOutline outlineOf(const ScannedDirectives &scanned);

@@ -62,7 +62,7 @@ public:
       evaluation = runOnce(directive);
       visited.clear();
       bool wasStale = false;
-      for (const CachedResult::MacroRead &read : evaluation.result.reads) {
+      for (const MacroValue &read : evaluation.result.reads) {
         wasStale = wasStale || read.definition != macros[read.macro];
         update(read.macro, macros, /*exhaustive=*/false);
       }
@@ -70,11 +70,15 @@ public:
         continue;
       // Clang fires no callback for a macro call that fails, so an error may come from an outdated
       // definition that was not noted. Update every reachable macro, and try once more.
-      if (!evaluation.isError || std::exchange(triedEverything, true))
+      if (!evaluation.result.isError || std::exchange(triedEverything, true))
         break;
       visited.clear();
+      reachable.clear();
       updateNamesIn(directive, macros, /*exhaustive=*/true);
     }
+    // For the same reason, an error is taken to depend on every reachable macro.
+    if (evaluation.result.isError)
+      llvm::append_range(evaluation.result.reads, reachable);
 
     if (!positional.empty() && !probesCounter(directive))
       evaluation.fallbackReason = "a directive reads " + positional.str();
@@ -172,6 +176,8 @@ private:
       const DefinitionId wanted = macros[macro];
       if (!visited.insert(macro) || (sessionMacros[macro] == wanted && !exhaustive))
         continue;
+      if (exhaustive)
+        reachable.push_back({macro, wanted});
       if (sessionMacros[macro] != wanted)
         defineInSession(macro, wanted);
       if (wanted > Builtin)
@@ -187,12 +193,8 @@ private:
   }
 
   void appendNames(StringRef text, SmallVector<MacroId> &names) {
-    while (!(text = text.drop_until(isIdentifierChar)).empty()) {
-      const StringRef word = text.take_while(isIdentifierChar);
-      if (!llvm::isDigit(word.front()))
-        names.push_back(directiveCache.macros.intern(word));
-      text = text.drop_front(word.size());
-    }
+    forEachIdentifier(text,
+                      [&](StringRef name) { names.push_back(directiveCache.macros.intern(name)); });
   }
 
   void defineInSession(MacroId macro, DefinitionId definition) {
@@ -231,7 +233,8 @@ private:
     isListening = expectsKeyword = true;
     preprocess(directive.str() + (isCondition ? " /**/\n#endif\n" : " /**/\n"));
     isListening = probeSucceeded = false;
-    return {std::move(result), sawError};
+    result.isError = sawError;
+    return {std::move(result)};
   }
 
   DirectiveCache &directiveCache;
@@ -243,6 +246,8 @@ private:
   MacroTable sessionMacros;
   std::string pendingUpdates;
   SparseSet visited, read;
+  /// The macros that the last exhaustive update visited.
+  std::vector<MacroValue> reachable;
 
   ConditionEvaluator::HeaderTest hasHeader;
   CachedResult result;
@@ -268,7 +273,8 @@ public:
                       .digraphs = language.Digraphs != 0,
                       .trigraphs = language.Trigraphs == 0,
                       .starredLineComments = language.LineComment != 0},
-                     language.MSVCCompat != 0};
+                     language.MSVCCompat != 0,
+                     language.MSVCCompat == 0 || language.ObjC != 0};
     for (const MacroId macro : session->builtins())
       builtin.instructions.push_back(
           {.opcode = Opcode::Define, .operand = macro, .detail = Builtin});
@@ -283,8 +289,8 @@ public:
   Evaluation evaluateCondition(ConditionId condition, const MacroTable &macros,
                                HeaderTest hasHeader) override {
     Evaluation evaluation = session->evaluate(directiveCache.textOf(condition), macros, hasHeader);
-    // The limits on expansions count all the conditions of a session together, so this condition
-    // may not be at fault. The reference engine will find out.
+    // Some limits count all the conditions of a session together, so this condition may not be at
+    // fault. The reference engine will find out.
     if (session->isExhausted())
       evaluation.fallbackReason = "conditions expand a great many macros";
     if (session->isExhausted() || session->isOutOfSync())

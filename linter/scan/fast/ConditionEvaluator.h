@@ -21,13 +21,13 @@ struct LanguageRules {
   LexicalFeatures supportedFeatures;
   /// MSVC also looks for a quoted name beside every file on the include stack.
   bool searchesAllIncluders = false;
+  /// To MSVC, `#import` names a type library and not a header.
+  bool importsHeaders = true;
 };
 
 /// The outcome of evaluating one condition or computed include.
 struct Evaluation {
   CachedResult result;
-  /// Clang reported an error in the directive. `result` is then the value that it carries on with.
-  bool isError = false;
   /// Why the result cannot be trusted, such as a use of `__LINE__`. Empty if it can.
   std::string fallbackReason;
 };

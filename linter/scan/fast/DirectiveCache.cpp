@@ -37,11 +37,12 @@ ConditionId DirectiveCache::addCondition(StringRef directive) {
   return condition;
 }
 
-void DirectiveCache::addResult(ConditionId condition, CachedResult result) {
+const CachedResult &DirectiveCache::addResult(ConditionId condition, CachedResult result) {
   const std::scoped_lock lock(mutex);
   CachedResult &stored = results[results.append()] = std::move(result);
   stored.older = newest[condition].load(std::memory_order_relaxed);
   newest[condition].store(&stored, std::memory_order_release);
+  return stored;
 }
 
 } // namespace layerlint

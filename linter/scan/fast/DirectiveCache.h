@@ -11,10 +11,6 @@ namespace layerlint {
 /// Clang's result for one `#if` condition or computed include, with the macros and headers that it
 /// consulted. The result can be reused wherever all of those are the same.
 struct CachedResult {
-  struct MacroRead {
-    MacroId macro;
-    DefinitionId definition;
-  };
   /// One use of `__has_include` or `__has_include_next`, and its outcome.
   struct HeaderProbe {
     NameId header;
@@ -25,10 +21,12 @@ struct CachedResult {
   /// The toolchain that the result is for. `__has_feature`, `true` and the width of integers vary
   /// with the toolchain.
   uint32_t toolchain = 0;
-  SmallVector<MacroRead, 4> reads;
+  SmallVector<MacroValue, 4> reads;
   SmallVector<HeaderProbe, 0> probes;
   /// 0 or 1 for a condition. For a computed include, the header's name, or `NoId` for none.
   uint32_t value = 0;
+  /// Clang reported an error in the directive. `value` is then what it carries on with.
+  bool isError = false;
   /// The next older result for the same condition. The results form a linked list.
   const CachedResult *older = nullptr;
 };
@@ -54,7 +52,7 @@ public:
   const CachedResult *newestResult(ConditionId condition) const {
     return newest[condition].load(std::memory_order_acquire);
   }
-  void addResult(ConditionId condition, CachedResult result);
+  const CachedResult &addResult(ConditionId condition, CachedResult result);
 
   SourceTree &tree;
   Interner macros;

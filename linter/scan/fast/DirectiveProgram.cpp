@@ -58,6 +58,12 @@ private:
     case DirectiveKind::IncludeNext:
     case DirectiveKind::Import:
       return include(directive, text);
+    case DirectiveKind::HeaderImport:
+    case DirectiveKind::ModuleImport:
+    case DirectiveKind::ModuleImplementation:
+      return emit(Opcode::CxxImport, 0, includes++);
+    case DirectiveKind::ModuleDeclaration:
+      return;
     case DirectiveKind::PragmaOnce:
       return emit(Opcode::PragmaOnce);
     case DirectiveKind::PushMacro:
@@ -70,8 +76,12 @@ private:
       return emit(Opcode::Error, 0, directive.line);
     case DirectiveKind::FallBack:
       return emit(Opcode::FallBack, directiveCache.tree.names().intern(text), directive.line);
-    case DirectiveKind::FallBackIfMacro:
-      return emit(Opcode::FallBackIfMacro, directiveCache.macros.intern(text), directive.line);
+    case DirectiveKind::MayRunPragma:
+      return emit(Opcode::MayRunPragma, directiveCache.definitions.intern(text));
+    case DirectiveKind::OpenParenthesis:
+      return emit(Opcode::OpenParenthesis, directiveCache.macros.intern(text));
+    case DirectiveKind::CloseParenthesis:
+      return emit(Opcode::CloseParenthesis);
     }
   }
 
@@ -123,7 +133,9 @@ private:
     program.instructions.push_back(
         {.opcode = header ? Opcode::Include : Opcode::ComputedInclude,
          .isQuoted = text.starts_with("\""),
-         .isIncludeNext = directive.kind == DirectiveKind::IncludeNext,
+         .keyword = directive.kind == DirectiveKind::Include  ? IncludeKeyword::Include
+                    : directive.kind == DirectiveKind::Import ? IncludeKeyword::Import
+                                                              : IncludeKeyword::IncludeNext,
          .operand = header ? directiveCache.tree.names().intern(*header)
                            : directiveCache.addCondition(("#include " + text).str()),
          .detail = includes++});

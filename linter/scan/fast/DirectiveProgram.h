@@ -17,6 +17,11 @@ inline constexpr DefinitionId Undefined = 0;
 /// The definition of any macro that is built into Clang, such as `__has_include`.
 inline constexpr DefinitionId Builtin = 1;
 
+struct MacroValue {
+  MacroId macro;
+  DefinitionId definition;
+};
+
 enum class Opcode : uint8_t {
   /// `operand` is the macro and `detail` its definition; `#undef` defines it as `Undefined`.
   Define,
@@ -31,6 +36,8 @@ enum class Opcode : uint8_t {
   Include,
   /// As `Include`, but `operand` is the `ConditionId` of the macro call that gives the name.
   ComputedInclude,
+  /// An `import` of C++20. `detail` is as for `Include`.
+  CxxImport,
   PragmaOnce,
   PushMacro,
   PopMacro,
@@ -42,8 +49,13 @@ enum class Opcode : uint8_t {
   /// Hands the unit to the reference engine. `operand` is the reason, in `SourceTree::names`, and
   /// `detail` is the line number.
   FallBack,
-  /// As `FallBack`, but only if the macro `operand` is defined.
-  FallBackIfMacro,
+  /// Falls back if the code may expand to `_Pragma`. `operand` is its text, in
+  /// `DirectiveCache::definitions`.
+  MayRunPragma,
+  /// A parenthesis whose partner lies beyond a directive. `operand` is the name before it, as a
+  /// `MacroId`.
+  OpenParenthesis,
+  CloseParenthesis,
   Return,
 };
 
@@ -51,11 +63,13 @@ enum class Opcode : uint8_t {
 /// `Expression`.
 enum class BranchTest : uint8_t { Defined, NotDefined, Expression, Always };
 
+enum class IncludeKeyword : uint8_t { Include, IncludeNext, Import };
+
 struct Instruction {
   Opcode opcode;
   BranchTest test = BranchTest::Always;
   bool isQuoted = false;
-  bool isIncludeNext = false;
+  IncludeKeyword keyword = IncludeKeyword::Include;
   uint32_t operand = 0;
   uint32_t detail = 0;
 };

@@ -15,8 +15,8 @@
 //
 // Code can affect the directives in a few ways: `_Pragma("once")` in a macro, `__COUNTER__` or
 // `__LINE__` in a condition, an `#include` among a macro's arguments. The engine follows none of
-// them. When it meets one, or anything that Clang would report as an error, the command falls back
-// to the reference engine. A fallback costs time, and never changes the result.
+// them. When it meets one, or an error whose message has to be shown, the command falls back to the
+// reference engine. A fallback costs time, and never changes the result.
 //
 // For example, a header and its program:
 //
@@ -38,18 +38,31 @@
 //   DirectiveProgram.h              compiles them to instructions
 //   this file                       runs the instructions, and reports to record/UnitRecorder.h
 //   ConditionEvaluator.h            evaluates the conditions that have no cached result yet
+//   HeaderEffects.h                 lets a command reuse what a system header did in an earlier one
 //   clang/HeaderFinder.h            resolves the header names
 //   DirectiveCache.h                holds the programs and results for all threads
 
 #include "scan/fast/FastEngine.h"
 
 #include "scan/fast/ConditionEvaluator.h"
+#include "scan/fast/HeaderEffects.h"
 #include "support/FileTypes.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/Hashing.h>
+
 namespace layerlint {
 namespace {
+
+/// Clang stops including at a depth of 200, and only the reference engine can follow what it does
+/// then.
+constexpr unsigned SafeDepth = 190;
+
+uint64_t hashOf(NodeId file, NodeId folder) {
+  return llvm::hash_value(uint64_t{file} << 32 | folder);
+}
 
 class FastEngine : public Engine {
 public:
@@ -65,6 +78,9 @@ public:
     macros.clear();
     ++unitNumber;
     entries = 0;
+    outsideState = llvm::hash_combine(toolchain.id, unit->compileOptions->searchHash);
+    parentheses = argumentParentheses = 0;
+    mayLackMacros = false;
     fallbackReason.reset();
 
     // As in Clang, the predefined macros and the command line's -D and -include options act as
@@ -155,6 +171,7 @@ private:
           if (macros.hasPins() && changesPinnedMacro(*instruction))
             return fallBackOnPin(instruction->operand, frame);
           macros.set(instruction->operand, instruction->detail);
+          effects.noteWrite(instruction->operand);
           if (instruction[1].opcode != Opcode::Define)
             break;
         }
@@ -186,8 +203,14 @@ private:
     }
   }
 
-  bool changesPinnedMacro(const Instruction &definition) const {
-    return macros.isPinned(definition.operand) && macros[definition.operand] != definition.detail;
+  /// A macro's definition. Every read goes through here, so that recorded effects depend on it.
+  DefinitionId read(MacroId macro) {
+    effects.noteRead(macro, macros[macro]);
+    return macros[macro];
+  }
+
+  bool changesPinnedMacro(const Instruction &definition) {
+    return macros.isPinned(definition.operand) && read(definition.operand) != definition.detail;
   }
 
   bool fallBackOnPin(MacroId macro, const Frame &frame) {
@@ -203,44 +226,81 @@ private:
              (header == NoId ||
               include(instruction, header, tree.names()[header].starts_with("\""), frame));
     }
-    case Opcode::PragmaOnce:
-      // Like Preprocessor::HandlePragmaOnce, ignore `#pragma once` in the main file unless that is
-      // a header.
-      if (frame.file != NoId && (frame.depth > 0 || isHeaderFile(unit->path)))
-        files[frame.file].onceIn = unitNumber;
+    case Opcode::CxxImport:
+      if (frame.inProject && recorder->takeImport(frame.file, instruction.detail))
+        mayLackMacros = true;
       return true;
-    case Opcode::PushMacro:
-      macros.push(instruction.operand);
+    case Opcode::OpenParenthesis:
+      ++parentheses;
+      if (argumentParentheses > 0 || read(instruction.operand) != Undefined)
+        ++argumentParentheses;
       return true;
-    case Opcode::PopMacro:
-      macros.pop(instruction.operand);
-      return true;
-    case Opcode::PinMacro:
-      // Falling back on every such macro would be slow: each header of libc++ pushes and pops `min`
-      // and `max` through one.
-      macros.pin(instruction.operand);
-      return !macros.hasPushedOther(instruction.operand) ||
-             fallBackOnPin(instruction.operand, frame);
+    case Opcode::CloseParenthesis:
+      argumentParentheses -= argumentParentheses > 0 ? 1 : 0;
+      return parentheses-- > 0 || fallBack("a macro may have opened a parenthesis", frame);
+    case Opcode::MayRunPragma:
+      return !mayExpandToPragma(directiveCache.definitions[instruction.operand]) ||
+             fallBack("code may run a pragma that affects includes", frame);
     case Opcode::Error:
+      effects.abandon();
       if (unit->kind == UnitKind::Command && frame.file != NoId)
         recorder->report({UnitDiagnostic::Kind::ErrorDirective, frame.file, instruction.detail});
       return true;
-    case Opcode::FallBackIfMacro:
-      return macros[instruction.operand] == Undefined ||
-             fallBack(directiveCache.macros[instruction.operand] +
-                          "() wraps a pragma or an #include",
-                      frame);
-    default:
+    case Opcode::FallBack:
       return fallBack(tree.names()[instruction.operand], frame);
+    default:
+      return runPragma(instruction, frame);
     }
+  }
+
+  bool runPragma(const Instruction &instruction, const Frame &frame) {
+    if (argumentParentheses > 0)
+      return fallBack("a pragma stands among a macro's arguments", frame);
+    if (instruction.opcode == Opcode::PragmaOnce) {
+      // Like Preprocessor::HandlePragmaOnce, ignore `#pragma once` in the main file unless that is
+      // a header.
+      if (frame.file != NoId && (frame.depth > 0 || isHeaderFile(unit->path)))
+        markOnce(frame.file);
+      return true;
+    }
+    effects.abandon();
+    const MacroId macro = instruction.operand;
+    if (instruction.opcode == Opcode::PushMacro) {
+      macros.push(macro);
+    } else if (instruction.opcode == Opcode::PopMacro) {
+      macros.pop(macro);
+    } else if (macros.pin(macro)) {
+      // Falling back on every pinned macro would be slow: each header of libc++ pushes and pops
+      // `min` and `max` through another macro.
+      outsideState ^= llvm::hash_combine(Opcode::PinMacro, macro);
+    }
+    return instruction.opcode != Opcode::PinMacro || !macros.hasPushedOther(macro) ||
+           fallBackOnPin(macro, frame);
+  }
+
+  /// Whether `code` names `_Pragma` or `__pragma`, directly or through the definitions of macros.
+  bool mayExpandToPragma(StringRef code) {
+    SmallVector<StringRef> pending{code};
+    llvm::DenseSet<MacroId> seen;
+    bool isFound = false;
+    while (!pending.empty() && !isFound) {
+      forEachIdentifier(pending.pop_back_val(), [&](StringRef name) {
+        const MacroId macro = directiveCache.macros.intern(name);
+        if (!seen.insert(macro).second || read(macro) == Undefined)
+          return;
+        isFound = isFound || name == "_Pragma" || name == "__pragma";
+        pending.push_back(directiveCache.definitions[macros[macro]]);
+      });
+    }
+    return isFound;
   }
 
   bool isTrue(const Instruction &instruction, const Frame &frame) {
     switch (instruction.test) {
     case BranchTest::Defined:
-      return macros[instruction.operand] != Undefined;
+      return read(instruction.operand) != Undefined;
     case BranchTest::NotDefined:
-      return macros[instruction.operand] == Undefined;
+      return read(instruction.operand) == Undefined;
     case BranchTest::Expression:
       return evaluate(instruction.operand, frame) == 1;
     case BranchTest::Always:
@@ -249,15 +309,25 @@ private:
     llvm_unreachable("unknown test");
   }
 
+  /// The value of a condition or computed include, or `NoId` if the unit falls back.
   uint32_t evaluate(ConditionId condition, const Frame &frame) {
-    if (condition < lastResults.size())
-      if (const CachedResult *last = lastResults[condition];
-          last != nullptr && stillApplies(*last, frame))
-        return last->value;
-    return searchResults(condition, frame);
+    const CachedResult *result = condition < lastResults.size() ? lastResults[condition] : nullptr;
+    if (result == nullptr || !stillApplies(*result, frame))
+      result = searchResults(condition, frame);
+    if (result == nullptr)
+      return NoId;
+    if (effects.recording() != nullptr)
+      for (const MacroValue &value : result->reads)
+        effects.noteRead(value.macro, value.definition);
+    // Only the reference engine has the error's message. It shows none for an error outside the
+    // project, in an unbuilt file, or in a condition whose macros may be in a missing header.
+    if (result->isError && unit->kind == UnitKind::Command && frame.inProject && !mayLackMacros)
+      fallBack("Clang rejects a directive", frame);
+    return result->value;
   }
 
-  LLVM_ATTRIBUTE_NOINLINE uint32_t searchResults(ConditionId condition, const Frame &frame) {
+  LLVM_ATTRIBUTE_NOINLINE const CachedResult *searchResults(ConditionId condition,
+                                                            const Frame &frame) {
     // A macro that has a different value in every command makes the list of results long, and the
     // older ones never match again. So only the newest are tried.
     constexpr unsigned MostTried = 256;
@@ -265,22 +335,16 @@ private:
       lastResults.resize(condition + 1);
     const CachedResult *result = directiveCache.newestResult(condition);
     for (unsigned tried = 0; result != nullptr && tried < MostTried; ++tried) {
-      if (stillApplies(*result, frame)) {
-        lastResults[condition] = result;
-        return result->value;
-      }
+      if (stillApplies(*result, frame))
+        return lastResults[condition] = result;
       result = result->older;
     }
-    return askClang(condition, frame);
+    return lastResults[condition] = askClang(condition, frame);
   }
 
   bool stillApplies(const CachedResult &result, const Frame &frame) {
-    if (result.toolchain != toolchainId)
-      return false;
-    for (const CachedResult::MacroRead &read : result.reads)
-      if (macros[read.macro] != read.definition)
-        return false;
-    return result.probes.empty() || probesAgree(result, frame);
+    return result.toolchain == toolchainId && macros.matches(result.reads) &&
+           (result.probes.empty() || probesAgree(result, frame));
   }
 
   LLVM_ATTRIBUTE_NOINLINE bool probesAgree(const CachedResult &result, const Frame &frame) {
@@ -289,26 +353,22 @@ private:
     });
   }
 
-  uint32_t askClang(ConditionId condition, const Frame &frame) {
+  const CachedResult *askClang(ConditionId condition, const Frame &frame) {
     if (fallbackReason)
-      return NoId;
+      return nullptr;
     Evaluation evaluation =
         evaluator->evaluateCondition(condition, macros, [&](NameId header, bool isNext) {
           return hasHeader(header, isNext, frame);
         });
-    const uint32_t value = evaluation.result.value;
-    if (!evaluation.fallbackReason.empty())
-      fallBack(evaluation.fallbackReason, frame);
-    else if (!evaluation.isError)
-      directiveCache.addResult(condition, std::move(evaluation.result));
-    else if (unit->kind == UnitKind::Command && frame.inProject)
-      fallBack("Clang rejects a directive", frame); // Only the reference engine has its message.
-    return value;
+    if (evaluation.fallbackReason.empty())
+      return &directiveCache.addResult(condition, std::move(evaluation.result));
+    fallBack(evaluation.fallbackReason, frame);
+    return nullptr;
   }
 
   bool hasHeader(NameId header, bool isNext, const Frame &frame) {
     const FoundHeader found = lookUp(header, tree.names()[header].starts_with("\""), isNext, frame);
-    recorder->noteLookup(found.baseName);
+    noteLookup(found.baseName);
     return found.file != NoId;
   }
 
@@ -318,6 +378,8 @@ private:
       return finder.search(header, frame.searchIndex);
     for (const Frame *includer = &frame; isQuoted && includer != nullptr;
          includer = evaluator->rules().searchesAllIncluders ? includer->includer : nullptr) {
+      if (includer != &frame)
+        effects.abandon(); // The result depends on which files are on the include stack.
       if (FoundHeader found = finder.beside(includer->folder, header); found.file != NoId) {
         found.searchIndex = frame.searchIndex;
         return found;
@@ -327,33 +389,108 @@ private:
   }
 
   bool include(const Instruction &instruction, NameId header, bool isQuoted, const Frame &frame) {
-    const FoundHeader found = lookUp(header, isQuoted, instruction.isIncludeNext, frame);
+    const bool isImport = instruction.keyword == IncludeKeyword::Import;
+    if (argumentParentheses > 0)
+      return fallBack("an #include stands among a macro's arguments", frame);
+    if (isImport && !evaluator->rules().importsHeaders)
+      return fallBack("#import names a type library", frame);
+    const FoundHeader found =
+        lookUp(header, isQuoted, instruction.keyword == IncludeKeyword::IncludeNext, frame);
     if (frame.inProject)
       recorder->take(frame.file, instruction.detail, header, found.file);
     if (found.file == NoId) {
-      recorder->noteLookup(found.baseName);
+      noteLookup(found.baseName);
       return reportMissing(header, frame);
     }
     const FileState &state = stateOf(found.file);
     if (state.name != found.baseName)
-      recorder->noteLookup(found.baseName);
+      noteLookup(found.baseName);
+    if (state.inProject)
+      effects.abandon();
 
     // Mirrors HeaderSearch::ShouldEnterIncludeFile. Skipping a file whose include guard is defined
     // only saves time, since running it again would do nothing.
+    if (isImport)
+      markOnce(found.file);
     if (state.enteredIn == unitNumber &&
-        (state.onceIn == unitNumber || macros[state.guard] != Undefined))
+        (state.onceIn == unitNumber || (state.guard != NoId && read(state.guard) != Undefined)))
       return true;
-    const Frame next = enterFile(found, &frame);
+    const bool leavesProject = frame.inProject && !state.inProject;
+    return leavesProject && parentheses == 0 && frame.depth < SafeDepth / 3
+               ? runOutsideFile(found, frame)
+               : runFile(found, frame);
+  }
 
-    // Clang stops including at a depth of 200, and only the reference engine can follow what it
-    // does then.
-    constexpr unsigned SafeDepth = 190;
-    if (next.depth > SafeDepth || ++entries > limits::FilesEnteredPerCommand / 2)
-      return fallBack("includes nest too deeply", frame);
-    return runProgram(*state.program, next);
+  bool runFile(const FoundHeader &found, const Frame &includer) {
+    const Frame frame = enterFile(found, &includer);
+    if (frame.depth > SafeDepth || ++entries > limits::FilesEnteredPerCommand / 2)
+      return fallBack("includes nest too deeply", includer);
+    // Recorded effects may be applied up to a third of the safe depth further down.
+    if (frame.depth > SafeDepth * 2 / 3)
+      effects.abandon();
+    return runProgram(*files[found.file].program, frame);
+  }
+
+  /// As `runFile`, but applies the file's recorded effects if there are any, or records them.
+  bool runOutsideFile(const FoundHeader &found, const Frame &includer) {
+    const uint64_t key =
+        llvm::hash_combine(outsideState, found.file, found.folder, found.searchIndex);
+    if (const HeaderEffects *known = effects.findOrRecord(key, macros)) {
+      apply(*known);
+      return true;
+    }
+    const size_t entriesBefore = entries;
+    const bool succeeded = runFile(found, includer);
+    if (!succeeded || parentheses > 0)
+      effects.abandon();
+    if (HeaderEffects *recorded = effects.recording())
+      recorded->entries = entries - entriesBefore;
+    effects.finish(key, macros);
+    return succeeded;
+  }
+
+  void apply(const HeaderEffects &known) {
+    for (const MacroValue &write : known.writes)
+      macros.set(write.macro, write.definition);
+    for (const HeaderEffects::EnteredFile &entered : known.entered)
+      markEntered(entered.file, entered.folder);
+    for (const NodeId file : known.markedOnce)
+      markOnce(file);
+    for (const NameId name : known.lookedUpNames)
+      recorder->noteLookup(name);
+    entries += known.entries;
+    mayLackMacros = mayLackMacros || known.missesHeader;
+  }
+
+  void noteLookup(NameId baseName) {
+    recorder->noteLookup(baseName);
+    if (HeaderEffects *recorded = effects.recording())
+      recorded->lookedUpNames.push_back(baseName);
+  }
+
+  void markOnce(NodeId file) {
+    if (std::exchange(files[file].onceIn, unitNumber) == unitNumber || files[file].inProject)
+      return;
+    outsideState ^= hashOf(file, NoId);
+    if (HeaderEffects *recorded = effects.recording())
+      recorded->markedOnce.push_back(file);
+  }
+
+  /// Call this when the unit enters a file for the first time.
+  void markEntered(NodeId file, NodeId folder) {
+    files[file].enteredIn = unitNumber;
+    files[file].firstFolder = folder;
+    recorder->enter(file);
+    if (!files[file].inProject)
+      outsideState ^= hashOf(file, folder);
+    if (HeaderEffects *recorded = effects.recording())
+      recorded->entered.push_back({file, folder});
   }
 
   bool reportMissing(NameId header, const Frame &frame) {
+    mayLackMacros = true;
+    if (HeaderEffects *recorded = effects.recording())
+      recorded->missesHeader = true;
     if (frame.file == NoId && unit->kind == UnitKind::Command)
       recorder->report({.kind = UnitDiagnostic::Kind::MissingForcedInclude,
                         .text = tree.names()[header].drop_front().str()});
@@ -378,11 +515,9 @@ private:
 
   /// Records that the unit enters a file, and returns the file's frame for the include stack.
   Frame enterFile(const FoundHeader &found, const Frame *includer) {
-    FileState &state = stateOf(found.file);
-    if (std::exchange(state.enteredIn, unitNumber) != unitNumber) {
-      recorder->enter(found.file);
-      state.firstFolder = found.folder;
-    }
+    const FileState &state = stateOf(found.file);
+    if (state.enteredIn != unitNumber)
+      markEntered(found.file, found.folder);
     return {found.file,
             state.firstFolder,
             found.searchIndex,
@@ -399,6 +534,8 @@ private:
   /// For each condition, the cached result that applied last time. It nearly always applies again.
   std::vector<const CachedResult *> lastResults;
 
+  HeaderEffectsCache effects;
+
   const ScanUnit *unit = nullptr;
   UnitRecorder *recorder = nullptr;
   ConditionEvaluator *evaluator = nullptr;
@@ -406,6 +543,13 @@ private:
   MacroTable macros;
   uint32_t unitNumber = 0;
   size_t entries = 0;
+  /// How many parentheses are open, and how many of those lie within a macro call.
+  unsigned parentheses = 0, argumentParentheses = 0;
+  /// A header was not found or was imported, so macros that the code relies on may be undefined.
+  bool mayLackMacros = false;
+  /// A hash of the unit's toolchain, search path and pinned macros, and of the outside files that
+  /// it has entered or marked with `#pragma once`. It does not depend on their order.
+  uint64_t outsideState = 0;
   std::optional<std::string> fallbackReason;
 };
 

@@ -3,30 +3,44 @@
 #include "scan/fast/DirectiveProgram.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
 
 /// The definition that each macro has at the current point of a unit's preprocessing.
 class MacroTable {
 public:
-  /// Wiping the whole table is cheaper than keeping track of what a command defines.
+  /// Wipes only the blocks that were written to, since a unit uses few of a large project's macros.
   void clear() {
-    std::ranges::fill(definitions, Undefined);
+    for (size_t block = 0; block < isDirty.size(); ++block)
+      if (std::exchange(isDirty[block], false))
+        std::fill_n(&definitions[block * BlockSize], BlockSize, Undefined);
     pushed.clear();
     pinned.clear();
   }
 
   /// Makes `set` safe for every macro below `limit`.
   void reserve(MacroId limit) {
-    if (limit > definitions.size())
-      definitions.resize(limit, Undefined);
+    if (limit <= definitions.size())
+      return;
+    isDirty.resize(limit / BlockSize + 1, false);
+    definitions.resize(isDirty.size() * BlockSize, Undefined);
   }
 
   DefinitionId operator[](MacroId macro) const {
     return macro < definitions.size() ? definitions[macro] : Undefined;
   }
 
-  void set(MacroId macro, DefinitionId definition) { definitions[macro] = definition; }
+  void set(MacroId macro, DefinitionId definition) {
+    definitions[macro] = definition;
+    isDirty[macro / BlockSize] = true;
+  }
+
+  /// Whether each of these macros has the given definition.
+  bool matches(ArrayRef<MacroValue> values) const {
+    return llvm::all_of(values,
+                        [&](MacroValue value) { return (*this)[value.macro] == value.definition; });
+  }
 
   /// `#pragma push_macro` and `pop_macro`. A pop with nothing pushed does nothing.
   void push(MacroId macro) { pushed[macro].push_back(definitions[macro]); }
@@ -44,13 +58,16 @@ public:
 
   /// Marks a macro that code may push or pop without the fast engine seeing it. That changes
   /// nothing while the macro keeps one definition, so the engine falls back only if a pinned macro
-  /// is redefined.
-  void pin(MacroId macro) { pinned.insert(macro); }
+  /// is redefined. Returns whether the pin is new.
+  bool pin(MacroId macro) { return pinned.insert(macro).second; }
   bool hasPins() const { return !pinned.empty(); }
   bool isPinned(MacroId macro) const { return pinned.contains(macro); }
 
 private:
+  static constexpr size_t BlockSize = 256;
+
   std::vector<DefinitionId> definitions;
+  SmallVector<bool, 0> isDirty;
   llvm::DenseMap<MacroId, SmallVector<DefinitionId, 2>> pushed;
   llvm::SmallDenseSet<MacroId, 16> pinned;
 };

@@ -26,13 +26,22 @@ UnitRecorder::FileRecord &UnitRecorder::loadRecord(NodeId file) {
   for (const IncludeLine &include : summary.outline.includes) {
     const bool isResolvable = !include.isDead && !include.header.empty();
     record.lines.push_back({.header = isResolvable ? tree.names().intern(include.header) : NoId,
-                            .isNext = include.isNext});
+                            .isNext = include.isNext,
+                            .namesModule = isModuleName(include.header)});
   }
   return record;
 }
 
 void UnitRecorder::addExtra(const ResolvedInclude &resolved) {
   extras[resolved.file].insert(state.resolvedIncludes.intern(resolved));
+}
+
+bool UnitRecorder::takeImport(NodeId file, uint32_t position) {
+  const Line &line = recordOf(file).lines[position];
+  if (line.header == NoId)
+    return false;
+  take(file, position, line.header, resolveSkipped(file, line).file);
+  return !line.namesModule;
 }
 
 void UnitRecorder::report(UnitDiagnostic diagnostic) {
@@ -48,6 +57,8 @@ void UnitRecorder::report(UnitDiagnostic diagnostic) {
 }
 
 FoundHeader UnitRecorder::resolveSkipped(NodeId file, const Line &line) {
+  if (line.namesModule)
+    return {}; // `ModuleIndex` finds its file once all units have run.
   if (!line.isNext && tree.names()[line.header].starts_with("\""))
     if (const FoundHeader found = finder.beside(tree[file].parent, line.header); found.file != NoId)
       return found;

@@ -43,6 +43,10 @@ public:
       addExtra({file, position, target, header, 1});
   }
 
+  /// Records that the preprocessor reached a C++20 import of a project file, and looks up its
+  /// header if it names one. Returns whether it does, since a header unit may define macros.
+  bool takeImport(NodeId file, uint32_t position);
+
   /// Records that the result could change if a file with this base name appeared or went away.
   void noteLookup(NameId baseName) {
     if (isLookedUp.insert(baseName))
@@ -74,6 +78,7 @@ private:
     /// computed.
     NameId header = NoId;
     bool isNext = false;
+    bool namesModule = false;
     LastResolution taken, skipped;
   };
   struct FileRecord {

@@ -29,7 +29,9 @@ public:
   IncludeObserver(SourceTree &tree, const ScanUnit &unit, UnitRecorder &recorder,
                   clang::Preprocessor &pp)
       : tree(tree), unit(unit), recorder(recorder), preprocessor(pp),
-        sources(pp.getSourceManager()) {}
+        sources(pp.getSourceManager()),
+        moduleWords{pp.getIdentifierInfo("export"), pp.getIdentifierInfo("import"),
+                    pp.getIdentifierInfo("module")} {}
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
@@ -44,7 +46,7 @@ public:
                           StringRef /*relativePath*/, const clang::Module * /*module*/,
                           bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
     noteLookup(spelling);
-    missedHeader = missedHeader || !found;
+    mayLackMacros = mayLackMacros || !found;
     const NodeId includer = nodeFor(sources.getFileID(hash));
     if (includer == NoId) {
       if (!found && unit.kind == UnitKind::Command)
@@ -56,12 +58,10 @@ public:
     if (!summary.inProject)
       return;
 
-    // A token's location can be that of a line splice before it, so advance to the `#` itself.
-    const unsigned line =
-        sources.getSpellingLineNumber(preprocessor.AdvanceToTokenCharacter(hash, 0));
+    const unsigned line = lineOf(hash);
     const std::vector<IncludeLine> &lines = summary.outline.includes;
     const auto listed = std::ranges::lower_bound(lines, line, {}, &IncludeLine::line);
-    const bool isListed = listed != lines.end() && listed->line == line;
+    const bool isListed = listed != lines.end() && listed->line == line && !listed->isImport;
     // Clang may have replaced backslashes in `spelling`, so a literal name is taken from the
     // outline.
     const std::string header =
@@ -83,6 +83,36 @@ public:
     noteLookup(spelling);
   }
 
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition & /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
+    noteToken(name);
+  }
+
+  /// Takes the C++20 imports of the line that `token` starts, if there are any. They come from the
+  /// outline, because Clang follows an import only by loading the built module.
+  void noteToken(const clang::Token &token) {
+    if (token.isAnnotation() || token.is(clang::tok::raw_identifier) ||
+        !llvm::is_contained(moduleWords, token.getIdentifierInfo()) ||
+        !token.getLocation().isFileID())
+      return;
+    const NodeId file = nodeFor(sources.getFileID(token.getLocation()));
+    if (file == NoId)
+      return;
+    const std::vector<IncludeLine> &lines = tree.summary(file).outline.includes;
+    for (const IncludeLine &line :
+         std::ranges::equal_range(lines, lineOf(token.getLocation()), {}, &IncludeLine::line))
+      if (line.isImport && recorder.takeImport(file, uint32_t(&line - lines.data())))
+        mayLackMacros = true;
+  }
+
+  void noteLimit(const PreprocessorSession::ExceededLimit &limit) {
+    UnitDiagnostic diagnostic{.kind = UnitDiagnostic::Kind::Failure, .text = limit.description};
+    diagnostic.file = nodeFor(sources.getFileID(limit.location));
+    if (diagnostic.file != NoId)
+      diagnostic.line = sources.getSpellingLineNumber(limit.location);
+    recorder.report(std::move(diagnostic));
+  }
+
   void noteError(const clang::Diagnostic &error) {
     // An unbuilt file is read with another file's flags, so an error there need not be a fault in
     // the code.
@@ -102,7 +132,7 @@ public:
                                  error.getID() != clang::diag::err_pp_used_poisoned_id;
       // An error after a missing header is not reported, since its likely cause is a macro which
       // that header would have defined.
-      if (missedHeader || !tree.summary(diagnostic.file).inProject ||
+      if (mayLackMacros || !tree.summary(diagnostic.file).inProject ||
           !(isInCondition || breaksStructure(error.getID())))
         return;
       diagnostic.text = QuietDiagnostics::messageOf(error);
@@ -117,6 +147,11 @@ private:
     return entry ? nodeOf(entry->getUniqueID()) : NoId;
   }
 
+  unsigned lineOf(clang::SourceLocation token) const {
+    // A token's location can be that of a line splice before it, so advance to its first character.
+    return sources.getSpellingLineNumber(preprocessor.AdvanceToTokenCharacter(token, 0));
+  }
+
   void noteLookup(StringRef spelling) {
     recorder.noteLookup(tree.names().intern(baseName(spelling)));
   }
@@ -126,7 +161,9 @@ private:
   UnitRecorder &recorder;
   clang::Preprocessor &preprocessor;
   clang::SourceManager &sources;
-  bool missedHeader = false;
+  const std::array<const clang::IdentifierInfo *, 3> moduleWords;
+  /// A header was not found or was imported, so macros that the code relies on may be undefined.
+  bool mayLackMacros = false;
 };
 
 class ReferenceEngine : public Engine {
@@ -144,20 +181,20 @@ public:
     clang::Preprocessor &preprocessor = session.startPreprocessor(isHeaderFile(unit.path));
     session.followIncludesOnly();
     preprocessor.setPredefines(preprocessor.getPredefines() + unit.compileOptions->predefines);
-    auto observer = std::make_unique<IncludeObserver>(tree, unit, recorder, preprocessor);
-    session.diagnostics().onError = [&, watcher = observer.get()](const clang::Diagnostic &error) {
+    auto callbacks = std::make_unique<IncludeObserver>(tree, unit, recorder, preprocessor);
+    IncludeObserver &observer = *callbacks;
+    preprocessor.addPPCallbacks(std::move(callbacks));
+    session.onToken = [&](const clang::Token &token) { observer.noteToken(token); };
+    session.diagnostics().onError = [&](const clang::Diagnostic &error) {
       if (!session.isExhausted()) // Later errors come from stopping the session.
-        watcher->noteError(error);
+        observer.noteError(error);
     };
-    preprocessor.addPPCallbacks(std::move(observer));
 
     preprocessor.EnterMainSourceFile();
     session.finish();
     session.diagnostics().onError = nullptr;
-    if (session.isExhausted())
-      recorder.report(
-          {.kind = UnitDiagnostic::Kind::Failure,
-           .text = "its includes, macros or conditions nest beyond layerlint's limits"});
+    if (const auto &limit = session.exceededLimit())
+      observer.noteLimit(*limit);
     return std::nullopt;
   }
 

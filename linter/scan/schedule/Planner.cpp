@@ -214,7 +214,7 @@ void Planner::collectBuiltFiles() {
     state.nearestBuilt.clear();
 }
 
-std::vector<NodeId> Planner::unreadFiles(HeaderGuesser &guesser) {
+std::vector<NodeId> Planner::unreadFiles(HeaderGuesser &guesser, ModuleIndex &modules) {
   std::vector<NodeId> unread;
   auto require = [&](NodeId file) {
     // An excluded file has been read well enough if any unit entered it. A project file that no
@@ -231,6 +231,10 @@ std::vector<NodeId> Planner::unreadFiles(HeaderGuesser &guesser) {
         require(file);
   for (; includesSeen < state.usedIncludes.size(); ++includesSeen) {
     const ResolvedInclude &resolved = state.resolvedIncludes[state.usedIncludes[includesSeen]];
+    if (isModuleName(tree.names()[resolved.header])) {
+      llvm::for_each(modules.filesDeclaring(resolved), require);
+      continue;
+    }
     const NodeId target = resolved.target != NoId ? resolved.target : guesser.guess(resolved);
     if (target != NoId && classifier.kindOf(target) != FileKind::Outside)
       require(target);
@@ -269,10 +273,10 @@ const CompileOptions &Planner::optionsForUnbuilt(NodeId file) {
   return parser.forFile(chosen != nullptr ? *chosen : *builtOptions[built], tree[file].path);
 }
 
-std::vector<ScanUnit> Planner::unbuiltFiles(HeaderGuesser &guesser) {
+std::vector<ScanUnit> Planner::unbuiltFiles(HeaderGuesser &guesser, ModuleIndex &modules) {
   if (isFirstRound)
     collectBuiltFiles();
-  const std::vector<NodeId> files = unreadFiles(guesser);
+  const std::vector<NodeId> files = unreadFiles(guesser, modules);
   isFirstRound = false;
   findNearestBuilt(files);
 

@@ -5,6 +5,7 @@
 #include "commands/BuildInputs.h"
 #include "commands/CommandParser.h"
 #include "scan/guess/HeaderGuesser.h"
+#include "scan/guess/ModuleIndex.h"
 #include "scan/state/ParsedDatabases.h"
 #include "scan/state/ProblemLog.h"
 #include "scan/state/ScanState.h"
@@ -30,8 +31,8 @@ public:
   Error confirmCommandsReachProject();
 
   /// Units for the project files that no command has read, and for the files that only skipped
-  /// lines or guesses lead to. Call it again after running them, until it returns none.
-  std::vector<ScanUnit> unbuiltFiles(HeaderGuesser &guesser);
+  /// lines, guesses or imports lead to. Call it again after running them, until it returns none.
+  std::vector<ScanUnit> unbuiltFiles(HeaderGuesser &guesser, ModuleIndex &modules);
 
   /// The response files, flag files and the like that the commands name.
   Strings optionFiles() const;
@@ -43,7 +44,7 @@ private:
   void addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
                 std::vector<ScanUnit> &units);
   void collectBuiltFiles();
-  std::vector<NodeId> unreadFiles(HeaderGuesser &guesser);
+  std::vector<NodeId> unreadFiles(HeaderGuesser &guesser, ModuleIndex &modules);
   void findNearestBuilt(ArrayRef<NodeId> files);
   const CompileOptions &optionsForUnbuilt(NodeId file);
 

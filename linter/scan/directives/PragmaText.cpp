@@ -1,0 +1,30 @@
+#include "scan/directives/PragmaText.h"
+
+#include "scan/directives/Characters.h"
+
+namespace layerlint {
+
+bool startsLikePragma(StringRef text) {
+  auto consumeWord = [&](StringRef word) {
+    return text.starts_with(word) && leadingIdentifier(text) == word && text.consume_front(word);
+  };
+  if (consumeWord("clang"))
+    return skipBlanks(text).starts_with("module");
+  return consumeWord("once") || consumeWord("push_macro") || consumeWord("pop_macro") ||
+         consumeWord("include_alias");
+}
+
+StringRef macroPushedBy(StringRef pragma) {
+  auto consume = [&](StringRef token) {
+    return (pragma = skipBlanks(pragma)).consume_front(token);
+  };
+  if (!(consume("push_macro") || consume("pop_macro")) || !consume("(") ||
+      !(consume("\"") || consume("\\\"")))
+    return {};
+  const StringRef macro = leadingIdentifier(pragma);
+  pragma = pragma.drop_front(macro.size());
+  const bool isClosed = pragma.consume_front("\"") || pragma.consume_front("\\\"");
+  return isClosed && consume(")") ? macro : StringRef();
+}
+
+} // namespace layerlint

@@ -1,0 +1,19 @@
+// Recognises the text of the pragmas that affect which files are included, wherever it stands:
+// after `#pragma`, in the string of a `_Pragma`, or as an argument that a macro may turn into one.
+#pragma once
+
+#include "support/Basics.h"
+
+namespace layerlint {
+
+/// Whether `text` starts with `once`, `push_macro`, `pop_macro`, `include_alias` or `clang module`.
+bool startsLikePragma(StringRef text);
+
+/// A quick test on the first character, which is true wherever `startsLikePragma` is.
+inline bool mayStartPragma(char c) { return c == 'o' || c == 'p' || c == 'i' || c == 'c'; }
+
+/// Returns X for `push_macro("X")` and `pop_macro("X")`, whose quotes may be escaped. Empty for any
+/// other text.
+StringRef macroPushedBy(StringRef pragma);
+
+} // namespace layerlint
