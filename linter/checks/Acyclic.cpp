@@ -59,8 +59,8 @@ std::vector<Finding> checkFileCycles(const AcyclicOptions &options, CheckContext
       continue;
     dependencies.back().finding = findings.size();
     Finding &finding = findings.emplace_back(findingOnCycle(graph, cycle));
-    finding.message =
-        from + " includes " + (from == to ? "itself" : to + ", which leads back to it");
+    finding.message = from + " " + toString(edge.kind).str() + "s " +
+                      (from == to ? "itself" : to + ", which leads back to it");
     finding.participants = participants.at(cycle.group);
   }
   markCheapestCuts(

@@ -62,7 +62,8 @@ void searchKey(uint32_t own, const AllowOptions::Entry &entry, const Partition &
   };
   auto message = [&](const Edge &entering) {
     const uint32_t other = keys.partOf(entering.to);
-    return key.name + " may not " + context.rule.verb().str() + " " + graph.file(entering.to).name +
+    return key.name + " may not " + verbFor(context.rule, entering) + " " +
+           graph.file(entering.to).name +
            (other != NoId ? ", which is in " + keys.parts()[other].name
                           : ", which its list does not allow");
   };

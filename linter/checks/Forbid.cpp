@@ -21,7 +21,7 @@ std::vector<Finding> check(const ForbidOptions &options, CheckContext &context) 
     auto isFrom = [&](FileId id) { return context.graph.isBlamable(id) && from.contains(id); };
     auto isTarget = [&](EndpointId id) { return to.contains(id); };
     auto message = [&](const Edge &entry) {
-      return describe(options.from, binding) + " may not " + context.rule.verb().str() + " " +
+      return describe(options.from, binding) + " may not " + verbFor(context.rule, entry) + " " +
              context.graph.file(entry.to).name;
     };
     const ForbiddenDependency dependency{isFrom, isTarget, isFrom, message};

@@ -46,8 +46,9 @@ void searchLayers(CheckContext &context, ArrayRef<Layer> layers, const Partition
     };
     auto message = [&](const Edge &entry) {
       const uint32_t other = partition.partOf(entry.endpoint);
-      return "the layer " + partition.parts()[own].name + " may not " + context.rule.verb().str() +
-             " " + context.graph.file(entry.to).name + ", which is in " +
+      return "the layer " + partition.parts()[own].name + " may not " +
+             verbFor(context.rule, entry) + " " + context.graph.file(entry.to).name +
+             ", which is in " +
              (layers[other].level == layers[own].level ? "its peer " : "the higher layer ") +
              partition.parts()[other].name;
     };

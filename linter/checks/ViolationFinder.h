@@ -25,6 +25,11 @@ struct ForbiddenDependency {
   std::string help;
 };
 
+/// The verb for a message about an edge that breaks `rule`: "include", "import" or "reach".
+inline std::string verbFor(const Rule &rule, const Edge &edge) {
+  return (rule.isTransitive ? rule.verb() : toString(edge.kind)).str();
+}
+
 /// Collects the violations of one rule. Call a search function for each of the rule's forbidden
 /// dependencies, then `takeFindings`, which gives one finding for each line and target.
 class ViolationFinder {

@@ -76,7 +76,7 @@ Waivers::Waivers(const IncludeGraph &graph, const Strings &ruleIds) : graph(grap
         }
       }
       if (waiver->error.empty() && !waiver->coversFile && annotation.includeLine == 0) {
-        waiver->error = "it is not on an #include line, or alone just above one";
+        waiver->error = "it is not on an #include or import line, or alone just above one";
         waiver->help = "move it, or write allow-file for the whole file";
       }
       LocatedWaiver &located =

@@ -15,6 +15,7 @@ void writeFileEdges(JsonWriter &json, const IncludeGraph &graph) {
         row.edgeFields(graph, edge);
         row.text("evidence", toString(graph.edge(edge).evidence));
         row.attribute("guessed", graph.edge(edge).isGuessed);
+        row.text("kind", toString(graph.edge(edge).kind));
       });
   });
 }

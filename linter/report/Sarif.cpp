@@ -219,7 +219,7 @@ private:
       json.attributeObject("location", [&] {
         if (paths.isBelowBase(file))
           writeLocation(file, edge.line);
-        writeMessage("message", paths.format(file) + " includes " +
+        writeMessage("message", paths.format(file) + " " + toString(edge.kind).str() + "s " +
                                     paths.format(report.graph.file(edge.to).name));
       });
     });

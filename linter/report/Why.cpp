@@ -25,7 +25,8 @@ std::string renderWhyText(const WhyAnswer &answer, const IncludeGraph &graph,
   for (const auto &[id, route] : llvm::zip(answer.cut, answer.routes)) {
     const Edge &edge = graph.edge(id);
     printer.headline(formatter.locationOf(id) + ":" + std::to_string(edge.column), "cut",
-                     "the include of " + paths.format(graph.file(edge.to).name));
+                     "the " + toString(edge.kind).str() + " of " +
+                         paths.format(graph.file(edge.to).name));
     if (const std::optional<SourceExcerpt> excerpt =
             sources.excerpt(graph.file(edge.from).name, edge.line, edge.column, edge.length))
       printer.sourceLine(edge.line, *excerpt, TextStyle::Note);

@@ -28,6 +28,12 @@ TEST_F(SingleMap, AgreesWithTheCodeInAnyOrderOfLines) {
   EXPECT_EQ(checked.count("coverage", "maps"), 1);
 }
 
+TEST_F(SingleMap, NeedNotShowImports) {
+  write({{"src/m.cppm", "export module m;\n"},
+         {"src/main.cpp", includes({"a.h", "b.h"}) + "import m;\nimport \"c.h\";\n"}});
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
 TEST_F(SingleMap, OrderShowsAnIncludeOfAFileThatWasReachedAlready) {
   write({{"src/main.cpp", includes({"a.h", "b.h", "c.h"})}});
   EXPECT_THAT(findings(), ElementsAre("undocumented src/main.cpp:3 src/c.h"));

@@ -30,8 +30,8 @@ TEST(Drawing, JsonHasOneRowForEachEdge) {
   EXPECT_EQ(betweenFiles(RouteSample(), GraphFormat::Json), R"({
   "version": 1,
   "edges": [
-    {"file":"mid/m.h","line":1,"target":"db/d.h","evidence":"active"},
-    {"file":"ui/a.cpp","line":1,"target":"mid/m.h","evidence":"active"}
+    {"file":"mid/m.h","line":1,"target":"db/d.h","evidence":"active","guessed":false,"kind":"include"},
+    {"file":"ui/a.cpp","line":1,"target":"mid/m.h","evidence":"active","guessed":false,"kind":"include"}
   ]
 }
 )");

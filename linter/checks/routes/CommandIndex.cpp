@@ -44,6 +44,17 @@ std::vector<CommandId> CommandIndex::commandsLeaving(FileId file, EdgeTest count
 }
 
 Evidence CommandIndex::evidenceOf(const Route &route) {
+  Evidence worst = Evidence::Active;
+  for (ArrayRef<EdgeId> rest = route; !rest.empty();) {
+    const size_t includes = rest.take_until([&](EdgeId edge) { return isImport(edge); }).size();
+    const ArrayRef<EdgeId> part = rest.take_front(includes + 1);
+    worst = std::max(worst, evidenceInOneCommand(part));
+    rest = rest.drop_front(part.size());
+  }
+  return worst;
+}
+
+Evidence CommandIndex::evidenceInOneCommand(ArrayRef<EdgeId> route) {
   if (route.size() == 1)
     return graph.edge(route.front()).evidence;
   const EdgeId rarest = *std::ranges::min_element(
@@ -59,23 +70,40 @@ std::vector<FileId> CommandIndex::reachedFrom(FileId file, EdgeTest mayTake) {
   confirmed.clear();
   confirmed.insert(file);
 
-  // `frontier` has the edges from confirmed files to unconfirmed ones. A command that takes none of
-  // them adds nothing, so it needs no search. Usually the first command confirms every file.
+  // `frontier` has the includes from confirmed files to unconfirmed ones. A command that takes none
+  // of them adds nothing, so it needs no search. Usually the first command confirms every file.
   std::vector<EdgeId> frontier;
+  // `starts` has `file` and the imported files, each of which is compiled by its own commands.
+  std::vector<FileId> starts{file};
+  auto mayInclude = [&](EdgeId edge) { return !isImport(edge) && mayTake(edge); };
   auto extendFrontier = [&](size_t firstNew) {
-    for (const FileId from : ArrayRef(files).drop_front(firstNew))
-      llvm::copy_if(graph.edgesFrom(from), std::back_inserter(frontier), mayTake);
+    for (size_t next = firstNew; next < files.size(); ++next) {
+      for (const EdgeId id : graph.edgesFrom(files[next])) {
+        const Edge &edge = graph.edge(id);
+        if (mayInclude(id)) {
+          frontier.push_back(id);
+        } else if (edge.evidence != Evidence::Inactive && mayTake(id) &&
+                   confirmed.insert(edge.to)) {
+          files.push_back(edge.to);
+          starts.push_back(edge.to);
+        }
+      }
+    }
     llvm::erase_if(frontier, [&](EdgeId edge) { return confirmed.contains(graph.edge(edge).to); });
   };
   extendFrontier(0);
-  for (const CommandId command : commandsLeaving(file, mayTake)) {
-    if (llvm::none_of(frontier, [&](EdgeId edge) { return takes(command, edge); }))
-      continue;
-    search.run(file, [&](EdgeId edge) { return mayTake(edge) && takes(command, edge); });
-    const size_t firstNew = files.size();
-    llvm::copy_if(search.files(), std::back_inserter(files),
-                  [&](FileId found) { return confirmed.insert(found); });
-    extendFrontier(firstNew);
+  while (!starts.empty()) {
+    const FileId start = starts.back();
+    starts.pop_back();
+    for (const CommandId command : commandsLeaving(start, mayInclude)) {
+      if (llvm::none_of(frontier, [&](EdgeId edge) { return takes(command, edge); }))
+        continue;
+      search.run(start, [&](EdgeId edge) { return mayInclude(edge) && takes(command, edge); });
+      const size_t firstNew = files.size();
+      llvm::copy_if(search.files(), std::back_inserter(files),
+                    [&](FileId found) { return confirmed.insert(found); });
+      extendFrontier(firstNew);
+    }
   }
   return files;
 }

@@ -1,4 +1,5 @@
-// Tells which compile commands take an edge. A route is real only if one command takes all of it.
+// Tells which compile commands take an edge. A route is real only if one command takes all of it,
+// or all of each part between C++20 imports, since an imported file has a command of its own.
 #pragma once
 
 #include "checks/routes/RouteSearch.h"
@@ -29,6 +30,8 @@ public:
 
 private:
   void build();
+  bool isImport(EdgeId edge) const { return graph.edge(edge).kind == EdgeKind::Import; }
+  Evidence evidenceInOneCommand(ArrayRef<EdgeId> route);
 
   const IncludeGraph &graph;
   /// The commands of edge `e` are `commandIds[first[e]]` up to `commandIds[first[e + 1]]`.

@@ -130,11 +130,13 @@ private:
       ++findingsAgainstArrows;
     const auto [tail, head] = arrowFor(*missing);
     Finding finding = Finding::at(graph, id, FindingKind::Undocumented);
-    finding.message = groups[missing->first].name + " includes " + graph.file(edge.to).name +
-                      ", but the diagram has no " +
+    finding.message = groups[missing->first].name + " " + toString(edge.kind).str() + "s " +
+                      graph.file(edge.to).name + ", but the diagram has no " +
                       (options.isTransitive ? "chain of arrows" : "arrow") + " from " + tail +
                       " to " + head;
-    finding.help = "remove the #include, or add '" + tail + " --> " + head + "' to " + diagram.name;
+    finding.help = std::string("remove the ") +
+                   (edge.kind == EdgeKind::Import ? "import" : "#include") + ", or add '" + tail +
+                   " --> " + head + "' to " + diagram.name;
     finding.maps = {diagram.name};
     outcome.findings.push_back(std::move(finding));
   }

@@ -49,7 +49,8 @@ ExpectedEdges::ExpectedEdges(const IncludeGraph &graph, const DoxygenRun &run)
 void ExpectedEdges::addIncludesOf(const IncludeGraph &graph, const DoxygenRun &run, FileId id,
                                   bool isParsed) {
   const DocFile &file = run.files[id];
-  assert(file.lookups.size() == graph.edgesFrom(id).size() && "each line needs its lookup");
+  assert(file.lookups.size() <= graph.edgesFrom(id).size() &&
+         "each lookup is for a line of the file");
   unknownIncludes[id] = run.mayExpandMacros && graph.file(id).hasUnknownInclude;
   llvm::StringSet<> unlinked;
   for (const IncludeLookup &lookup : file.lookups) {

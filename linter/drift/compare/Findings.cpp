@@ -203,7 +203,8 @@ private:
 
   bool hasUnconditionalInclude(FileId id) const {
     return llvm::any_of(graph.edgesFrom(id), [&](EdgeId edge) {
-      return !graph.edge(edge).isConditional() && !graph.edge(edge).computed;
+      return graph.edge(edge).kind == EdgeKind::Include && !graph.edge(edge).isConditional() &&
+             !graph.edge(edge).computed;
     });
   }
 

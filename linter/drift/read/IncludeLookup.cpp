@@ -98,8 +98,10 @@ private:
 
 void lookUpIncludes(RunBuilder &builder, FileId id) {
   const IncludeResolver resolver(builder);
+  // Doxygen's maps show no C++20 import.
   for (const EdgeId edge : builder.graph.edgesFrom(id))
-    builder.run.files[id].lookups.push_back(resolver.lookUp(edge));
+    if (builder.graph.edge(edge).kind == EdgeKind::Include)
+      builder.run.files[id].lookups.push_back(resolver.lookUp(edge));
 }
 
 // Doxygen 1.7.3, for one, does not search the documented files for a header. Its pages show those
