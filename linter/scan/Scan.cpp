@@ -10,6 +10,7 @@
 #include "scan/tree/BuiltinHeaders.h"
 
 #include "support/Paths.h"
+#include "support/SparseSet.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -42,6 +43,10 @@ public:
     if (!options.cacheFolder.empty() && !options.isCacheReadOnly && state->hasUnsavedChanges &&
         !usedOutdatedCache())
       saving = runConcurrently([&] { saveCache(); });
+    // After a full scan the wait hardly shows, and the cache's bytes then do not add to the peak
+    // memory.
+    if (saving.valid() && result.statistics.reused < result.statistics.units / 2)
+      saving.get();
     result.graph = assembleGraph({*state, classifier, guesser, modules, listed, options}, log,
                                  result.unitOptions);
     reportDiagnostics(*state, classifier, options, log);
@@ -194,10 +199,17 @@ private:
   }
 
   void listDependencies() {
-    for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id)
-      if (const PathNode &node = state->tree[id];
-          node.entry.kind == EntryKind::Absent && !node.wasRacy && !isBuiltinPath(node.path))
+    // The log has the status of each folder that was listed, which covers the absent paths in it.
+    SparseSet isListed;
+    for (const std::string &folder : listing.folders)
+      if (const NodeId id = state->tree.find(SourceTree::Root, folder); id != NoId)
+        isListed.insert(id);
+    for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id) {
+      const PathNode &node = state->tree[id];
+      if (node.entry.kind == EntryKind::Absent && !node.wasRacy &&
+          !isListed.contains(node.parent) && !isBuiltinPath(node.path))
         result.dependencies.push_back({node.path, node.entry});
+    }
   }
 
   const Workspace &workspace;

@@ -64,6 +64,16 @@ TEST_F(Graph, AnUnbuiltFileBorrowsTheNearestFlags) {
   EXPECT_THAT(scan().edges(), ElementsAre("server/new.cpp:1 two/config.h inferred"));
 }
 
+TEST_F(Graph, TheFlagsOfAFilesOwnFolderComeBeforeThoseOfANamesake) {
+  write({{"src/client/new.cpp", ""},
+         {"src/server/b.cpp", ""},
+         {"src/server/new.cpp", includes({"<config.h>"})},
+         {"one/config.h", ""},
+         {"two/config.h", ""}});
+  useDatabase({{"src/client/new.cpp", "g++ -Ione"}, {"src/server/b.cpp", "g++ -Itwo"}});
+  EXPECT_THAT(scan().edges(), ElementsAre("src/server/new.cpp:1 two/config.h inferred"));
+}
+
 TEST_F(Graph, AGuardIsNoConditionAndHidesNoEdge) {
   write({{"a.cpp", includes({"g.h", "g.h"})},
          {"g.h", "#ifndef G\n#define G\n  #  include <stddef.h>\n#endif\n"}});

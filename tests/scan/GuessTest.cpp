@@ -55,6 +55,13 @@ TEST_F(Guess, ANameThatFitsTwoFilesIsReportedAsUnfollowed) {
   EXPECT_EQ(scan().coverage.unfollowed.size(), 1U);
 }
 
+TEST_F(Guess, ABareNameIsNotGuessedPastANearerNamesake) {
+  write({{"db/api/timer.h", ""}, {"tools/timer.h", ""}});
+  EXPECT_EQ(targetOf("timer.h"), "db/api/timer.h guessed");
+  write({{"ui/util/timer.h", ""}});
+  EXPECT_EQ(targetOf("timer.h"), "<timer.h>");
+}
+
 TEST_F(Guess, AWrapperHeaderIsNotItsOwnTarget) {
   useFlags({});
   write({{"include/board/io.h", "#include_next <board/io.h>\n"}});

@@ -127,7 +127,9 @@ Error CacheFile::save(const ScanState &state) const {
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
     ids += scanned.result.visits.size() + 16;
-  out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 256);
+  // Generous, since growing the buffer would copy it, while unused pages cost nothing.
+  out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 256 +
+                    size_t{state.resolvedIncludes.size()} * 128);
   writeState(out, state);
   return slot.save(std::move(out.bytes));
 }

@@ -23,6 +23,12 @@ StringRef folderBefore(StringRef path, StringRef spelling) {
   return folderOf(path.drop_back(spelling.size()));
 }
 
+/// The length of the deepest folder that holds both paths.
+size_t sharedFolderLength(StringRef first, StringRef second) {
+  return folderOf(first.take_front(std::ranges::mismatch(first, second).in1 - first.begin()))
+      .size();
+}
+
 } // namespace
 
 bool HeaderGuesser::isIncludeFolder(StringRef folder) {
@@ -73,7 +79,8 @@ StringRef HeaderGuesser::findOnlyFit(StringRef includer, StringRef header, bool 
     fits = filesEndingWith(tidyPath(joinPath(folderOf(includer), spelling)));
   llvm::erase(fits, wrapper);
   if (fits.empty() && !isAbsolute(spelling)) {
-    fits = filesEndingWith(spelling);
+    const SmallVector<StringRef> namesakes = filesEndingWith(spelling);
+    fits = namesakes;
     llvm::erase_if(fits, [&](StringRef path) {
       const StringRef folder = folderBefore(path, spelling);
       // The names of the folders above the root differ between checkouts, so they do not count.
@@ -81,6 +88,13 @@ StringRef HeaderGuesser::findOnlyFit(StringRef includer, StringRef header, bool 
                               (isQuoted || holdsPublicHeaders(folder));
       return path == wrapper || !(fitsByName || isIncludeFolder(folder));
     });
+    // A bare name is weak evidence. A namesake nearer to the includer may be the one that is meant,
+    // in a folder that only an unbuilt target has on its search path.
+    if (!hasFolder && fits.size() == 1 && llvm::any_of(namesakes, [&](StringRef other) {
+          return other != includer &&
+                 sharedFolderLength(other, includer) > sharedFolderLength(fits.front(), includer);
+        }))
+      return {};
   }
   return fits.size() == 1 ? fits.front() : StringRef();
 }

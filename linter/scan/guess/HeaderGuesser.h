@@ -10,7 +10,8 @@
 //   "net.h"        only if the folder before it is an include folder of some command
 //   <net.h>        never, since it may be a system header of another platform
 //
-// A quoted name is first tried beside the including file, as a compiler on Windows would.
+// A quoted name is first tried beside the including file, as a compiler on Windows would. A bare
+// name is not guessed if another file of that name is nearer to the including file.
 #pragma once
 
 #include "scan/state/ScanState.h"

@@ -243,12 +243,35 @@ std::vector<NodeId> Planner::unreadFiles(HeaderGuesser &guesser, ModuleIndex &mo
   return unread;
 }
 
+/// The index of a built file beside `path`, if all built files there have the same options and
+/// those suit its language. Otherwise `NoId`.
+uint32_t Planner::builtInSameFolder(StringRef path) {
+  if (builtByFolder.empty()) {
+    for (const auto [index, built] : llvm::enumerate(builtPaths)) {
+      uint32_t &known = builtByFolder.try_emplace(folderOf(built), index).first->second;
+      if (known != NoId && builtOptions[known] != builtOptions[index])
+        known = NoId;
+    }
+  }
+  const auto known = builtByFolder.find(folderOf(path));
+  if (known == builtByFolder.end() || known->second == NoId)
+    return NoId;
+  const Language language = builtOptions[known->second]->driver.language;
+  return languageOfFile(path).value_or(language) == language ? known->second : NoId;
+}
+
 void Planner::findNearestBuilt(ArrayRef<NodeId> files) {
   std::vector<NodeId> unknown;
-  llvm::copy_if(files, std::back_inserter(unknown), [&](NodeId file) {
-    const auto known = state.nearestBuilt.find(file);
-    return known == state.nearestBuilt.end() || known->second >= builtPaths.size();
-  });
+  for (const NodeId file : files) {
+    uint32_t &built = state.nearestBuilt.try_emplace(file, NoId).first->second;
+    if (built < builtPaths.size())
+      continue;
+    state.hasUnsavedChanges = true;
+    // Clang's choice weighs every built file, so asking it for each file would be quadratic.
+    built = builtInSameFolder(tree[file].path);
+    if (built == NoId)
+      unknown.push_back(file);
+  }
   if (unknown.empty())
     return;
   if (!nearest)
@@ -259,7 +282,6 @@ void Planner::findNearestBuilt(ArrayRef<NodeId> files) {
   });
   for (const auto [file, index] : llvm::zip(unknown, found))
     state.nearestBuilt[file] = index;
-  state.hasUnsavedChanges = true;
 }
 
 /// The options of the nearest built file, unless a `compile_flags.txt` is meant for `file`.

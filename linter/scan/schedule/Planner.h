@@ -45,6 +45,7 @@ private:
                 std::vector<ScanUnit> &units);
   void collectBuiltFiles();
   std::vector<NodeId> unreadFiles(HeaderGuesser &guesser, ModuleIndex &modules);
+  uint32_t builtInSameFolder(StringRef path);
   void findNearestBuilt(ArrayRef<NodeId> files);
   const CompileOptions &optionsForUnbuilt(NodeId file);
 
@@ -73,6 +74,8 @@ private:
   std::vector<const CompileOptions *> builtOptions;
   /// For each built file, a number that is equal for files with equal options.
   std::vector<uint32_t> builtFlagSets;
+  /// For each folder with built files, the index of one, or `NoId` if their options differ.
+  llvm::StringMap<uint32_t> builtByFolder;
   std::unique_ptr<NearestCommand> nearest;
   SparseSet planned;
   size_t includesSeen = 0;
