@@ -1,6 +1,5 @@
 #include "checks/ViolationFinder.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -114,6 +113,15 @@ std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(Fi
   return lines;
 }
 
+/// Numbers the sets of commands, so that two edges have the same number if the same commands take
+/// them. It is cached because each dependency asks again, and a set can have thousands of commands.
+uint32_t ViolationFinder::commandSetOf(EdgeId edge) {
+  const auto [entry, isNew] = commandSetOfEdge.try_emplace(edge);
+  if (isNew)
+    entry->second = commandSets.try_emplace(context.commands.commandsTaking(edge), commandSets.size()).first->second;
+  return entry->second;
+}
+
 /// Records the violating lines of `file` that a `from` file reaches by edges that pass `mayTake`.
 void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake) {
   if (!graph.isBlamable(file) || isPastLimit())
@@ -135,15 +143,14 @@ void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)>
   // Direct lines have the same dependents if they are under the same condition, and the same
   // commands take them. The commands matter only if a route is longer than the line itself.
   const bool hasLongRoutes = allRoutes.files().size() > 1;
-  llvm::DenseMap<std::tuple<unsigned, StringRef, ArrayRef<CommandId>>, SharedDependents> shared;
+  llvm::DenseMap<std::tuple<unsigned, StringRef, uint32_t>, SharedDependents> shared;
   for (const ViolatingLine &violating : lines) {
     if (!violating.isDirect) {
       record(violating, findDependents(violating, reaching));
       continue;
     }
     const Edge &edge = graph.edge(violating.line);
-    const ArrayRef<CommandId> commands =
-        hasLongRoutes ? context.commands.commandsTaking(violating.line) : ArrayRef<CommandId>();
+    const uint32_t commands = hasLongRoutes ? commandSetOf(violating.line) : 0;
     const auto [entry, isNew] =
         shared.try_emplace({unsigned(edge.evidence), edge.condition, commands});
     if (isNew)
@@ -229,6 +236,8 @@ void ViolationFinder::record(const ViolatingLine &violating, const SharedDepende
   if (!dependents)
     return;
   context.markInvolved(violating.line);
+  // Each entry is stored once here, and once more as part of a key when the lists are merged.
+  routeBytes += 2 * sizeof(SharedDependents);
   const Edge &edge = graph.edge(violating.line);
   const auto [entry, isNew] = violations.try_emplace({edge.from, edge.line, violating.target});
   Violation &violation = entry->second;

@@ -7,6 +7,8 @@
 #include "checks/routes/RouteFinder.h"
 #include "support/Limits.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <functional>
 #include <map>
 
@@ -72,6 +74,7 @@ private:
   std::vector<ViolatingLine> violatingLinesOf(FileId file);
   SmallVector<Route, 1> suffixesThroughExcluded(EdgeId line, FileId target, EdgeTest mayTake,
                                                 ConditionTable *conditions);
+  uint32_t commandSetOf(EdgeId edge);
   void examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake);
   SharedDependents findDependents(const ViolatingLine &violating, ArrayRef<FileId> reaching);
   std::optional<Route> findIndirectExample(const RouteSuffix &suffix, ArrayRef<FileId> affected);
@@ -92,6 +95,8 @@ private:
   SparseSet edgesReached;
   /// The routes into the file being examined: all of them, and those that cross no restricted file.
   RouteFinder allRoutes, sourceRoutes;
+  llvm::DenseMap<ArrayRef<CommandId>, uint32_t> commandSets;
+  llvm::DenseMap<EdgeId, uint32_t> commandSetOfEdge;
   /// The memory that the dependents of all violations take.
   size_t routeBytes = 0;
   /// Keyed by file, line and target.
