@@ -118,7 +118,9 @@ std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(Fi
 uint32_t ViolationFinder::commandSetOf(EdgeId edge) {
   const auto [entry, isNew] = commandSetOfEdge.try_emplace(edge);
   if (isNew)
-    entry->second = commandSets.try_emplace(context.commands.commandsTaking(edge), commandSets.size()).first->second;
+    entry->second =
+        commandSets.try_emplace(context.commands.commandsTaking(edge), commandSets.size())
+            .first->second;
   return entry->second;
 }
 

@@ -1,10 +1,12 @@
 #include "project/Project.h"
 
+#include "config/Subprojects.h"
 #include "findings/Guesses.h"
 #include "findings/baseline/BaselineFile.h"
 #include "graph/GraphBuilder.h"
 #include "project/ExtraFiles.h"
 #include "project/Targets.h"
+#include "project/baseline/ProjectBaseline.h"
 #include "support/Paths.h"
 
 namespace layerlint {
@@ -19,6 +21,21 @@ IncludeGraph graphOfListing(const Workspace &workspace, const Config &config) {
     builder.addFile({name, path, isExcluded ? FileKind::Excluded : FileKind::Project, !isExcluded});
   }
   return builder.finish();
+}
+
+/// Without these notes, a team could believe that the root's run checks the rules in its folder.
+std::vector<Problem> notesOnUnappliedConfigs(const Workspace &workspace, const Config &config,
+                                             const IncludeGraph &graph) {
+  std::vector<StringRef> names;
+  for (const File &file : graph.files())
+    if (file.kind == FileKind::Project && !config.path.empty())
+      names.push_back(file.name);
+  std::vector<Problem> notes;
+  for (const std::string &name : findUnappliedConfigs(workspace, config, names))
+    notes.push_back({.file = name,
+                     .cause = "this config is not applied",
+                     .help = "list its folder under `subprojects` to check its rules too"});
+  return notes;
 }
 
 BuildRequest buildRequestOf(const ProjectOptions &options, const Config &config) {
@@ -78,6 +95,8 @@ Error Project::loadConfig() {
   // Some faults show only beside the project's files. Adding them saves the user a second run.
   if (!errors.empty() && config.isWhole && !config.rules.empty())
     checkConfigAgainst(graphOfListing(files, config), config, errors);
+  if (!errors.empty() && settings.needsRules)
+    errors.add(loadBaseline(*this).takeError());
   return errors.take();
 }
 
@@ -150,6 +169,8 @@ Expected<ScanResult> Project::scan() const {
   result->coverage.problems.insert(result->coverage.problems.begin(), problems.begin(),
                                    problems.end());
   llvm::append_range(result->coverage.notes, notes);
+  llvm::append_range(result->coverage.notes,
+                     notesOnUnappliedConfigs(files, configuration, result->graph));
   for (const PathObject &submodule : opened.unavailableSubmodules)
     result->coverage.notes.push_back({.file = files.nameOf(submodule.path).value_or(submodule.path),
                                       .cause = "this submodule lacks the commit " +
