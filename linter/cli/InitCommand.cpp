@@ -12,6 +12,8 @@ std::string describeInit(const Invocation &invocation, const InitResult &result)
     text += "There is no compile_commands.json, so its `flags` are a guess.\n";
   if (!result.starter.allowMissing.empty())
     text += "Some headers were not found: look at its `allow_missing`.\n";
+  if (result.couldUseTargets)
+    text += "To check against CMake's targets instead of folders, see `layerlint cmake-script`.\n";
   if (!result.coverage.isComplete())
     return text + "The run is incomplete. Fix that, then run `layerlint baseline`.\n";
   return text + "Wrote " + invocation.displayPath(result.baselinePath) + ", with " +

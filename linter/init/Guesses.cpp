@@ -5,6 +5,7 @@
 #include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <map>
 
@@ -15,9 +16,25 @@ bool isVendorFolderName(StringRef name) {
   std::string letters = name.lower();
   std::erase_if(letters, [](char c) { return c == '-' || c == '_'; });
   return llvm::is_contained({"thirdparty", "3rdparty", "vendor", "vendored", "external",
-                             "externals", "extern", "deps", "subprojects", "nodemodules",
-                             "vcpkginstalled"},
+                             "externals", "extern", "deps", "dependencies", "subprojects",
+                             "nodemodules", "vcpkginstalled"},
                             letters);
+}
+
+/// Joins the patterns that start with `**/` and end in `suffix` into one, such as `**/{a,b}/**`.
+Strings joinAlternatives(const Strings &patterns, StringRef suffix) {
+  Strings others, words;
+  for (const std::string &pattern : patterns) {
+    StringRef word = pattern;
+    if (word.consume_front("**/") && word.consume_back(suffix) && !word.contains('{'))
+      words.push_back(word.str());
+    else
+      others.push_back(pattern);
+  }
+  if (words.size() < 2)
+    return patterns;
+  others.push_back("**/{" + llvm::join(words, ",") + "}" + suffix.str());
+  return others;
 }
 
 } // namespace
@@ -55,34 +72,16 @@ Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files) {
 }
 
 Strings guessTestPatterns(ArrayRef<std::string> files) {
+  Strings candidates = testCodePatterns();
+  for (const char *folder : {"example", "examples", "sample", "samples", "demo", "demos"})
+    candidates.push_back(std::string("**/") + folder + "/**");
   Strings patterns, rest = files.vec();
-  for (const std::string &candidate : testCodePatterns()) {
+  for (const std::string &candidate : candidates) {
     const Glob glob = llvm::cantFail(Glob::parse(candidate));
     if (std::erase_if(rest, [&](StringRef file) { return glob.matches(file); }) > 0)
-      patterns.emplace_back(candidate);
+      patterns.push_back(candidate);
   }
-  return rest.empty() ? Strings() : patterns;
-}
-
-Strings guessIncludeFlags(ArrayRef<std::string> files, std::set<std::string> missing) {
-  std::map<StringRef, Strings> supplied;
-  for (const StringRef file : files)
-    for (size_t end = 0; (end = file.find('/', end + 1)) != StringRef::npos;)
-      if (std::string spelling = file.drop_front(end + 1).str(); missing.contains(spelling))
-        supplied[file.take_front(end)].push_back(std::move(spelling));
-
-  Strings flags;
-  while (!supplied.empty()) {
-    const auto best = std::ranges::max_element(
-        supplied, {}, [](const auto &entry) { return entry.second.size(); });
-    flags.push_back("-I" + best->first.str());
-    for (const std::string &spelling : best->second)
-      missing.erase(spelling);
-    for (auto &[folder, spellings] : supplied)
-      std::erase_if(spellings, [&](const std::string &name) { return !missing.contains(name); });
-    std::erase_if(supplied, [](const auto &entry) { return entry.second.empty(); });
-  }
-  return flags;
+  return rest.empty() ? Strings() : joinAlternatives(joinAlternatives(patterns, "/**"), ".*");
 }
 
 Strings patternsForSpellings(const std::set<std::string> &spellings) {

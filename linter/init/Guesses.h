@@ -10,11 +10,9 @@ namespace layerlint {
 /// Patterns for the folders that hold other people's code: by their name, or as submodules.
 Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files);
 
-/// The usual patterns for test code that match some of `files`, but not all of them.
+/// The usual patterns for tests, benchmarks and samples that match some of `files`. Empty if they
+/// would match all of them.
 Strings guessTestPatterns(ArrayRef<std::string> files);
-
-/// A short list of `-I` flags with which as many as possible of the `missing` spellings are found.
-Strings guessIncludeFlags(ArrayRef<std::string> files, std::set<std::string> missing);
 
 /// Patterns for `allow_missing` that match the spellings. Three or more from one folder or one
 /// generator become a single glob.

@@ -1,9 +1,12 @@
 #include "init/Init.h"
 
+#include "commands/cmake/TargetsFile.h"
 #include "findings/baseline/BaselineFile.h"
 #include "findings/baseline/Ratchet.h"
+#include "init/Dependencies.h"
+#include "init/GroupCaptures.h"
 #include "init/Guesses.h"
-#include "init/Levels.h"
+#include "init/IncludeFlags.h"
 #include "support/AtomicFile.h"
 #include "support/Paths.h"
 
@@ -34,9 +37,12 @@ public:
                      "run `init` in the project's top folder, or name that with --root");
     starter.exclude = guessExcludes(workspace, files);
 
-    if (Error error = handleMissingHeaders())
+    if (Error error = starter.builds.empty() ? guessFlags() : scan())
       return error;
-    findLayers();
+    if (Error error = allowMissingHeaders())
+      return error;
+    if (!starter.usesTargets)
+      describeFolders();
     starter.docs = findDoxygenOutput(workspace, omissions);
     Expected<Judgement> judgement = judge();
     if (!judgement && starter.docs) {
@@ -52,16 +58,21 @@ public:
 
 private:
   Error chooseBuild() {
-    if (options.builds.empty() && discoverBuilds(workspace).empty()) {
-      starter.flags = {"-I."};
+    if (options.builds.empty() && discoverBuilds(workspace).empty())
       return Error::success();
-    }
     BuildRequest request;
     for (const std::string &path : options.builds)
       request.builds.push_back({path});
     Expected<BuildInputs> inputs = findBuildInputs(workspace, request);
     if (!inputs)
       return inputs.takeError();
+    auto hasBeside = [&](StringRef name) {
+      return !inputs->databases.empty() && llvm::all_of(inputs->databases, [&](StringRef database) {
+        return workspace.snapshot().kindOf(joinPath(folderOf(database), name)) == EntryKind::File;
+      });
+    };
+    starter.usesTargets = hasBeside(TargetsFileName);
+    couldUseTargets = !starter.usesTargets && hasBeside("CMakeCache.txt");
     Strings paths = options.builds.empty() ? discoverBuilds(workspace) : Strings();
     for (const std::string &given : options.builds)
       paths.push_back(workspace.resolve(given));
@@ -86,15 +97,21 @@ private:
     return project->scan().moveInto(scanned);
   }
 
-  Error handleMissingHeaders() {
-    if (Error error = scan())
-      return error;
-    const Strings flags = starter.builds.empty() ? guessIncludeFlags(files, missing) : Strings();
-    if (!flags.empty()) {
-      llvm::append_range(starter.flags, flags);
-      if (Error error = scan())
+  /// Scans with the root on the include path, and then with the folders of what was still missing.
+  Error guessFlags() {
+    Strings folders{"."};
+    auto scanWithFolders = [&]() -> Error {
+      if (Error error = includeFlagsFor(workspace, folders, files).moveInto(starter.flags))
         return error;
-    }
+      return scan();
+    };
+    if (Error error = scanWithFolders())
+      return error;
+    llvm::append_range(folders, guessIncludeFolders(files, missing));
+    return folders.size() > 1 ? scanWithFolders() : Error::success();
+  }
+
+  Error allowMissingHeaders() {
     if (scanned.coverage.unresolved == 0)
       return Error::success();
 
@@ -108,20 +125,37 @@ private:
     return scan();
   }
 
-  void findLayers() {
+  void describeFolders() {
     const IncludeGraph &graph = scanned.graph;
-    std::erase_if(files, [&](StringRef name) { return project->config().excludes(name); });
-    starter.testPatterns = guessTestPatterns(files);
+    Strings ownFiles = files;
+    std::erase_if(ownFiles, [&](StringRef name) { return project->config().excludes(name); });
+    starter.testPatterns = guessTestPatterns(ownFiles);
     Selector tests;
     for (const std::string &pattern : starter.testPatterns)
       tests.push_back(llvm::cantFail(parsePattern({pattern})));
 
     // Only listed files count: one that git ignores may be absent from the next checkout.
     std::vector<FileId> shipped;
-    for (const std::string &name : files)
+    for (const std::string &name : ownFiles)
       if (const std::optional<FileId> file = graph.find(name); file && !selectsName(tests, name))
         shipped.push_back(*file);
-    starter.levels = arrangeInLevels(graph, findMainFolders(graph, shipped));
+    const std::vector<MainFolder> folders = findMainFolders(graph, shipped);
+    if (folders.size() < 2 && tests.empty())
+      return;
+    starter.groups = groupsWithCaptures(graph, folders, files);
+    starter.dependencies = findDependencies(graph, folders);
+    findPublicFolders(folders);
+  }
+
+  void findPublicFolders(ArrayRef<MainFolder> folders) {
+    for (const MainFolder &folder : folders) {
+      for (const StringRef pattern : folder.group.patterns) {
+        const std::string top = pattern.split('/').first.str() + "/";
+        Strings &list = isPublicFolder(top) ? starter.publicFolders : starter.privateFolders;
+        if (folder.group.patterns.size() > 1 && !llvm::is_contained(list, top))
+          list.push_back(top);
+      }
+    }
   }
 
   Expected<Judgement> judge() {
@@ -139,13 +173,15 @@ private:
         return error;
     return InitResult{starter,          project->config().ruleIds(),
                       scanned.coverage, project->baselinePath(),
-                      baseline.size(),  omissions};
+                      baseline.size(),  omissions,
+                      couldUseTargets};
   }
 
   ProjectOptions options;
   Workspace workspace;
   std::unique_ptr<Project> project;
   Strings files, omissions;
+  bool couldUseTargets = false;
   Starter starter;
   ScanResult scanned;
   std::set<std::string> missing;

@@ -15,6 +15,8 @@ struct InitResult {
   size_t knownFindings = 0;
   /// Why something that the project has was left out of the config.
   Strings omissions;
+  /// The build is CMake's, but was configured without the script that records its targets.
+  bool couldUseTargets = false;
 };
 
 /// `options.config` is the file to write. Overwrites neither it nor a baseline.

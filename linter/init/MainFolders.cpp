@@ -10,9 +10,6 @@
 namespace layerlint {
 namespace {
 
-/// A config with more groups than this would be too long to read.
-constexpr size_t MostMainFolders = 40;
-
 /// A folder and its files, as a candidate for a group.
 struct Subtree {
   /// The path has a closing slash, except that it is empty for the root.
@@ -34,7 +31,9 @@ bool isContainerName(StringRef name) {
 bool isContainer(const Subtree &subtree, size_t looseFiles, size_t subfolders, size_t allFiles,
                  bool isInContainer) {
   const size_t size = subtree.files.size();
-  if (subtree.folder.empty() || (isContainerName(subtree.leafName()) && subfolders > 0))
+  // A small `modules` or `lib` among many other folders is just one more part.
+  const bool isMajor = isPublicFolder(subtree.folder) || size * 20 >= allFiles;
+  if (subtree.folder.empty() || (isContainerName(subtree.leafName()) && subfolders > 0 && isMajor))
     return true;
   const bool isMostlyNested = looseFiles * 2 <= size;
   return isMostlyNested && (isInContainer || size * 10 > allFiles * 6);
@@ -90,6 +89,10 @@ void nameFolders(std::vector<MainFolder> &folders, ArrayRef<const Subtree *> lea
 
 } // namespace
 
+bool isPublicFolder(StringRef folder) {
+  return llvm::is_contained({"include", "includes", "inc"}, folder.split('/').first.lower());
+}
+
 std::vector<MainFolder> findMainFolders(const IncludeGraph &graph, ArrayRef<FileId> files) {
   std::vector<Subtree> subtrees;
   divide(graph, {"", false, files.vec()}, files.size(), false, subtrees);
@@ -107,8 +110,6 @@ std::vector<MainFolder> findMainFolders(const IncludeGraph &graph, ArrayRef<File
     });
     const size_t index = sources - leaders.begin();
     if (index == folders.size()) {
-      if (folders.size() >= MostMainFolders && !isPublicFolder(subtree.folder))
-        continue;
       folders.emplace_back();
       leaders.push_back(&subtree);
     }

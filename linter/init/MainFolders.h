@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/IncludeGraph.h"
 #include "init/Starter.h"
 
 namespace layerlint {
@@ -13,5 +14,8 @@ struct MainFolder {
 /// Divides `files` as a maintainer would: by top folder, looking inside those that only contain
 /// the real parts, such as src/. Sorted by path.
 std::vector<MainFolder> findMainFolders(const IncludeGraph &graph, ArrayRef<FileId> files);
+
+/// Whether a root-relative folder is include/ or lies in it.
+bool isPublicFolder(StringRef folder);
 
 } // namespace layerlint

@@ -7,9 +7,9 @@
 namespace layerlint {
 namespace {
 
-/// A line of YAML that has `start` and then `[item, item]`, wrapped at 100 columns.
+/// A line of YAML that has `start` and then `[item, item]`, wrapped at 120 columns.
 std::string listLine(const Twine &start, const Strings &items) {
-  constexpr size_t Columns = 100;
+  constexpr size_t Columns = 120;
   std::string text = start.str() + "[";
   const size_t indent = text.size();
   for (const auto [index, item] : llvm::enumerate(items)) {
@@ -27,16 +27,21 @@ std::string selectorLine(const Twine &start, const Strings &items) {
                            : listLine(start, items);
 }
 
+Strings withoutTests(Strings patterns, const Starter &starter) {
+  if (!starter.testPatterns.empty())
+    patterns.push_back("!" + TestGroupName.str());
+  return patterns;
+}
+
 std::string formatSettings(const Starter &starter) {
-  std::string text = "# `layerlint check` applies these rules. Paths start at the project's root.\n"
-                     "version: 1\n";
+  std::string text = "version: 1\n";
   if (starter.builds.empty())
     text += "# Guessed, as there was no compile_commands.json. With one, write `build: FOLDER`.\n" +
             listLine("flags: ", starter.flags);
   else
     text += selectorLine("build: ", starter.builds);
   if (!starter.exclude.empty())
-    text += "# Other people's code: never blamed, though routes pass through it.\n" +
+    text += "# Other people's code, in which nothing is reported.\n" +
             listLine("exclude: ", starter.exclude);
   if (!starter.allowMissing.empty())
     text += "# These were not found, so what they include goes unchecked. Keep this list short.\n" +
@@ -46,84 +51,71 @@ std::string formatSettings(const Starter &starter) {
 
 std::string formatGroups(const Starter &starter) {
   std::string text;
-  for (const std::vector<FolderGroup> &level : starter.levels)
-    for (const FolderGroup &group : level)
-      text += selectorLine("  " + yamlScalar(group.name) + ": ", group.patterns);
   if (!starter.testPatterns.empty())
     text += selectorLine("  " + TestGroupName + ": ", starter.testPatterns);
+  for (const FolderGroup &group : starter.groups)
+    text +=
+        selectorLine("  " + yamlScalar(group.name) + ": ", withoutTests(group.patterns, starter));
   return text.empty() ? "" : "\ngroups:\n" + text;
 }
 
-std::string formatLayersRule(const Starter &starter) {
-  if (starter.levels.empty())
+/// Test code is in no folder's group, so the rule leaves it free, and nothing else may include it.
+std::string formatAllowRule(const Starter &starter) {
+  if (starter.dependencies.empty())
     return "";
   std::string text =
-      "  - id: layers\n"
-      "    why: Dependencies between the main folders point one way.\n"
-      "    # Top first, as the code is today. Those on one line may not include each "
-      "other.\n"
-      "    layers:\n";
-  for (const std::vector<FolderGroup> &level : starter.levels) {
-    Strings names;
-    for (const FolderGroup &group : level)
-      names.push_back(group.name);
-    text += selectorLine("      - ", names);
-  }
-  if (!starter.testPatterns.empty())
-    text += "      - \"!" + TestGroupName.str() + "\"  # tests may include any layer\n";
+      "  - id: dependencies\n"
+      "    why: A new dependency between folders, or a new folder, needs an entry here.\n" +
+      selectorLine("    covers: ",
+                   starter.testPatterns.empty() ? Strings{"**"} : withoutTests({}, starter)) +
+      "    allow:  # what each group includes today, from the top layer down\n";
+  for (const AllowedGroups &entry : starter.dependencies)
+    text += listLine("      " + yamlScalar(entry.name) + ": ", entry.allowed);
   return text;
 }
 
-/// A group that joins public headers to their sources hides includes from the first to the second
-/// from the layers rule, so those get a rule of their own.
-std::string formatPublicHeadersRule(const Starter &starter) {
-  Strings publicFolders, privateFolders;
-  for (const std::vector<FolderGroup> &level : starter.levels) {
-    for (const FolderGroup &group : level) {
-      for (const StringRef pattern : group.patterns) {
-        const std::string top = pattern.split('/').first.str() + "/";
-        Strings &folders = isPublicFolder(top) ? publicFolders : privateFolders;
-        if (group.patterns.size() > 1 && !llvm::is_contained(folders, top))
-          folders.push_back(top);
-      }
-    }
-  }
-  if (publicFolders.empty())
+/// `links` is silent about an include whose link would close a cycle, so those need a second rule.
+std::string formatTargetRules(const Starter &starter) {
+  if (!starter.usesTargets)
     return "";
-  if (!starter.testPatterns.empty())
-    publicFolders.push_back("!" + TestGroupName.str());
+  return "  - id: links\n"
+         "    why: A target may include only the headers of what it links.\n"
+         "    links: {direct: false}\n"
+         "  - id: target-cycles\n"
+         "    why: A library may not include the headers of a target that is built on it.\n"
+         "    acyclic: \"@target/{name}\"\n";
+}
+
+/// A group that joins public headers to their sources hides includes from the first to the second
+/// from the `allow` rule, so those get a rule of their own.
+std::string formatPublicHeadersRule(const Starter &starter) {
+  if (starter.publicFolders.empty())
+    return "";
   return "  - id: public-headers\n"
          "    why: Users get the public headers alone, so those may need nothing else.\n"
          "    forbid:\n" +
-         selectorLine("      from: ", publicFolders) + selectorLine("      to: ", privateFolders);
+         selectorLine("      from: ", withoutTests(starter.publicFolders, starter)) +
+         selectorLine("      to: ", starter.privateFolders);
 }
 
-std::string formatRules(const Starter &starter) {
-  std::string text = formatLayersRule(starter) + formatPublicHeadersRule(starter);
-  if (!starter.testPatterns.empty())
-    text += "  - id: no-test-code\n"
-            "    why: What is shipped must build without the tests.\n"
-            "    forbid: {from: \"!" +
-            TestGroupName.str() + "\", to: " + TestGroupName.str() + "}\n";
-  if (starter.docs) {
-    const std::optional<std::string> &doxyfile = starter.docs->doxyfile;
-    text += "  - id: docs\n"
-            "    why: The documented include maps should be true.\n"
-            "    drift: {maps: " +
-            yamlScalar(starter.docs->maps) +
-            (doxyfile ? ", doxyfile: " + yamlScalar(*doxyfile) : "") + "}\n";
-  }
-  return text.empty() ? "" : "\nrules:\n" + text;
+std::string formatDriftRule(const Starter &starter) {
+  if (!starter.docs)
+    return "";
+  const std::optional<std::string> &doxyfile = starter.docs->doxyfile;
+  return "  - id: docs\n"
+         "    why: The documented include maps should be true.\n"
+         "    drift: {maps: " +
+         yamlScalar(starter.docs->maps) + (doxyfile ? ", doxyfile: " + yamlScalar(*doxyfile) : "") +
+         "}\n";
 }
 
 } // namespace
 
-bool isPublicFolder(StringRef folder) {
-  return llvm::is_contained({"include", "includes", "inc"}, folder.split('/').first.lower());
-}
-
 std::string formatStarter(const Starter &starter) {
-  return formatSettings(starter) + formatGroups(starter) + formatRules(starter);
+  const std::string rules = formatTargetRules(starter) + formatAllowRule(starter) +
+                            formatPublicHeadersRule(starter) + formatDriftRule(starter);
+  return formatSettings(starter) + formatGroups(starter) +
+         (rules.empty() ? "" : "\nrules:\n" + rules);
 }
 
 } // namespace layerlint

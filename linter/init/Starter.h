@@ -1,15 +1,20 @@
 // What `init` has found out about a project, and the text of the config that it writes.
 #pragma once
 
-#include "graph/IncludeGraph.h"
 #include "init/FindDocs.h"
 
 namespace layerlint {
 
-/// A main folder, or two that go together, such as include/net and src/net.
+/// One entry under the config's `groups`. Its name and patterns may have a capture.
 struct FolderGroup {
   std::string name;
   Strings patterns;
+};
+
+/// One entry of the `allow` rule: a group, and the groups that it may include.
+struct AllowedGroups {
+  std::string name;
+  Strings allowed;
 };
 
 /// The content of the config that `init` writes.
@@ -17,16 +22,21 @@ struct Starter {
   Strings builds;
   /// Guessed compiler flags, which are used only if there is no compile database.
   Strings flags;
-  Strings exclude, allowMissing, testPatterns;
-  /// The layers from top to bottom, each with the groups that stand side by side in it.
-  std::vector<std::vector<FolderGroup>> levels;
+  Strings exclude, allowMissing;
+  /// Patterns for tests, benchmarks and samples.
+  Strings testPatterns;
+  /// CMake has written its targets, so the rules are about those and not about folders.
+  bool usesTargets = false;
+  std::vector<FolderGroup> groups;
+  /// From the top layer to the bottom.
+  std::vector<AllowedGroups> dependencies;
+  /// The top folders of public headers and of their sources, where a group has both.
+  Strings publicFolders, privateFolders;
   std::optional<FoundDocs> docs;
 };
 
-inline constexpr StringRef TestGroupName = "tests";
-
-/// Whether a root-relative folder is include/ or lies in it.
-bool isPublicFolder(StringRef folder);
+/// The name of the group of `Starter::testPatterns`.
+inline constexpr StringRef TestGroupName = "test-code";
 
 std::string formatStarter(const Starter &starter);
 

@@ -1,4 +1,4 @@
-#include "tests/support/Project.h"
+#include "tests/support/CMakeProject.h"
 
 namespace layerlint::test {
 namespace {
@@ -22,19 +22,80 @@ protected:
   }
 };
 
-TEST_F(Init, FindsLayersAndPeers) {
+TEST_F(Init, AllowsWhatTheFoldersDoTodayAndNothingElse) {
   write({{"src/app/m.cpp", includes({"net/n.h", "db/d.h"})},
          {"src/app/m.h", ""},
          {"src/net/n.h", includes({"core/c.h"})},
          {"src/db/d.h", includes({"core/c.h"})},
          {"src/core/c.h", ""}});
   EXPECT_THAT(initialise(), testing::AllOf(HasSubstr("flags: [-I., -Isrc]"),
-                                           HasSubstr("- app\n      - [db, net]\n      - core\n")));
-  EXPECT_THAT(brokenBy("src/core/x.cpp", "net/n.h"), ElementsAre("layers"));
-  EXPECT_THAT(brokenBy("src/app/x.cpp", "core/c.h"), IsEmpty());
+                                           HasSubstr(R"("{part}": "src/{part}/**")"),
+                                           HasSubstr("      app: [db, net]\n"),
+                                           testing::EndsWith("      core: []\n")));
+  EXPECT_THAT(brokenBy("src/app/x.cpp", "net/n.h"), IsEmpty());
+  EXPECT_THAT(brokenBy("src/core/x.cpp", "net/n.h"), ElementsAre("dependencies"));
+  EXPECT_THAT(brokenBy("src/net/x.cpp", "db/d.h"), ElementsAre("dependencies"));
+  EXPECT_THAT(brokenBy("src/new/x.cpp", "<stddef.h>"), ElementsAre("dependencies"));
 }
 
-TEST_F(Init, BaselinesTheLighterDirectionOfACycle) {
+TEST_F(Init, LetsFoldersThatUseEachOtherGoOnDoingSo) {
+  write({{"a/a.h", ""},
+         {"b/b.h", ""},
+         {"a/a.cpp", includes({"b/b.h"})},
+         {"b/b.cpp", includes({"a/a.h"})}});
+  initialise();
+  EXPECT_THAT(brokenBy("a/x.cpp", "b/b.h"), IsEmpty());
+  EXPECT_THAT(brokenBy("b/x.cpp", "a/a.h"), IsEmpty());
+}
+
+TEST_F(Init, UsesNoCaptureThatWouldAlsoMatchAnotherGroupsName) {
+  write({{"a/a.h", ""},
+         {"b/b.h", ""},
+         {"c/c.h", ""},
+         {"d/d.h", ""},
+         {"src/s.h", ""},
+         {"src/net/n.h", ""}});
+  EXPECT_THAT(initialise(), Not(HasSubstr("{part}")));
+  EXPECT_THAT(brokenBy("src/net/x.cpp", "src/s.h"), ElementsAre("dependencies"));
+}
+
+TEST_F(Init, TakesCMakesTargetsWhereItHasThem) {
+  write({{"src/low.c", includes({"low.h"})},
+         {"src/top.c", includes({"top.h", "low.h"})},
+         {"src/side.c", includes({"side.h"})},
+         {"src/low.h", ""},
+         {"src/top.h", ""},
+         {"src/side.h", ""}});
+  configureWithTargets(*this, R"(add_library(low src/low.c)
+    add_library(top src/top.c)
+    add_library(side src/side.c)
+    target_link_libraries(top low))");
+  EXPECT_THAT(initialise(), Not(HasSubstr("allow:")));
+  write({{"src/low.c", includes({"low.h", "top.h", "side.h"})}});
+  EXPECT_THAT(check().places(),
+              testing::IsSupersetOf({"src/low.c:2 src/top.h", "src/low.c:3 src/side.h"}));
+}
+
+TEST_F(Init, NeverShadowsASystemHeader) {
+  write({{"lib/a.c", includes({"<stdint.h>", "<extra.h>"})},
+         {"compat/extra.h", ""},
+         {"compat/stdint.h", ""}});
+  EXPECT_THAT(initialise(), HasSubstr("flags: [-I., -idiraftercompat]"));
+  EXPECT_THAT(run({"graph"}).output,
+              testing::AllOf(HasSubstr("<stdint.h>"), Not(HasSubstr("<extra.h>"))));
+}
+
+TEST_F(Init, SaysWhichDocsItCannotReadAndWhy) {
+  write({{"a.c", includes({"a.h"})},
+         {"a.h", ""},
+         {"docs/html/a_8c__incl.map", "<map id=\"a.c\">\n"}});
+  const ProcessResult result = run({"init"});
+  EXPECT_EQ(result.exitCode, 0);
+  EXPECT_THAT(result.errors, HasSubstr("the Doxygen output in docs/html got no drift rule: "
+                                       "docs/html/a_8c__incl.map: the map is cut off"));
+}
+
+TEST_F(Init, BaselinesAStrayLineThatPointsUpwards) {
   write({{"app/a.cpp", includes({"core/c.h"})},
          {"app/b.cpp", includes({"core/c.h"})},
          {"app/a.h", ""},
@@ -51,7 +112,7 @@ TEST_F(Init, JoinsPublicHeadersToTheirSources) {
          {"src/core/c.cpp", includes({"lib/core/c.h"})},
          {"src/core/private.h", ""}});
   EXPECT_THAT(initialise(), HasSubstr("net: [src/net/, include/lib/net/]"));
-  EXPECT_THAT(brokenBy("src/core/x.cpp", "lib/net/n.h"), ElementsAre("layers"));
+  EXPECT_THAT(brokenBy("src/core/x.cpp", "lib/net/n.h"), ElementsAre("dependencies"));
   EXPECT_THAT(brokenBy("include/lib/core/x.h", "src/core/private.h"),
               ElementsAre("public-headers"));
 }
@@ -66,7 +127,8 @@ TEST_F(Init, SetsTestsAndOtherPeoplesCodeApart) {
   EXPECT_THAT(initialise(), testing::AllOf(HasSubstr("exclude: [third_party/]"),
                                            HasSubstr("allow_missing: [gen/a.pb.h]")));
   EXPECT_THAT(check({"--no-baseline"}).places(), IsEmpty());
-  EXPECT_THAT(brokenBy("core/x.cpp", "tests/fake.h"), ElementsAre("no-test-code"));
+  EXPECT_THAT(brokenBy("core/x.cpp", "tests/fake.h"), ElementsAre("dependencies"));
+  EXPECT_THAT(brokenBy("core/x_test.cpp", "app/m.h"), IsEmpty());
 }
 
 TEST_F(Init, KeepsTheNamedBuildAndSurvivesAwkwardNames) {
@@ -74,12 +136,12 @@ TEST_F(Init, KeepsTheNamedBuildAndSurvivesAwkwardNames) {
   database({{"my {app}/m.cpp", "g++ -I. -c 'my {app}/m.cpp'"}});
   shell("mv build ../outside");
   EXPECT_THAT(initialise({"init", "-p", "../outside"}), HasSubstr("build: ../outside\n"));
-  EXPECT_THAT(brokenBy("c++ 2.0/x.cpp", "my {app}/m.h"), ElementsAre("layers"));
+  EXPECT_THAT(brokenBy("c++ 2.0/x.cpp", "my {app}/m.h"), ElementsAre("dependencies"));
 }
 
 TEST_F(Init, AFlatProjectGetsHygieneAlone) {
   write({{"a.c", includes({"a.h"})}, {"a.h", ""}});
-  EXPECT_THAT(initialise(), Not(HasSubstr("layers:")));
+  EXPECT_THAT(initialise(), Not(HasSubstr("rules:")));
 }
 
 TEST_F(Init, AddsADriftRuleForDoxygenOutput) {

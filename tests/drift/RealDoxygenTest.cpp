@@ -177,6 +177,14 @@ TEST(RealDoxygenOutput, OneXmlFileHoldsTheWholeGraphBelowIt) {
   EXPECT_THAT(project.findings("maps: docs/xml/a_8cpp.xml"), ElementsAre("stale b.h:1 c.h"));
 }
 
+TEST(RealDoxygenOutput, APageShowsThatAFileWithoutAGraphHadNoInclude) {
+  const DocumentedProject project;
+  project.write({{"a.cpp", includes({"b.h"})}, {"b.h", ""}, {"tool/lone.c", ""}});
+  project.runDoxygen("DOT_IMAGE_FORMAT = svg");
+  project.write({{"tool/lone.c", includes({"../b.h"})}});
+  EXPECT_THAT(project.findings(), ElementsAre("undocumented tool/lone.c:1 b.h"));
+}
+
 TEST(RealDoxygenOutput, PagesThatHideTheirIncludesAreNoEvidence) {
   const DocumentedProject project;
   project.write({{"a.cpp", includes({"b.h"})}, {"b.h", ""}});

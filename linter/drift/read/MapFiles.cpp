@@ -284,9 +284,13 @@ void readBestFormats(std::vector<MapFile> &files, MapFileReader &reader) {
     for (const IncludeMap &map : file.maps)
       if (graphFormatOf(file.path))
         hasArrows[graphKey(map.path, map.stem)] = map.hasArrows();
+  // One page of a file with includes is read all the same. It shows that pages list includes at
+  // all, so that the empty lists of the other pages count.
+  bool hasSample = false;
   reader.read(select([&](const MapFile &page) {
     return page.role == Role::Page &&
-           !hasArrows.lookup(graphKey(page.path, (stemOf(page.path) + "__incl").str()));
+           (!hasArrows.lookup(graphKey(page.path, (stemOf(page.path) + "__incl").str())) ||
+            !std::exchange(hasSample, true));
   }));
 
   for (MapFile &file : files)

@@ -1,7 +1,8 @@
-#include "init/Levels.h"
+#include "init/Dependencies.h"
 
 #include "graph/Components.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace layerlint {
@@ -62,31 +63,29 @@ std::vector<uint32_t> orderTopFirst(const LineCounts &lines) {
   return order;
 }
 
+/// Whether the lines from a folder to one above it look like an accident and not like the design:
+/// they are few, and at most half as many as those that lead back.
+bool isStray(int64_t upwards, int64_t downwards) {
+  constexpr int64_t MostStrayLines = 3;
+  return upwards <= MostStrayLines && (downwards == 0 || 2 * upwards <= downwards);
+}
+
 } // namespace
 
-std::vector<std::vector<FolderGroup>> arrangeInLevels(const IncludeGraph &graph,
-                                                      ArrayRef<MainFolder> folders) {
-  if (folders.size() < 2)
-    return {};
+std::vector<AllowedGroups> findDependencies(const IncludeGraph &graph,
+                                            ArrayRef<MainFolder> folders) {
   const LineCounts lines = countLinesBetween(graph, folders);
   const std::vector<uint32_t> order = orderTopFirst(lines);
-
-  std::vector<size_t> heights(folders.size());
-  for (size_t upper = order.size(); upper-- > 0;)
-    for (const uint32_t lower : ArrayRef(order).drop_front(upper + 1))
-      if (lines[order[upper]][lower] > 0)
-        heights[order[upper]] = std::max(heights[order[upper]], heights[lower] + 1);
-
-  // A folder that nothing includes, such as a tool or a sample, goes on top and may use anything.
-  const size_t top = *std::ranges::max_element(heights);
-  std::vector<std::vector<FolderGroup>> levels(top + 1);
-  for (const auto [index, folder] : llvm::enumerate(folders)) {
-    const size_t column = index;
-    const bool isIncluded = llvm::any_of(lines, [&](const auto &row) { return row[column] > 0; });
-    levels[isIncluded ? top - heights[index] : 0].push_back(folder.group);
+  std::vector<AllowedGroups> dependencies;
+  for (const auto [position, from] : llvm::enumerate(order)) {
+    AllowedGroups &entry = dependencies.emplace_back(AllowedGroups{folders[from].group.name});
+    for (const auto [targetPosition, to] : llvm::enumerate(order))
+      if (lines[from][to] > 0 &&
+          (targetPosition > position || !isStray(lines[from][to], lines[to][from])))
+        entry.allowed.push_back(folders[to].group.name);
+    std::ranges::sort(entry.allowed);
   }
-  std::erase_if(levels, [](const std::vector<FolderGroup> &level) { return level.empty(); });
-  return levels;
+  return dependencies;
 }
 
 } // namespace layerlint
