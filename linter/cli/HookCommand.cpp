@@ -1,6 +1,7 @@
 // `layerlint hook`: runs `check` on what the calling git or pre-commit hook is about to let
 // through.
 #include "cli/Commands.h"
+#include "support/FileTypes.h"
 #include "support/InputError.h"
 #include "workspace/Git.h"
 
@@ -51,7 +52,8 @@ std::optional<std::vector<PushedRef>> readPushedRefs() {
 
 /// Returns the scope that covers the commits of `ref` that the remote lacks, or nothing if there
 /// are none, as when a branch is deleted.
-Expected<std::optional<Scope>> scopeOfPush(const Git &git, const PushedRef &ref) {
+Expected<std::optional<Scope>> scopeOfPush(const Git &git, const PushedRef &ref,
+                                           ArrayRef<std::string> hookArguments) {
   const std::optional<std::string> commit = llvm::expectedToOptional(git.commitOf(ref.local));
   if (!commit)
     return std::nullopt;
@@ -59,8 +61,11 @@ Expected<std::optional<Scope>> scopeOfPush(const Git &git, const PushedRef &ref)
   if (const auto base = llvm::expectedToOptional(git.mergeBase(ref.remote, *commit)))
     return Scope{.since = base, .revision = commit};
 
-  // Lists the commits that no remote has, then their parents that one has, each marked with "-".
-  Expected<std::string> listed = git.run({"rev-list", "--boundary", *commit, "--not", "--remotes"});
+  // Lists the commits that the remote lacks, then their parents that it has, each marked with "-".
+  // git's first argument to the hook names the remote. Without it, any remote counts.
+  const std::string remotes =
+      "--remotes" + (hookArguments.empty() ? "" : "=" + hookArguments.front());
+  Expected<std::string> listed = git.run({"rev-list", "--boundary", *commit, "--not", remotes});
   if (!listed)
     return listed.takeError();
   if (listed->empty())
@@ -70,17 +75,32 @@ Expected<std::optional<Scope>> scopeOfPush(const Git &git, const PushedRef &ref)
                .revision = commit};
 }
 
+/// Whether the scope is a commit without any C or C++ file, such as a branch of web pages or notes.
+bool lacksCode(const Invocation &invocation, const Scope &scope) {
+  const std::optional<Git> git = Git::around(invocation.currentFolder);
+  if (!git || !scope.revision)
+    return false;
+  const std::optional<std::string> names = llvm::expectedToOptional(
+      git->run({"ls-tree", "-r", "-z", "--name-only", "--end-of-options", *scope.revision}));
+  return names && llvm::none_of(splitRecords(*names), [](StringRef name) {
+           return isCFamilyFile(name) || name == ".gitmodules";
+         });
+}
+
 /// Checks each pushed ref, and returns the first exit code that is not `Clean`.
 Expected<ExitCode> checkPush(Invocation &invocation, ArrayRef<PushedRef> refs) {
   const std::optional<Git> git = Git::around(invocation.currentFolder);
   if (!git)
     return failure("a push can be checked only from inside a git work tree");
+  if (refs.empty())
+    invocation.terminal.printNote("nothing was checked, as git's list of pushed refs is empty; if "
+                                  "this hook reads its input too, run layerlint first");
   ExitCode result = ExitCode::Clean;
   for (const PushedRef &ref : refs) {
-    Expected<std::optional<Scope>> scope = scopeOfPush(*git, ref);
+    Expected<std::optional<Scope>> scope = scopeOfPush(*git, ref, invocation.arguments.check.files);
     if (!scope)
       return scope.takeError();
-    if (!*scope)
+    if (!*scope || lacksCode(invocation, **scope))
       continue;
     Expected<ExitCode> exitCode = runCheckOn(invocation, **scope);
     if (!exitCode)
@@ -109,10 +129,11 @@ Expected<ExitCode> runHook(Invocation &invocation) {
   const Scope given = scopeInArguments(invocation);
   if (given.isStaged || given.since || given.revision)
     return runCheckOn(invocation, given);
-  // A pre-push script may pass on git's arguments, the remote's name and URL, so FILE is ignored.
+  // A pre-push script may pass on git's arguments, the remote's name and URL, which are no files.
   if (const std::optional<std::vector<PushedRef>> refs = readPushedRefs())
     return checkPush(invocation, *refs);
-  return runCheckOn(invocation, given.files.empty() ? scopeFromEnvironment() : given);
+  const Scope scope = given.files.empty() ? scopeFromEnvironment() : given;
+  return lacksCode(invocation, scope) ? ExitCode::Clean : runCheckOn(invocation, scope);
 }
 
 } // namespace layerlint

@@ -2,11 +2,29 @@
 
 #include "findings/baseline/Ratchet.h"
 #include "project/BaseComparison.h"
+#include "project/BuildScripts.h"
 #include "project/ChangedLines.h"
 #include "project/baseline/ProjectBaseline.h"
+#include "support/Paths.h"
 
 namespace layerlint {
 namespace {
+
+/// The options that find the project's config in `base`, even if the change moves it.
+ProjectOptions optionsOfBase(const Project &project, const Revision &base) {
+  ProjectOptions options = project.options();
+  options.allowsMissingBuild = true;
+  const auto renames = llvm::expectedToOptional(
+      renamesSince(*project.workspace().git(), base.commit, project.revision()));
+  for (const auto &[before, after] : renames.value_or(Renames())) {
+    if (after != project.options().config)
+      continue;
+    options.config = before;
+    if (options.root == folderOf(after))
+      options.root = folderOf(before);
+  }
+  return options;
+}
 
 class Checker {
 public:
@@ -93,9 +111,10 @@ private:
     Expected<Revision> revision = change.base();
     if (!revision)
       return revision.takeError();
-    Expected<std::unique_ptr<Project>> base = result.project->withRevision(std::move(*revision));
-    if (!base)
-      return base.takeError();
+    const std::optional<std::unique_ptr<Project>> base = llvm::expectedToOptional(
+        Project::open(optionsOfBase(*result.project, *revision), *revision));
+    if (!base) // A base whose config is broken runs no rule, so every entry is of a new one.
+      return revision->readFailure();
     return restrictToBase(baseline.entries, **base, *result.project, result.analysis)
         .moveInto(baseline.entries);
   }
@@ -123,6 +142,12 @@ private:
   }
 
   Error addThoseNewSinceBase(std::vector<Finding> candidates) {
+    if (const std::optional<std::string> input = changedInputOfBuild(*result.project, change)) {
+      coverage().notes.push_back(
+          {.cause = "every finding is shown, as " + *input + " has changed and the build uses it"});
+      std::ranges::move(candidates, std::back_inserter(result.findings));
+      return Error::success();
+    }
     Expected<NewFindings> added =
         compareWithBase(std::move(candidates), graph(), *result.project, change, baseline.entries);
     if (!added)

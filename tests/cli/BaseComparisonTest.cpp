@@ -66,6 +66,46 @@ TEST_F(Base, AChangedBuildFileMeansAFullRun) {
   }
 }
 
+TEST_F(Base, SoDoesAFileThatABuildFileNames) {
+  write({{"CMakeLists.txt", "include(flags.txt)\ninstall(FILES README.md)\n"}, {"flags.txt", ""}});
+  commit();
+  write({{"README.md", "text"}, {"notes.txt", "text"}});
+  expectShown({});
+  write({{"flags.txt", "include_directories(db)"}});
+  expectShown({"ui/old.cpp:1 db/d.h"});
+}
+
+TEST_F(Base, AFrozenBaselineStaysFrozenWhenTheConfigMoves) {
+  commit();
+  shell("git mv .layerlint.yaml moved.yaml");
+  run({"baseline", "-c", "moved.yaml"});
+  shell("git add -A");
+  EXPECT_THAT(check({"-c", "moved.yaml", "--staged", "--frozen-baseline"}).places(),
+              ElementsAre("ui/old.cpp:1 db/d.h"));
+}
+
+TEST_F(Base, AFrozenBaselineLetsABrokenConfigBeRepaired) {
+  run({"baseline"});
+  config("rules: [");
+  commit();
+  rule(NoDatabaseInUi);
+  EXPECT_EQ(run({"check", "--since", "HEAD", "--frozen-baseline"}).exitCode, 0);
+}
+
+TEST_F(Base, APushIsJudgedAgainstItsOwnRemoteAndOnlyIfItHasCode) {
+  write({{"ui/old.cpp", ""}});
+  commit();
+  shell("for r in origin fork; do git init -q --bare ../$r && git remote add $r ../$r; done && "
+        "git push -q origin HEAD:refs/heads/main");
+  write({{"ui/old.cpp", includes({"db/d.h"})},
+         {".git/hooks/pre-push", "#!/bin/sh\nexec '" LAYERLINT_BINARY "' hook \"$@\"\n"}});
+  commit();
+  shell("git push -q --no-verify fork HEAD:refs/heads/topic && chmod +x .git/hooks/pre-push && "
+        "git notes add -m text && git push -q origin refs/notes/commits");
+  EXPECT_THAT(execute({"git", "push", "origin", "HEAD:refs/heads/topic"}).output,
+              HasSubstr("ui/old.cpp:1:"));
+}
+
 TEST_F(Base, ASubmoduleThatMovesCountsWhateverItsIgnoreSetting) {
   write({{"ui/a.cpp", includes({"lib/x.h"}) + "#if USE\n" + includes({"db/d.h"}) + "#endif\n"},
          {"lib/x.h", ""},
