@@ -29,7 +29,7 @@ llvm::VersionTuple versionInName(StringRef name) {
   return leadingVersion(name.substr(stem).ltrim('-'));
 }
 
-/// A folder whose name is a version.
+/// A folder that GCC names after its version, such as lib/gcc/x86_64-linux-gnu/12.
 struct VersionFolder {
   std::string path;
   llvm::VersionTuple version;

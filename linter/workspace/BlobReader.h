@@ -36,7 +36,7 @@ private:
   const Git git;
   std::mutex mutex;
   std::deque<Blob> blobs;
-  /// The blobs that git was not asked for yet, by the batch that they will be read in.
+  /// For each file extension, the numbers of the blobs that have not been read yet.
   llvm::StringMap<std::vector<size_t>> pending;
   std::string gitError = "the object is missing";
   std::optional<size_t> failed;

@@ -21,7 +21,7 @@ void MapIndex::load(const ResolvedMap &map, Direction readAs) {
   }
 }
 
-void MapIndex::search(DocFileId start, FileNumbers &distances,
+void MapIndex::search(DocFileId start, SparseFileMap &distances,
                       llvm::function_ref<bool(const ExpectedEdge &)> follows) const {
   if (!distances.insert(start, 0))
     return;

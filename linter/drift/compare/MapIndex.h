@@ -9,9 +9,9 @@ namespace layerlint {
 
 /// A map from files to numbers that is cleared in constant time, since it is refilled for each of
 /// thousands of include maps.
-class FileNumbers {
+class SparseFileMap {
 public:
-  explicit FileNumbers(size_t fileCount) : values(fileCount) {}
+  explicit SparseFileMap(size_t fileCount) : values(fileCount) {}
 
   void clear() { present.clear(); }
   bool contains(DocFileId file) const { return present.contains(file); }
@@ -49,7 +49,7 @@ public:
   /// Searches breadth first from `start` along the expected edges that `follows` accepts, and adds
   /// each new file to `distances`. It visits only files that the map shows or that Doxygen may
   /// hide.
-  void search(DocFileId start, FileNumbers &distances,
+  void search(DocFileId start, SparseFileMap &distances,
               llvm::function_ref<bool(const ExpectedEdge &)> follows) const;
 
   /// Whether the map would show the far end of the edge even if Doxygen truncated the graph.
@@ -71,20 +71,20 @@ private:
   const ExpectedEdges &expected;
   const ResolvedMap *current = nullptr;
   Direction direction = Direction::Includes;
-  FileNumbers nodes;
+  SparseFileMap nodes;
   bool hasAnonymous = false;
 
   /// The members below are computed only when `survivesTruncation` needs them.
   bool isMeasured = false;
   /// An upper bound on each file's distance from the subject.
-  FileNumbers maxDistances;
+  SparseFileMap maxDistances;
   /// A lower bound on the distance of the map's furthest node.
   uint32_t furthestDistance = 0;
   /// The depth at which Doxygen's depth-first walk first meets each file.
-  FileNumbers firstDepths;
+  SparseFileMap firstDepths;
   /// The greatest depth that this walk records for a node of the map.
   uint32_t greatestDepth = 0;
-  FileNumbers scratch;
+  SparseFileMap scratch;
 };
 
 } // namespace layerlint

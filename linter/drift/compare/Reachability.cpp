@@ -193,9 +193,9 @@ private:
   ExpectedEdges &expected;
   MapIndex index;
   /// The files that the current map's subject reaches in the code.
-  FileNumbers reached;
+  SparseFileMap reached;
   /// The files that it reaches if the removed includes that are already known count too.
-  FileNumbers explained;
+  SparseFileMap explained;
   SparseSet hasIncludeMap;
   SparseSet listedAsUndecided;
 };

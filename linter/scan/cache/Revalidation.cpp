@@ -98,9 +98,9 @@ std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
 }
 
 /// Tells which cached results a set of changes invalidates.
-class OutdatedResults {
+class OutdatedResultFinder {
 public:
-  OutdatedResults(const ScanState &state, std::vector<Change> nodeChanges)
+  OutdatedResultFinder(const ScanState &state, std::vector<Change> nodeChanges)
       : state(state), changes(std::move(nodeChanges)), listChanges(state.lists.size()) {
     // A file that appears can shadow any other with its base name, so all of those count as
     // changed.
@@ -161,7 +161,7 @@ private:
 
   const ScanState &state;
   std::vector<Change> changes;
-  /// The base names of the files that have appeared or gone.
+  /// The base names of the files that have appeared or gone since the cache was written.
   llvm::StringSet<> addedOrRemoved;
   /// The worst change in each visit or list of files, once it has been asked for.
   std::vector<std::optional<Change>> listChanges;
@@ -181,7 +181,7 @@ Error revalidate(ScanState &state, unsigned jobs) {
   if (worst <= Change::Status)
     return Error::success();
 
-  OutdatedResults outdated(state, std::move(changes));
+  OutdatedResultFinder outdated(state, std::move(changes));
   for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry)
     if (outdated.contains(entry->second))
       state.reusable.erase(entry);

@@ -18,9 +18,9 @@ bool isSourceText(FileUse use, StringRef path) {
   return use == FileUse::Preprocess && !path.ends_with(".hmap");
 }
 
-class TreeFile : public vfs::File {
+class SourceTreeFile : public vfs::File {
 public:
-  TreeFile(SourceTree &tree, FileUse use, vfs::Status status)
+  SourceTreeFile(SourceTree &tree, FileUse use, vfs::Status status)
       : tree(tree), use(use), known(std::move(status)) {}
 
   ErrorOr<vfs::Status> status() override { return known; }
@@ -104,7 +104,7 @@ public:
       return found.getError();
     if (found->isDirectory())
       return std::errc::is_a_directory;
-    return std::make_unique<TreeFile>(tree, use, std::move(*found));
+    return std::make_unique<SourceTreeFile>(tree, use, std::move(*found));
   }
 
   vfs::directory_iterator dir_begin(const Twine &folder, std::error_code &error) override {
