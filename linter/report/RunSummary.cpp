@@ -106,8 +106,10 @@ Strings describeUnchecked(const Coverage &coverage, ArrayRef<Problem> undecided)
     if (count != 0)
       phrases.push_back(counted(count, noun) + " " + rest.str());
   };
-  add(occurrences(coverage.unfollowed), "include",
+  const auto imports = size_t(std::ranges::count(coverage.unfollowed, "import", &Problem::unit));
+  add(occurrences(coverage.unfollowed) - imports, "include",
       "in unbuilt files or skipped branches, whose header is not found or is computed");
+  add(imports, "import", "whose module no file of the project declares");
   add(coverage.allowedMissing, "include", "whose missing header is under `allow_missing`");
   add(coverage.skipped, "compile command",
       "for another language, another kind of step or a source that is gone");

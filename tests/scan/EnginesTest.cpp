@@ -163,6 +163,12 @@ TEST_F(Engines, ClangIgnoresIncludesAndPragmasAmongAMacrosArguments) {
   EXPECT_FALSE(fallsBackOn("#define F(...)\nF(\n#ifdef X\n1\n#endif\n)\n#include <a.h>\n"));
 }
 
+TEST_F(Engines, InMsvcsCAssertBringsStaticAssert) {
+  EXPECT_FALSE(fallsBackOn(pick("#define assert(x)\n#ifndef static_assert")));
+  useFlags({"-x", "c", "-fms-compatibility"});
+  EXPECT_FALSE(fallsBackOn(pick("#define assert(x)\n#ifdef static_assert")));
+}
+
 TEST_F(Engines, HashImportEntersAHeaderOnce) {
   write({{"once.h", "#ifdef SEEN\n#include <b.h>\n#endif\n#define SEEN\n#include <a.h>\n"}});
   EXPECT_FALSE(fallsBackOn("#import <once.h>\n#include <once.h>\n#import <once.h>\n"));

@@ -24,6 +24,12 @@ TEST_F(RulesOnImports, AMessageSaysImport) {
   EXPECT_THAT(run({"graph"}).output, HasSubstr(R"("kind":"import")"));
 }
 
+TEST_F(RulesOnImports, AnImportOfAnOutsideModuleIsCountedAsUnchecked) {
+  rule("forbid: {from: db/, to: ui/}");
+  write({{"ui/a.cpp", "import std;\nimport fmt;\n"}});
+  EXPECT_THAT(run({"check"}).output, HasSubstr("unchecked: 1 import whose module no file"));
+}
+
 TEST_F(RulesOnImports, AWaiverWorksOnAnImportLine) {
   rule("forbid: {from: mid/, to: db/}");
   for (const std::string line : {"import db; // layerlint: allow(r) for now\n",

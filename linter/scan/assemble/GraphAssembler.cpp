@@ -144,8 +144,10 @@ private:
     if (edgeIds[id] == NoId && modules.isWorthMentioning(resolved) &&
         classifier.kindOf(resolved.file) == FileKind::Project)
       log.coverage.unfollowed.push_back(
-          {classifier.nameOf(resolved.file), line.line,
-           "no file of the project declares the module " + line.header.substr(1)});
+          {.file = classifier.nameOf(resolved.file),
+           .line = line.line,
+           .cause = "no file of the project declares the module " + line.header.substr(1),
+           .unit = "import"});
   }
 
   FileId leafOf(NameId header) {

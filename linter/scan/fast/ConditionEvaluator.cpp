@@ -268,13 +268,15 @@ public:
         session(std::make_unique<EvaluationSession>(directiveCache, toolchain)),
         predefined(directiveCache.programOfText(session->predefines())) {
     const clang::LangOptions &language = session->language();
-    languageRules = {{.rawStrings = language.RawStringLiterals != 0,
-                      .digitSeparators = language.CPlusPlus14 != 0 || language.C23 != 0,
-                      .digraphs = language.Digraphs != 0,
-                      .trigraphs = language.Trigraphs == 0,
-                      .starredLineComments = language.LineComment != 0},
-                     language.MSVCCompat != 0,
-                     language.MSVCCompat == 0 || language.ObjC != 0};
+    languageRules = {
+        .supportedFeatures = {.rawStrings = language.RawStringLiterals != 0,
+                              .digitSeparators = language.CPlusPlus14 != 0 || language.C23 != 0,
+                              .digraphs = language.Digraphs != 0,
+                              .trigraphs = language.Trigraphs == 0,
+                              .starredLineComments = language.LineComment != 0},
+        .searchesAllIncluders = language.MSVCCompat != 0,
+        .importsHeaders = language.MSVCCompat == 0 || language.ObjC != 0,
+        .definesStaticAssert = language.MSVCCompat != 0 && language.CPlusPlus == 0};
     for (const MacroId macro : session->builtins())
       builtin.instructions.push_back(
           {.opcode = Opcode::Define, .operand = macro, .detail = Builtin});

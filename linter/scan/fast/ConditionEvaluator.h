@@ -23,6 +23,8 @@ struct LanguageRules {
   bool searchesAllIncluders = false;
   /// To MSVC, `#import` names a type library and not a header.
   bool importsHeaders = true;
+  /// In MSVC's C, defining `assert` also defines `static_assert`.
+  bool definesStaticAssert = false;
 };
 
 /// The outcome of evaluating one condition or computed include.

@@ -5,6 +5,12 @@
 namespace layerlint {
 namespace {
 
+IncludeKeyword keywordOf(DirectiveKind kind) {
+  if (kind == DirectiveKind::Import)
+    return IncludeKeyword::Import;
+  return kind == DirectiveKind::IncludeNext ? IncludeKeyword::IncludeNext : IncludeKeyword::Include;
+}
+
 class ProgramCompiler {
 public:
   ProgramCompiler(const ScannedDirectives &scanned, bool inProject, DirectiveCache &directiveCache)
@@ -36,8 +42,7 @@ private:
   void add(const Directive &directive, StringRef text) {
     switch (directive.kind) {
     case DirectiveKind::Define:
-      return emit(Opcode::Define, directiveCache.macros.intern(leadingIdentifier(text)),
-                  directiveCache.definitions.intern(text));
+      return define(text);
     case DirectiveKind::Undef:
       return emit(Opcode::Define, directiveCache.macros.intern(text), Undefined);
     case DirectiveKind::If:
@@ -89,6 +94,15 @@ private:
     program.instructions.push_back({.opcode = opcode, .operand = operand, .detail = detail});
   }
 
+  void define(StringRef text) {
+    const StringRef name = leadingIdentifier(text);
+    emit(Opcode::Define, directiveCache.macros.intern(name),
+         directiveCache.definitions.intern(text));
+    if (name == "assert")
+      emit(Opcode::DefineStaticAssert, directiveCache.macros.intern("static_assert"),
+           directiveCache.definitions.intern("static_assert _Static_assert"));
+  }
+
   /// Ends the innermost open branch: its jump target becomes the next instruction to be emitted.
   void closeBranch(bool mayFollowElse) {
     if (openBranches.empty()) {
@@ -133,9 +147,7 @@ private:
     program.instructions.push_back(
         {.opcode = header ? Opcode::Include : Opcode::ComputedInclude,
          .isQuoted = text.starts_with("\""),
-         .keyword = directive.kind == DirectiveKind::Include  ? IncludeKeyword::Include
-                    : directive.kind == DirectiveKind::Import ? IncludeKeyword::Import
-                                                              : IncludeKeyword::IncludeNext,
+         .keyword = keywordOf(directive.kind),
          .operand = header ? directiveCache.tree.names().intern(*header)
                            : directiveCache.addCondition(("#include " + text).str()),
          .detail = includes++});

@@ -25,6 +25,9 @@ struct MacroValue {
 enum class Opcode : uint8_t {
   /// `operand` is the macro and `detail` its definition; `#undef` defines it as `Undefined`.
   Define,
+  /// Follows a `#define` of `assert`, with which Clang's imitation of MSVC's C also defines
+  /// `static_assert`, if it is undefined. `operand` and `detail` are as for `Define`.
+  DefineStaticAssert,
   /// The first branch of a conditional. `detail` is the index of the instruction that ends the
   /// branch.
   If,

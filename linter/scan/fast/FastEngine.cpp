@@ -226,6 +226,12 @@ private:
              (header == NoId ||
               include(instruction, header, tree.names()[header].starts_with("\""), frame));
     }
+    case Opcode::DefineStaticAssert:
+      if (evaluator->rules().definesStaticAssert && read(instruction.operand) == Undefined) {
+        macros.set(instruction.operand, instruction.detail);
+        effects.noteWrite(instruction.operand);
+      }
+      return true;
     case Opcode::CxxImport:
       if (frame.inProject && recorder->takeImport(frame.file, instruction.detail))
         mayLackMacros = true;
