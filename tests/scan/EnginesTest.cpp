@@ -137,17 +137,19 @@ TEST_F(Engines, CodeThatOnlyLooksLikeAPragmaNeedsNoFallback) {
                            "#define TALE \"once upon a time\"\n"
                            "CHECK(once); call_once(once, f); puts(\"once\"); glob(\"/*\");\n"
                            "#include <a.h>\n"));
-  EXPECT_FALSE(fallsBackOn("_Pragma(\"GCC diagnostic push\")\n#include <a.h>\n"));
+  EXPECT_FALSE(
+      fallsBackOn("_Pragma(\"GCC diagnostic push\") puts(\"/* a */\");\n#include <a.h>\n"));
 }
 
 TEST_F(Engines, AMacroThatClangRejectsIsNotDefined) {
   for (const std::string rest :
-       {"(x) x # y", "(x) x #", "(x) x %: y", "(x) # __VA_ARGS__", "(x, x)",
+       {"(x) x # y", "(x) x #", "(x) x %: y", "(x) # __VA_ARGS__", "(x, x)", "(L) #L'a'",
         " a %:%:", "(x) x ###y", "(...) __VA_OPT__", "(...) __VA_OPT__(a", "(...) __VA_OPT__(## a)",
         "(...) __VA_OPT__(a ##)", "(...) __VA_OPT__(__VA_OPT__())"})
     EXPECT_TRUE(fallsBackOn(pick("#define F" + rest + "\n#ifndef F"))) << rest;
-  for (const std::string rest : {"(x) \"#\" '#' #x x ## x \"%:\"", " # y", "(x...) #x, ##x",
-                                 "(...) #__VA_ARGS__ __VA_OPT__((a ## b))"})
+  for (const std::string rest :
+       {"(x) \"#\" '#' #x x ## x \"%:\"", " # y", R"x((a, op) #a" "#op"")x", "(x...) #x, ##x",
+        "(...) #__VA_ARGS__ __VA_OPT__((a ## b))"})
     EXPECT_FALSE(fallsBackOn(pick("#define F" + rest + "\n#ifdef F"))) << rest;
 }
 

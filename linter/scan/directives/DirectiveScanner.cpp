@@ -284,8 +284,10 @@ private:
       next += restFrom(next).take_front(Enough).find('(') + 1;
     while (isBlank(*(next = skipSplices(next))))
       ++next;
+    if (*next == '/')
+      next = skipLeadingComments(restFrom(next)).data();
     if (!mayStartPragma(*next))
-      return *next == '/' && *skipSplices(next + 1) == '*';
+      return false;
     llvm::SmallString<Enough> start;
     for (; next < end && start.size() < Enough; next = skipSplices(next + 1))
       start += *next;

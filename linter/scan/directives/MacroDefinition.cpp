@@ -43,6 +43,11 @@ bool hasLoosePaste(StringRef tokens) {
   return tokens.starts_with("##") || tokens.ends_with("##");
 }
 
+bool isLiteralPrefix(StringRef word) {
+  word.consume_back("R");
+  return llvm::is_contained<StringRef>({"", "L", "u", "U", "u8"}, word);
+}
+
 /// Whether each `#` operator in `body` is followed by a parameter.
 bool stringizesOnlyParameters(StringRef body, const MacroParts &macro) {
   for (size_t hash = body.find('#'); hash != StringRef::npos; hash = body.find('#')) {
@@ -50,10 +55,10 @@ bool stringizesOnlyParameters(StringRef body, const MacroParts &macro) {
     if (body.consume_front("#"))
       continue;
     const StringRef operand = leadingIdentifier(body = skipBlanks(body));
-    // Before a quote or a backslash, the name may be only the start of a longer token.
     const StringRef next = body.substr(operand.size(), 1);
+    const bool startsLongerToken = next == "\\" || (next == "\"" && isLiteralPrefix(operand));
     if ((operand != "__VA_OPT__" && !llvm::is_contained(macro.parameters, operand)) ||
-        next == "\\" || (operand.size() <= 3 && (next == "\"" || next == "'")))
+        startsLongerToken)
       return false;
   }
   return true;
@@ -92,7 +97,7 @@ bool hasValidBody(const LogicalLine &line, const MacroParts &macro) {
 
 /// Notes the pragma, if any, that starts at `text` in the macro's body.
 void noteWrappedPragma(StringRef text, const MacroParts &macro, ParsedDirective &parsed) {
-  text = skipBlanks(text);
+  text = skipLeadingComments(text);
   if (text.empty() || !mayStartPragma(text.front()) || !startsLikePragma(text))
     return;
   const StringRef word = leadingIdentifier(text);
@@ -116,13 +121,9 @@ void checkMacroDefinition(const LogicalLine &line, StringRef afterName, ParsedDi
   }
   const StringRef body = macro->body;
   noteWrappedPragma(body, *macro, parsed);
-  for (size_t at = 0; at < body.size(); ++at) {
+  for (size_t at = 0; at < body.size(); ++at)
     if (body[at] == '(' || body[at] == ',' || body[at] == '"')
       noteWrappedPragma(body.drop_front(at + 1), *macro, parsed);
-    // The text of a pragma may start with a comment.
-    if (body[at] == '"' && skipBlanks(body.drop_front(at + 1)).starts_with("/*"))
-      parsed.mayHoldPragma = true;
-  }
 }
 
 } // namespace layerlint

@@ -14,6 +14,17 @@ bool startsLikePragma(StringRef text) {
          consumeWord("include_alias");
 }
 
+StringRef skipLeadingComments(StringRef text) {
+  constexpr size_t LongestComment = 256;
+  while ((text = skipBlanks(text)).starts_with("/*")) {
+    const size_t close = text.take_front(LongestComment).find("*/", 2);
+    if (close == StringRef::npos)
+      break;
+    text = text.drop_front(close + 2);
+  }
+  return text;
+}
+
 StringRef macroPushedBy(StringRef pragma) {
   auto consume = [&](StringRef token) {
     return (pragma = skipBlanks(pragma)).consume_front(token);

@@ -12,6 +12,9 @@ bool startsLikePragma(StringRef text);
 /// A quick test on the first character, which is true wherever `startsLikePragma` is.
 inline bool mayStartPragma(char c) { return c == 'o' || c == 'p' || c == 'i' || c == 'c'; }
 
+/// Passes over the blanks and block comments that the text of a pragma may start with.
+StringRef skipLeadingComments(StringRef text);
+
 /// Returns X for `push_macro("X")` and `pop_macro("X")`, whose quotes may be escaped. Empty for any
 /// other text.
 StringRef macroPushedBy(StringRef pragma);
