@@ -71,6 +71,18 @@ TEST_F(Modules, ImportAndModuleAreStillOrdinaryNames) {
   EXPECT_THAT(scanned.coverage.unfollowed, IsEmpty());
 }
 
+TEST_F(Modules, AVariableOfATypeCalledImportIsNoImport) {
+  write({{"a.cppm", "export module a;\n"}, {"old.cpp", "struct import {};\nimport a;\n"}});
+  EXPECT_THAT(scan().edges(), IsEmpty());
+}
+
+TEST_F(Modules, TheNameMayComeFromAMacroOfTheSameFile) {
+  write({{"a.cppm", "export module a.b;\n"},
+         {"c.h", ""},
+         {"use.cpp", "#define M a.b\n#define H \"c.h\"\nimport M;\nimport H;\n"}});
+  EXPECT_THAT(scan().edges(), ElementsAre("use.cpp:3 a.cppm active", "use.cpp:4 c.h active"));
+}
+
 TEST_F(Modules, OfSeveralFilesThatDeclareAModuleTheNearestCount) {
   write({{"one/m.cppm", "export module m;\n"},
          {"one/use.cpp", "import m;\n"},

@@ -337,6 +337,12 @@ private:
     annotations.assignSubject(moduleLine);
   }
 
+  bool isImportAType() {
+    if (!hasImportType)
+      hasImportType = declaresTypeCalledImport(StringRef(begin, size_t(at - begin)));
+    return *hasImportType;
+  }
+
   /// Records the `import` and `module` declarations that start at `at`, without moving. Returns
   /// their line number, or 0 if there are none.
   unsigned readModuleLines() {
@@ -349,6 +355,8 @@ private:
     for (std::optional<ModuleLine> parsed = parseModuleLine(code);
          parsed && (!parsed->belongsAtTop || mayDeclareModule);
          parsed = parseModuleLine(parsed->rest)) {
+      if (parsed->kind == DirectiveKind::ModuleImport && isImportAType())
+        break;
       atLine = lineOf(at);
       // Compilers tolerate code between `module;` and the module's declaration.
       hasGlobalFragment = hasGlobalFragment || !parsed->kind;
@@ -511,6 +519,8 @@ private:
   /// Whether there was code since the last directive, and a Unicode space on this line.
   bool sawCode = false, sawUnicodeSpace = false;
   bool mayDeclareModule = true, hasGlobalFragment = false;
+  /// Whether a type called `import` is declared above the first import, once that is reached.
+  std::optional<bool> hasImportType;
   size_t possiblePragmas = 0;
   LogicalLine logicalLine;
   /// The parentheses that were opened since the last directive, and are still open.

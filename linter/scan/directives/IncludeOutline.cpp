@@ -1,5 +1,6 @@
 #include "scan/directives/IncludeOutline.h"
 
+#include "scan/directives/ModuleLines.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -199,6 +200,8 @@ private:
     if (const std::optional<StringRef> header = literalHeader(text.substr(name.size()).ltrim()))
       if (open.empty() || !open.back().isDead)
         headerMacros[name] = *header;
+    if (hasImports && !isNeverTaken())
+      macroBodies[name] = text.substr(name.size());
   }
 
   std::string spell(const Directive &directive) const {
@@ -253,14 +256,27 @@ private:
     line.isComputed = false;
     if (directive.kind == DirectiveKind::HeaderImport)
       return;
-    const StringRef name = scanned.textOf(directive);
+    StringRef name = scanned.textOf(directive);
+    // The name may be a macro that the file itself has defined.
+    const std::string expanded = ("import " + macroBodies.lookup(name) + ";").str();
+    const std::optional<ModuleLine> meant = parseModuleLine(expanded);
+    if (meant && meant->kind == DirectiveKind::HeaderImport) {
+      line.header = StringRef(meant->name).drop_back().str();
+      return;
+    }
     if (directive.kind == DirectiveKind::ModuleImplementation && !isNeverTaken())
       ownModule = name;
+    if (meant)
+      name = meant->name;
     line.header = (Twine(ModuleMark) + (name.starts_with(":") ? ownModule : "") + name).str();
   }
 
   const ScannedDirectives &scanned;
   const Directive *guard;
+  const bool hasImports = llvm::any_of(
+      scanned.directives, [](const Directive &directive) { return isCxxImport(directive.kind); });
+  /// What follows each macro's name in its definition. Kept only in a file with imports.
+  llvm::StringMap<StringRef> macroBodies;
   /// The module that the file belongs to, without any partition.
   StringRef ownModule;
   /// The lines at which the branches that are never taken start and end, in turn.

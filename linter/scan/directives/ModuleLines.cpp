@@ -108,4 +108,18 @@ private:
 
 std::optional<ModuleLine> parseModuleLine(StringRef text) { return ModuleLineParser(text).run(); }
 
+bool declaresTypeCalledImport(StringRef text) {
+  constexpr StringRef Word = "import";
+  for (size_t at = text.find(Word); at != StringRef::npos; at = text.find(Word, at + 1)) {
+    const StringRef before = trimBlanks(text.take_front(at));
+    const StringRef after = text.drop_front(at + Word.size()).ltrim();
+    const bool followsKeyword =
+        before.ends_with("struct") || before.ends_with("class") || before.ends_with("using");
+    if (followsKeyword && before.end() != text.begin() + at &&
+        (after.starts_with("{") || after.starts_with("=")))
+      return true;
+  }
+  return false;
+}
+
 } // namespace layerlint

@@ -25,4 +25,8 @@ struct ModuleLine {
 /// Returns nothing unless `text` starts with a complete `import` or `module` declaration.
 std::optional<ModuleLine> parseModuleLine(StringRef text);
 
+/// Whether `text` declares a type called `import`, as code from before C++20 may. After that,
+/// `import name;` declares a variable.
+bool declaresTypeCalledImport(StringRef text);
+
 } // namespace layerlint
