@@ -106,7 +106,8 @@ Strings describeUnchecked(const Coverage &coverage, ArrayRef<Problem> undecided)
     if (count != 0)
       phrases.push_back(counted(count, noun) + " " + rest.str());
   };
-  const auto imports = size_t(std::ranges::count(coverage.unfollowed, "import", &Problem::unit));
+  const auto imports =
+      size_t(std::ranges::count(coverage.unfollowed, std::string("import"), &Problem::unit));
   add(occurrences(coverage.unfollowed) - imports, "include",
       "in unbuilt files or skipped branches, whose header is not found or is computed");
   add(imports, "import", "whose module no file of the project declares");
