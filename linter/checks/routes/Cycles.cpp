@@ -13,8 +13,8 @@
 namespace layerlint {
 namespace {
 
-/// How many edges the searches for cycles may look at, which takes about a third of a second.
-constexpr size_t SharedSearchBudget = 30'000'000;
+/// How many edges the searches for cycles may look at, which takes a fraction of a second.
+constexpr size_t SharedSearchBudget = 5'000'000;
 /// What each edge adds to the budget of its own cycle group. So a small group is always searched in
 /// full, however large the other groups are.
 constexpr size_t SearchBudgetPerEdge = 64;
@@ -84,12 +84,15 @@ std::vector<CycleEdge> findCycles(const IncludeGraph &graph, CommandIndex &comma
                                   EdgeTest mayTake) {
   const std::vector<uint32_t> groups =
       cycleGroupsOver(graph, llvm::make_filter_range(graph.edgeIds(), mayTake));
-  auto isOnCycle = [&](EdgeId id) {
-    return groups[graph.edge(id).from] == groups[graph.edge(id).to] && mayTake(id);
-  };
   std::vector<CycleEdge> cycles;
-  for (const EdgeId id : llvm::make_filter_range(graph.edgeIds(), isOnCycle))
-    cycles.push_back({id, groups[graph.edge(id).from]});
+  // The searches test each edge many times, so the answer is worked out once.
+  llvm::BitVector onCycle(graph.edges().size());
+  for (const auto [id, edge] : llvm::enumerate(graph.edges())) {
+    if (groups[edge.from] != groups[edge.to] || !mayTake(id))
+      continue;
+    onCycle.set(id);
+    cycles.push_back({EdgeId(id), groups[edge.from]});
+  }
   llvm::DenseMap<uint32_t, size_t> budgets;
   for (const CycleEdge &cycle : cycles)
     budgets[cycle.group] += SearchBudgetPerEdge + SharedSearchBudget / cycles.size();
@@ -103,7 +106,7 @@ std::vector<CycleEdge> findCycles(const IncludeGraph &graph, CommandIndex &comma
     const Edge &edge = graph.edge(cycle.edge);
     const size_t workBefore = routes.work();
     if (std::exchange(searched, edge.from) != edge.from)
-      routes.searchInto(edge.from, isOnCycle);
+      routes.searchInto(edge.from, [&](EdgeId id) { return onCycle.test(id); });
     Source best = routes.bestRoute(edge.to, RouteSuffix(graph, cycle.edge));
     std::ranges::rotate(best.route, best.route.end() - 1);
     cycle = {cycle.edge, cycle.group, best.evidence, best.mayBeInfeasible, std::move(best.route)};
