@@ -52,6 +52,13 @@ struct JudgedRevision {
   const IncludeGraph &graph() const { return analysis.scan.graph; }
   const std::vector<Finding> &findings() const { return analysis.judgement.findings; }
 
+  const std::vector<Finding> &waived() const { return analysis.judgement.waived; }
+
+  bool excludes(StringRef name) const {
+    const std::optional<FileId> file = graph().find(name);
+    return file && graph().file(*file).kind == FileKind::Excluded && !graph().file(*file).isMissing;
+  }
+
   /// `head` is the work tree's project, which may be this one.
   Error analyze(const Project &head) {
     const bool isBase = project.get() != &head;
@@ -149,9 +156,13 @@ std::vector<ChangedDependency> dependenciesOnlyIn(const JudgedRevision &revision
   auto isUnresolvedInOther = [&](EdgeId line) {
     return unresolved.contains(revision.graph(), line);
   };
+  auto isExcludedInOther = [&](EdgeId line) {
+    return other.excludes(revision.graph().file(revision.graph().edge(line).from).name);
+  };
   std::vector<ChangedDependency> changed;
   for (const auto &[names, dependency] : dependenciesOf(revision))
-    if (!inOther.contains(names) && llvm::none_of(dependency.lines, isUnresolvedInOther))
+    if (!inOther.contains(names) && llvm::none_of(dependency.lines, isUnresolvedInOther) &&
+        !llvm::all_of(dependency.lines, isExcludedInOther))
       changed.push_back(dependency);
   return changed;
 }
@@ -193,9 +204,23 @@ std::vector<Finding> findNewFindings(const JudgedRevision &base, const JudgedRev
   return added;
 }
 
+/// The violations that come with their own waiver, which a reviewer should see most of all.
+std::vector<Finding> findNewWaivedFindings(const JudgedRevision &base, const JudgedRevision &head) {
+  const Baseline before =
+      unite(entriesForOther(base, base.findings()), entriesForOther(base, base.waived()));
+  BaselineFilter inBase(before, head.graph());
+  std::vector<Finding> added;
+  for (const Finding &finding : head.waived())
+    if (!inBase.lists(finding))
+      added.emplace_back(finding).notes = {"a waiver hides it"};
+  sortFindings(added);
+  assignFingerprints(added);
+  return added;
+}
+
 std::vector<Finding> findFixedFindings(const JudgedRevision &base, const JudgedRevision &head) {
   const Baseline after = entriesForOther(head, head.findings());
-  const Baseline waived = entriesForOther(head, head.analysis.judgement.waived);
+  const Baseline waived = entriesForOther(head, head.waived());
   const UnresolvedIncludes unresolved(head.graph(), head.namesInOther);
   BaselineFilter inHead(after, base.graph()), inWaivers(waived, base.graph());
   std::vector<Finding> fixed;
@@ -206,6 +231,8 @@ std::vector<Finding> findFixedFindings(const JudgedRevision &base, const JudgedR
     Strings &notes = fixed.emplace_back(finding).notes = {};
     if (inWaivers.lists(finding))
       notes.emplace_back("a waiver hides it now");
+    else if (head.excludes(finding.file))
+      notes.emplace_back("its file is excluded now");
     else if (!head.project->config().runsRule(finding.rule))
       notes.emplace_back("its rule no longer runs");
   }
@@ -253,6 +280,8 @@ Expected<RevisionDiff> diffSince(const ProjectOptions &options, const std::strin
   compareDependencies(base, head, diff);
   compareBaselines(base, head, diff);
   diff.added.findings = findNewFindings(base, head);
+  llvm::append_range(diff.added.findings, findNewWaivedFindings(base, head));
+  sortFindings(diff.added.findings);
   diff.removed.findings = findFixedFindings(base, head);
   diff.added.scan = std::move(head.analysis.scan);
   diff.removed.scan = std::move(base.analysis.scan);

@@ -22,13 +22,16 @@ std::string identityOf(const Finding &finding) {
 }
 
 Expected<BaseFindings> judgeBase(const Project &project, const Revision &revision,
-                                 const Baseline &baseline, bool wantsStaleEntries) {
+                                 Baseline baseline, bool wantsStaleEntries) {
   Expected<std::unique_ptr<Project>> base = project.withRevision(revision);
   if (!base)
     return base.takeError();
   Expected<Analysis> analysis = (*base)->analyze();
   if (!analysis)
     return analysis.takeError();
+
+  // An entry may follow a rename in the base, and no longer once the change reuses the old name.
+  followRenamesIfNeeded(baseline, **base, *analysis);
 
   std::vector<Finding> shown;
   if (wantsStaleEntries && analysis->scan.coverage.isComplete())

@@ -138,6 +138,35 @@ TEST_F(PruneTest, AFileInASubmoduleThatIsNotCheckedOut) {
   expectDropped();
 }
 
+TEST_F(PruneTest, AGeneratedSourceThatThisBuildDoesNotCompile) {
+  write({{"ui/gen.cpp", includes({"db/d.h"})}, {".gitignore", "ui/gen.cpp\n"}});
+  rule(NoDb, "build: build");
+  database({{"ui/main.cpp", "c++ -c ui/main.cpp"}, {"ui/gen.cpp", "c++ -I. -c ui/gen.cpp"}});
+  commit();
+  record();
+  database({{"ui/main.cpp", "c++ -c ui/main.cpp"}});
+  expectKept();
+  remove("ui/gen.cpp");
+  expectDropped();
+}
+
+TEST_F(PruneTest, RecordingKeepsAnErrorThatIsAWarningInThisBuild) {
+  write({{"ui/a.cpp", includesIf("X", "m.h")}, {"m.h", includesIf("Y", "db/d.h")}});
+  rule(NoDb, "flags: [-I., -DX, -DY]");
+  record();
+  rule(NoDb);
+  EXPECT_EQ(run({"baseline"}).exitCode, 0);
+  EXPECT_THAT(read(BaselineName), Not(HasSubstr("warning")));
+}
+
+TEST_F(PruneTest, AMissingHeaderKeepsNoEntryOfADirectRule) {
+  write({{"ui/a.cpp", includes({"version.h", "db/d.h"})}});
+  rule("forbid: {from: ui/, to: db/}", "flags: [-I.]\nallow_missing: [version.h]");
+  record();
+  write({{"ui/a.cpp", includes({"version.h"})}});
+  expectDropped();
+}
+
 TEST_F(PruneTest, AWaivedLineIsGone) {
   write({{"ui/a.cpp", includesIf("CI", "db/d.h")}});
   rule(NoDb);

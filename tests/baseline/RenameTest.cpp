@@ -92,6 +92,23 @@ TEST_F(RenameTest, FollowsARenameInASubmodule) {
   EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
 }
 
+TEST_F(RenameTest, FollowsAMovedSubproject) {
+  shell("mkdir old && git mv ui mid db .layerlint.yaml old");
+  write({{"old/.layerlint.yaml", "version: 1\nrules: [{id: r, forbid: {from: mid/, to: db/}}]"}});
+  config("flags: [-Iold, -Inew]\nsubprojects: ['*/']");
+  recordAndCommit();
+  shell("git mv old new");
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+  run({"baseline", "--prune"});
+  EXPECT_THAT(read(BaselineName), HasSubstr("{rule: new/r, file: new/mid/m.h"));
+}
+
+TEST_F(RenameTest, ReusingAnOldNameFailsTheHookIfItFailsAFullRun) {
+  shell("git mv ui/a.cpp ui/b.cpp && git commit -qm one && touch ui/a.cpp && git add -A");
+  EXPECT_EQ(check().exitCode, 1);
+  EXPECT_EQ(check({"--staged"}).exitCode, 1);
+}
+
 TEST_F(RenameTest, AShallowCloneSaysThatItCannotTell) {
   shell("git mv ui/a.cpp ui/b.cpp && git commit -qm one && git clone -q --depth 1 \"file://$PWD\" "
         "../shallow");

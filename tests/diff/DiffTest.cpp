@@ -115,6 +115,21 @@ TEST_F(DiffTest, SaysWhenAFindingIsOnlyHidden) {
   EXPECT_THAT(diff(), HasSubstr("[r]\n      a waiver hides it now\n"));
 }
 
+TEST_F(DiffTest, ShowsANewViolationThatHasAWaiver) {
+  write({{"ui/new.h", "#include \"db/d.h\" // layerlint: allow(r) porting\n"}});
+  EXPECT_THAT(diff(), HasSubstr("Findings: 1 new, 0 fixed"));
+  EXPECT_THAT(diff(), HasSubstr("[r]\n      a waiver hides it\n"));
+  commit();
+  EXPECT_EQ(diffBody(), NoChange);
+}
+
+TEST_F(DiffTest, ExcludingAFileRemovesNoDependency) {
+  write({{"ui/other.cpp", ""}});
+  rule(NoDbFromUi, "flags: [-I.]\nexclude: [ui/a.cpp]\ngroups: {gui: ui/, net: net/, store: db/}");
+  EXPECT_THAT(diff(), HasSubstr("groups: no change"));
+  EXPECT_THAT(diff(), HasSubstr("[r]\n      its file is excluded now\n"));
+}
+
 TEST_F(DiffTest, WithoutGroupsItUsesTheMainFolders) {
   rule(NoDbFromUi);
   moveTheIncludeToNet();

@@ -39,6 +39,24 @@ Error confirmBaselineIsWritable(const Project &project, bool isReadable) {
                  "name another file, or delete this one");
 }
 
+/// A finding of an error rule is a warning in a build that takes none of its routes. Another build
+/// may take one, so a source that `old` has as an error stays one.
+Baseline withOldErrors(Baseline current, const Baseline &old, const Config &config) {
+  NameSetCache sets;
+  for (const Rule &rule : config.rules) {
+    if (rule.severity != Severity::Error)
+      continue;
+    for (auto item = current.lower_bound({rule.id});
+         item != current.end() && item->first.rule == rule.id; ++item) {
+      BaselineEntry &entry = item->second;
+      if (const auto before = old.find(item->first); before != old.end())
+        entry.errorSources = sets.unite(entry.errorSources,
+                                        sets.intersect(entry.sources, before->second.errorSources));
+    }
+  }
+  return current;
+}
+
 /// Returns the new baseline, and says in `update` how it differs from `old`.
 Baseline nextBaseline(const BaselineFile &old, bool prunes, const Project &project,
                       const Analysis &analysis, BaselineUpdate &update) {
@@ -58,7 +76,8 @@ Baseline nextBaseline(const BaselineFile &old, bool prunes, const Project &proje
   const Baseline known = withLinesOfPairs(old.entries, graph, findings);
   if (!prunes) {
     update.added = subtract(current, known);
-    return unite(current, update.keptUnseen);
+    return unite(old.version == 1 ? current : withOldErrors(current, old.entries, project.config()),
+                 update.keptUnseen);
   }
   update.leavesFindingsOut = !subtract(recordEveryFinding(graph, findings), known).empty();
   // Format 1 recorded neither severities nor cuts, so those are taken from this run.

@@ -9,12 +9,24 @@
 namespace layerlint {
 namespace {
 
-/// Builds a graph with the files of another, which keep their ids until `finish`.
+/// Builds a graph with the files and edges of another, which keep their ids until `finish`.
 class GraphVariant {
 public:
-  explicit GraphVariant(const IncludeGraph &graph) {
+  /// Copies the graph's files and lines. The new graph's command takes those that `isTaken`
+  /// accepts.
+  GraphVariant(const IncludeGraph &graph, llvm::function_ref<bool(const Edge &)> isTaken) {
     for (const File &file : graph.files())
       builder.addFile(file);
+    for (const Edge &edge : graph.edges())
+      addEdge(edge, isTaken(edge));
+    // The compile commands tell which CMake target owns each file, for `@target/` selectors.
+    for (const TranslationUnit &unit : graph.units()) {
+      std::vector<EdgeId> edges;
+      if (unit.edgeSet != NoId)
+        llvm::copy_if(graph.commands()[unit.edgeSet].edges, std::back_inserter(edges),
+                      [&](EdgeId id) { return isTaken(graph.edge(id)); });
+      builder.addUnit(unit, std::move(edges));
+    }
   }
 
   FileId addFile(File file) { return builder.addFile(std::move(file)); }
@@ -36,6 +48,8 @@ private:
   std::vector<EdgeId> taken;
 };
 
+bool mayBeTaken(const Edge &edge) { return edge.condition != "#if 0"; }
+
 /// Whether some search path would make `#include "spelling"` find the file `name`.
 bool couldName(StringRef spelling, StringRef name) {
   const std::string tidy = tidyPath(spelling);
@@ -48,18 +62,16 @@ bool couldName(StringRef spelling, StringRef name) {
 class LargestGraphBuilder {
 public:
   LargestGraphBuilder(const IncludeGraph &graph, const Baseline &entries)
-      : graph(graph), entries(entries), index(graph), variant(graph) {
+      : graph(graph), entries(entries), index(graph), variant(graph, mayBeTaken) {
     for (const FileId id : graph.fileIds())
       filesByBaseName[baseName(graph.file(id).name)].emplace_back(graph.file(id).name, id);
   }
 
   IncludeGraph build() {
     addMissingTargets();
-    for (const FileId id : graph.fileIds())
-      if (graph.file(id).hasUnknownInclude)
-        opaqueFiles.insert(id);
     for (const Edge &edge : graph.edges())
-      addLine(edge);
+      if (edge.isMissing && mayBeTaken(edge))
+        addCandidatesFor(edge);
     for (const auto &[key, entry] : entries)
       addRecordedLines(key, entry);
     return variant.finish();
@@ -79,11 +91,8 @@ private:
     }
   }
 
-  void addLine(const Edge &edge) {
-    const bool mayBeTaken = edge.condition != "#if 0";
-    variant.addEdge(edge, mayBeTaken);
-    if (!edge.isMissing || !mayBeTaken)
-      return;
+  /// Adds an edge to each file that a header which was not found could be.
+  void addCandidatesFor(const Edge &edge) {
     bool isExplained = false;
     for (const auto &[name, id] : filesByBaseName.lookup(baseName(edge.spelling))) {
       if (!couldName(edge.spelling, name))
@@ -95,25 +104,38 @@ private:
     }
     // A missing header in a skipped branch is usually another platform's, and no project's file.
     if (!isExplained && edge.evidence != Evidence::Inactive)
-      opaqueFiles.insert(edge.from);
+      withUnknownHeader.insert(edge.from);
   }
 
   /// Whether another build could find `target` from `file`, where this one does not.
   bool couldInclude(FileId file, StringRef target) const {
-    return opaqueFiles.contains(file) || llvm::any_of(graph.edgesFrom(file), [&](EdgeId id) {
+    return graph.file(file).hasUnknownInclude ||
+           llvm::any_of(graph.edgesFrom(file), [&](EdgeId id) {
              const Edge &edge = graph.edge(id);
-             return edge.evidence != Evidence::Active && edge.condition != "#if 0" &&
+             return edge.evidence != Evidence::Active && mayBeTaken(edge) &&
                     graph.file(edge.to).name != target && couldName(edge.spelling, target);
            });
   }
 
   void addIfPossible(StringRef from, StringRef to) {
     const std::optional<FileId> file = index.find(from);
-    if (!file || to.empty() || !couldInclude(*file, to))
+    if (!file || to.empty())
       return;
     const FileId target = index.find(to).value_or(missingTargets.lookup(to));
-    if (addedLines.insert({*file, target}).second)
-      variant.addEdge({.from = *file, .to = target, .spelling = to.str()}, /*isTaken=*/true);
+    if (couldInclude(*file, to)) {
+      addLine(*file, target, to);
+    } else if (withUnknownHeader.contains(*file)) {
+      // Only a transitive rule sees what the missing header includes, so it gets a file of its own.
+      const std::string name = "@build/missing header of " + from.str();
+      const FileId header = variant.addFile({.name = name, .kind = FileKind::Excluded});
+      addLine(*file, header, name);
+      addLine(header, target, to);
+    }
+  }
+
+  void addLine(FileId from, FileId to, StringRef spelling) {
+    if (addedLines.insert({from, to}).second)
+      variant.addEdge({.from = from, .to = to, .spelling = spelling.str()}, /*isTaken=*/true);
   }
 
   void addRecordedLines(const BaselineKey &key, const BaselineEntry &entry) {
@@ -130,8 +152,8 @@ private:
   GraphVariant variant;
   llvm::StringMap<SmallVector<std::pair<StringRef, FileId>, 1>> filesByBaseName;
   llvm::StringMap<FileId> missingTargets;
-  /// The files with a computed include or a missing header, through which they may reach anything.
-  llvm::DenseSet<FileId> opaqueFiles;
+  /// The files that include a missing header, through which they may reach anything.
+  llvm::DenseSet<FileId> withUnknownHeader;
   llvm::DenseSet<std::pair<FileId, FileId>> addedLines;
   llvm::DenseSet<std::pair<const void *, StringRef>> seenSources;
 };
@@ -143,10 +165,7 @@ IncludeGraph largestPossibleGraph(const IncludeGraph &graph, const Baseline &ent
 }
 
 IncludeGraph smallestPossibleGraph(const IncludeGraph &graph) {
-  GraphVariant variant(graph);
-  for (const Edge &edge : graph.edges())
-    variant.addEdge(edge, /*isTaken=*/!edge.isConditional());
-  return variant.finish();
+  return GraphVariant(graph, [](const Edge &edge) { return !edge.isConditional(); }).finish();
 }
 
 } // namespace layerlint

@@ -5,6 +5,7 @@
 
 #include "findings/baseline/Ratchet.h"
 #include "project/baseline/ExtremeGraphs.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 #include "workspace/GitStatus.h"
 
@@ -75,7 +76,7 @@ private:
     return paths;
   }
 
-  /// Keeps the entries with a file that is missing only from this checkout.
+  /// Keeps the entries with a file that is missing only from this checkout or this build.
   Error keepEntriesOfAbsentFiles() {
     const NameSet named = filesNamedIn(unmatched);
     Strings missing;
@@ -90,6 +91,9 @@ private:
     notCheckedOut.insert(paths->begin(), paths->end());
     std::erase_if(missing, [&](const std::string &name) {
       const std::string whole = joinPath(project.options().root, name);
+      // A file that git ignores is in the graph only if this build compiles it.
+      if (isCFamilyFile(whole) && project.snapshot().kindOf(whole) == EntryKind::File)
+        return false;
       for (StringRef path = whole; hasParent(path); path = folderOf(path))
         if (notCheckedOut.contains(path))
           return false;

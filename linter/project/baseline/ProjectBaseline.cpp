@@ -53,6 +53,34 @@ Expected<Renames> askGitForRenames(ArrayRef<std::string> missing, const Project 
   return all;
 }
 
+/// The id of a subproject's rule starts with the subproject's folder. Returns the id that the rule
+/// has if the file `oldName` became `newName` because that folder moved, and otherwise `rule`.
+std::string ruleAfterMove(StringRef rule, StringRef oldName, StringRef newName) {
+  const StringRef folder = rule.take_front(rule.rfind('/') + 1);
+  if (folder.empty() || !oldName.consume_front(folder) || !newName.consume_back(oldName))
+    return rule.str();
+  return (newName + rule.drop_front(folder.size())).str();
+}
+
+/// Gives the entries of each subproject that has moved the new ids of its rules.
+Baseline withMovedSubprojects(Baseline baseline, const llvm::StringMap<std::string> &newNames,
+                              const Config &config) {
+  const NameSet ruleIds(config.ruleIds());
+  Baseline moved;
+  for (auto next = baseline.begin(); next != baseline.end();) {
+    const auto item = next++;
+    const auto &[key, entry] = *item;
+    const std::string &file = key.isPairOfParts() ? entry.exampleFile : key.file;
+    std::string rule = ruleAfterMove(key.rule, file, newNames.lookup(file));
+    if (ruleIds.contains(key.rule) || !ruleIds.contains(rule))
+      continue;
+    auto node = baseline.extract(item);
+    node.key().rule = std::move(rule);
+    moved.insert(std::move(node));
+  }
+  return unite(std::move(baseline), moved);
+}
+
 Expected<size_t> renameMissingFiles(Baseline &baseline, ArrayRef<std::string> missing,
                                     const Project &project, const Analysis &analysis) {
   Expected<Renames> renames = askGitForRenames(missing, project);
@@ -65,7 +93,8 @@ Expected<size_t> renameMissingFiles(Baseline &baseline, ArrayRef<std::string> mi
       newNames[name] = found->second;
   if (newNames.empty())
     return 0;
-  baseline = withRenamedFiles(baseline, newNames);
+  baseline = withRenamedFiles(withMovedSubprojects(std::move(baseline), newNames, project.config()),
+                              newNames);
   adoptCurrentNames(baseline, analysis);
   return newNames.size();
 }
