@@ -70,6 +70,13 @@ TEST(MermaidSyntax, AQuotedSubgraphTitleMayHaveBrackets) {
   EXPECT_EQ(arrowsOf("graph\nsubgraph \"I/O; [disk]\"\na --> b\nend\nsubgraph\nend"), "a>b");
 }
 
+TEST(MermaidSyntax, AChartInAnHtmlCommentIsIgnored) {
+  EXPECT_EQ(arrowsOf("<!-- one line -->\n```mermaid\ngraph\na --> b\n```\n"
+                     "<!-- before:\n```mermaid\ngraph\nb --> a\n```\n-->\n"
+                     "```mermaid\ngraph\nc --> d\n```\n"),
+            "a>b c>d");
+}
+
 TEST(MermaidSyntax, AnotherKindOfDiagramIsNamed) {
   EXPECT_THAT(arrowsOf("# Parts\n```mermaid\nclassDiagram\nA <|-- B\n```\n"),
               HasSubstr("d.md:3: the diagram is a 'classDiagram', but only flowcharts are read"));
@@ -204,9 +211,9 @@ TEST_F(DiagramDrift, NodesThatAreNoGroupShareOneErrorThatSuggestsIgnore) {
 }
 
 TEST_F(DiagramDrift, ALabelMayNameTheGroup) {
-  EXPECT_THAT(
-      against("U[UI] --> C[\"<b>Core</b><br/>the model\"] & D@{ shape: cyl, label: \"db\" }"),
-      ElementsAre("db/store.h:2 core/model.h"));
+  EXPECT_THAT(against("U[fa:fa-user UI] --> C[\"<b>Core</b><br/>the model\"] & D@{ shape: cyl, "
+                      "label: \"db\" }"),
+              ElementsAre("db/store.h:2 core/model.h"));
 }
 
 TEST_F(DiagramDrift, ANodeBelongsToTheInnermostSubgraphThatMentionsIt) {

@@ -24,13 +24,18 @@ std::string decodeEntities(StringRef label) {
   return text;
 }
 
-/// The first line of a label without its markup, such as `Core` for `<b>Core</b><br/>the model`.
+/// The first line of a label without markup or icons, such as `Core` for `<b>Core</b><br/>the
+/// model`.
 std::string headlineOf(StringRef label) {
   std::string text;
   for (StringRef rest = label.split("<br").first.split("\\n").first.split('\n').first;
        !rest.empty(); rest = rest.split('>').second)
     text += rest.split('<').first;
-  return StringRef(text).trim(" *`/").str();
+  SmallVector<StringRef> words;
+  llvm::SplitString(text, words);
+  llvm::erase_if(words,
+                 [](StringRef word) { return word.starts_with("fa") && word.contains(":fa-"); });
+  return StringRef(llvm::join(words, " ")).trim(" *`/").str();
 }
 
 /// The index of the name that a node has as its id or label, or `NoId`. Mermaid refuses some words

@@ -436,14 +436,27 @@ private:
   std::vector<OpenSubgraph> open;
 };
 
-/// The content of each `mermaid` fence; the whole text if it has no fence of any kind.
+/// Whether a line has `-->` between two words. In a chart that is commented out, that is an arrow,
+/// and its author did not mean it to end the comment.
+bool isArrowLine(StringRef line) {
+  const auto [before, after] = line.rsplit("-->");
+  return !before.empty() && !after.empty();
+}
+
+/// The content of each `mermaid` fence outside HTML comments; the whole text if it is not Markdown.
 std::vector<StringRef> diagramBlocks(StringRef path, StringRef text, ErrorList &errors) {
   std::vector<StringRef> blocks;
   StringRef fence;
   const char *content = nullptr;
-  bool hasFence = false;
+  bool isMarkdown = false, isInComment = false;
   for (const StringRef line : llvm::split(text, '\n')) {
     const StringRef trimmed = line.trim();
+    // Markdown does not render the lines from one that starts with `<!--` to one that has `-->`.
+    if (fence.empty() && (isInComment || trimmed.starts_with("<!--"))) {
+      isInComment = !trimmed.contains("-->") || (isInComment && isArrowLine(trimmed));
+      isMarkdown = true;
+      continue;
+    }
     const StringRef marks = trimmed.take_while([&](char c) { return c == trimmed.front(); });
     const StringRef language = trimmed.substr(marks.size()).ltrim(" {.");
     if (marks.size() < 3 || !StringRef("`~:").contains(marks.front()))
@@ -451,7 +464,7 @@ std::vector<StringRef> diagramBlocks(StringRef path, StringRef text, ErrorList &
     const bool isMermaid = language.take_while(llvm::isAlpha).equals_insensitive("mermaid");
     if (fence.empty() && !language.contains('`') && (isMermaid || marks.front() != ':')) {
       fence = marks;
-      hasFence = true;
+      isMarkdown = true;
       content = isMermaid ? line.end() : nullptr;
     } else if (!fence.empty() && marks.starts_with(fence) && language.empty()) {
       if (content)
@@ -463,7 +476,7 @@ std::vector<StringRef> diagramBlocks(StringRef path, StringRef text, ErrorList &
   if (content)
     errors.add({path.str(), lineAt(text, fence.begin() - text.begin())},
                "the diagram is cut off: its fence is never closed");
-  if (!hasFence)
+  if (!isMarkdown)
     blocks.push_back(text);
   return blocks;
 }
