@@ -8,7 +8,6 @@
 #include "scan/schedule/Planner.h"
 #include "scan/schedule/UnitRunner.h"
 #include "scan/tree/BuiltinHeaders.h"
-
 #include "support/Paths.h"
 #include "support/SparseSet.h"
 

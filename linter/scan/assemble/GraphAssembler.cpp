@@ -3,25 +3,25 @@
 #include "graph/Components.h"
 #include "graph/GraphBuilder.h"
 #include "scan/assemble/ScanProblems.h"
+#include "scan/assemble/UnitAssembler.h"
 #include "support/Paths.h"
-
 #include "support/SparseSet.h"
 
 namespace layerlint {
 namespace {
 
-using FileEdge = std::pair<FileId, EdgeId>;
-
+/// Adds the files and their edges to a `GraphBuilder`, and collects the headers that are not found.
 class GraphAssembler {
 public:
   GraphAssembler(const GraphInput &input, ScanLog &log)
       : state(input.state), tree(state.tree), classifier(input.classifier), guesser(input.guesser),
-        modules(input.modules), options(input.options), log(log), fileIds(tree.size(), NoId),
-        edgeIds(state.resolvedIncludes.size(), NoId), edgeGroups(state.lists.size(), NotMade) {}
+        modules(input.modules), options(input.options), log(log),
+        ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)} {}
 
   IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
     builder.reserve(listed.size() + state.enteredFiles.size() / 4, state.usedIncludes.size());
     std::vector<NodeId> files = listed.vec();
+    SparseSet isListed;
     for (const NodeId file : listed)
       isListed.insert(file);
     llvm::copy_if(state.enteredFiles, std::back_inserter(files), [&](NodeId file) {
@@ -44,9 +44,9 @@ public:
       if (state.bestEntryOf(file))
         addLines(file, includes);
     }
-    if (hasGuesses)
-      llvm::sort(unconditionalEdges);
-    addUnits(unitOptions);
+    if (ids.hasGuesses)
+      llvm::sort(ids.unconditionalEdges);
+    unitOptions = assembleUnits(state, ids, builder);
 
     IncludeGraph graph = builder.finish();
     reportMissingHeaders(missing, state, graph, log);
@@ -59,8 +59,6 @@ public:
   }
 
 private:
-  static constexpr uint32_t NotMade = NoId - 1;
-
   uint32_t positionOf(ResolvedIncludeId id) const { return state.resolvedIncludes[id].position; }
 
   Evidence evidenceOf(ResolvedIncludeId id) const {
@@ -94,14 +92,14 @@ private:
   }
 
   FileId fileOf(NodeId node) {
-    if (fileIds[node] == NoId) {
+    if (ids.fileIds[node] == NoId) {
       File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
                 state.bestEntryOf(node).has_value()};
       if (file.scanned)
         file.annotations = tree[node].summary->outline.annotations;
-      fileIds[node] = builder.addFile(std::move(file));
+      ids.fileIds[node] = builder.addFile(std::move(file));
     }
-    return fileIds[node];
+    return ids.fileIds[node];
   }
 
   IncludeLine includeLineOf(const ResolvedInclude &resolved) const {
@@ -129,19 +127,20 @@ private:
       return addModuleImport(resolutions.front(), line);
     for (const ResolvedIncludeId id : resolutions) {
       if (isFound(id))
-        edgeIds[id] = addEdge(id, line, targetOf(state.resolvedIncludes[id]));
+        ids.edgeIds[id] = addEdge(id, line, targetOf(state.resolvedIncludes[id]));
       else if (isTaken(id) || taken.empty())
         addMissing(id, line, resolutions);
     }
-    if (resolutions.size() == 1 && line.condition.empty() && edgeIds[resolutions.front()] != NoId)
-      unconditionalEdges.push_back({fileOf(first.file), edgeIds[resolutions.front()]});
+    if (resolutions.size() == 1 && line.condition.empty() &&
+        ids.edgeIds[resolutions.front()] != NoId)
+      ids.unconditionalEdges.push_back({fileOf(first.file), ids.edgeIds[resolutions.front()]});
   }
 
   void addModuleImport(ResolvedIncludeId id, const IncludeLine &line) {
     const ResolvedInclude &resolved = state.resolvedIncludes[id];
     for (const NodeId file : modules.filesDeclaring(resolved))
-      edgeIds[id] = addEdge(id, line, fileOf(file));
-    if (edgeIds[id] == NoId && modules.isWorthMentioning(resolved) &&
+      ids.edgeIds[id] = addEdge(id, line, fileOf(file));
+    if (ids.edgeIds[id] == NoId && modules.isWorthMentioning(resolved) &&
         classifier.kindOf(resolved.file) == FileKind::Project)
       log.coverage.unfollowed.push_back(
           {.file = classifier.nameOf(resolved.file),
@@ -205,9 +204,9 @@ private:
       noteMissing(id, line.line, guess);
     if (isFoundElsewhere && !isGuessConfirmed)
       return;
-    edgeIds[id] = addEdge(id, line, guess != NoId ? fileOf(guess) : placeholderFor(resolved));
-    builder.edge(edgeIds[id]).isGuessed = guess != NoId;
-    hasGuesses = hasGuesses || guess != NoId;
+    ids.edgeIds[id] = addEdge(id, line, guess != NoId ? fileOf(guess) : placeholderFor(resolved));
+    builder.edge(ids.edgeIds[id]).isGuessed = guess != NoId;
+    ids.hasGuesses = ids.hasGuesses || guess != NoId;
   }
 
   FileId placeholderFor(const ResolvedInclude &resolved) {
@@ -254,88 +253,6 @@ private:
       log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
   }
 
-  std::vector<EdgeId> takenEdges(ListId visit) const {
-    std::vector<EdgeId> edges;
-    for (const ResolvedIncludeId id : state.visit(visit).includes)
-      if (edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
-        edges.push_back(edgeIds[id]);
-    return edges;
-  }
-
-  uint32_t makeEdgeGroup(ListId visit) {
-    const std::vector<EdgeId> edges = takenEdges(visit);
-    if (hasGuesses && llvm::any_of(edges, [&](EdgeId id) { return builder.edge(id).isGuessed; }))
-      visitsWithGuesses.insert(visit);
-    return edges.empty() ? NoId : builder.addEdgeGroup(edges);
-  }
-
-  std::vector<uint32_t> edgeGroupsOf(const UnitResult &result) {
-    std::vector<uint32_t> groups;
-    groups.reserve(result.visits.size());
-    for (const ListId visit : result.visits) {
-      if (edgeGroups[visit] == NotMade)
-        edgeGroups[visit] = makeEdgeGroup(visit);
-      if (edgeGroups[visit] != NoId)
-        groups.push_back(edgeGroups[visit]);
-    }
-    if (hasGuesses)
-      if (const std::vector<EdgeId> edges = edgesBehindGuesses(result); !edges.empty())
-        groups.push_back(builder.addEdgeGroup(edges));
-    return groups;
-  }
-
-  /// The preprocessor did not enter the guessed headers of a unit. These are the edges that it
-  /// would surely have taken there, by which routes continue through them.
-  std::vector<EdgeId> edgesBehindGuesses(const UnitResult &result) {
-    std::vector<FileId> pending;
-    for (const ListId visit : result.visits)
-      if (visitsWithGuesses.contains(visit))
-        for (const EdgeId id : takenEdges(visit))
-          pending.push_back(builder.edge(id).to);
-    if (pending.empty())
-      return {};
-    enteredByUnit.clear();
-    for (const ListId visit : result.visits)
-      enteredByUnit.insert(fileIds[state.visit(visit).file]);
-
-    std::vector<EdgeId> edges;
-    while (!pending.empty()) {
-      const FileId file = pending.back();
-      pending.pop_back();
-      if (!enteredByUnit.insert(file))
-        continue;
-      for (const auto &[from, id] :
-           std::ranges::equal_range(unconditionalEdges, file, {}, &FileEdge::first)) {
-        Edge &edge = builder.edge(id);
-        edge.evidence = std::min(edge.evidence, Evidence::Inferred);
-        edges.push_back(id);
-        pending.push_back(edge.to);
-      }
-    }
-    return edges;
-  }
-
-  void addUnits(std::vector<CompileOptions> &unitOptions) {
-    llvm::DenseMap<const CompileOptions *, uint32_t> optionIds;
-    for (const ScannedUnit &scanned : state.units) {
-      if (scanned.unit.kind == UnitKind::ResolvedOnly)
-        continue;
-
-      const ScanUnit &unit = scanned.unit;
-      const auto [optionId, added] = optionIds.try_emplace(unit.compileOptions, unitOptions.size());
-      if (added)
-        unitOptions.push_back(*unit.compileOptions);
-      builder.addUnit(
-          {.source = fileIds[unit.source],
-           .evidence = unit.kind == UnitKind::Command ? Evidence::Active : Evidence::Inferred,
-           .sourcePath = unit.path,
-           .folder = unit.folder,
-           .output = unit.output,
-           .options = optionId->second},
-          edgeGroupsOf(scanned.result));
-    }
-  }
-
   const ScanState &state;
   const SourceTree &tree;
   FileClassifier &classifier;
@@ -344,18 +261,8 @@ private:
   const ScanOptions &options;
   ScanLog &log;
   GraphBuilder builder;
-  std::vector<FileId> fileIds;
-  /// The edge for each `ResolvedInclude`, or `NoId` if it has none.
-  std::vector<EdgeId> edgeIds;
-  /// The edges of the lines that are under no `#if` and have one target, each with its file.
-  std::vector<FileEdge> unconditionalEdges;
-  bool hasGuesses = false;
-  SparseSet enteredByUnit;
-  /// The builder's edge group for each `FileVisit`: `NotMade` before its first use, and `NoId` if
-  /// it takes no edge.
-  std::vector<uint32_t> edgeGroups;
-  SparseSet isListed, visitsWithGuesses;
-  /// The leaf for each header name.
+  BuilderIds ids;
+  /// The file of kind `Outside` for each header name.
   llvm::DenseMap<NameId, FileId> leaves;
   std::vector<MissingHeader> missing;
 };

@@ -7,6 +7,7 @@
 
 namespace layerlint {
 
+/// The parts of a finished scan that the graph is made from.
 struct GraphInput {
   const ScanState &state;
   FileClassifier &classifier;

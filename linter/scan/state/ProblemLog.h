@@ -1,7 +1,6 @@
 #pragma once
 
 #include "graph/Coverage.h"
-
 #include "support/Words.h"
 
 #include <algorithm>
