@@ -33,6 +33,8 @@ llvm::StringMap<FileType> makeExtensionTable() {
   add({Role::OtherLanguage, Language::C}, {".S", ".sx", ".cl"});
   add({Role::OtherLanguage, Language::Cxx}, {".clcpp", ".hlsl", ".hlsli"});
   add({Role::OtherLanguage}, {".F", ".FOR", ".FPP", ".F90", ".F95", ".F03", ".F08"});
+  // Fragments that are made to be included, and Arduino sketches.
+  add({Role::OtherLanguage}, {".inc", ".ino"});
   return types;
 }
 

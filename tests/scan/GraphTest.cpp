@@ -172,8 +172,8 @@ TEST_F(Graph, AProblemCountsEachCommandOnce) {
 }
 
 TEST_F(Graph, EveryLanguageWithThePreprocessorIsRead) {
-  const Strings names{"a.C",   "a.F90",  "a.M", "a.S",  "a.c++m", "a.cl",
-                      "a.hip", "a.hlsl", "a.m", "a.mm", "a.mpp"};
+  const Strings names{"a.C",    "a.F90", "a.M",   "a.S", "a.c++m", "a.cl", "a.hip",
+                      "a.hlsl", "a.inc", "a.ino", "a.m", "a.mm",   "a.mpp"};
   for (const std::string &name : names)
     write({{name, includes({"x.h"})}});
   write({{"x.h", ""}, {"plain.s", includes({"x.h"})}, {"rust.rs", includes({"x.h"})}});

@@ -27,10 +27,10 @@ TEST_F(Guess, EachKindOfSpellingNeedsItsKindOfFolder) {
          {"net/include/net2/n.h", ""},
          {"net/include/bare.h", ""},
          {"log/src/log2/l.h", ""},
-         {"log/src/log2/table.inc", ""}});
+         {"log/src/log2/table.tbl", ""}});
   EXPECT_EQ(targetOf("log2/l.h"), "log/src/log2/l.h guessed");
 
-  EXPECT_EQ(targetOf("log2/table.inc"), "log/src/log2/table.inc guessed");
+  EXPECT_EQ(targetOf("log2/table.tbl"), "log/src/log2/table.tbl guessed");
   EXPECT_EQ(targetOf("g2/l.h"), "<g2/l.h>");
   EXPECT_EQ(targetOf("<db/open.h>"), "db/api/db/open.h guessed");
   EXPECT_EQ(targetOf("<net2/n.h>"), "net/include/net2/n.h guessed");
@@ -60,6 +60,8 @@ TEST_F(Guess, ABareNameIsNotGuessedPastANearerNamesake) {
   EXPECT_EQ(targetOf("timer.h"), "db/api/timer.h guessed");
   write({{"ui/util/timer.h", ""}});
   EXPECT_EQ(targetOf("timer.h"), "<timer.h>");
+  write({{"db/api/config.h", ""}, {"ui/config.h.in", ""}});
+  EXPECT_EQ(targetOf("config.h"), "<config.h>");
 }
 
 TEST_F(Guess, AWrapperHeaderIsNotItsOwnTarget) {

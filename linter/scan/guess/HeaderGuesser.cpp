@@ -79,8 +79,11 @@ StringRef HeaderGuesser::findOnlyFit(StringRef includer, StringRef header, bool 
     fits = filesEndingWith(tidyPath(joinPath(folderOf(includer), spelling)));
   llvm::erase(fits, wrapper);
   if (fits.empty() && !isAbsolute(spelling)) {
-    const SmallVector<StringRef> namesakes = filesEndingWith(spelling);
+    SmallVector<StringRef> namesakes = filesEndingWith(spelling);
     fits = namesakes;
+    // A template such as config.h.in stands for the header that the build makes from it.
+    for (const char *suffix : {".in", ".cmake", ".cmake.in", ".meson"})
+      llvm::append_range(namesakes, filesEndingWith(spelling + suffix));
     llvm::erase_if(fits, [&](StringRef path) {
       const StringRef folder = folderBefore(path, spelling);
       // The names of the folders above the root differ between checkouts, so they do not count.
