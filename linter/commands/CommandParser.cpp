@@ -5,6 +5,7 @@
 #include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Program.h>
 
 namespace layerlint {
@@ -14,6 +15,16 @@ std::optional<StringRef> withoutPchSuffix(StringRef path) {
   if (path.consume_back(".gch") || path.consume_back(".pch"))
     return path;
   return std::nullopt;
+}
+
+/// Where PATH leads for a program's name, or else where a system would install it.
+std::string findOnPath(const Snapshot &snapshot, StringRef name) {
+  const std::string folders = snapshot.environmentVariable("PATH").value_or("");
+  for (const StringRef folder : llvm::split(folders, llvm::sys::EnvPathSeparator))
+    if (std::string path = joinPath(folder, name);
+        isAbsolute(path) && snapshot.kindOf(path) == EntryKind::File)
+      return path;
+  return joinPath("/usr/bin", name);
 }
 
 bool namesSource(StringRef word, StringRef file) {
@@ -62,7 +73,8 @@ std::optional<Language> chooseLanguage(StringRef stated, StringRef file, StringR
     return Language::C;
   if (stated.starts_with("objective-c"))
     return stated.contains("++") ? Language::ObjCxx : Language::ObjC;
-  if (stated.starts_with("c++") || stated == "cu" || stated == "cuda" || stated == "hip")
+  if (stated.starts_with("c++") || stated == "cu" || stated == "cuda" || stated == "hip" ||
+      stated == "clcpp" || stated == "hlsl")
     return Language::Cxx;
   return std::nullopt;
 }
@@ -132,11 +144,7 @@ const CommandParser::CompilerPath &CommandParser::locateCompiler(const CommandLi
       hasFolder ? joinPath(command.folder, command.compiler) : command.compiler;
   auto [entry, added] = compilers.try_emplace(written);
   if (added) {
-    std::string path = written;
-    if (!hasFolder) {
-      const llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(written);
-      path = found && isAbsolute(*found) ? *found : joinPath("/usr/bin", written);
-    }
+    const std::string path = hasFolder ? written : findOnPath(workspace.snapshot(), written);
     // If the compiler is a symlink, its own name gives the target, and the headers are near the
     // file that it leads to.
     const Snapshot &snapshot = workspace.snapshot();

@@ -16,7 +16,6 @@ inline void configureWithTargets(const Project &project, const std::string &comm
   Strings command{"cmake",
                   "-GNinja",
                   "-Bbuild",
-                  "--no-warn-unused-cli",
                   "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                   "-DCMAKE_C_COMPILER_FORCED=ON",
                   "-DCMAKE_CXX_COMPILER_FORCED=ON",

@@ -33,8 +33,8 @@ Expected<UnitTargets> findUnitTargets(const CMakeTargets &targets, const Include
       owners = listers->lookup(graph.file(unit.source).path);
     } else if (targets.isComplete) {
       return errorAt({targets.files.front()},
-                     TargetsFileName +
-                         " is out of date, because the compile database has a target " +
+                     "the record of CMake's targets is out of date, because the compile database "
+                     "has a target " +
                          inQuotes(name) + " that it lacks",
                      HowToWriteTargets);
     }

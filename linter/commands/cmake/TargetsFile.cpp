@@ -158,7 +158,8 @@ private:
       text = textWithHash(workTree, workTree.realPath(path));
     if (!text)
       return errorAt({targetsFile.str()},
-                     TargetsFileName + " is out of date, because " + path + " has changed since",
+                     "the record of CMake's targets is out of date, because " + path +
+                         " has changed since",
                      "configure again, as with `cmake " + folderOf(targetsFile) +
                          "`; if that is not enough, " + HowToWriteTargets);
     findLinksWithoutScope(*text);
