@@ -10,6 +10,7 @@
 #include <cassert>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace layerlint {
 namespace {
@@ -85,7 +86,8 @@ private:
     constexpr size_t MaxNamed = 3;
     const std::string from = listed(namesOf(violation.from), MaxNamed, "or");
     const std::string to = listed(namesOf(violation.to), MaxNamed, "or");
-    finding.message = "the target " + from + " includes " + finding.target.value_or("");
+    finding.message = "the target " + from + " " + toString(graph.edge(violation.edge).kind).str() +
+                      "s " + finding.target.value_or("");
     if (violation.kind == FindingKind::Unlinked) {
       finding.message += ", but does not link " + to;
     } else if (violation.kind == FindingKind::Indirect) {
@@ -153,20 +155,55 @@ std::vector<Problem> targetsWithUnknownLinks(const Workspace &workspace, const T
   return problems;
 }
 
+/// The lines that lack a link and cannot get one, as one problem for each pair of targets.
+std::vector<Problem> linesThatNoLinkFixes(const IncludeGraph &graph, const TargetModel &model,
+                                          ArrayRef<LinkViolation> violations) {
+  auto nameOf = [&](ArrayRef<TargetId> ids) {
+    return model.targets[model.links.presentedAs(ids).front()].name;
+  };
+  std::map<std::string, Problem> byCause;
+  EdgeId last = NoId;
+  for (const LinkViolation &violation : violations) {
+    if (violation.canBeLinked || std::exchange(last, violation.edge) == violation.edge)
+      continue;
+    const Edge &edge = graph.edge(violation.edge);
+    const std::string cause = nameOf(violation.from) + " includes a header of " +
+                              nameOf(violation.to) +
+                              ", which it cannot link: that is a program, or depends on it";
+    const Problem first{.file = graph.file(edge.from).name,
+                        .line = edge.line,
+                        .cause = cause,
+                        .help =
+                            "`acyclic: \"@target/{name}\"` reports the cycles that such lines make",
+                        .count = 0,
+                        .unit = "include"};
+    ++byCause.try_emplace(cause, first).first->second.count;
+  }
+  std::vector<Problem> problems;
+  llvm::append_range(problems, llvm::make_second_range(byCause));
+  return problems;
+}
+
 } // namespace
 
 std::vector<Finding> check(const LinksOptions &options, CheckContext &context) {
   const TargetModel *model = context.request.targets;
   assert(model != nullptr && "the caller of runRules loads the targets for this rule");
   context.ignoresInactive = true;
+  std::vector<LinkViolation> violations =
+      findLinkViolations(context.graph, *model, options.needsDirectLinks);
+  // A second `links` rule would leave the same things undecided.
   std::vector<Problem> &undecided = context.judgement.undecided;
-  const auto isOfLinks = [](const Problem &p) { return p.unit == "header" || p.unit == "target"; };
+  const auto isOfLinks = [](const Problem &p) {
+    return p.unit == "header" || p.unit == "target" || p.unit == "include";
+  };
   if (llvm::none_of(undecided, isOfLinks)) {
     llvm::append_range(undecided, headersWithoutOwner(context.graph, *model));
     llvm::append_range(undecided, targetsWithUnknownLinks(context.request.workspace, *model));
+    llvm::append_range(undecided, linesThatNoLinkFixes(context.graph, *model, violations));
   }
-  return LinkFindingWriter(context, *model)
-      .write(findLinkViolations(context.graph, *model, options.needsDirectLinks));
+  std::erase_if(violations, [](const LinkViolation &violation) { return !violation.canBeLinked; });
+  return LinkFindingWriter(context, *model).write(std::move(violations));
 }
 
 } // namespace layerlint

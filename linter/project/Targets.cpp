@@ -65,6 +65,12 @@ Expected<Judgement> runRulesWithTargets(const Project &project, RunRequest reque
   if (judgement) {
     llvm::append_range(judgement->pathsRead, request.targets->targets.files);
     llvm::append_range(judgement->pathsRead, request.targets->targets.cmakeFiles);
+    for (const std::string &path : request.targets->targets.differingFiles)
+      judgement->problems.push_back(
+          {.file = project.workspace().nameOf(path).value_or(path),
+           .cause = "the build was configured from another version of this file, so the recorded "
+                    "links may not be this revision's",
+           .help = "stage this file's changes, or check the revision out and configure it"});
   }
   return judgement;
 }

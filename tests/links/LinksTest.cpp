@@ -79,11 +79,12 @@ TEST_F(Links, ObjectLibrariesFormOneUnitThatGoesByItsHostsName) {
   EXPECT_THAT(check().places(), ElementsAre("net/net.c:3 log/log.h"));
 }
 
-TEST_F(Links, ALineThatNoLinkCouldFixIsSilent) {
+TEST_F(Links, ALineThatNoLinkCouldFixIsOnlyCounted) {
   write({{"app/main.h", ""},
          {"log/log.c", includes({"log.h", "net/net.h", "app/main.h", "disk/disk.h"})}});
   configure("target_link_libraries(net PRIVATE log)");
   EXPECT_THAT(findings(), ElementsAre("unlinked log/log.c log disk"));
+  EXPECT_THAT(text(), HasSubstr("2 includes between CMake targets that no link could allow"));
 }
 
 TEST_F(Links, AnAdapterThatOnlyItsUsersCompileNeedsOnlyTheirLinks) {
@@ -150,6 +151,20 @@ TEST_F(Links, AChangedFileRunSeesANewLineAndARemovedLink) {
   configure();
   shell("git add -A");
   EXPECT_THAT(findings({"--staged"}), ElementsAre("unlinked app/main.c app net"));
+}
+
+TEST_F(Links, ARevisionWithOtherCMakeFilesThanTheBuildIsIncomplete) {
+  write({{".gitignore", "build/\n"}});
+  configure();
+  commit();
+  write({{"app/main.c", includes({"net/net.h"})}});
+  configure("target_link_libraries(app PRIVATE net)");
+  shell("git add app");
+  const ProcessResult result = run({"check", "--staged"});
+  EXPECT_EQ(result.exitCode, 3);
+  EXPECT_THAT(result.output, HasSubstr("configured from another version of this file"));
+  shell("git add CMakeLists.txt");
+  EXPECT_THAT(findings({"--staged"}), IsEmpty());
 }
 
 TEST_F(Links, TargetsServeAsSelectors) {

@@ -147,8 +147,9 @@ private:
         report(FindingKind::Leaked);
     } else if (isOptionalAdapter(line, compilers)) {
       return;
-    } else if (canBeLinked(line)) {
+    } else {
       report(FindingKind::Unlinked);
+      violations.back().canBeLinked = canBeLinked(line);
     }
     if (includesPrivateHeader(line))
       report(FindingKind::Private);

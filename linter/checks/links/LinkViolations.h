@@ -16,6 +16,9 @@ struct LinkViolation {
   bool affectsUsers = false;
   /// For `Leaked`: a user of `from` that compiles the line and does not see `to`. `NoId` if none.
   TargetId affectedUser = NoId;
+  /// False for an `Unlinked` line whose header is a program's, or whose link would make a cycle.
+  /// Such a line is counted, but is no finding.
+  bool canBeLinked = true;
 };
 
 /// Judges the active lines of project files whose two ends have owners. The result is in the order

@@ -64,6 +64,8 @@ struct CMakeTargets {
   Strings files;
   /// The real paths of the project's CMake files that defined the targets.
   Strings cmakeFiles;
+  /// Those of them whose content in the revision being judged is not what CMake read.
+  Strings differingFiles;
 
   const CMakeTarget &operator[](TargetId id) const { return targets[id]; }
   TargetId size() const { return TargetId(targets.size()); }

@@ -154,8 +154,10 @@ private:
       real = snapshot.realPath(real);
     std::optional<StringRef> text = textWithHash(snapshot, real);
     // CMake read the work tree, so another revision may differ without the build being out of date.
-    if (!text)
+    if (!text) {
       text = textWithHash(workTree, workTree.realPath(path));
+      result.differingFiles.push_back(real);
+    }
     if (!text)
       return errorAt({targetsFile.str()},
                      "the record of CMake's targets is out of date, because " + path +
