@@ -12,20 +12,6 @@
 namespace layerlint {
 namespace {
 
-/// Whether the file `inlines` is named as if it held the inline definitions of `header`. It may be
-/// beside the header or, as in Boost, in an impl/ or detail/ folder.
-bool holdsInlinesOf(StringRef inlines, StringRef header) {
-  const StringRef folder = folderOf(inlines);
-  const bool isBelow = llvm::is_contained({"impl", "detail"}, baseName(folder)) &&
-                       folderOf(folder) == folderOf(header);
-  if (!isHeaderFile(header) || inlines == header || (folder != folderOf(header) && !isBelow))
-    return false;
-  StringRef suffix = baseName(inlines);
-  return suffix.consume_front(baseName(header).drop_back(extensionOf(header).size())) &&
-         (llvm::is_contained({".inl", ".ipp", ".tcc", "-inl.h"}, suffix) ||
-          suffix == ("-inl" + extensionOf(header)).str());
-}
-
 std::vector<Finding> checkFileCycles(const AcyclicOptions &options, CheckContext &context) {
   const IncludeGraph &graph = context.graph;
   const Selection selected = context.selectors.select(options.files);
@@ -70,6 +56,18 @@ std::vector<Finding> checkFileCycles(const AcyclicOptions &options, CheckContext
 }
 
 } // namespace
+
+bool holdsInlinesOf(StringRef inlines, StringRef header) {
+  const StringRef folder = folderOf(inlines);
+  const bool isBelow = llvm::is_contained({"impl", "detail"}, baseName(folder)) &&
+                       folderOf(folder) == folderOf(header);
+  if (!isHeaderFile(header) || inlines == header || (folder != folderOf(header) && !isBelow))
+    return false;
+  StringRef suffix = baseName(inlines);
+  return suffix.consume_front(baseName(header).drop_back(extensionOf(header).size())) &&
+         (llvm::is_contained({".inl", ".ipp", ".tcc", "-inl.h"}, suffix) ||
+          suffix == ("-inl" + extensionOf(header)).str());
+}
 
 std::vector<Finding> check(const AcyclicOptions &options, CheckContext &context) {
   if (context.selectors.hasCapture(options.files))

@@ -56,7 +56,10 @@ void searchKey(uint32_t own, const AllowOptions::Entry &entry, const Partition &
   auto followsKey = [&](FileId id) { return graph.isBlamable(id) && keys.partOf(id) == own; };
   auto isDenied = [&](EndpointId id) {
     const FileId file = graph.endpoints()[id].file;
-    const bool isOwnCode = graph.isBlamable(file) && context.isInRulesProject(file);
+    // A header that is not generated yet is judged by the path that it would have.
+    const File &target = graph.file(file);
+    const bool isAwaited = target.isMissing && !context.config.excludes(target.name);
+    const bool isOwnCode = (graph.isBlamable(file) || isAwaited) && context.isInRulesProject(file);
     return keys.partOf(id) != own && (isOwnCode || judgesOutside) && !allowed.contains(id) &&
            !ownFiles.contains(id);
   };

@@ -24,20 +24,40 @@ struct PartLink {
 };
 using PartLinks = std::map<PartLink, std::vector<Route>>;
 
+/// The part of each file. A file of inline definitions that would be a part by itself, as `x-inl.h`
+/// is under a component capture, joins the part of the header that it is used with.
+std::vector<uint32_t> partOfEachFile(const Partition &parts, const IncludeGraph &graph) {
+  std::vector<uint32_t> partOf(graph.files().size());
+  for (const FileId file : graph.fileIds())
+    partOf[file] = parts.partOf(file);
+  auto joinIfInlines = [&](FileId inlines, FileId header) {
+    const uint32_t own = parts.partOf(inlines);
+    if (own != NoId && parts.partOf(header) != NoId && parts.parts()[own].members.size() == 1 &&
+        holdsInlinesOf(graph.file(inlines).name, graph.file(header).name))
+      partOf[inlines] = parts.partOf(header);
+  };
+  for (const Edge &edge : graph.edges()) {
+    joinIfInlines(edge.from, edge.to);
+    joinIfInlines(edge.to, edge.from);
+  }
+  return partOf;
+}
+
 /// Finds the routes that lead from one part to another. A route is one line, except that under a
 /// transitive rule it may go on through files that are in no part.
 PartLinks linksBetween(const Partition &parts, CheckContext &context) {
   const IncludeGraph &graph = context.graph;
+  const std::vector<uint32_t> partOf = partOfEachFile(parts, graph);
   PartLinks links;
   ConditionTable conditions(graph);
   RouteSearch search(graph, RouteSearch::Direction::Forward);
   for (const EdgeId line : context.usableEdges.set_bits()) {
-    const uint32_t from = parts.partOf(graph.edge(line).from);
+    const uint32_t from = partOf[graph.edge(line).from];
     if (from == NoId)
       continue;
     SmallVector<uint32_t> entered{from, NoId};
     auto addLink = [&](EdgeId last, llvm::function_ref<Route()> makeRoute) {
-      const uint32_t to = parts.partOf(graph.edge(last).to);
+      const uint32_t to = partOf[graph.edge(last).to];
       if (llvm::is_contained(entered, to))
         return;
       Route route = makeRoute();
@@ -52,11 +72,11 @@ PartLinks linksBetween(const Partition &parts, CheckContext &context) {
       links[{from, to, evidence, std::move(condition)}].push_back(std::move(route));
     };
     addLink(line, [&] { return Route{line}; });
-    if (!context.rule.isTransitive || parts.partOf(graph.edge(line).to) != NoId)
+    if (!context.rule.isTransitive || partOf[graph.edge(line).to] != NoId)
       continue;
 
     search.run(graph.edge(line).to, [&](EdgeId edge) {
-      return context.usableEdges.test(edge) && parts.partOf(graph.edge(edge).to) == NoId;
+      return context.usableEdges.test(edge) && partOf[graph.edge(edge).to] == NoId;
     });
     for (const FileId between : search.files())
       for (const EdgeId last : graph.edgesFrom(between))

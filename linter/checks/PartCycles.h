@@ -12,4 +12,8 @@ std::vector<Finding> checkPartCycles(const AcyclicOptions &options, CheckContext
 /// Makes a finding on the cycle's first line. The caller adds the message.
 Finding findingOnCycle(const IncludeGraph &graph, const CycleEdge &cycle);
 
+/// Whether the file `inlines` is named as if it held the inline definitions of `header`. It may be
+/// beside the header or, as in Boost, in an impl/ or detail/ folder.
+bool holdsInlinesOf(StringRef inlines, StringRef header);
+
 } // namespace layerlint

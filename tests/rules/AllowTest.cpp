@@ -38,6 +38,12 @@ TEST_F(AllowTest, JudgesOutsideHeadersOnlyIfTheListNamesOne) {
   EXPECT_THAT(found("allow: {core: ['@std', '<unistd.h>', vendor/]}", top), IsEmpty());
 }
 
+TEST_F(AllowTest, JudgesAnUngeneratedHeaderByThePathThatItWouldHave) {
+  write({{"src/core/core.h", includes({"src/core/own.pb.h", "src/app/msg.pb.h"})}});
+  EXPECT_THAT(found("allow: {core: []}", ModuleGroups.str() + "\nallow_missing: ['**/*.pb.h']"),
+              ElementsAre("src/core/core.h:2 src/app/msg.pb.h"));
+}
+
 TEST_F(AllowTest, AWrittenKeyWinsOverTheSameCapturedOne) {
   EXPECT_THAT(found("allow: {'{module}': [], app: [net]}"),
               ElementsAre("src/net/net.h:1 src/core/core.h"));

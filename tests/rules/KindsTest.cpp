@@ -89,6 +89,13 @@ TEST_F(KindsTest, AnInlineFileInAnotherFolderIsNotExempt) {
   EXPECT_THAT(found("acyclic: '**'"), ElementsAre("a/b/x-inl.h:2 a/x.h", "a/x.h:2 a/b/x-inl.h"));
 }
 
+TEST_F(KindsTest, AnInlineFileBelongsToTheComponentOfItsHeader) {
+  write({{"a.h", guarded({"a-inl.h"})}, {"a-inl.h", guarded({"a.h", "b.h"})}, {"b.h", ""}});
+  EXPECT_THAT(found("acyclic: '{**c}.{h,cpp}'"), IsEmpty());
+  write({{"b.cpp", includes({"a.h"})}});
+  EXPECT_THAT(found("acyclic: '{**c}.{h,cpp}'"), ElementsAre("a-inl.h:3 b.h", "b.cpp:1 a.h"));
+}
+
 TEST_F(KindsTest, ExcludeTakesGroups) {
   write(
       {{"tp/a.cpp", includes({"db/d.h"})}, {"tp/ours.cpp", includes({"db/d.h"})}, {"db/d.h", ""}});
