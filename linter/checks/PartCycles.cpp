@@ -105,8 +105,8 @@ IncludeGraph graphOfParts(size_t partCount, const PartLinks &links) {
     if (link.evidence != Evidence::Inactive)
       taken.push_back(edge);
   }
-  builder.addCommand(Evidence::Active, std::move(active));
-  builder.addCommand(Evidence::Inferred, std::move(taken));
+  builder.addCommand(Evidence::Active, active);
+  builder.addCommand(Evidence::Inferred, taken);
   return builder.finish();
 }
 

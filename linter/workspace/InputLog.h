@@ -44,9 +44,9 @@ struct InputLog {
     const std::scoped_lock lock(mutex);
     gitCommands.push_back(std::move(command));
   }
-  void addVariable(StringRef name, std::optional<std::string> value) {
+  void addVariable(StringRef name, const std::optional<std::string> &value) {
     const std::scoped_lock lock(mutex);
-    variables.try_emplace(name.str(), std::move(value));
+    variables.try_emplace(name.str(), value);
   }
 
   llvm::StringMap<PathInput, llvm::BumpPtrAllocator> paths;

@@ -3,6 +3,8 @@
 #include "graph/Components.h"
 #include "tests/scan/ScanFixture.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <random>
 
 namespace layerlint::test {

@@ -52,7 +52,7 @@ size_t DoxyfilePaths::countInProject(ArrayRef<std::string> input) const {
 /// longest end which exists in the root, or in a folder between the root and the Doxyfile.
 void DoxyfilePaths::findForeignFolder(ArrayRef<std::string> input, StringRef doxyfileFolder) {
   Strings bases{workspace.root()};
-  for (StringRef folder = doxyfileFolder; pathBelow(workspace.root(), folder).value_or("") != "";
+  for (StringRef folder = doxyfileFolder; !pathBelow(workspace.root(), folder).value_or("").empty();
        folder = folderOf(folder))
     bases.emplace_back(folder);
   const bool hasLocalInput = countInProject(input) > 0;

@@ -133,7 +133,7 @@ private:
     }
     if (resolutions.size() == 1 && line.condition.empty() &&
         ids.edgeIds[resolutions.front()] != NoId)
-      ids.unconditionalEdges.push_back({fileOf(first.file), ids.edgeIds[resolutions.front()]});
+      ids.unconditionalEdges.emplace_back(fileOf(first.file), ids.edgeIds[resolutions.front()]);
   }
 
   void addModuleImport(ResolvedIncludeId id, const IncludeLine &line) {

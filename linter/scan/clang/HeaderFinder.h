@@ -33,7 +33,7 @@ public:
   ~HeaderFinder();
 
   /// Selects the search path for the calls that follow.
-  void use(const Toolchain &toolchain, const CompileOptions &compileOptions);
+  void use(const Toolchain &nextToolchain, const CompileOptions &nextOptions);
 
   /// Looks in `folder`, the including file's own, which is the first step for a quoted name.
   FoundHeader beside(NodeId folder, NameId header) {

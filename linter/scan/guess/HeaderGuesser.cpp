@@ -166,9 +166,11 @@ std::string HeaderGuesser::expectedPath(const ResolvedInclude &missing) {
 
 Strings HeaderGuesser::spellingsOf(StringRef path) {
   Strings spellings;
-  for (StringRef folder = path; hasParent(folder);)
-    if (holdsPublicHeaders(folder = folderOf(folder)))
+  for (StringRef folder = path; hasParent(folder);) {
+    folder = folderOf(folder);
+    if (holdsPublicHeaders(folder))
       spellings.push_back(pathBelow(folder, path)->str());
+  }
   return spellings;
 }
 

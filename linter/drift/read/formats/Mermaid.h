@@ -6,7 +6,7 @@
 namespace layerlint {
 
 /// Ignores other kinds of diagram. Fails with an error for each line that cannot be parsed, or if
-/// the text has no flowchart.
-Expected<std::vector<Flowchart>> readFlowcharts(StringRef path, StringRef text);
+/// the document has no flowchart.
+Expected<std::vector<Flowchart>> readFlowcharts(StringRef path, StringRef original);
 
 } // namespace layerlint
