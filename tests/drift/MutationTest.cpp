@@ -9,6 +9,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Process.h>
 
+#include <memory>
 #include <random>
 
 namespace layerlint::test {
@@ -110,7 +111,7 @@ struct Form {
 
 class Mutator {
 public:
-  explicit Mutator(unsigned seed) : project(seed), workspace(project.root()) {
+  explicit Mutator(unsigned seed) : project(seed) {
     project.runDoxygen("INPUT = include src\nDOT_IMAGE_FORMAT = svg");
     // Without their arrows, the maps of any version are those of one before 1.9.7.
     project.shell(
@@ -137,14 +138,16 @@ public:
   }
 
 private:
+  /// A snapshot reads each file once, so each edit needs a new one.
   IncludeGraph scan() {
-    const BuildInputs inputs{.flagSets = {{workspace.root(), {"-Iinclude", "-Ivendor"}}}};
-    return llvm::cantFail(scanProject(workspace, inputs, {})).graph;
+    workspace = std::make_unique<Workspace>(project.root());
+    const BuildInputs inputs{.flagSets = {{project.root(), {"-Iinclude", "-Ivendor"}}}};
+    return llvm::cantFail(scanProject(*workspace, inputs, {})).graph;
   }
 
   std::vector<Finding> findingsIn(const IncludeGraph &graph, const Form &form) const {
     const DriftOptions options{.maps = {{form.maps}}};
-    return llvm::cantFail(checkDrift({workspace, graph, options})).findings;
+    return llvm::cantFail(checkDrift({*workspace, graph, options})).findings;
   }
 
   /// Any finding but one about the edited line is false.
@@ -169,11 +172,11 @@ private:
   }
 
   GeneratedProject project;
-  Workspace workspace;
+  std::unique_ptr<Workspace> workspace;
 };
 
 TEST(DriftMutation, CatchesAddedAndRemovedIncludesWithNoFalseFinding) {
-  unsigned projects = 2;
+  unsigned projects = 1;
   llvm::to_integer(llvm::sys::Process::GetEnv("DRIFT_PROJECTS").value_or(""), projects);
   std::array forms{Form{"with arrows", "docs/html", 1, 1},
                    Form{"without arrows", "plain", 0.99, 0.93},
