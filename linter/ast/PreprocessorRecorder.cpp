@@ -14,12 +14,12 @@ namespace {
 /// first kind affects only diagnostics or the next statement. The second kind, such as `pack`,
 /// changes tokens or declarations in a way that Clang understands.
 bool isCheckedPragma(StringRef text) {
-  static const llvm::Regex checked(
+  static const llvm::Regex Checked(
       "^(once|pack|push_macro|pop_macro|warning|message|mark|region|endregion|(no)?unroll|ivdep|"
       "omp +(parallel|for|simd|critical|atomic|barrier|single|section|sections|task)|"
       "(GCC|clang) +(diagnostic|system_header|visibility|warning|poison|loop|unroll|ivdep))"
       "([^A-Za-z_]|$)");
-  return checked.match(text);
+  return Checked.match(text);
 }
 
 /// Records the inclusions and pragmas, and keeps the token recorder informed.

@@ -77,7 +77,7 @@ void TokenRecorder::addEmptySection(Position start) {
 void TokenRecorder::leaveFile() {
   const OpenFile &file = openFiles.back();
   // In an include cycle, a file can be entered again only for its include guard to skip it all.
-  if (file.isInProject && !(file.isRepeat && file.tokens.hash == 0))
+  if (file.isInProject && (!file.isRepeat || file.tokens.hash != 0))
     record.files.push_back(file.tokens);
   openFiles.pop_back();
   endSection();

@@ -29,7 +29,7 @@ std::vector<Problem> notesOnUnappliedConfigs(const Workspace &workspace, const C
   std::vector<StringRef> names;
   for (const File &file : graph.files())
     if (file.kind == FileKind::Project && !config.path.empty())
-      names.push_back(file.name);
+      names.emplace_back(file.name);
   std::vector<Problem> notes;
   for (const std::string &name : findUnappliedConfigs(workspace, config, names))
     notes.push_back({.file = name,

@@ -21,11 +21,9 @@ public:
       addEdge(edge, isTaken(edge));
     // The compile commands tell which CMake target owns each file, for `@target/` selectors.
     for (const TranslationUnit &unit : graph.units()) {
-      std::vector<EdgeId> edges;
-      if (unit.edgeSet != NoId)
-        llvm::copy_if(graph.commands()[unit.edgeSet].edges, std::back_inserter(edges),
-                      [&](EdgeId id) { return isTaken(graph.edge(id)); });
-      builder.addUnit(unit, std::move(edges));
+      std::vector<EdgeId> edges = graph.edgesOf(unit);
+      std::erase_if(edges, [&](EdgeId id) { return !isTaken(graph.edge(id)); });
+      builder.addUnit(unit, {builder.addEdgeGroup(edges)});
     }
   }
 
@@ -39,7 +37,7 @@ public:
   }
 
   IncludeGraph finish() {
-    builder.addCommand(Evidence::Active, std::move(taken));
+    builder.addCommand(Evidence::Active, taken);
     return builder.finish();
   }
 
