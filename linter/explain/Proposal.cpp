@@ -170,6 +170,7 @@ Proposal proposeRepairs(ArrayRef<Need> needs, const Edits &before, Edits removed
     byFile[need.neededBy.file].push_back(&need);
   // Repairing a header also repairs its includers, which always reach more files than it does.
   std::vector<std::tuple<size_t, StringRef, PathId>> order;
+  order.reserve(byFile.size());
   for (const auto &[file, own] : byFile)
     order.emplace_back(own.front()->table->reachOf(file, before).size(), codebase.pathOf(file),
                        file);

@@ -71,9 +71,11 @@ const Snapshot::Override *Snapshot::overrideOf(StringRef path) const {
 
 /// Whether no override of a folder above `path` takes the disk's entry out of the snapshot.
 bool Snapshot::isOnDisk(StringRef path) const {
-  while (!overrides.empty() && hasParent(path))
-    if (overrides.contains(path = folderOf(path)))
+  while (!overrides.empty() && hasParent(path)) {
+    path = folderOf(path);
+    if (overrides.contains(path))
       return false;
+  }
   return true;
 }
 

@@ -74,6 +74,7 @@ TEST(CycleProperty, EveryLineOfAHugeRingIsAnError) {
   constexpr unsigned RingSize = 6000;
   GraphBuilder builder;
   std::vector<EdgeId> ring;
+  ring.reserve(RingSize);
   for (unsigned index = 0; index < RingSize; ++index)
     builder.addFile({.name = std::to_string(index) + ".h"});
   for (unsigned index = 0; index < RingSize; ++index)

@@ -10,15 +10,6 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/PCHContainerOperations.h>
 
-#if LLVM_ADDRESS_SANITIZER_BUILD
-// Our copies of LLVM's inline allocator poison slabs that Clang's uninstrumented code then uses,
-// and LLVM replaces the signal stack that the sanitizer would free when a thread ends.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char *__asan_default_options() {
-  return "allow_user_poisoning=0:use_sigaltstack=0";
-}
-#endif
-
 namespace layerlint {
 namespace {
 
