@@ -2,6 +2,8 @@
 #include "findings/baseline/BaselineFile.h"
 #include "tests/support/Project.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <random>
 
 namespace layerlint::test {
