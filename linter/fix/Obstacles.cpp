@@ -13,8 +13,8 @@ bool isMarkedToKeep(const SourceLines &lines, unsigned line) {
   };
   if (hasPragma(line, "keep") || hasPragma(line, "export") || hasPragma(line, "associated"))
     return true;
-  while (--line > 0 && !hasPragma(line, "end_"))
-    if (hasPragma(line, "begin_"))
+  for (unsigned above = line - 1; above > 0 && !hasPragma(above, "end_"); --above)
+    if (hasPragma(above, "begin_"))
       return true;
   return false;
 }
