@@ -116,7 +116,11 @@ std::optional<std::string> ResultCache::lookUp() const {
 
   std::vector<GitInput> gitCommands;
   transferGitCommands(in, gitCommands);
-  auto isGitUnchanged = std::async(std::launch::async,
+  // A search of git's history can be slow, so it is repeated only if no file has changed.
+  const bool readsHistory = llvm::any_of(gitCommands, [](const GitInput &command) {
+    return !command.arguments.empty() && command.arguments.front() == "log";
+  });
+  auto isGitUnchanged = std::async(readsHistory ? std::launch::deferred : std::launch::async,
                                    [&] { return llvm::all_of(gitCommands, Git::answersAsBefore); });
   std::vector<StoredPath> paths;
   transferPaths(in, paths);
