@@ -12,8 +12,8 @@ namespace layerlint {
 /// absolute and real.
 class DoxygenSettings {
 public:
-  DoxygenSettings(DoxygenSettings &&) = default;
-  DoxygenSettings &operator=(DoxygenSettings &&) = default;
+  DoxygenSettings(DoxygenSettings &&) noexcept = default;
+  DoxygenSettings &operator=(DoxygenSettings &&) noexcept = default;
 
   /// Fails if the Doxyfile cannot be parsed, or if nothing that its INPUT names exists.
   static Expected<DoxygenSettings> read(const Workspace &workspace, StringRef path,
