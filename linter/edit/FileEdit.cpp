@@ -23,14 +23,18 @@ using NewLines = std::map<unsigned, Strings>;
 /// returns the first line inside. Otherwise returns `line`.
 unsigned enterNamespaces(const SourceLines &lines, unsigned line,
                          ArrayRef<std::string> &namespaces) {
-  static const llvm::Regex opening("^namespace +([A-Za-z0-9_:]+) *(\\{?)$");
+  static const llvm::Regex Opening("^namespace +([A-Za-z0-9_:]+) *(\\{?)$");
   for (unsigned next = line; next <= lines.size() && !namespaces.empty(); ++next) {
     if (lines.isBlank(next) || lines.isComment(next))
       continue;
     SmallVector<StringRef, 3> match, names;
-    if (!opening.match(lines[next].trim(), &match) ||
-        (match[2].empty() && lines[++next].trim() != "{"))
+    if (!Opening.match(lines[next].trim(), &match))
       break;
+    if (match[2].empty()) {
+      ++next;
+      if (lines[next].trim() != "{")
+        break;
+    }
     match[1].split(names, "::");
     if (!llvm::equal(names, namespaces.take_front(names.size())))
       break;

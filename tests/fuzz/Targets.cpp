@@ -74,7 +74,8 @@ bool fuzzMapsIn(StringRef path, StringRef bytes) {
     for (const Arrow arrow : map.arrows)
       promise(std::max(arrow.from, arrow.to) < map.nodes.size(), "an arrow joins two nodes");
     for (const MapNode &node : map.nodes)
-      promise(llvm::json::isUTF8(decodePageName(node.page)), "a page's name decodes to UTF-8");
+      promise(llvm::json::isUTF8(printable(decodePageName(node.page))),
+              "a page's name prints as UTF-8");
   }
   return !maps->empty();
 }

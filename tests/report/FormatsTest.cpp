@@ -20,7 +20,8 @@ TEST(Json, HoldsEveryFieldOfAFinding) {
   EXPECT_EQ(valueAt(json, "findings/0"),
             R"({"affected":1,"chain":[{"file":"ui/a.cpp","line":1,"target":"mid/m.h"},)"
             R"({"file":"mid/m.h","line":1,"target":"db/d.h"}],"column":10,"evidence":"active",)"
-            R"("file":"mid/m.h","fingerprint":"print0","help":"ask the service","kind":"forbid",)"
+            R"("file":"mid/m.h","fingerprint":"print0","guessed":false,)"
+            R"("help":"ask the service","kind":"forbid",)"
             R"("line":1,"maps":[],"message":"may not reach db/d.h","notes":[],"rule":"no-db",)"
             R"("severity":"error","sources":["ui/a.cpp"],"target":"db/d.h"})");
   EXPECT_EQ(valueAt(json, "problems"), R"([{"cause":"\"x.h\" is not found","count":1,)"

@@ -165,7 +165,7 @@ TEST(Summary, CountsEachRuleAndWhatWasNotChecked) {
 rules:     no-db      1 warning
            old-debts  1,200 baselined, 1 waived
 read:      3 files and 1 compile command
-unchecked: 2 compile commands for another language or a source that is gone
+unchecked: 2 compile commands for another language, another kind of step or a source that is gone
            1 case that the maps cannot decide
            (--verbose gives the places)
 help:      `layerlint explain` says what each #include is for, and which can go
