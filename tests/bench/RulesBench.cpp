@@ -82,7 +82,7 @@ private:
           pending.push_back(header);
       }
     }
-    builder.addCommand(Evidence::Active, std::move(edges));
+    builder.addCommand(Evidence::Active, edges);
   }
 
   GraphBuilder builder;
@@ -139,6 +139,7 @@ void runRulesBench() {
       {"require, transitive", "require: {from: '**/*.cpp', to: core/m4/f20.h}, transitive: true"},
       {"limit, transitive", "limit: {files: '**/*.cpp', includes: 42}, transitive: true"}};
   std::vector<IncludeGraph> graphs;
+  graphs.reserve(std::size(FileCounts));
   for (const unsigned files : FileCounts)
     graphs.push_back(ModularProject(files).finish());
 
