@@ -85,7 +85,7 @@ PathId publicHeaderOf(PathId provider, const Need &need, const Reach &reach,
   return provider;
 }
 
-std::string spellHeader(PathId header, PathId includer, const IncludeTable &table,
+std::string spellHeader(PathId header, PathId includer, const IncludeReachability &table,
                         const Codebase &codebase) {
   std::map<uint64_t, const CompileOptions *> searchPaths;
   for (const TranslationUnit *command : codebase.commandsReading(includer))

@@ -14,7 +14,7 @@ PathId publicHeaderOf(PathId provider, const Need &need, const Reach &reach,
 
 /// How `includer` should name `header`, with quotes or brackets: in a way that all of its commands
 /// resolve, and that is most like the includes which it and its neighbours in `table` have.
-std::string spellHeader(PathId header, PathId includer, const IncludeTable &table,
+std::string spellHeader(PathId header, PathId includer, const IncludeReachability &table,
                         const Codebase &codebase);
 
 } // namespace layerlint

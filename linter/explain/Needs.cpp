@@ -48,7 +48,7 @@ bool addsDeclarationFor(const Need &need, const Reach &reach, const Edits &edits
 
 class NeedFinder {
 public:
-  NeedFinder(const IncludeTable &table, const Edits &before, const Edits &after)
+  NeedFinder(const IncludeReachability &table, const Edits &before, const Edits &after)
       : table(table), before(before), after(after) {
     for (const ast::Inclusion &line : table.all()) {
       if (removesLine(after, line.at) && !removesLine(before, line.at)) {
@@ -92,7 +92,7 @@ private:
     return known->second;
   }
 
-  const IncludeTable &table;
+  const IncludeReachability &table;
   const Edits &before;
   const Edits &after;
   std::vector<const ast::Inclusion *> removed;
@@ -104,8 +104,8 @@ private:
 
 } // namespace
 
-SmallVector<PathId, 2> removedTargetsOf(PathId file, const IncludeTable &table, const Edits &before,
-                                        const Edits &after) {
+SmallVector<PathId, 2> removedTargetsOf(PathId file, const IncludeReachability &table,
+                                        const Edits &before, const Edits &after) {
   SmallVector<PathId, 2> targets;
   if (const auto edit = after.find(file); edit != after.end())
     for (const unsigned line : edit->second.removedLines)
@@ -115,8 +115,8 @@ SmallVector<PathId, 2> removedTargetsOf(PathId file, const IncludeTable &table, 
   return targets;
 }
 
-std::vector<Need> findNeeds(ArrayRef<ast::Use> uses, const IncludeTable &table, const Edits &before,
-                            const Edits &after) {
+std::vector<Need> findNeeds(ArrayRef<ast::Use> uses, const IncludeReachability &table,
+                            const Edits &before, const Edits &after) {
   NeedFinder finder(table, before, after);
   std::vector<Need> needs;
   for (const ast::Use &use : uses)

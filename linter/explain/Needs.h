@@ -1,7 +1,7 @@
 // Finds the uses that would lose their declaration if some `#include` lines were removed.
 #pragma once
 
-#include "explain/IncludeTable.h"
+#include "explain/IncludeReachability.h"
 
 namespace layerlint {
 
@@ -9,7 +9,7 @@ namespace layerlint {
 struct Need {
   const ast::Use *use = nullptr;
   /// The lines of the translation unit that the use was found in.
-  const IncludeTable *table = nullptr;
+  const IncludeReachability *table = nullptr;
   /// The symbol must be declared before this line. It is the line of the use, or if that is in a
   /// header which relies on its includer for the symbol, the line that includes that header.
   ast::Position neededBy;
@@ -18,13 +18,13 @@ struct Need {
 };
 
 /// The targets of the lines in `file` that `after` removes and `before` does not.
-SmallVector<ast::PathId, 2> removedTargetsOf(ast::PathId file, const IncludeTable &table,
+SmallVector<ast::PathId, 2> removedTargetsOf(ast::PathId file, const IncludeReachability &table,
                                              const Edits &before, const Edits &after);
 
 /// The needs that arise by going from the edits `before` to `after`. A file that loses one of its
 /// own lines cannot count on that line's target, even if another header includes it too.
-std::vector<Need> findNeeds(ArrayRef<ast::Use> uses, const IncludeTable &table, const Edits &before,
-                            const Edits &after);
+std::vector<Need> findNeeds(ArrayRef<ast::Use> uses, const IncludeReachability &table,
+                            const Edits &before, const Edits &after);
 
 /// Whether the need is met if its file reaches `reach`, and `edits` add their declarations.
 bool isMet(const Need &need, const Reach &reach, const Edits &edits);

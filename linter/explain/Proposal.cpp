@@ -10,7 +10,8 @@
 namespace layerlint {
 namespace {
 
-/// Meets the needs of one file.
+/// Chooses the includes and forward declarations to add to one file, in place of the headers that
+/// it loses when a line is removed.
 class FileRepairer {
 public:
   FileRepairer(PathId file, const Edits &before, const RepairFallbacks &fallbacks,
@@ -54,7 +55,7 @@ private:
   }
 
   /// Whether including the header would bring back the target of a line that is being removed.
-  bool leadsToRemovedTarget(PathId header, const IncludeTable &table) const {
+  bool leadsToRemovedTarget(PathId header, const IncludeReachability &table) const {
     const Reach behind = table.reachOf(header, proposal.edits);
     return llvm::any_of(llvm::make_first_range(proposal.edits), [&](PathId edited) {
       return llvm::any_of(
@@ -92,7 +93,7 @@ private:
   }
 
   /// The file's own removed line that includes `header`, if there is one.
-  std::optional<unsigned> removedLineOf(PathId header, const IncludeTable &table) const {
+  std::optional<unsigned> removedLineOf(PathId header, const IncludeReachability &table) const {
     if (const auto edit = proposal.edits.find(file); edit != proposal.edits.end())
       for (const unsigned line : edit->second.removedLines)
         if (const ast::Inclusion *inclusion = table.find({file, line});
@@ -143,7 +144,7 @@ private:
   }
 
   void sortIncludes(std::vector<AddedInclude> &includes, ArrayRef<const Need *> needs) const {
-    const IncludeTable &table = *needs.front()->table;
+    const IncludeReachability &table = *needs.front()->table;
     std::ranges::stable_sort(includes, [&](const AddedInclude &a, const AddedInclude &b) {
       if (fallbacks.keepOrder.contains(file))
         return std::less()(table.entryOf(a.target), table.entryOf(b.target));
@@ -158,7 +159,7 @@ private:
   const Codebase &codebase;
   Proposal &proposal;
   /// What the file reaches in each translation unit, before the removals and with the repairs.
-  std::map<const IncludeTable *, Reach> reachesBefore, reachesNow;
+  std::map<const IncludeReachability *, Reach> reachesBefore, reachesNow;
 };
 
 } // namespace

@@ -75,7 +75,7 @@ std::vector<const RemovalTrial::Original *> RemovalTrial::addUnits(ArrayRef<Pars
     Subject &subject = subjects[first + index];
     subject.unit = units[index];
     subject.parse = codebase.parse(subject.unit, accepted, /*recordsUses=*/true, isVerifiable);
-    subject.table = IncludeTable(std::exchange(subject.parse.inclusions, {}));
+    subject.table = IncludeReachability(std::exchange(subject.parse.inclusions, {}));
     subject.checkedEdits = editsFor(subject, accepted);
     const std::scoped_lock lock(mutex);
     nameIndex.add(std::exchange(subject.parse.names, {}));
@@ -179,7 +179,7 @@ void RemovalTrial::addSuspects(Subject &subject) {
   subject.needs.reset();
 }
 
-Edits editsWithin(const Edits &edits, PathId source, const IncludeTable &table) {
+Edits editsWithin(const Edits &edits, PathId source, const IncludeReachability &table) {
   Edits relevant;
   for (const auto &entry : edits)
     if (entry.first == source || table.entryOf(entry.first) != nullptr)

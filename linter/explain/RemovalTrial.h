@@ -18,7 +18,7 @@ public:
   struct Original {
     ParseUnit unit;
     ast::ParseResult parse;
-    IncludeTable table;
+    IncludeReachability table;
   };
 
   struct Verification {
@@ -82,7 +82,7 @@ private:
 };
 
 /// The part of `edits` that concerns `source` and the files that it enters according to `table`.
-Edits editsWithin(const Edits &edits, PathId source, const IncludeTable &table);
+Edits editsWithin(const Edits &edits, PathId source, const IncludeReachability &table);
 
 /// Says that a unit cannot be parsed, and gives the first error.
 std::string describeErrors(const RemovalTrial::Original &original, const Codebase &codebase);

@@ -10,7 +10,7 @@ void CommandScreen::update(Screened &screened, const TranslationUnit &command,
   };
   if (!screened.edits) {
     screened.original = preprocess(before);
-    screened.table = IncludeTable(std::exchange(screened.original.inclusions, {}));
+    screened.table = IncludeReachability(std::exchange(screened.original.inclusions, {}));
   }
   Edits relevant = editsWithin(edits, unit.file, screened.table);
   if (screened.edits == relevant)

@@ -26,7 +26,7 @@ public:
 private:
   struct Screened {
     ast::ParseResult original;
-    IncludeTable table;
+    IncludeReachability table;
     /// The edits to the command's files that it was last preprocessed with.
     std::optional<Edits> edits;
     /// Unset if the edits change more than the order of the command's tokens.

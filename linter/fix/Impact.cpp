@@ -48,7 +48,7 @@ std::vector<PathId> Impact::filesThatLoseHeaders(ArrayRef<Position> removed, con
 
   std::vector<PathId> files;
   for (const PathId file : candidates) {
-    auto losesIn = [&](const IncludeTable &table) {
+    auto losesIn = [&](const IncludeReachability &table) {
       return table.reachOf(file, after).size() < table.reachOf(file, before).size();
     };
     if (losesIn(takenLines) || losesIn(allLines))
@@ -64,14 +64,14 @@ bool Impact::isCompiledWith(PathId file, ArrayRef<Position> lines) const {
       lines, [&](Position line) { return line.file == file || reach.contains(line.file); });
 }
 
-void Impact::addLibraryLines(const IncludeTable &parsed) {
+void Impact::addLibraryLines(const IncludeReachability &parsed) {
   const Workspace &workspace = codebase.project().workspace();
   auto isInProject = [&](PathId file) { return workspace.nameOf(codebase.pathOf(file)); };
   for (const ast::Inclusion &line : parsed.all()) {
     if (line.at.file == NoId || isInProject(line.target))
       continue;
     const StringRef spelling = StringRef(line.header).drop_front().drop_back();
-    for (IncludeTable *table : {&takenLines, &allLines}) {
+    for (IncludeReachability *table : {&takenLines, &allLines}) {
       if (const std::optional<FileId> leaf = codebase.graph().find(("<" + spelling + ">").str()))
         table->add({{nodeOf(*leaf), 1}, line.target});
       if (!isInProject(line.at.file))

@@ -22,7 +22,7 @@ public:
 
   /// Learns from a parse what the headers outside the project include, which the graph does not
   /// say.
-  void addLibraryLines(const IncludeTable &parsed);
+  void addLibraryLines(const IncludeReachability &parsed);
   /// The needs among `uses`, which were guessed from the text of files that are not parsed.
   std::vector<Need> findGuessedNeeds(ArrayRef<ast::Use> uses, const Edits &before,
                                      const Edits &after) const;
@@ -32,7 +32,7 @@ private:
 
   const Codebase &codebase;
   /// The lines that compile commands take; those and the ones that inferred commands take; and all.
-  IncludeTable activeLines, takenLines, allLines;
+  IncludeReachability activeLines, takenLines, allLines;
   std::map<PathId, llvm::DenseSet<PathId>> includers;
 };
 

@@ -1,6 +1,6 @@
 // A documented file that is not on the disk was not necessarily deleted. The build may generate it,
 // or it may belong to a submodule that is not checked out.
-#include "drift/read/RunBuilder.h"
+#include "drift/read/DoxygenRunBuilder.h"
 
 #include "drift/read/formats/PageName.h"
 #include "support/Limits.h"
@@ -43,7 +43,7 @@ bool isNamedByGenerator(StringRef name) {
 /// project.
 class AbsentFileCheck {
 public:
-  AbsentFileCheck(const RunBuilder &builder, ArrayRef<DocFileId> absent)
+  AbsentFileCheck(const DoxygenRunBuilder &builder, ArrayRef<DocFileId> absent)
       : builder(builder), workspace(builder.workspace) {
     const std::optional<Git> git = Git::around(workspace.root());
     submodules = absentSubmodules(workspace, git ? git->top() : workspace.root());
@@ -124,7 +124,7 @@ private:
     });
   }
 
-  const RunBuilder &builder;
+  const DoxygenRunBuilder &builder;
   const Workspace &workspace;
   Strings submodules;
   llvm::StringSet<> ignored;
@@ -134,7 +134,7 @@ private:
 
 } // namespace
 
-void keepFilesThatMayReturn(RunBuilder &builder) {
+void keepFilesThatMayReturn(DoxygenRunBuilder &builder) {
   std::vector<DocFile> &files = builder.run.files;
   std::vector<DocFileId> absent;
   for (const auto &[id, file] : llvm::enumerate(files))

@@ -1,6 +1,6 @@
 // Decides which files are documented. A file that a map names is. For the others, the evidence is
 // the Doxyfile, or else the XML, or else whether similar files in the same folder are documented.
-#include "drift/read/RunBuilder.h"
+#include "drift/read/DoxygenRunBuilder.h"
 
 #include "support/Paths.h"
 
@@ -22,7 +22,7 @@ bool endsInDocComment(StringRef before) {
 /// Gives each file of a run its `DocStatus`.
 class DocStatusClassifier {
 public:
-  explicit DocStatusClassifier(RunBuilder &builder)
+  explicit DocStatusClassifier(DoxygenRunBuilder &builder)
       : builder(builder), graph(builder.graph), files(builder.run.files), hasOwnPage(files.size()) {
   }
 
@@ -131,7 +131,7 @@ private:
     return wouldBeLinked ? DocStatus::LikelyDocumented : DocStatus::MaybeHidden;
   }
 
-  const RunBuilder &builder;
+  const DoxygenRunBuilder &builder;
   const IncludeGraph &graph;
   std::vector<DocFile> &files;
   /// The files to whose page, as against their source listing, some map links.
@@ -145,6 +145,6 @@ private:
 
 } // namespace
 
-void assignDocStatus(RunBuilder &builder) { DocStatusClassifier(builder).run(); }
+void assignDocStatus(DoxygenRunBuilder &builder) { DocStatusClassifier(builder).run(); }
 
 } // namespace layerlint

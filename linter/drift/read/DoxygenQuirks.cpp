@@ -1,7 +1,7 @@
 // Doxygen has its own preprocessor, which skips some `#include` lines that a compiler reads, and
 // reads some that a compiler does not. Finding them in the source text keeps them from being
 // reported as drift.
-#include "drift/read/RunBuilder.h"
+#include "drift/read/DoxygenRunBuilder.h"
 
 #include "support/Limits.h"
 
@@ -84,7 +84,7 @@ StringRef reasonForPhantom(StringRef line, StringRef lineAbove) {
 }
 
 /// UTF-16 and UTF-32 have a zero byte among the first four, with or without a byte order mark.
-bool hasWideEncoding(const RunBuilder &builder, FileId id) {
+bool hasWideEncoding(const DoxygenRunBuilder &builder, FileId id) {
   const std::optional<StringRef> bytes = llvm::expectedToOptional(
       builder.workspace.snapshot().read(builder.graph.file(id).path, limits::SourceBytes));
   return bytes && bytes->take_front(4).contains('\0');
@@ -92,7 +92,7 @@ bool hasWideEncoding(const RunBuilder &builder, FileId id) {
 
 } // namespace
 
-void findDoxygenQuirks(RunBuilder &builder, FileId id) {
+void findDoxygenQuirks(DoxygenRunBuilder &builder, FileId id) {
   const std::string text = builder.sourceText(id);
   const bool isWide = hasWideEncoding(builder, id);
   DocFile &file = builder.run.files[id];

@@ -1,6 +1,6 @@
 // Imitates how Doxygen finds the file of an `#include` line: beside the includer, then in
 // INCLUDE_PATH, then among all documented files by the end of their paths.
-#include "drift/read/RunBuilder.h"
+#include "drift/read/DoxygenRunBuilder.h"
 
 #include "drift/read/formats/PageName.h"
 #include "support/Paths.h"
@@ -13,7 +13,7 @@ namespace {
 /// Looks up `#include` lines as Doxygen does, to tell where it finds the same file as Clang.
 class IncludeResolver {
 public:
-  explicit IncludeResolver(const RunBuilder &builder)
+  explicit IncludeResolver(const DoxygenRunBuilder &builder)
       : builder(builder), files(builder.run.files), settings(builder.settings) {}
 
   IncludeLookup lookUp(EdgeId id) const {
@@ -89,14 +89,14 @@ private:
            }) > 1;
   }
 
-  const RunBuilder &builder;
+  const DoxygenRunBuilder &builder;
   const std::vector<DocFile> &files;
   const DoxygenSettings *settings;
 };
 
 } // namespace
 
-void lookUpIncludes(RunBuilder &builder, FileId id) {
+void lookUpIncludes(DoxygenRunBuilder &builder, FileId id) {
   const IncludeResolver resolver(builder);
   // Doxygen's maps show no C++20 import.
   for (const EdgeId edge : builder.graph.edgesFrom(id))
@@ -106,7 +106,7 @@ void lookUpIncludes(RunBuilder &builder, FileId id) {
 
 // Doxygen 1.7.3, for one, does not search the documented files for a header. Its pages show those
 // includes without a link, but its image maps just omit them, as if they were new.
-void checkThatSearchWorked(RunBuilder &builder) {
+void checkThatSearchWorked(DoxygenRunBuilder &builder) {
   std::vector<DocFile> &files = builder.run.files;
   size_t omitted = 0;
   for (const ResolvedMap &map : builder.run.maps) {

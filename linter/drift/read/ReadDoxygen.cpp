@@ -1,8 +1,8 @@
 // Reads a rule's maps and Doxyfile, and builds one `DoxygenRun` for each output folder.
 #include "drift/read/Read.h"
 
+#include "drift/read/DoxygenRunBuilder.h"
 #include "drift/read/MapFiles.h"
-#include "drift/read/RunBuilder.h"
 #include "drift/read/formats/PageName.h"
 #include "support/Paths.h"
 #include "support/Words.h"

@@ -1,5 +1,5 @@
 // Finds the project file behind each page that the maps link to, such as `io_2Config_8hpp`.
-#include "drift/read/RunBuilder.h"
+#include "drift/read/DoxygenRunBuilder.h"
 
 #include "drift/read/Prefer.h"
 #include "drift/read/formats/PageName.h"
@@ -39,7 +39,7 @@ bool isPageOf(StringRef page, StringRef path) {
 /// Matches the pages that the maps of one run link to with files, and fills `ResolvedMap::files`.
 class PageResolver {
 public:
-  explicit PageResolver(RunBuilder &builder)
+  explicit PageResolver(DoxygenRunBuilder &builder)
       : builder(builder), files(builder.run.files), maps(builder.run.maps) {}
 
   void run() {
@@ -193,7 +193,7 @@ private:
     return folders;
   }
 
-  RunBuilder &builder;
+  DoxygenRunBuilder &builder;
   std::vector<DocFile> &files;
   std::vector<ResolvedMap> &maps;
   llvm::StringMap<LinkedPage> pages;
@@ -205,6 +205,6 @@ private:
 
 } // namespace
 
-void resolvePages(RunBuilder &builder) { PageResolver(builder).run(); }
+void resolvePages(DoxygenRunBuilder &builder) { PageResolver(builder).run(); }
 
 } // namespace layerlint

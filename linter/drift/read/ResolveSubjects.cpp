@@ -4,7 +4,7 @@
 // absolute path on the machine that ran it, or as just the base name. One such path can fit several
 // files. So the paths that fit only one file vote on how paths in the docs map to paths in the
 // project, and the winning mappings decide the rest.
-#include "drift/read/RunBuilder.h"
+#include "drift/read/DoxygenRunBuilder.h"
 
 #include "drift/read/Prefer.h"
 #include "drift/read/formats/PageName.h"
@@ -69,7 +69,7 @@ struct Subject {
 /// Matches the subjects of all maps of one run to files.
 class SubjectResolver {
 public:
-  explicit SubjectResolver(RunBuilder &builder)
+  explicit SubjectResolver(DoxygenRunBuilder &builder)
       : builder(builder), workspace(builder.workspace), files(builder.run.files) {}
 
   void run(std::vector<IncludeMap> maps) {
@@ -259,7 +259,7 @@ private:
     return builder.atPath(path) < builder.graph.files().size();
   }
 
-  RunBuilder &builder;
+  DoxygenRunBuilder &builder;
   const Workspace &workspace;
   std::vector<DocFile> &files;
   /// Keyed by path, page tail and source.
@@ -274,7 +274,7 @@ private:
 
 } // namespace
 
-void resolveSubjects(RunBuilder &builder, std::vector<IncludeMap> maps) {
+void resolveSubjects(DoxygenRunBuilder &builder, std::vector<IncludeMap> maps) {
   completePartialSubjects(maps);
   SubjectResolver(builder).run(std::move(maps));
 }

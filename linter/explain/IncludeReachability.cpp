@@ -1,15 +1,15 @@
-#include "explain/IncludeTable.h"
+#include "explain/IncludeReachability.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
 
-IncludeTable::IncludeTable(ArrayRef<ast::Inclusion> inclusions) {
+IncludeReachability::IncludeReachability(ArrayRef<ast::Inclusion> inclusions) {
   for (const ast::Inclusion &inclusion : inclusions)
     add(inclusion);
 }
 
-void IncludeTable::add(const ast::Inclusion &inclusion) {
+void IncludeReachability::add(const ast::Inclusion &inclusion) {
   assert(inclusion.target != NoId && "a header that was not found is no inclusion");
   std::vector<size_t> &own = byIncluder[inclusion.at.file];
   if (llvm::any_of(own, [&](size_t index) {
@@ -22,7 +22,7 @@ void IncludeTable::add(const ast::Inclusion &inclusion) {
   inclusions.push_back(inclusion);
 }
 
-const ast::Inclusion *IncludeTable::find(ast::Position line) const {
+const ast::Inclusion *IncludeReachability::find(ast::Position line) const {
   if (const auto own = byIncluder.find(line.file); own != byIncluder.end())
     for (const size_t index : own->second)
       if (inclusions[index].at == line)
@@ -30,13 +30,13 @@ const ast::Inclusion *IncludeTable::find(ast::Position line) const {
   return nullptr;
 }
 
-const ast::Inclusion *IncludeTable::entryOf(ast::PathId file) const {
+const ast::Inclusion *IncludeReachability::entryOf(ast::PathId file) const {
   const auto entry = entries.find(file);
   return entry == entries.end() ? nullptr : &inclusions[entry->second];
 }
 
-SmallVector<std::pair<unsigned, ast::PathId>, 16> IncludeTable::linesOf(ast::PathId file,
-                                                                        const Edits &edits) const {
+SmallVector<std::pair<unsigned, ast::PathId>, 16>
+IncludeReachability::linesOf(ast::PathId file, const Edits &edits) const {
   SmallVector<std::pair<unsigned, ast::PathId>, 16> lines;
   const auto edit = edits.find(file);
   if (const auto own = byIncluder.find(file); own != byIncluder.end())
@@ -50,8 +50,8 @@ SmallVector<std::pair<unsigned, ast::PathId>, 16> IncludeTable::linesOf(ast::Pat
   return lines;
 }
 
-Reach IncludeTable::reachOf(ast::PathId file, const Edits &edits,
-                            ArrayRef<ast::PathId> avoided) const {
+Reach IncludeReachability::reachOf(ast::PathId file, const Edits &edits,
+                                   ArrayRef<ast::PathId> avoided) const {
   auto own = linesOf(file, edits);
   llvm::stable_sort(own, llvm::less_first());
   Reach reach;

@@ -1,4 +1,4 @@
-#include "drift/read/RunBuilder.h"
+#include "drift/read/DoxygenRunBuilder.h"
 
 #include "support/Limits.h"
 #include "support/Paths.h"
@@ -7,8 +7,8 @@
 
 namespace layerlint {
 
-RunBuilder::RunBuilder(const Workspace &workspace, const IncludeGraph &graph,
-                       const DoxygenSettings *settings)
+DoxygenRunBuilder::DoxygenRunBuilder(const Workspace &workspace, const IncludeGraph &graph,
+                                     const DoxygenSettings *settings)
     : workspace(workspace), graph(graph), settings(settings) {
   for (const File &file : graph.files())
     add({.name = file.name,
@@ -20,7 +20,7 @@ RunBuilder::RunBuilder(const Workspace &workspace, const IncludeGraph &graph,
   }
 }
 
-DocFileId RunBuilder::add(DocFile file) {
+DocFileId DoxygenRunBuilder::add(DocFile file) {
   const auto id = DocFileId(run.files.size());
   assert((id < graph.files().size() || file.state != FileState::Scanned) &&
          "only a file of the graph can be scanned");
@@ -33,41 +33,41 @@ DocFileId RunBuilder::add(DocFile file) {
   return id;
 }
 
-ArrayRef<DocFileId> RunBuilder::withBaseName(StringRef path) const {
+ArrayRef<DocFileId> DoxygenRunBuilder::withBaseName(StringRef path) const {
   const auto found = byBaseName.find(baseName(path).lower());
   return found == byBaseName.end() ? ArrayRef<DocFileId>() : found->second;
 }
 
-DocFileId RunBuilder::atPath(StringRef path) const {
+DocFileId DoxygenRunBuilder::atPath(StringRef path) const {
   for (const DocFileId id : withBaseName(path))
     if (run.files[id].path == path)
       return id;
   return NoId;
 }
 
-bool RunBuilder::isRuledOut(DocFileId id) const {
+bool DoxygenRunBuilder::isRuledOut(DocFileId id) const {
   return settings && settings->isInputComplete && id < graph.files().size() &&
          !run.files[id].isSubject && !settings->reads(graph.file(id).path);
 }
 
-std::string RunBuilder::nameOfPath(StringRef path) const {
+std::string DoxygenRunBuilder::nameOfPath(StringRef path) const {
   return relativePath(workspace.root(), path);
 }
 
-std::string RunBuilder::sourceText(FileId id) const {
+std::string DoxygenRunBuilder::sourceText(FileId id) const {
   return llvm::expectedToOptional(
              workspace.snapshot().readText(graph.file(id).path, limits::SourceBytes))
       .value_or("");
 }
 
-void RunBuilder::addUndecided(const IncludeMap &map, unsigned line, const Twine &cause,
-                              const Twine &help) {
+void DoxygenRunBuilder::addUndecided(const IncludeMap &map, unsigned line, const Twine &cause,
+                                     const Twine &help) {
   run.undecided.push_back({nameOfPath(map.path), line, cause.str(), help.str()});
 }
 
 DoxygenRun buildRun(const Workspace &workspace, const IncludeGraph &graph,
                     const DoxygenSettings *settings, std::vector<IncludeMap> maps) {
-  RunBuilder builder(workspace, graph, settings);
+  DoxygenRunBuilder builder(workspace, graph, settings);
   resolveSubjects(builder, std::move(maps));
   resolvePages(builder);
   keepFilesThatMayReturn(builder);

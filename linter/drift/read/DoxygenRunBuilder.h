@@ -9,11 +9,11 @@
 namespace layerlint {
 
 /// Holds a `DoxygenRun` while it is being filled in, and finds its files by name.
-class RunBuilder {
+class DoxygenRunBuilder {
 public:
   /// Starts with the files of the graph. `settings` is null if the rule names no Doxyfile.
-  RunBuilder(const Workspace &workspace, const IncludeGraph &graph,
-             const DoxygenSettings *settings);
+  DoxygenRunBuilder(const Workspace &workspace, const IncludeGraph &graph,
+                    const DoxygenSettings *settings);
 
   const Workspace &workspace;
   const IncludeGraph &graph;
@@ -43,19 +43,19 @@ DoxygenRun buildRun(const Workspace &workspace, const IncludeGraph &graph,
                     const DoxygenSettings *settings, std::vector<IncludeMap> maps);
 
 /// Finds the file that each map is about. A map whose subject fits several files is dropped.
-void resolveSubjects(RunBuilder &builder, std::vector<IncludeMap> maps);
+void resolveSubjects(DoxygenRunBuilder &builder, std::vector<IncludeMap> maps);
 /// Finds the file that each of the maps' other nodes links to.
-void resolvePages(RunBuilder &builder);
+void resolvePages(DoxygenRunBuilder &builder);
 /// Changes a deleted file to unscanned if the build or a submodule may bring it back.
-void keepFilesThatMayReturn(RunBuilder &builder);
+void keepFilesThatMayReturn(DoxygenRunBuilder &builder);
 /// Sets `DocFile::status` and `DocFile::mayBeNew`.
-void assignDocStatus(RunBuilder &builder);
+void assignDocStatus(DoxygenRunBuilder &builder);
 /// Sets `DocFile::lookups` for one file that Doxygen may have read.
-void lookUpIncludes(RunBuilder &builder, FileId id);
+void lookUpIncludes(DoxygenRunBuilder &builder, FileId id);
 /// Clears `IncludeLookup::agreesWithClang` where the maps show that this Doxygen found only the
 /// headers beside their includers.
-void checkThatSearchWorked(RunBuilder &builder);
+void checkThatSearchWorked(DoxygenRunBuilder &builder);
 /// Records the lines of one file that Doxygen's preprocessor reads differently from a compiler.
-void findDoxygenQuirks(RunBuilder &builder, FileId id);
+void findDoxygenQuirks(DoxygenRunBuilder &builder, FileId id);
 
 } // namespace layerlint

@@ -12,10 +12,10 @@ using Reach = llvm::DenseMap<ast::PathId, unsigned>;
 
 /// A set of `#include` lines that can tell what a file reaches, before or after an edit. Unlike the
 /// include graph, it can hold the lines of system headers too.
-class IncludeTable {
+class IncludeReachability {
 public:
-  IncludeTable() = default;
-  explicit IncludeTable(ArrayRef<ast::Inclusion> inclusions);
+  IncludeReachability() = default;
+  explicit IncludeReachability(ArrayRef<ast::Inclusion> inclusions);
 
   /// Ignores a line that the table already has with the same target.
   void add(const ast::Inclusion &inclusion);
