@@ -47,7 +47,7 @@ set(CPACK_STRIP_FILES ON)
 if(is_static)
   # With Clang, CMake picks llvm-strip, which rejects a static program that GNU ld has linked.
   find_program(LAYERLINT_STRIP strip REQUIRED)
-  set(CMAKE_STRIP "${LAYERLINT_STRIP}")
+  set(CMAKE_STRIP "${LAYERLINT_STRIP}" CACHE FILEPATH "The program that strips a package" FORCE)
 endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
