@@ -61,7 +61,8 @@ private:
     backward.run(includers, [&](EdgeId edge) { return context.isTaken(edge); });
   }
 
-  /// Searches command by command, for when no single command takes the shortest route.
+  /// Whether any one compile command has a route from `file` to a required header. This is the
+  /// slow search, for when the shortest route in the graph mixes the edges of several commands.
   bool isMetInSomeCommand(FileId file) {
     auto leadsOn = [&](EdgeId edge) {
       return context.isTaken(edge) && backward.reached(graph.edge(edge).to);
