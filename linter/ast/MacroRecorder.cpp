@@ -37,9 +37,11 @@ public:
 
   /// In `#if !FAST`, Clang has no callback for a name that is not a macro.
   void If(SourceLocation /*where*/, SourceRange condition, ConditionValueKind /*value*/) override {
-    for (Mention &mention : read(condition).mentions)
+    for (Mention &mention : read(condition).mentions) {
+      mention.isTested = true;
       if (!preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(mention.name)))
         result.mentions.push_back(std::move(mention));
+    }
   }
 
   void MacroDefined(const Token &name, const clang::MacroDirective *directive) override {
@@ -80,7 +82,8 @@ private:
     const clang::MacroInfo *macro = definition.getMacroInfo();
     if (macro == nullptr) {
       if (isFirstEntryOfProjectFile(name.getLocation()))
-        result.mentions.push_back({word.str(), locator.positionOf(name.getLocation())});
+        result.mentions.push_back(
+            {.name = word.str(), .at = locator.positionOf(name.getLocation()), .isTested = true});
       return;
     }
     // A library header counts as a user only where a project's macro configures it.

@@ -87,7 +87,7 @@ UncompiledText readUncompiledText(StringRef fileText, size_t begin, size_t end, 
       tokens, [](const RawToken &token) { return token.directive.starts_with("include"); });
 
   UncompiledText result;
-  std::set<std::tuple<StringRef, bool, bool, bool>> seen;
+  std::set<std::tuple<StringRef, bool, bool, bool, bool>> seen;
   NestingTracker nesting;
   for (const auto [index, token] : llvm::enumerate(tokens)) {
     if (token.directive.empty())
@@ -103,13 +103,19 @@ UncompiledText readUncompiledText(StringRef fileText, size_t begin, size_t end, 
     const bool isMember = before == tok::period || before == tok::arrow;
     const bool mayBeStandard = before == tok::coloncolon || usesNamespaceStd;
     const bool isCalled = index + 1 < tokens.size() && tokens[index + 1].kind == tok::l_paren;
-    if (seen.emplace(token.word, isMember, mayBeStandard, isCalled).second)
-      result.mentions.push_back(
-          {token.word.str(), {start.file, token.line}, context, isMember, mayBeStandard, isCalled});
+    const bool isTested = isCondition(token.directive);
+    if (seen.emplace(token.word, isMember, mayBeStandard, isCalled, isTested).second)
+      result.mentions.push_back({token.word.str(),
+                                 {start.file, token.line},
+                                 context,
+                                 isMember,
+                                 mayBeStandard,
+                                 isCalled,
+                                 isTested});
 
     if (token.directive.empty() && nesting.isAtTopLevel() && !isMember)
       result.possibleDeclarations.push_back(token.word.str());
-    else if (hasInclude && isCondition(token.directive))
+    else if (hasInclude && isTested)
       result.includeConditions.push_back(token.word.str());
   }
   return result;

@@ -58,6 +58,8 @@ struct Mention {
   bool mayBeStandard = false;
   /// It is followed by `(`.
   bool isCalled = false;
+  /// It stands in the condition of an `#if` or the like.
+  bool isTested = false;
 };
 
 /// The first line at which a file relies on a symbol from another file.
@@ -73,6 +75,8 @@ struct Use {
   SmallVector<StringRef, 1> standardHeaders;
   /// The provider may be included after the use, as the body of a function template may.
   bool allowsLaterProvider = false;
+  /// If the file never reaches a provider, the symbol may come from the file that includes it.
+  bool mayRelyOnIncluder = true;
   /// Set if the use is only a guess from a `Mention` of the symbol's name.
   std::optional<Mention::Context> guessedIn;
 };

@@ -93,8 +93,9 @@ private:
   ParseResult &result;
 };
 
-/// The scan defines `__GNUC__` as the command's GCC does. With that value, system headers use
-/// extensions of GCC that Clang's parser lacks.
+/// Returns the toolchain with the settings that a full parse needs. Above all, `__GNUC__` goes back
+/// to Clang's own value: with GCC's, which the scan uses, system headers turn on extensions that
+/// Clang cannot parse.
 Toolchain adaptForParsing(Toolchain toolchain) {
   constexpr unsigned GccVersionOfClang = 40201;
   auto invocation = std::make_shared<clang::CompilerInvocation>(*toolchain.invocation);

@@ -68,7 +68,7 @@ PartLinks linksBetween(const Partition &parts, CheckContext &context) {
       // A route whose conditions may exclude each other gets one that nothing else implies.
       const std::optional<EdgeId> strongest = conditions.strongestEdgeOf(route);
       std::string condition =
-          strongest ? graph.edge(*strongest).condition : "edge " + std::to_string(line);
+          strongest ? graph.edge(*strongest).condition.str() : "edge " + std::to_string(line);
       links[{from, to, evidence, std::move(condition)}].push_back(std::move(route));
     };
     addLink(line, [&] { return Route{line}; });

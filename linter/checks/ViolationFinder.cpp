@@ -43,6 +43,8 @@ bool ViolationFinder::mayPassIntoExcluded(EdgeId edge) const {
 
 void ViolationFinder::searchForward(ArrayRef<EndpointId> from,
                                     const ForbiddenDependency &forbidden) {
+  if (isPastLimit())
+    return;
   dependency = &forbidden;
   std::vector<FileId> starts;
   llvm::copy_if(from, std::back_inserter(starts),

@@ -4,7 +4,9 @@
 #include "project/ResultCache.h"
 #include "report/RunSummary.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace layerlint {
@@ -118,7 +120,8 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
 
   invocation.options.allowsMissingBuild = options.allowsIncomplete;
   invocation.options.scan.listsPathsRead = options.depfile.has_value();
-  invocation.options.scan.listsDependencies = cache.has_value();
+  invocation.options.scan.listsAbsentPaths = cache.has_value();
+  invocation.options.scan.skipsFreeing = true;
   const CheckRequest request{.scope = std::move(scope),
                              .usesBaseline = !options.skipsBaseline,
                              .freezesBaseline = options.freezesBaseline,
@@ -128,6 +131,9 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
   if (!result)
     return result.takeError();
   invocation.printStatistics(result->analysis.scan.statistics);
+  // The process ends after this command, and freeing a large graph takes a noticeable time.
+  const auto skipFreeing = llvm::make_scope_exit(
+      [&] { llvm::BuryPointer(std::make_unique<CheckResult>(std::move(*result))); });
 
   const Report report = makeReport(invocation, *result);
   const CheckOutput output = makeOutput(invocation, *result, report);
@@ -136,7 +142,7 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
   if (!cache || report.findings.size() > MostFindingsToStore)
     return output.deliver(invocation);
   const std::string bytes = output.serialize();
-  cache->store(bytes, result->analysis.scan.dependencies);
+  cache->store(bytes, result->analysis.scan.absentPaths);
   return CheckOutput::deserialize(bytes).deliver(invocation);
 }
 

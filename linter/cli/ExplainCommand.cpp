@@ -4,27 +4,25 @@
 namespace layerlint {
 
 Expected<ExitCode> runExplain(Invocation &invocation) {
-  Expected<std::unique_ptr<Project>> project = Project::open(invocation.options);
-  if (!project)
-    return project.takeError();
-  Expected<Analysis> analysis = (*project)->analyze();
-  if (!analysis)
-    return analysis.takeError();
+  Expected<AnalyzedProject> analyzed = analyzeProject(invocation.options);
+  if (!analyzed)
+    return analyzed.takeError();
+  const Analysis &analysis = analyzed->analysis;
   Expected<std::vector<ExplainedFinding>> explained =
-      explainFindings(**project, *analysis, lineFiltersOf(invocation));
+      explainFindings(*analyzed->project, analysis, lineFiltersOf(invocation));
   if (!explained)
     return explained.takeError();
 
   const Arguments &arguments = invocation.arguments;
   if (Error error = invocation.terminal.print([&](llvm::raw_ostream &out) {
         if (arguments.lines.isJson)
-          writeExplainJson(out, *explained, analysis->scan.graph);
+          writeExplainJson(out, *explained, analysis.scan.graph);
         else
-          writeExplainText(out, *explained, analysis->scan.graph, invocation.folders(),
+          writeExplainText(out, *explained, analysis.scan.graph, invocation.folders(),
                            arguments.isVerbose, invocation.terminal.coloursOutput());
       }))
     return error;
-  invocation.printProblems(analysis->scan.coverage);
+  invocation.printProblems(analysis.scan.coverage);
   return ExitCode::Clean;
 }
 

@@ -5,14 +5,12 @@ namespace layerlint {
 
 Expected<ExitCode> runFix(Invocation &invocation) {
   const LineOptions &options = invocation.arguments.lines;
-  Expected<std::unique_ptr<Project>> project = Project::open(invocation.options);
-  if (!project)
-    return project.takeError();
-  Expected<Analysis> analysis = (*project)->analyze();
-  if (!analysis)
-    return analysis.takeError();
+  Expected<AnalyzedProject> analyzed = analyzeProject(invocation.options);
+  if (!analyzed)
+    return analyzed.takeError();
+  const Analysis &analysis = analyzed->analysis;
   Expected<FixPlan> plan =
-      planFix(**project, *analysis, {lineFiltersOf(invocation), options.allowsMove});
+      planFix(*analyzed->project, analysis, {lineFiltersOf(invocation), options.allowsMove});
   if (!plan)
     return plan.takeError();
 
@@ -21,7 +19,7 @@ Expected<ExitCode> runFix(Invocation &invocation) {
   if (Error error = terminal.print(
           [&](llvm::raw_ostream &out) { writeFixDiff(out, *plan, invocation.options.root); }))
     return error;
-  invocation.printProblems(analysis->scan.coverage);
+  invocation.printProblems(analysis.scan.coverage);
   terminal.printError(renderFixReasons(*plan, invocation.folders(), terminal.coloursErrors()));
 
   if (!options.isDryRun) {

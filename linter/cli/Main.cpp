@@ -55,5 +55,6 @@ ExitCode runProgram(Strings words) {
 int main(int argc, char **argv) {
   // A closed pipe or a full quota should be an error that is reported, with no temporary file left.
   layerlint::sys::ignoreWriteSignals();
+  layerlint::sys::growHeapInLargeSteps();
   return int(layerlint::runProgram({argv + std::min(argc, 1), argv + argc}));
 }

@@ -12,8 +12,10 @@ namespace layerlint {
 namespace {
 
 bool hasConfig(const Workspace &workspace, StringRef folder) {
-  return workspace.snapshot().kindOf(joinPath(workspace.root(), folder.str() + ConfigName.str())) ==
-         EntryKind::File;
+  const std::string path = joinPath(workspace.root(), folder.str() + ConfigName.str());
+  // Most folders have none, which one system call shows. `kindOf` makes one for each segment.
+  return workspace.snapshot().entryAt(path).kind != EntryKind::Absent &&
+         workspace.snapshot().kindOf(path) == EntryKind::File;
 }
 
 /// The folders below the root that hold one of `files` at any depth, and have a config.

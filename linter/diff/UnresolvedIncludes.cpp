@@ -22,7 +22,7 @@ UnresolvedIncludes::UnresolvedIncludes(const IncludeGraph &graph,
 
 bool UnresolvedIncludes::contains(const IncludeGraph &other, EdgeId line) const {
   const Edge &edge = other.edge(line);
-  return !edge.isMissing && lines.contains({other.file(edge.from).name, edge.spelling});
+  return !edge.isMissing && lines.contains({other.file(edge.from).name, edge.spelling.str()});
 }
 
 } // namespace layerlint

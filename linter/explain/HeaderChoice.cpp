@@ -8,12 +8,6 @@
 namespace layerlint {
 namespace {
 
-/// Whether a file is meant to be included by one particular header only.
-bool isFragment(StringRef path) {
-  return llvm::is_contained({".inc", ".def", ".inl", ".ipp", ".tpp", ".tcc", ".txx"},
-                            extensionOf(path));
-}
-
 /// A library is entered by the headers that the project's own files include, and by the standard
 /// headers. Of those that lead to the provider, this takes the closest.
 PathId libraryHeaderOf(PathId provider, const Need &need, const Reach &reach,
@@ -71,6 +65,11 @@ std::set<std::string> possibleSpellings(PathId header, PathId includer,
 }
 
 } // namespace
+
+bool isFragment(StringRef path) {
+  return llvm::is_contained({".inc", ".def", ".inl", ".ipp", ".tpp", ".tcc", ".txx"},
+                            extensionOf(path));
+}
 
 PathId publicHeaderOf(PathId provider, const Need &need, const Reach &reach,
                       const Codebase &codebase) {

@@ -6,6 +6,9 @@
 
 namespace layerlint {
 
+/// Whether a file is meant to be included by one particular header only.
+bool isFragment(StringRef path);
+
 /// The header that the project's code includes to get at `provider`. That is the provider itself,
 /// unless it is a fragment such as an `.inl` file, or a private header of a library. `reach` is
 /// what the need's file reached before the edit.

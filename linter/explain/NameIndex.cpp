@@ -1,5 +1,7 @@
 #include "explain/NameIndex.h"
 
+#include "explain/HeaderChoice.h"
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -15,6 +17,14 @@ bool canBeMeant(const ast::Mention &mention, NameKind kind) {
   if (kind == NameKind::Standard)
     return mention.mayBeStandard;
   return kind != NameKind::LibraryFunction || mention.isCalled;
+}
+
+/// A macro's body does not, since the macro's user can supply what it names. A header of other
+/// people's code stands alone, and takes only the macros that configure it from its includer.
+bool mayRelyOnIncluder(const ast::Mention &mention, const Codebase &codebase) {
+  return mention.context != ast::Mention::Context::MacroBody &&
+         (mention.isTested || codebase.isOwn(mention.at.file) ||
+          isFragment(codebase.pathOf(mention.at.file)));
 }
 
 } // namespace
@@ -42,6 +52,7 @@ std::vector<ast::Use> NameIndex::usesOf(ArrayRef<ast::Mention> mentions,
     ast::Use use{.symbol = mention.name,
                  .at = mention.at,
                  .allowsLaterProvider = mention.context == ast::Mention::Context::MacroBody,
+                 .mayRelyOnIncluder = mayRelyOnIncluder(mention, codebase),
                  .guessedIn = mention.context};
     SmallVector<ast::PathId, 2> alternatives;
     for (const auto &[file, kind, scope] : found->second) {

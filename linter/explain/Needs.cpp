@@ -73,10 +73,8 @@ public:
         break;
       if (const std::optional<unsigned> anchor = arrivalOf(use, at, reachBefore))
         return Need{&use, &table, at, *anchor};
-      // A header relies on its includer if it never reached the provider. The body of a macro does
-      // not, since the macro's user can supply what it names.
       const ast::Inclusion *entry = table.entryOf(at.file);
-      if (entry == nullptr || use.guessedIn == ast::Mention::Context::MacroBody)
+      if (entry == nullptr || !use.mayRelyOnIncluder)
         break;
       at = entry->at;
     }

@@ -102,6 +102,22 @@ private:
     return std::nullopt;
   }
 
+  /// The file's own removed line that leads to the need's symbol, or else the need's anchor. The
+  /// two differ if an earlier line leads there too, through the removed line's target.
+  unsigned removedLineBehind(const Need &need) const {
+    const auto edit = proposal.edits.find(file);
+    if (edit == proposal.edits.end() || edit->second.removedLines.contains(need.anchor))
+      return need.anchor;
+    for (const PathId target : removedTargetsOf(file, *need.table, before, proposal.edits)) {
+      const Reach behind = need.table->reachOf(target, before);
+      if (llvm::any_of(need.use->providers, [&](PathId provider) {
+            return provider == target || behind.contains(provider);
+          }))
+        return *removedLineOf(target, *need.table);
+    }
+    return need.anchor;
+  }
+
   void apply(const Remedy &remedy) {
     const Need &need = *remedy.need;
     ast::Use use = *need.use;
@@ -109,7 +125,7 @@ private:
     if (const std::optional<unsigned> line = removedLineOf(remedy.header, *need.table))
       return proposal.lines[{file, *line}].needed.push_back(std::move(use));
 
-    LineUses &line = proposal.lines[{file, need.anchor}];
+    LineUses &line = proposal.lines[{file, removedLineBehind(need)}];
     line.replaceable.push_back(std::move(use));
     if (isMetNow(need))
       return;

@@ -164,6 +164,7 @@ bool RemovalTrial::revise(Subject &subject, const RepairFallbacks &tried) {
 void RemovalTrial::addSuspects(Subject &subject) {
   auto add = [&](ast::Use use) {
     use.guessedIn.reset();
+    use.mayRelyOnIncluder = true;
     if (codebase.isOwn(use.at.file))
       subject.parse.uses.push_back(use);
     if (use.at.file != subject.unit.file) {

@@ -26,12 +26,16 @@ std::vector<uint32_t> sortInPlace(std::vector<Item> &items, Less isLess) {
   for (const auto [newIndex, oldIndex] : llvm::enumerate(order))
     newIndices[oldIndex] = newIndex;
 
-  std::vector<uint32_t> destinations = newIndices;
-  for (uint32_t index = 0; index < items.size(); ++index) {
-    while (destinations[index] != index) {
-      std::swap(items[index], items[destinations[index]]);
-      std::swap(destinations[index], destinations[destinations[index]]);
-    }
+  // Each cycle of the permutation is rotated once.
+  for (uint32_t start = 0; start < items.size(); ++start) {
+    if (order[start] == start)
+      continue;
+    Item first = std::move(items[start]);
+    uint32_t hole = start;
+    for (; order[hole] != start; hole = std::exchange(order[hole], hole))
+      items[hole] = std::move(items[order[hole]]);
+    items[hole] = std::move(first);
+    order[hole] = hole;
   }
   return newIndices;
 }
@@ -51,7 +55,9 @@ FileId GraphBuilder::addLeaf(StringRef spelling) {
 
 EdgeId GraphBuilder::addEdge(Edge edge) {
   assert(edge.from < graph.allFiles.size() && edge.to < graph.allFiles.size());
-  graph.allEdges.push_back(std::move(edge));
+  edge.spelling = edge.spelling.copy(*graph.edgeTexts);
+  edge.condition = edge.condition.copy(*graph.edgeTexts);
+  graph.allEdges.push_back(edge);
   return EdgeId(graph.allEdges.size() - 1);
 }
 
@@ -62,7 +68,7 @@ void GraphBuilder::reserve(size_t files, size_t edges) {
 
 void GraphBuilder::addCommand(Evidence evidence, ArrayRef<EdgeId> edges) {
   if (!edges.empty())
-    graph.allCommands.push_back({evidence, {addEdgeGroup(edges)}});
+    graph.allCommands.push_back({evidence, std::vector{addEdgeGroup(edges)}});
 }
 
 uint32_t GraphBuilder::addEdgeGroup(ArrayRef<EdgeId> edges) {
@@ -72,8 +78,8 @@ uint32_t GraphBuilder::addEdgeGroup(ArrayRef<EdgeId> edges) {
   return uint32_t(graph.groupStarts.size() - 2);
 }
 
-void GraphBuilder::addUnit(TranslationUnit unit, std::vector<uint32_t> edgeGroups) {
-  assert(llvm::all_of(edgeGroups, [&](uint32_t id) { return id + 1 < graph.groupStarts.size(); }));
+void GraphBuilder::addUnit(TranslationUnit unit, SharedIds edgeGroups) {
+  assert(llvm::all_of(*edgeGroups, [&](uint32_t id) { return id + 1 < graph.groupStarts.size(); }));
   unit.edgeSet = uint32_t(graph.allCommands.size());
   graph.allCommands.push_back({unit.evidence, std::move(edgeGroups)});
   graph.allUnits.push_back(std::move(unit));
@@ -106,7 +112,7 @@ void GraphBuilder::sortEdges() {
   for (size_t id = 0; id < edges.size(); ++id) {
     const bool isRepeat = kept != 0 && key(edges[kept - 1]) == key(edges[id]);
     if (!isRepeat && kept++ != id)
-      edges[kept - 1] = std::move(edges[id]);
+      edges[kept - 1] = edges[id];
     mergedIds[id] = EdgeId(kept - 1);
   }
   edges.resize(kept);
@@ -122,14 +128,21 @@ void GraphBuilder::mergeCommands() {
       });
 
   std::vector<uint32_t> mergedIds(unmerged.size(), NoId);
-  llvm::DenseMap<ArrayRef<uint32_t>, uint32_t> idOfSet(unmerged.size());
+  auto hasEdges = [&](uint32_t group) {
+    return graph.groupStarts[group] < graph.groupStarts[group + 1];
+  };
+  // Equal sets start with the same group, which is their source's. Comparing only those is much
+  // quicker than hashing every set.
+  std::vector<uint32_t> lastSetStartingWith(graph.groupStarts.size(), NoId);
   for (auto [id, command] : llvm::enumerate(unmerged)) {
-    if (command.edgeGroups.empty())
+    if (llvm::none_of(*command.edgeGroups, hasEdges))
       continue;
-    const auto [entry, added] = idOfSet.try_emplace(command.edgeGroups, graph.allCommands.size());
-    mergedIds[id] = entry->second;
-    if (added)
+    uint32_t &last = lastSetStartingWith[command.edgeGroups->front()];
+    if (last == NoId || *graph.allCommands[last].edgeGroups != *command.edgeGroups) {
+      last = uint32_t(graph.allCommands.size());
       graph.allCommands.push_back(std::move(command));
+    }
+    mergedIds[id] = last;
   }
   for (TranslationUnit &unit : graph.allUnits)
     unit.edgeSet = mergedIds[sortedIds[unit.edgeSet]];

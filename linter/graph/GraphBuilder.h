@@ -17,6 +17,7 @@ public:
   FileId addLeaf(StringRef spelling);
 
   /// Edges with the same file, line and target are merged into the one with the strongest evidence.
+  /// The edge's texts are copied.
   EdgeId addEdge(Edge edge);
 
   /// A file or an edge that has been added, for corrections before `finish`.
@@ -26,11 +27,11 @@ public:
   /// Adds the edges that one command takes, without saying which command that is.
   void addCommand(Evidence evidence, ArrayRef<EdgeId> edges);
 
-  /// Adds edges that many units may take together, and returns the group's id.
+  /// Adds edges that many units may take together, and returns the group's id. Ids count from 0.
   uint32_t addEdgeGroup(ArrayRef<EdgeId> edges);
   /// Adds a command whose identity is known, with the groups of edges that it takes. Sets the
   /// unit's `edgeSet`.
-  void addUnit(TranslationUnit unit, std::vector<uint32_t> edgeGroups);
+  void addUnit(TranslationUnit unit, SharedIds edgeGroups);
 
   /// Avoids reallocations, which would double the peak memory of a large graph.
   void reserve(size_t files, size_t edges);
@@ -45,7 +46,7 @@ private:
   void indexEdges();
 
   IncludeGraph graph;
-  llvm::StringMap<FileId> ids;
+  llvm::StringMap<FileId, llvm::BumpPtrAllocator> ids;
 };
 
 } // namespace layerlint

@@ -1,9 +1,10 @@
 // The project's files and `#include` lines as plain data. Rules are pure functions of this graph.
 #pragma once
 
-#include "support/Basics.h"
+#include "support/SharedIds.h"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/Support/Allocator.h>
 
 namespace layerlint {
 
@@ -88,9 +89,10 @@ struct Edge {
   /// The header's name comes from a macro.
   bool computed = false;
   /// The header's name as it is written, without quotes or brackets, or a module's full name.
-  std::string spelling;
+  /// The graph owns this text and that of `condition`.
+  StringRef spelling;
   /// The `#if` lines around the include as text, without include guards. Empty if there are none.
-  std::string condition;
+  StringRef condition;
   EndpointId endpoint = 0;
   /// Clang did not find the header. `to` is then a guess, a missing file, or a `<spelling>`.
   bool isMissing = false;
@@ -117,7 +119,7 @@ struct CommandEdges {
   Evidence evidence;
   /// The edges come in groups, usually those of one file. Thousands of commands take the same edges
   /// of a header, so a command stores only the ids of its groups.
-  std::vector<uint32_t> edgeGroups;
+  SharedIds edgeGroups;
 };
 
 /// A compile command, or the command that was inferred for a file that no compile command reaches.
@@ -148,8 +150,8 @@ public:
   ArrayRef<File> files() const { return allFiles; }
   ArrayRef<Edge> edges() const { return allEdges; }
   ArrayRef<Endpoint> endpoints() const { return allEndpoints; }
-  /// The sets of edges that commands take, with the strongest evidence first. Commands that were
-  /// given the same edge groups share one set.
+  /// The sets of edges that commands take, with the strongest evidence first. Commands for one
+  /// source that take the same edges usually share one set.
   ArrayRef<CommandEdges> commands() const { return allCommands; }
   /// The compile commands in the order of their databases, followed by the inferred commands.
   ArrayRef<TranslationUnit> units() const { return allUnits; }
@@ -178,6 +180,7 @@ public:
 private:
   friend class GraphBuilder;
 
+  std::shared_ptr<llvm::BumpPtrAllocator> edgeTexts = std::make_shared<llvm::BumpPtrAllocator>();
   std::vector<File> allFiles;
   std::vector<Edge> allEdges;
   std::vector<Endpoint> allEndpoints;

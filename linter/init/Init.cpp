@@ -41,8 +41,7 @@ public:
       return error;
     if (Error error = allowMissingHeaders())
       return error;
-    if (!starter.usesTargets)
-      describeFolders();
+    describeFolders();
     starter.docs = findDoxygenOutput(workspace, omissions);
     Expected<Judgement> judgement = judge();
     if (!judgement && starter.docs) {
@@ -119,8 +118,8 @@ private:
     std::set<std::string> needed;
     for (const Edge &edge : scanned.graph.edges())
       if (edge.evidence == Evidence::Active && scanned.graph.isBlamable(edge.from) &&
-          edge.isMissing && missing.contains(edge.spelling))
-        needed.insert(edge.spelling);
+          edge.isMissing && missing.contains(edge.spelling.str()))
+        needed.insert(edge.spelling.str());
     starter.allowMissing = patternsForSpellings(needed);
     return scan();
   }
@@ -142,9 +141,17 @@ private:
     const std::vector<MainFolder> folders = findMainFolders(graph, shipped);
     if (folders.size() < 2 && tests.empty())
       return;
+    if (starter.usesTargets)
+      return listKnownFolders(folders);
     starter.groups = groupsWithCaptures(graph, folders, files);
     starter.dependencies = findDependencies(graph, folders);
     findPublicFolders(folders);
+  }
+
+  void listKnownFolders(ArrayRef<MainFolder> folders) {
+    for (const MainFolder &folder : folders)
+      llvm::append_range(starter.knownFolders, folder.group.patterns);
+    llvm::append_range(starter.knownFolders, std::exchange(starter.testPatterns, {}));
   }
 
   void findPublicFolders(ArrayRef<MainFolder> folders) {

@@ -53,6 +53,8 @@ std::string formatGroups(const Starter &starter) {
   std::string text;
   if (!starter.testPatterns.empty())
     text += selectorLine("  " + TestGroupName + ": ", starter.testPatterns);
+  if (!starter.knownFolders.empty())
+    text += listLine("  known-folders: ", starter.knownFolders);
   for (const FolderGroup &group : starter.groups)
     text +=
         selectorLine("  " + yamlScalar(group.name) + ": ", withoutTests(group.patterns, starter));
@@ -86,6 +88,16 @@ std::string formatTargetRules(const Starter &starter) {
          "    acyclic: \"@target/{name}\"\n";
 }
 
+/// `links` judges only the files that a target owns, and a new folder may have none.
+std::string formatFoldersRule(const Starter &starter) {
+  if (starter.knownFolders.empty())
+    return "";
+  return "  - id: folders\n"
+         "    why: A new folder needs an entry in the group known-folders.\n"
+         "    layers: [known-folders]\n"
+         "    covers: \"**\"\n";
+}
+
 /// A group that joins public headers to their sources hides includes from the first to the second
 /// from the `allow` rule, so those get a rule of their own.
 std::string formatPublicHeadersRule(const Starter &starter) {
@@ -112,8 +124,9 @@ std::string formatDriftRule(const Starter &starter) {
 } // namespace
 
 std::string formatStarter(const Starter &starter) {
-  const std::string rules = formatTargetRules(starter) + formatAllowRule(starter) +
-                            formatPublicHeadersRule(starter) + formatDriftRule(starter);
+  const std::string rules = formatTargetRules(starter) + formatFoldersRule(starter) +
+                            formatAllowRule(starter) + formatPublicHeadersRule(starter) +
+                            formatDriftRule(starter);
   return formatSettings(starter) + formatGroups(starter) +
          (rules.empty() ? "" : "\nrules:\n" + rules);
 }

@@ -25,8 +25,10 @@ struct Starter {
   Strings exclude, allowMissing;
   /// Patterns for tests, benchmarks and samples.
   Strings testPatterns;
-  /// CMake has written its targets, so the rules are about those and not about folders.
+  /// CMake has written its targets, so those say which dependencies are allowed.
   bool usesTargets = false;
+  /// With targets: patterns for all of today's code, so that a new folder is noticed.
+  Strings knownFolders;
   std::vector<FolderGroup> groups;
   /// From the top layer to the bottom.
   std::vector<AllowedGroups> dependencies;

@@ -79,7 +79,10 @@ Error Change::askGit(const Scope &scope) {
 
 Expected<Revision> Change::base() const {
   assert(hasBase() && "only a change that git knows has a base");
-  return revisionOfCommit(*git, status, *baseCommit, disk);
+  if (!knownBase)
+    if (Error error = revisionOfCommit(*git, status, *baseCommit, disk).moveInto(knownBase))
+      return error;
+  return *knownBase;
 }
 
 FileSet Change::filesIn(const Project &project, const IncludeGraph &graph) const {

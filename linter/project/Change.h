@@ -34,6 +34,7 @@ public:
   /// False for named files, and for the first commit.
   bool hasBase() const { return baseCommit.has_value(); }
   /// The revision before the change. It shares with `revision` what has been read from the disk.
+  /// git is asked only once.
   Expected<Revision> base() const;
 
   /// The changed files of the graph. A changed folder or submodule stands for all below it.
@@ -56,6 +57,7 @@ private:
   GitStatus status;
   std::optional<std::string> baseCommit;
   std::optional<Changes> changes;
+  mutable std::optional<Revision> knownBase;
   bool areFilesNamed = false;
 };
 

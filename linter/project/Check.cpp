@@ -2,7 +2,7 @@
 
 #include "findings/baseline/Ratchet.h"
 #include "project/BaseComparison.h"
-#include "project/BuildScripts.h"
+#include "project/BuildFiles.h"
 #include "project/ChangedLines.h"
 #include "project/baseline/ProjectBaseline.h"
 #include "support/Paths.h"
@@ -142,7 +142,8 @@ private:
   }
 
   Error addThoseNewSinceBase(std::vector<Finding> candidates) {
-    if (const std::optional<std::string> input = changedInputOfBuild(*result.project, change)) {
+    if (const std::optional<std::string> input =
+            changedInputOfBuild(result.project->workspace(), change.paths())) {
       coverage().notes.push_back(
           {.cause = "every finding is shown, as " + *input + " has changed and the build uses it"});
       std::ranges::move(candidates, std::back_inserter(result.findings));

@@ -77,6 +77,7 @@ Project::open(ProjectOptions options, Revision revision,
 Expected<std::unique_ptr<Project>> Project::withRevision(Revision other) const {
   ProjectOptions options = settings;
   options.scan.isCacheReadOnly = true;
+  options.scan.skipsFreeing = false;
   return open(std::move(options), std::move(other));
 }
 
@@ -212,6 +213,15 @@ Expected<Analysis> Project::analyze(bool recordsParticipants) const {
   correctAdviceOnMissingHeaders(analysis.scan.graph, analysis.judgement.findings,
                                 analysis.scan.coverage);
   return analysis;
+}
+
+Expected<AnalyzedProject> analyzeProject(const ProjectOptions &options) {
+  AnalyzedProject result;
+  if (Error error = Project::open(options).moveInto(result.project))
+    return error;
+  if (Error error = result.project->analyze().moveInto(result.analysis))
+    return error;
+  return result;
 }
 
 } // namespace layerlint

@@ -83,4 +83,12 @@ private:
   std::vector<Problem> problems, notes;
 };
 
+struct AnalyzedProject {
+  std::unique_ptr<Project> project;
+  Analysis analysis;
+};
+
+/// Opens and analyses the work tree.
+Expected<AnalyzedProject> analyzeProject(const ProjectOptions &options);
+
 } // namespace layerlint

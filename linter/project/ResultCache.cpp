@@ -130,10 +130,9 @@ std::optional<std::string> ResultCache::lookUp() const {
   return result.str();
 }
 
-void ResultCache::store(StringRef result, ArrayRef<PathDependency> dependencies) const {
-  for (const PathDependency &dependency : dependencies)
-    log->addPath(dependency.path, {dependency.entry, dependency.entry.kind == EntryKind::Folder &&
-                                                         dependency.dependsOnContent});
+void ResultCache::store(StringRef result, ArrayRef<std::string> absentPaths) const {
+  for (const std::string &path : absentPaths)
+    log->addPath(path, {});
   const std::optional<std::vector<StoredPath>> paths = pathsToStore(*log, disk, root);
   if (!paths)
     return;

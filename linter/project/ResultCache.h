@@ -19,9 +19,9 @@ public:
   /// The work tree to run on after `lookUp` found nothing. It logs what is read through it.
   const Snapshot &snapshot() const { return disk; }
 
-  /// Stores nothing if a file is too new for its status to prove anything. `dependencies` are the
+  /// Stores nothing if a file is too new for its status to prove anything. `absentPaths` are the
   /// scan's, some of which it took from its own cache without asking the snapshot.
-  void store(StringRef result, ArrayRef<PathDependency> dependencies) const;
+  void store(StringRef result, ArrayRef<std::string> absentPaths) const;
 
 private:
   const CacheSlot slot;

@@ -85,12 +85,12 @@ Strings FindingFormatter::evidenceNotes(ArrayRef<EdgeId> route, Evidence evidenc
   }
   if (route.size() == 1)
     return {"no compile command takes this line" +
-            (first.isConditional() ? ": it is under " + first.condition : "")};
+            (first.isConditional() ? ": it is under " + first.condition.str() : "")};
 
   Strings notes{"no single compile command takes all of these lines"};
   for (const EdgeId edge : route)
     if (graph.edge(edge).isConditional())
-      notes.push_back(locationOf(edge) + " is under " + graph.edge(edge).condition);
+      notes.push_back(locationOf(edge) + " is under " + graph.edge(edge).condition.str());
   return notes;
 }
 

@@ -15,7 +15,7 @@ std::string messageWithConditions(const IncludeGraph &graph, const Finding &find
   Strings conditions;
   for (const EdgeId edge : edgesOf(finding))
     if (finding.evidence == Evidence::Inactive && graph.edge(edge).isConditional())
-      conditions.push_back(graph.edge(edge).condition);
+      conditions.emplace_back(graph.edge(edge).condition);
   return finding.message + (conditions.empty() ? "" : " (under " + listed(conditions) + ")");
 }
 

@@ -8,12 +8,12 @@
 #include "scan/schedule/Planner.h"
 #include "scan/schedule/UnitRunner.h"
 #include "scan/tree/BuiltinHeaders.h"
+#include "support/Parallel.h"
 #include "support/Paths.h"
 #include "support/SparseSet.h"
 
 #include <llvm/Config/llvm-config.h>
-
-#include <future>
+#include <llvm/Support/BuryPointer.h>
 
 namespace layerlint {
 namespace {
@@ -29,7 +29,7 @@ public:
   Expected<ScanResult> run() {
     if (Error error = readInputs())
       return error;
-    FileClassifier classifier(state->tree, options);
+    FileClassifier &classifier = classified.emplace(state->tree, options);
     Planner planner(*state, classifier, options, edits, listed, log);
     HeaderGuesser guesser(*state, listing);
     ModuleIndex modules(*state, listed);
@@ -39,9 +39,8 @@ public:
     // The cache is written while the graph is assembled. That is safe because neither changes the
     // state.
     std::future<void> saving;
-    if (!options.cacheFolder.empty() && !options.isCacheReadOnly && state->hasUnsavedChanges &&
-        !usedOutdatedCache())
-      saving = runConcurrently([&] { saveCache(); });
+    if (shouldSaveCache())
+      saving = runConcurrently(options.jobs, [&] { saveCache(); });
     // After a full scan the wait hardly shows, and the cache's bytes then do not add to the peak
     // memory.
     if (saving.valid() && result.statistics.reused < result.statistics.units / 2)
@@ -59,8 +58,8 @@ public:
     describeUnits(classifier);
     if (options.listsPathsRead)
       listPathsRead(planner);
-    if (options.listsDependencies)
-      listDependencies();
+    if (options.listsAbsentPaths)
+      listAbsentPaths();
     return std::move(result);
   }
 
@@ -68,13 +67,6 @@ public:
   bool usedOutdatedCache() const { return state && state->tree.hasOutdatedSummary(); }
 
 private:
-  /// Runs `work` on another thread if more than one job is allowed, and otherwise when its result
-  /// is needed.
-  template <typename Work>
-  std::future<void> runConcurrently(Work work) const {
-    return std::async(options.jobs > 1 ? std::launch::async : std::launch::deferred, work);
-  }
-
   Error readCommands() {
     ErrorList errors;
     edits.added = options.extraFlags;
@@ -93,10 +85,10 @@ private:
     // Listing the files mostly waits for git, so it runs on its own thread even under -j 1.
     std::future<Listing> listingLater =
         std::async(std::launch::async, [&] { return workspace.list(); });
-    std::future<void> loading = runConcurrently([&] { loadCache(); });
-    if (Error error = readCommands())
+    std::future<Error> reading = runConcurrently(options.jobs, [&] { return readCommands(); });
+    loadCache();
+    if (Error error = reading.get())
       return error;
-    loading.get();
     listing = listingLater.get();
     for (const std::string &path : listing.files)
       if (const NodeId file = state->tree.findFile(path); file != NoId)
@@ -117,6 +109,14 @@ private:
       result.statistics.cacheNotes.push_back("scanned afresh: " + causeOf(std::move(error)));
       state = std::make_unique<ScanState>(workspace);
     }
+  }
+
+  bool shouldSaveCache() const {
+    // In a large project, writing the cache takes longer than redoing a few changes in the next
+    // run.
+    constexpr size_t UnitsWrittenPerChangeRedone = 1000;
+    return !options.cacheFolder.empty() && !options.isCacheReadOnly && !usedOutdatedCache() &&
+           state->unsavedChanges > state->units.size() / UnitsWrittenPerChangeRedone;
   }
 
   void saveCache() {
@@ -167,7 +167,7 @@ private:
       CommandFiles &files = result.commandFiles.emplace_back();
       if (scanned.result.hasEnteredFiles())
         files.push_back(classifier.nameOf(scanned.unit.source));
-      for (const ListId visit : scanned.result.visits)
+      for (const ListId visit : *scanned.result.visits)
         if (const NodeId file = state->visit(visit).file; file != scanned.unit.source)
           files.push_back(classifier.nameOf(file));
     }
@@ -187,28 +187,35 @@ private:
       listFoldersOfFailedLookups();
   }
 
+  /// Visits each path that was looked for and is not on the disk, with the folder above it.
+  void forEachAbsentPath(llvm::function_ref<void(AbsentPath)> visit) const {
+    llvm::for_each(state->tree.absentPaths(), visit);
+    for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id)
+      if (const PathNode &node = state->tree[id];
+          node.entry.kind == EntryKind::Absent && !node.wasRacy)
+        visit({node.parent, node.name});
+  }
+
   /// A header that is missing may yet be generated, in any folder where a lookup failed. These
   /// folders are not listed otherwise, because a build folder changes with every build.
   void listFoldersOfFailedLookups() {
-    for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id) {
-      const PathNode &node = state->tree[id];
-      if (node.entry.kind == EntryKind::Absent && workspace.nameOf(node.path))
-        result.pathsRead.push_back(state->tree[node.parent].path);
-    }
+    SparseSet isSeen;
+    forEachAbsentPath([&](AbsentPath absent) {
+      if (isSeen.insert(absent.folder) && workspace.nameOf(state->tree.pathOf(absent)))
+        result.pathsRead.push_back(state->tree[absent.folder].path);
+    });
   }
 
-  void listDependencies() {
+  void listAbsentPaths() {
     // The log has the status of each folder that was listed, which covers the absent paths in it.
     SparseSet isListed;
     for (const std::string &folder : listing.folders)
       if (const NodeId id = state->tree.find(SourceTree::Root, folder); id != NoId)
         isListed.insert(id);
-    for (NodeId id = SourceTree::Root + 1; id < state->tree.size(); ++id) {
-      const PathNode &node = state->tree[id];
-      if (node.entry.kind == EntryKind::Absent && !node.wasRacy &&
-          !isListed.contains(node.parent) && !isBuiltinPath(node.path))
-        result.dependencies.push_back({node.path, node.entry});
-    }
+    forEachAbsentPath([&](AbsentPath absent) {
+      if (!isListed.contains(absent.folder) && !isBuiltinPath(state->tree[absent.folder].path))
+        result.absentPaths.push_back(state->tree.pathOf(absent));
+    });
   }
 
   const Workspace &workspace;
@@ -221,6 +228,7 @@ private:
   Listing listing;
   std::vector<NodeId> listed;
   std::unique_ptr<ScanState> state;
+  std::optional<FileClassifier> classified;
   ScanLog log;
   ScanResult result;
 };
@@ -229,13 +237,16 @@ private:
 
 Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &inputs,
                                  const ScanOptions &options) {
-  {
-    Scanner scanner(workspace, inputs, options, /*readsCache=*/true);
-    Expected<ScanResult> result = scanner.run();
-    if (!scanner.usedOutdatedCache())
-      return result;
-    llvm::consumeError(result.takeError());
+  auto scanner = std::make_unique<Scanner>(workspace, inputs, options, /*readsCache=*/true);
+  Expected<ScanResult> result = scanner->run();
+  if (!scanner->usedOutdatedCache()) {
+    // After a full scan the time to free hardly shows, and the rules can reuse the memory.
+    if (result && options.skipsFreeing && result->statistics.reused > result->statistics.units / 2)
+      llvm::BuryPointer(std::move(scanner));
+    return result;
   }
+  llvm::consumeError(result.takeError());
+  scanner.reset();
   // The snapshot holds on to what it has read, so a scan without the cache sees one content for
   // each file, however often the file is saved.
   return Scanner(workspace, inputs, options, /*readsCache=*/false).run();

@@ -24,14 +24,6 @@
 
 namespace layerlint {
 
-/// A path that a scan looked at, and what it found there.
-struct PathDependency {
-  std::string path;
-  Entry entry;
-  /// If false, only `entry.kind` matters: the file was not read, or the folder was not listed.
-  bool dependsOnContent = false;
-};
-
 /// The project files that one compile command enters, its source first.
 using CommandFiles = Strings;
 
@@ -43,9 +35,9 @@ struct ScanResult {
   std::vector<CompileOptions> unitOptions;
   /// The existing files and folders whose change could change the result, for a build system.
   Strings pathsRead;
-  /// The absent paths that the result depends on. The snapshot's log may lack them, because the
-  /// cache trusts them to be absent while their folder is unchanged.
-  std::vector<PathDependency> dependencies;
+  /// The absent paths that the result depends on. The snapshot's log lacks them. Those in a folder
+  /// that was listed are left out, since the log has that folder's status.
+  Strings absentPaths;
   std::vector<CommandFiles> commandFiles;
 };
 

@@ -2,7 +2,9 @@
 // because only the binary that wrote a cache reads it.
 #pragma once
 
-#include "support/Basics.h"
+#include "support/SharedIds.h"
+
+#include <llvm/Support/Alignment.h>
 
 #include <cstring>
 #include <type_traits>
@@ -23,8 +25,11 @@ public:
   }
   void field(const std::string &text) { field(StringRef(text)); }
 
-  void field(const std::vector<uint32_t> &ids) {
-    field(StringRef(reinterpret_cast<const char *>(ids.data()), ids.size() * sizeof(uint32_t)));
+  /// The ids are aligned, so that the reader can use them where they lie.
+  void field(const SharedIds &ids) {
+    field(uint32_t(ids->size()));
+    bytes.resize(llvm::alignTo(bytes.size(), alignof(uint32_t)));
+    bytes.append(reinterpret_cast<const char *>(ids->data()), ids->size() * sizeof(uint32_t));
   }
 
   template <typename Items, typename Each>
@@ -46,7 +51,9 @@ public:
 /// becomes true.
 class ByteReader {
 public:
-  explicit ByteReader(StringRef bytes) : rest(bytes) {}
+  /// To read a `SharedIds`, the bytes must be aligned, and stay valid as long as `owner` lives.
+  explicit ByteReader(StringRef bytes, std::shared_ptr<const void> owner = nullptr)
+      : rest(bytes), owner(std::move(owner)) {}
 
   bool isBroken() const { return broken; }
 
@@ -62,11 +69,11 @@ public:
   void field(StringRef &text) { text = take(read<uint32_t>()); }
   void field(std::string &text) { text = read<StringRef>(); }
 
-  void field(std::vector<uint32_t> &ids) {
-    const auto raw = read<StringRef>();
-    ids.resize(raw.size() / sizeof(uint32_t));
-    if (!ids.empty())
-      std::memcpy(ids.data(), raw.data(), ids.size() * sizeof(uint32_t));
+  void field(SharedIds &ids) {
+    const uint32_t size = count();
+    take(llvm::offsetToAlignedAddr(rest.data(), llvm::Align::Of<uint32_t>()));
+    const StringRef raw = take(size * sizeof(uint32_t));
+    ids = {{reinterpret_cast<const uint32_t *>(raw.data()), raw.size() / sizeof(uint32_t)}, owner};
   }
 
   template <typename T, typename Each>
@@ -105,6 +112,7 @@ private:
   }
 
   StringRef rest;
+  std::shared_ptr<const void> owner;
   bool broken = false;
 };
 

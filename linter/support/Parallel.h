@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <future>
+
 namespace layerlint {
 
 /// The stack of each worker thread. It is large because Clang's preprocessor recurses without a
@@ -26,5 +28,12 @@ private:
 /// Calls `work(worker, index)` for each index below `count`, on at most `jobs` threads. A worker,
 /// numbered below `jobs`, takes runs of neighbouring indices, so that its caches stay useful.
 void parallelFor(unsigned jobs, size_t count, llvm::function_ref<void(unsigned, size_t)> work);
+
+/// Runs `work` on another thread if more than one job is allowed, and otherwise when its result is
+/// needed.
+template <typename Work>
+auto runConcurrently(unsigned jobs, Work work) {
+  return std::async(jobs > 1 ? std::launch::async : std::launch::deferred, work);
+}
 
 } // namespace layerlint

@@ -15,6 +15,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <functional>
+#include <malloc.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/stat.h>
@@ -196,6 +197,12 @@ std::optional<int> standardStreamAt(StringRef path) {
 void ignoreWriteSignals() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void growHeapInLargeSteps() {
+#ifdef __GLIBC__
+  ::mallopt(M_TOP_PAD, 16 << 20);
+#endif
 }
 
 void ignoreInterrupts() {

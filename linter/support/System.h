@@ -69,6 +69,9 @@ std::optional<int> standardStreamAt(StringRef path);
 /// Makes a write to a closed pipe, or past a size limit, fail instead of ending the process.
 void ignoreWriteSignals();
 
+/// Makes the heap grow in large steps. By default, glibc makes a system call for every few pages.
+void growHeapInLargeSteps();
+
 /// Keeps Ctrl-C, and other requests to end the process, from interrupting the rest of the run.
 void ignoreInterrupts();
 

@@ -100,6 +100,15 @@ Entry Snapshot::entryAt(StringRef path) const {
   return {entry->kind, {.size = content.value_or("").size()}};
 }
 
+Entry Snapshot::probe(StringRef path) const {
+  if (isOverlaid(path))
+    return entryAt(path);
+  const Entry entry = sys::entryAt(path);
+  if (log && entry.kind != EntryKind::Absent)
+    log->addPath(path, {entry});
+  return entry;
+}
+
 /// `entryAt(path).kind`, without loading a file to learn its size.
 EntryKind Snapshot::kindAt(StringRef path) const {
   const Override *entry = overrideOf(path);

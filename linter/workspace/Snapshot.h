@@ -32,6 +32,9 @@ public:
   /// Does not follow a symlink in the last segment. A path in the overlay has only a size as its
   /// status.
   Entry entryAt(StringRef path) const;
+  /// `entryAt`, but an absent path is not logged. A scan tries hundreds of thousands of those, and
+  /// keeps its own, smaller list.
+  Entry probe(StringRef path) const;
   /// Follows symlinks.
   EntryKind kindOf(StringRef path) const;
   std::string linkTarget(StringRef path) const;
@@ -77,6 +80,10 @@ public:
 
   /// Whether the overlay, not the disk, decides what is at `path`.
   bool isOverlaid(StringRef path) const { return overrides.contains(path) || !isOnDisk(path); }
+  /// Whether the overlay decides any of the names in `folder`.
+  bool hasOverlayIn(StringRef folder) const {
+    return children.contains(folder) || isOverlaid(folder);
+  }
 
 private:
   class Disk;

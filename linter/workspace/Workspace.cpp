@@ -181,7 +181,7 @@ std::optional<std::string> Workspace::nameOf(StringRef path) const {
       pathBelow(buildFolder.empty() ? rootFolder : buildFolder, path);
   if (!below)
     return std::nullopt;
-  return (buildFolder.empty() ? "" : BuildPrefix.str()) + below->str();
+  return buildFolder.empty() ? below->str() : (BuildPrefix + *below).str();
 }
 
 std::string Workspace::resolve(StringRef path) const {

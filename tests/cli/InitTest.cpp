@@ -76,6 +76,14 @@ TEST_F(Init, TakesCMakesTargetsWhereItHasThem) {
               testing::IsSupersetOf({"src/low.c:2 src/top.h", "src/low.c:3 src/side.h"}));
 }
 
+TEST_F(Init, NoticesAFolderThatNoTargetOwns) {
+  write({{"low/low.c", ""}, {"top/top.c", ""}, {"tests/check.c", ""}});
+  configureWithTargets(*this, "add_library(low low/low.c)\nadd_library(top top/top.c)");
+  initialise();
+  write({{"low/more.h", ""}, {"tests/unit/more.c", ""}, {"glue/glue.h", ""}});
+  EXPECT_THAT(check().places(), ElementsAre("glue/glue.h:1 -"));
+}
+
 TEST_F(Init, NeverShadowsASystemHeader) {
   write({{"lib/a.c", includes({"<stdint.h>", "<extra.h>"})},
          {"compat/extra.h", ""},

@@ -69,6 +69,14 @@ TEST(Explain, AnotherCommandSettlesASkippedBranch) {
   EXPECT_THAT(program.verdicts(), ElementsAre("needed trace"));
 }
 
+TEST(Explain, ASymbolIsPassedOnEvenIfTheTargetArrivesEarlier) {
+  const Program program({{"base/b.h", header({}, "struct B {};")},
+                         {"high/h.h", header({"base/b.h"}, "")},
+                         {"mid/m.h", header({"high/h.h"}, "")},
+                         {"low/a.cpp", includes({"mid/m.h", "high/h.h"}) + "\nB b;\n"}});
+  EXPECT_THAT(program.verdicts(), ElementsAre("passes-on B"));
+}
+
 TEST(Explain, TheTargetIsNeededEvenIfItAlsoArrivesAnotherWay) {
   const Program program({{"high/h.h", header({}, "struct H {};")},
                          {"mid/m.h", header({"high/h.h"}, "")},

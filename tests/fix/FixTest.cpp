@@ -1,6 +1,8 @@
 // What `fix` edits, and what it refuses to.
 #include "tests/fix/Program.h"
 
+#include <csignal>
+
 namespace layerlint::test {
 namespace {
 
@@ -227,6 +229,22 @@ TEST(Fix, NeitherBreaksNorEditsExcludedCode) {
               HasSubstr("gen/g.cpp would have to change, but is generated, excluded"));
 }
 
+TEST(Fix, AVendoredHeaderTakesOnlyMacrosFromItsIncluder) {
+  auto withVendored = [](const std::string &text) {
+    return withUnusedLine(
+        {{"high/h.h", header({"<cmath>"}, "int trace();\n#ifdef DEBUG\n#define FULL\n#endif")},
+         {"vendor/v.h", text},
+         {"app/n.cpp", includes({"low/a.h", "vendor/v.h"})}});
+  };
+  const ProgramOptions options{.config = "exclude: [vendor/]"};
+  const Program unrelated(
+      withVendored("#ifdef MATH\n#include <cmath>\nint trace = std::sqrt(4);\n#endif\n"), options);
+  unrelated.fix();
+  EXPECT_THAT(unrelated.changedFiles(), ElementsAre("low/a.h"));
+  EXPECT_THAT(refusalOf(Program(withVendored("#ifdef FULL\nint v;\n#endif\n"), options)),
+              HasSubstr("vendor/v.h:1 names 'FULL'"));
+}
+
 TEST(Fix, KeepsALineThatABrokenCommandMayRelyOn) {
   EXPECT_THAT(
       refusalOf(Program(withUnusedLine({{"app/n.cpp", includes({"low/a.h"}) + "int v = ;\n"}}))),
@@ -291,6 +309,29 @@ TEST(Fix, LeavesAGroupAloneIfOneOfItsFilesIsReadOnly) {
   const Program program(withUnusedLine({{"app/n.cpp", includes({"low/a.h"}) + "H h;\n"}}));
   program.shell("chmod a-w app/n.cpp");
   EXPECT_THAT(refusalOf(program), HasSubstr("low/a.h:2: kept: app/n.cpp is read-only"));
+}
+
+TEST(Fix, LeavesHardLinksAndWideTextAlone) {
+  const Program linked(withUnusedLine({}));
+  linked.shell("ln low/a.h a.txt");
+  EXPECT_THAT(refusalOf(linked), HasSubstr("hard link"));
+
+  const Program wide(withUnusedLine({}));
+  wide.shell("iconv -t UTF-16 low/a.h > wide.txt && cp wide.txt low/a.h");
+  EXPECT_THAT(wide.fix().errors, HasSubstr("low/a.h is not in an 8-bit encoding"));
+  EXPECT_EQ(wide.read("low/a.h"), wide.read("wide.txt"));
+}
+
+TEST(Fix, AnInterruptBeforeTheFirstWriteLeavesEveryFileWhole) {
+  // The diff is larger than a pipe, so `fix` waits to print it until the signal arrives.
+  const std::string padding = "// " + std::string(200'000, '.') + "\n";
+  const Program program(withUnusedLine({{"low/b.cpp", includes({"high/h.h"}) + padding}}));
+  const ProcessResult result = program.execute(
+      {"sh", "-c",
+       "mkfifo ../diff; \"$0\" fix > ../diff & exec < ../diff; read -r line; kill $!; wait $!",
+       LAYERLINT_BINARY});
+  EXPECT_EQ(result.exitCode, 128 + SIGTERM);
+  EXPECT_THAT(program.changedFiles(), IsEmpty());
 }
 
 TEST(Fix, AFullDiskLeavesEveryFileWhole) {

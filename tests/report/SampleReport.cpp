@@ -26,7 +26,7 @@ IncludeGraph writeAndBuild(const Project &project, const std::vector<SampleLine>
                      .column = 10,
                      .length = unsigned(target.size() + (target.starts_with('<') ? 0 : 2)),
                      .evidence = condition.empty() ? Evidence::Active : Evidence::Inactive,
-                     .spelling = StringRef(target).trim("<>").str(),
+                     .spelling = StringRef(target).trim("<>"),
                      .condition = condition});
   }
   project.write(contents);

@@ -1,6 +1,7 @@
 // Runs the examples in the docs. In docs/rules.md, each `yaml` block is followed by an `includes`
 // block, whose lines are `file -> header` or a lone `file`; `# finding` marks what is reported.
-// A `cmake` block before the `yaml` block is the project's build.
+// A `cmake` block before the `yaml` block is the project's build, and a `yaml` block that starts
+// with `# PATH` is another file of the project.
 #include "config/Config.h"
 #include "tests/support/CMakeProject.h"
 
@@ -23,6 +24,11 @@ std::vector<FencedBlock> blocksOf(const std::string &page) {
     rest = after.split("\n```").second;
   }
   return blocks;
+}
+
+std::string pathOfBlock(const FencedBlock &block) {
+  StringRef firstLine = StringRef(block.text).split('\n').first;
+  return block.language == "yaml" && firstLine.consume_front("# ") ? firstLine.str() : "";
 }
 
 /// Writes the files, and returns "file:line" for each marked line.
@@ -48,14 +54,17 @@ TEST(DocExamples, RulesFindWhatTheReferenceSays) {
   const std::vector<FencedBlock> blocks = blocksOf("docs/rules.md");
   size_t examples = 0;
   for (const auto &[yaml, listing] : llvm::zip(blocks, ArrayRef(blocks).drop_front())) {
-    if (yaml.language != "yaml")
+    if (yaml.language != "yaml" || !pathOfBlock(yaml).empty())
       continue;
     ASSERT_EQ(listing.language, "includes") << yaml.text;
     const Project project;
     const Strings marked = writeExample(project, listing.text);
-    const bool hasBuild = &yaml != blocks.data() && std::prev(&yaml)->language == "cmake";
+    const FencedBlock above = &yaml != blocks.data() ? *std::prev(&yaml) : FencedBlock();
+    const bool hasBuild = above.language == "cmake";
     if (hasBuild)
-      configureWithTargets(project, std::prev(&yaml)->text);
+      configureWithTargets(project, above.text);
+    else if (const std::string path = pathOfBlock(above); !path.empty())
+      project.write({{path, above.text}});
     project.config((hasBuild ? "" : "flags: [-I.]\n") + yaml.text);
     Strings found = project.check().places();
     for (std::string &place : found)

@@ -46,6 +46,21 @@ TEST_F(Cache, AnEditToADirectiveRescansTheCommandsThatReadIt) {
   EXPECT_EQ(scanCached().rescanned(), 1U);
 }
 
+TEST_F(Cache, AFewEditsToALargeProjectAreRedoneInsteadOfStored) {
+  std::map<std::string, std::string> headers;
+  for (int index = 0; index < 2000; ++index)
+    headers["many/" + std::to_string(index) + ".h"] = "";
+  write(headers);
+  shell("sleep 0.1"); // The cache trusts a file's status only after a clock tick.
+  scanCached();
+  write({{"many/1.h", includes({"<x.h>"})}});
+  EXPECT_EQ(scanCached().rescanned(), 1U);
+  EXPECT_EQ(scanCached().rescanned(), 1U);
+  write({{"many/2.h", includes({"<x.h>"})}});
+  EXPECT_EQ(scanCached().rescanned(), 2U);
+  EXPECT_EQ(scanCached().rescanned(), 0U);
+}
+
 TEST_F(Cache, AnEditToCodeCountsWhereAConditionDependsOnIt) {
   const std::string condition = "\n#if __COUNTER__\n#include <stddef.h>\n#endif\n";
   write({{"a.cpp", "int x = 0;" + condition}});

@@ -35,7 +35,7 @@ std::string normalizeTest(StringRef test) {
 } // namespace
 
 ConditionId ConditionTable::conditionOf(EdgeId edge) {
-  const std::string &text = graph.edge(edge).condition;
+  const StringRef text = graph.edge(edge).condition;
   if (text.empty())
     return Unconditional;
   const auto [entry, isNew] = ids.try_emplace(text, tests.size());

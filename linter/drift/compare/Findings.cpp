@@ -179,7 +179,7 @@ private:
         files[edge.from].status < DocStatus::InXmlOnly)
       return;
     if (edge.isConditional())
-      addUndecided(edge, "Doxygen may skip " + edge.condition);
+      addUndecided(edge, "Doxygen may skip " + edge.condition.str());
     else if (edge.computed)
       addUndecided(edge, "Doxygen may not expand the macro");
     else if (expected.certainty == Certainty::Required)

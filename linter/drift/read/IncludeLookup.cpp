@@ -19,7 +19,7 @@ public:
   IncludeLookup lookUp(EdgeId id) const {
     const Edge &edge = builder.graph.edge(id);
     IncludeLookup lookup{.edge = id};
-    std::string spelling = edge.spelling;
+    std::string spelling = edge.spelling.str();
     std::ranges::replace(spelling, '\\', '/');
     const ArrayRef<DocFileId> namesakes = builder.withBaseName(spelling);
     if (namesakes.empty())

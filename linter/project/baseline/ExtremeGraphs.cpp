@@ -23,7 +23,7 @@ public:
     for (const TranslationUnit &unit : graph.units()) {
       std::vector<EdgeId> edges = graph.edgesOf(unit);
       std::erase_if(edges, [&](EdgeId id) { return !isTaken(graph.edge(id)); });
-      builder.addUnit(unit, {builder.addEdgeGroup(edges)});
+      builder.addUnit(unit, std::vector{builder.addEdgeGroup(edges)});
     }
   }
 
@@ -133,7 +133,7 @@ private:
 
   void addLine(FileId from, FileId to, StringRef spelling) {
     if (addedLines.insert({from, to}).second)
-      variant.addEdge({.from = from, .to = to, .spelling = spelling.str()}, /*isTaken=*/true);
+      variant.addEdge({.from = from, .to = to, .spelling = spelling}, /*isTaken=*/true);
   }
 
   void addRecordedLines(const BaselineKey &key, const BaselineEntry &entry) {

@@ -1,9 +1,10 @@
 #include "scan/assemble/GraphAssembler.h"
 
-#include "graph/Components.h"
 #include "graph/GraphBuilder.h"
+#include "scan/assemble/Resolutions.h"
 #include "scan/assemble/ScanProblems.h"
 #include "scan/assemble/UnitAssembler.h"
+#include "support/Parallel.h"
 #include "support/Paths.h"
 #include "support/SparseSet.h"
 
@@ -19,6 +20,8 @@ public:
         ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)} {}
 
   IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
+    std::future<ResolutionsByFile> resolutions =
+        runConcurrently(options.jobs, [&] { return ResolutionsByFile(state); });
     builder.reserve(listed.size() + state.enteredFiles.size() / 4, state.usedIncludes.size());
     std::vector<NodeId> files = listed.vec();
     SparseSet isListed;
@@ -31,19 +34,7 @@ public:
     for (const NodeId file : files)
       fileOf(file);
 
-    std::vector<Arc> fileToInclude;
-    fileToInclude.reserve(state.usedIncludes.size());
-    for (const ResolvedIncludeId id : state.usedIncludes)
-      fileToInclude.push_back({state.resolvedIncludes[id].file, id});
-    const Adjacency includesOf(tree.size(), fileToInclude);
-    std::vector<ResolvedIncludeId> includes;
-    for (const NodeId file : files) {
-      includes.clear();
-      for (const uint32_t arc : includesOf[file])
-        includes.push_back(fileToInclude[arc].to);
-      if (state.bestEntryOf(file))
-        addLines(file, includes);
-    }
+    addEdges(files, resolutions.get());
     if (ids.hasGuesses)
       llvm::sort(ids.unconditionalEdges);
     unitOptions = assembleUnits(state, ids, builder);
@@ -59,30 +50,31 @@ public:
   }
 
 private:
-  uint32_t positionOf(ResolvedIncludeId id) const { return state.resolvedIncludes[id].position; }
-
-  Evidence evidenceOf(ResolvedIncludeId id) const {
-    if (state.resolvedIncludes[id].isTaken == 0)
-      return Evidence::Inactive;
-    return state.usedBy[id] == UnitKind::Command ? Evidence::Active : Evidence::Inferred;
+  void addEdges(ArrayRef<NodeId> files, const ResolutionsByFile &resolutions) {
+    for (const NodeId file : files)
+      if (state.bestEntryOf(file))
+        addLines(file, resolutions.of(file));
   }
 
   /// Adds the edges of a file that some unit entered, given all that its lines resolved to.
-  void addLines(NodeId file, llvm::MutableArrayRef<ResolvedIncludeId> includes) {
-    std::ranges::sort(includes, {}, [&](ResolvedIncludeId id) {
-      return std::tuple(positionOf(id), evidenceOf(id), id);
-    });
-    for (ArrayRef<ResolvedIncludeId> rest = includes; !rest.empty();) {
-      const ArrayRef<ResolvedIncludeId> line = rest.take_while(
-          [&](ResolvedIncludeId id) { return positionOf(id) == positionOf(rest.front()); });
-      addLine(line);
-      rest = rest.drop_front(line.size());
+  void addLines(NodeId file, ArrayRef<Resolution> resolutions) {
+    const std::vector<IncludeLine> &lines = tree[file].summary->outline.includes;
+    for (ArrayRef<Resolution> rest = resolutions; !rest.empty();) {
+      const uint32_t position = rest.front().position;
+      const ArrayRef<Resolution> ofLine =
+          rest.take_while([&](const Resolution &next) { return next.position == position; });
+      if ((position & ResolvedInclude::NotInOutline) != 0) {
+        addLine({.line = position & ~ResolvedInclude::NotInOutline, .column = 1, .length = 1},
+                ofLine);
+      } else {
+        assert(position < lines.size() && "a result outlived the outline that it refers to");
+        addLine(lines[position], ofLine);
+      }
+      rest = rest.drop_front(ofLine.size());
     }
-
-    for (const auto [position, include] : llvm::enumerate(tree[file].summary->outline.includes)) {
+    for (const auto [position, include] : llvm::enumerate(lines)) {
       if (!include.isComputed || include.isDead ||
-          std::ranges::binary_search(includes, position, {},
-                                     [&](ResolvedIncludeId id) { return size_t{positionOf(id)}; }))
+          std::ranges::binary_search(resolutions, position, {}, &Resolution::position))
         continue;
       builder.file(fileOf(file)).hasUnknownInclude = true;
       if (classifier.kindOf(file) == FileKind::Project)
@@ -102,50 +94,43 @@ private:
     return ids.fileIds[node];
   }
 
-  IncludeLine includeLineOf(const ResolvedInclude &resolved) const {
-    const std::vector<IncludeLine> &lines = tree[resolved.file].summary->outline.includes;
-    if ((resolved.position & ResolvedInclude::NotInOutline) == 0) {
-      assert(resolved.position < lines.size() && "a result outlived the outline that it refers to");
-      return lines[resolved.position];
-    }
-    return {.line = resolved.position & ~ResolvedInclude::NotInOutline, .column = 1, .length = 1};
+  /// The opening quote or bracket, then the spelling. After a load from the cache, the line's own
+  /// copy is the next thing in memory, and so much quicker to read than the tree's.
+  StringRef headerOf(const Resolution &resolved, const IncludeLine &line) const {
+    return line.isComputed || line.header.empty() ? tree.names()[resolved.header] : line.header;
   }
-
-  bool isFound(ResolvedIncludeId id) const { return state.resolvedIncludes[id].target != NoId; }
 
   /// Adds the edges of one line, which may resolve differently in different units. If some unit
   /// takes the line and finds the header, what the line resolves to where it is skipped is ignored.
-  void addLine(ArrayRef<ResolvedIncludeId> resolutions) {
-    auto isTaken = [&](ResolvedIncludeId id) { return evidenceOf(id) != Evidence::Inactive; };
-    const ArrayRef<ResolvedIncludeId> taken = resolutions.take_while(isTaken);
-    if (llvm::any_of(taken, [&](ResolvedIncludeId id) { return isFound(id); }))
+  void addLine(const IncludeLine &line, ArrayRef<Resolution> resolutions) {
+    auto isTaken = [](const Resolution &resolved) { return resolved.isTaken != 0; };
+    const ArrayRef<Resolution> taken = resolutions.take_while(isTaken);
+    if (llvm::any_of(taken, std::mem_fn(&Resolution::isFound)))
       resolutions = taken;
 
-    const ResolvedInclude &first = state.resolvedIncludes[resolutions.front()];
-    const IncludeLine line = includeLineOf(first);
-    if (isModuleName(tree.names()[first.header]))
-      return addModuleImport(resolutions.front(), line);
-    for (const ResolvedIncludeId id : resolutions) {
-      if (isFound(id))
-        ids.edgeIds[id] = addEdge(id, line, targetOf(state.resolvedIncludes[id]));
-      else if (isTaken(id) || taken.empty())
-        addMissing(id, line, resolutions);
+    const Resolution &first = resolutions.front();
+    if (isModuleName(headerOf(first, line)))
+      return addModuleImport(first, line);
+    EdgeId edge = NoId;
+    for (const Resolution &resolved : resolutions) {
+      if (resolved.isFound())
+        edge = addEdge(resolved, line, targetOf(resolved, headerOf(resolved, line).drop_front()));
+      else if (isTaken(resolved) || taken.empty())
+        edge = addMissing(resolved, line, resolutions);
     }
-    if (resolutions.size() == 1 && line.condition.empty() &&
-        ids.edgeIds[resolutions.front()] != NoId)
-      ids.unconditionalEdges.emplace_back(fileOf(first.file), ids.edgeIds[resolutions.front()]);
+    if (resolutions.size() == 1 && line.condition.empty() && edge != NoId)
+      ids.unconditionalEdges.emplace_back(fileOf(first.file), edge);
   }
 
-  void addModuleImport(ResolvedIncludeId id, const IncludeLine &line) {
-    const ResolvedInclude &resolved = state.resolvedIncludes[id];
+  void addModuleImport(const Resolution &resolved, const IncludeLine &line) {
     for (const NodeId file : modules.filesDeclaring(resolved))
-      ids.edgeIds[id] = addEdge(id, line, fileOf(file));
-    if (ids.edgeIds[id] == NoId && modules.isWorthMentioning(resolved) &&
+      addEdge(resolved, line, fileOf(file));
+    if (ids.edgeIds[resolved.id] == NoId && modules.isWorthMentioning(resolved) &&
         classifier.kindOf(resolved.file) == FileKind::Project)
       log.coverage.unfollowed.push_back(
           {.file = classifier.nameOf(resolved.file),
            .line = line.line,
-           .cause = "no file of the project declares the module " + line.header.substr(1),
+           .cause = "no file of the project declares the module " + line.header.drop_front().str(),
            .unit = "import"});
   }
 
@@ -156,8 +141,7 @@ private:
     return entry->second;
   }
 
-  FileId targetOf(const ResolvedInclude &resolved) {
-    const StringRef spelling = tree.names()[resolved.header].drop_front();
+  FileId targetOf(const ResolvedInclude &resolved, StringRef spelling) {
     const FileKind kind = classifier.kindOf(resolved.target);
     const FileId target =
         kind == FileKind::Outside ? leafOf(resolved.header) : fileOf(resolved.target);
@@ -187,26 +171,26 @@ private:
 
   /// Adds the edge for a header that is not found: to the file that is guessed, else to the path
   /// that the header would have, else to its spelling.
-  void addMissing(ResolvedIncludeId id, const IncludeLine &line,
-                  ArrayRef<ResolvedIncludeId> resolutions) {
-    const ResolvedInclude &resolved = state.resolvedIncludes[id];
+  EdgeId addMissing(const Resolution &resolved, const IncludeLine &line,
+                    ArrayRef<Resolution> resolutions) {
     const NodeId guess = guesser.guess(resolved);
     bool isFoundElsewhere = false, isGuessConfirmed = false;
-    for (const ResolvedIncludeId otherId : resolutions) {
-      const ResolvedInclude &other = state.resolvedIncludes[otherId];
-      if (isFound(otherId) && evidenceOf(otherId) <= evidenceOf(id) &&
+    for (const Resolution &other : resolutions) {
+      if (other.isFound() && other.evidence <= resolved.evidence &&
           other.header == resolved.header) {
         isFoundElsewhere = true;
         isGuessConfirmed = isGuessConfirmed || other.target == guess;
       }
     }
-    if (!isFoundElsewhere || evidenceOf(id) == Evidence::Active)
-      noteMissing(id, line.line, guess);
+    if (!isFoundElsewhere || resolved.evidence == Evidence::Active)
+      noteMissing(resolved, line.line, guess);
     if (isFoundElsewhere && !isGuessConfirmed)
-      return;
-    ids.edgeIds[id] = addEdge(id, line, guess != NoId ? fileOf(guess) : placeholderFor(resolved));
-    builder.edge(ids.edgeIds[id]).isGuessed = guess != NoId;
+      return NoId;
+    const EdgeId edge =
+        addEdge(resolved, line, guess != NoId ? fileOf(guess) : placeholderFor(resolved));
+    builder.edge(edge).isGuessed = guess != NoId;
     ids.hasGuesses = ids.hasGuesses || guess != NoId;
+    return edge;
   }
 
   FileId placeholderFor(const ResolvedInclude &resolved) {
@@ -224,31 +208,30 @@ private:
     return file;
   }
 
-  EdgeId addEdge(ResolvedIncludeId id, const IncludeLine &line, FileId target) {
-    const ResolvedInclude &resolved = state.resolvedIncludes[id];
-    return builder.addEdge({.from = fileOf(resolved.file),
-                            .to = target,
-                            .line = line.line,
-                            .column = line.column,
-                            .length = line.length,
-                            .evidence = evidenceOf(id),
-                            .computed = line.isComputed,
-                            .spelling = tree.names()[resolved.header].drop_front().str(),
-                            .condition = line.condition,
-                            .isMissing = resolved.target == NoId && !isModuleName(line.header),
-                            .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include});
+  EdgeId addEdge(const Resolution &resolved, const IncludeLine &line, FileId target) {
+    return ids.edgeIds[resolved.id] =
+               builder.addEdge({.from = fileOf(resolved.file),
+                                .to = target,
+                                .line = line.line,
+                                .column = line.column,
+                                .length = line.length,
+                                .evidence = resolved.evidence,
+                                .computed = line.isComputed,
+                                .spelling = headerOf(resolved, line).drop_front(),
+                                .condition = line.condition,
+                                .isMissing = resolved.target == NoId && !isModuleName(line.header),
+                                .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include});
   }
 
-  void noteMissing(ResolvedIncludeId id, unsigned line, NodeId guess) {
-    const ResolvedInclude &resolved = state.resolvedIncludes[id];
+  void noteMissing(const Resolution &resolved, unsigned line, NodeId guess) {
     if (classifier.kindOf(resolved.file) != FileKind::Project)
       return;
     const StringRef header = tree.names()[resolved.header];
     const std::string &file = classifier.nameOf(resolved.file);
     if (options.mayBeMissing(header.drop_front()))
       log.coverage.allowedMissing += guess == NoId ? 1 : 0;
-    else if (evidenceOf(id) == Evidence::Active)
-      missing.push_back({id, file, line, guess == NoId ? "" : classifier.nameOf(guess)});
+    else if (resolved.evidence == Evidence::Active)
+      missing.push_back({resolved.id, file, line, guess == NoId ? "" : classifier.nameOf(guess)});
     else if (guess == NoId)
       log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
   }

@@ -45,7 +45,7 @@ llvm::BitVector includesOfCxxCommands(const ScanState &state) {
   for (const ScannedUnit &scanned : state.units)
     if (scanned.unit.kind == UnitKind::Command &&
         isCxx(scanned.unit.compileOptions->driver.language))
-      for (const ListId visit : scanned.result.visits)
+      for (const ListId visit : *scanned.result.visits)
         visits.set(visit);
   for (const ListId visit : visits.set_bits())
     for (const ResolvedIncludeId id : state.visit(visit).includes)

@@ -14,9 +14,10 @@ namespace {
 class UnitAssembler {
 public:
   UnitAssembler(const ScanState &state, const BuilderIds &ids, GraphBuilder &builder)
-      : state(state), ids(ids), builder(builder), edgeGroups(state.lists.size(), NotMade) {}
+      : state(state), ids(ids), builder(builder) {}
 
   std::vector<CompileOptions> run() {
+    addEdgeGroups();
     std::vector<CompileOptions> unitOptions;
     llvm::DenseMap<const CompileOptions *, uint32_t> optionIds;
     for (const ScannedUnit &scanned : state.units) {
@@ -40,36 +41,37 @@ public:
   }
 
 private:
-  static constexpr uint32_t NotMade = NoId - 1;
-
-  std::vector<EdgeId> takenEdges(ListId visit) const {
-    std::vector<EdgeId> edges;
+  SmallVector<EdgeId, 16> takenEdges(ListId visit) const {
+    SmallVector<EdgeId, 16> edges;
     for (const ResolvedIncludeId id : state.visit(visit).includes)
       if (ids.edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
         edges.push_back(ids.edgeIds[id]);
     return edges;
   }
 
-  uint32_t makeEdgeGroup(ListId visit) {
-    const std::vector<EdgeId> edges = takenEdges(visit);
-    if (ids.hasGuesses &&
-        llvm::any_of(edges, [&](EdgeId id) { return builder.edge(id).isGuessed; }))
-      visitsWithGuesses.insert(visit);
-    return edges.empty() ? NoId : builder.addEdgeGroup(edges);
+  /// Gives the group of each visit the visit's own id, so that a unit's list of visits serves as
+  /// its list of groups. The lists that are no visits get empty groups.
+  void addEdgeGroups() {
+    SparseSet isVisit;
+    for (const ListId visit : state.usedVisits)
+      isVisit.insert(visit);
+    for (ListId id = 0; id < state.lists.size(); ++id) {
+      const auto edges = isVisit.contains(id) ? takenEdges(id) : SmallVector<EdgeId, 16>();
+      if (ids.hasGuesses &&
+          llvm::any_of(edges, [&](EdgeId edge) { return builder.edge(edge).isGuessed; }))
+        visitsWithGuesses.insert(id);
+      [[maybe_unused]] const uint32_t group = builder.addEdgeGroup(edges);
+      assert(group == id && "the builder had groups already");
+    }
   }
 
-  std::vector<uint32_t> edgeGroupsOf(const UnitResult &result) {
-    std::vector<uint32_t> groups;
-    groups.reserve(result.visits.size());
-    for (const ListId visit : result.visits) {
-      if (edgeGroups[visit] == NotMade)
-        edgeGroups[visit] = makeEdgeGroup(visit);
-      if (edgeGroups[visit] != NoId)
-        groups.push_back(edgeGroups[visit]);
-    }
-    if (ids.hasGuesses)
-      if (const std::vector<EdgeId> edges = edgesBehindGuesses(result); !edges.empty())
-        groups.push_back(builder.addEdgeGroup(edges));
+  SharedIds edgeGroupsOf(const UnitResult &result) {
+    const std::vector<EdgeId> edges =
+        ids.hasGuesses ? edgesBehindGuesses(result) : std::vector<EdgeId>();
+    if (edges.empty())
+      return result.visits;
+    std::vector<uint32_t> groups = result.visits->vec();
+    groups.push_back(builder.addEdgeGroup(edges));
     return groups;
   }
 
@@ -77,14 +79,14 @@ private:
   /// would surely have taken there, by which routes continue through them.
   std::vector<EdgeId> edgesBehindGuesses(const UnitResult &result) {
     std::vector<FileId> pending;
-    for (const ListId visit : result.visits)
+    for (const ListId visit : *result.visits)
       if (visitsWithGuesses.contains(visit))
         for (const EdgeId id : takenEdges(visit))
           pending.push_back(builder.edge(id).to);
     if (pending.empty())
       return {};
     enteredByUnit.clear();
-    for (const ListId visit : result.visits)
+    for (const ListId visit : *result.visits)
       enteredByUnit.insert(ids.fileIds[state.visit(visit).file]);
 
     std::vector<EdgeId> edges;
@@ -107,9 +109,6 @@ private:
   const ScanState &state;
   const BuilderIds &ids;
   GraphBuilder &builder;
-  /// The builder's edge group for each `FileVisit`: `NotMade` before its first use, and `NoId` if
-  /// it takes no edge.
-  std::vector<uint32_t> edgeGroups;
   SparseSet visitsWithGuesses;
   /// The files that the current unit has entered, really or through a guess.
   SparseSet enteredByUnit;

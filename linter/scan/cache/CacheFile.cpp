@@ -46,6 +46,8 @@ void writeState(ByteWriter &out, const ScanState &state) {
       transferSummary(out, *node.summary);
   }
 
+  out.list(tree.absentPaths(), [&](AbsentPath path) { out.field(path); });
+
   out.field(state.resolvedIncludes.size());
   for (ResolvedIncludeId id = 0; id < state.resolvedIncludes.size(); ++id)
     out.field(state.resolvedIncludes[id]);
@@ -70,7 +72,9 @@ bool readState(ByteReader &in, ScanState &state) {
   for (uint32_t left = in.count(); left > 0; --left)
     tree.names().intern(in.read<StringRef>());
 
-  for (uint32_t left = in.count(); left > 0; --left) {
+  const uint32_t nodeCount = in.count();
+  tree.reserve(nodeCount);
+  for (uint32_t left = nodeCount; left > 0; --left) {
     const auto parent = in.read<NodeId>();
     const auto name = in.read<NameId>();
     if (parent >= tree.size() || name >= tree.names().size())
@@ -81,13 +85,17 @@ bool readState(ByteReader &in, ScanState &state) {
       transferSummary(in, *(node.summary = std::make_unique<FileSummary>()));
   }
 
+  in.list(tree.cachedAbsentPaths(), [&](AbsentPath &path) { in.field(path); });
+
   for (uint32_t left = in.count(); left > 0; --left)
     state.resolvedIncludes.restore(in.read<ResolvedInclude>());
 
   std::vector<uint32_t> list;
   for (uint32_t left = in.count(); left > 0; --left) {
     in.list(list, [&](uint32_t &item) { in.field(item); });
-    state.lists.append(list);
+    if (list.empty())
+      return false;
+    state.lists.restore(list);
   }
 
   in.field(state.builtFilesHash);
@@ -96,7 +104,9 @@ bool readState(ByteReader &in, ScanState &state) {
     in.field(state.nearestBuilt[file]);
   }
 
-  for (uint32_t left = in.count(); left > 0; --left) {
+  const uint32_t unitCount = in.count();
+  state.reusable.reserve(unitCount);
+  for (uint32_t left = unitCount; left > 0; --left) {
     const auto key = in.read<uint64_t>();
     transferResult(in, state.reusable[key]);
   }
@@ -118,7 +128,8 @@ Error CacheFile::load(ScanState &state) const {
   Expected<CachedBytes> cached = slot.load();
   if (!cached)
     return cached.takeError();
-  ByteReader in(cached->bytes);
+  state.cacheFile = std::move(cached->file);
+  ByteReader in(cached->bytes, state.cacheFile);
   return readState(in, state) ? Error::success() : failure("the cache was damaged");
 }
 
@@ -126,9 +137,9 @@ Error CacheFile::save(const ScanState &state) const {
   ByteWriter out;
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
-    ids += scanned.result.visits.size() + 16;
+    ids += scanned.result.visits->size() + 16;
   // Generous, since growing the buffer would copy it, while unused pages cost nothing.
-  out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 256 +
+  out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 512 +
                     size_t{state.resolvedIncludes.size()} * 128);
   writeState(out, state);
   return slot.save(std::move(out.bytes));

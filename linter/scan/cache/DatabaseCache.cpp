@@ -96,11 +96,11 @@ Expected<ParsedDatabases> parseDatabasesCached(const Workspace &workspace,
   if (options.cacheFolder.empty() || paths.empty())
     return parseDatabases(workspace, paths, edits);
   const Snapshot &snapshot = workspace.snapshot();
-  const CacheSlot slot(options.cacheFolder, "commands",
-                       workspace.root() + "\n" + llvm::join(paths, "\n"));
   const std::string searchPath = snapshot.environmentVariable("PATH").value_or("");
+  // git adds to PATH for a hook, so hooks and the shell would otherwise evict each other's file.
+  const CacheSlot slot(options.cacheFolder, "commands",
+                       workspace.root() + "\n" + searchPath + "\n" + llvm::join(paths, "\n"));
   ByteWriter settings;
-  settings.field(searchPath);
   for (const Strings *flags : {&options.extraFlags, &options.removeFlags})
     settings.list(*flags, [&](const std::string &flag) { settings.field(flag); });
 

@@ -67,17 +67,31 @@ bool isMostlyGarbage(const ScanState &state) {
   return entries > 20 * (lines + state.reusable.size()) + Slack;
 }
 
-/// Whether a path that was absent must still be, because no name in its folder has changed.
-bool isStillAbsent(const SourceTree &tree, const PathNode &node,
-                   const llvm::BitVector &steadyFolders) {
-  return steadyFolders[node.parent] && !node.wasRacy &&
-         !tree.workspace().snapshot().isOverlaid(node.path);
+/// Gives a node to each absent path that may exist now, so that `refresh` traces the change. A path
+/// costs no system call if it lies in one of `steadyFolders`.
+void checkAbsentPaths(SourceTree &tree, const llvm::BitVector &steadyFolders, unsigned jobs) {
+  std::vector<AbsentPath> &absent = tree.cachedAbsentPaths();
+  std::vector<AbsentPath *> unsure;
+  for (AbsentPath &path : absent)
+    if (!steadyFolders[path.folder])
+      unsure.push_back(&path);
+
+  const Snapshot &snapshot = tree.workspace().snapshot();
+  std::vector<uint8_t> needsNode(unsure.size());
+  parallelFor(jobs, unsure.size(), [&](unsigned /*worker*/, size_t index) {
+    const std::string path = tree.pathOf(*unsure[index]);
+    needsNode[index] = snapshot.isOverlaid(path) || snapshot.probe(path).kind != EntryKind::Absent;
+  });
+  for (const auto [path, isNeeded] : llvm::zip_equal(unsure, needsNode))
+    if (isNeeded != 0)
+      tree.addNode(std::exchange(path->folder, NoId), path->name);
+  std::erase_if(absent, [](AbsentPath path) { return path.folder == NoId; });
 }
 
-/// Updates every node, and says how each has changed. Most nodes are absent paths that a header
-/// search tried, and those cost no system call while their folder's status stays the same.
+/// Updates every node, and says how each has changed.
 std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
   std::vector<Change> changes(tree.size(), Change::None);
+  // The folders that have the same names in them as when the cache was written.
   llvm::BitVector steadyFolders(tree.size());
   std::vector<NodeId> others;
   for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
@@ -86,11 +100,17 @@ std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
       const Entry before = node.entry;
       const bool wasRacy = node.wasRacy;
       changes[id] = refresh(tree, id);
-      steadyFolders[id] = node.entry == before && !wasRacy && !node.wasRacy;
-    } else if (node.entry.kind != EntryKind::Absent || !isStillAbsent(tree, node, steadyFolders)) {
+      steadyFolders[id] =
+          isBuiltinPath(node.path) || (node.entry == before && !wasRacy && !node.wasRacy &&
+                                       !tree.workspace().snapshot().hasOverlayIn(node.path));
+    } else if (node.entry.kind != EntryKind::Absent || node.wasRacy ||
+               !steadyFolders[node.parent]) {
       others.push_back(id);
     }
   }
+  checkAbsentPaths(tree, steadyFolders, jobs);
+  llvm::append_range(others, llvm::seq<NodeId>(changes.size(), tree.size()));
+  changes.resize(tree.size(), Change::None);
   parallelFor(jobs, others.size(), [&](unsigned /*worker*/, size_t index) {
     changes[others[index]] = refresh(tree, others[index]);
   });
@@ -101,7 +121,8 @@ std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
 class OutdatedResultFinder {
 public:
   OutdatedResultFinder(const ScanState &state, std::vector<Change> nodeChanges)
-      : state(state), changes(std::move(nodeChanges)), listChanges(state.lists.size()) {
+      : state(state), changes(std::move(nodeChanges)),
+        listChanges(state.lists.size(), NotExamined) {
     // A file that appears can shadow any other with its base name, so all of those count as
     // changed.
     const SourceTree &tree = state.tree;
@@ -115,7 +136,7 @@ public:
 
   bool contains(const UnitResult &result) {
     const Change tolerated = result.dependsOnCode ? Change::Status : Change::Code;
-    return llvm::any_of(result.visits, [&](ListId id) { return changeOfVisit(id) > tolerated; }) ||
+    return anyVisitExceeds(*result.visits, tolerated) ||
            changeOfFiles(result.outsideFiles) > tolerated ||
            (!addedOrRemoved.empty() &&
             llvm::any_of(state.lists[result.lookedUpNames],
@@ -137,8 +158,20 @@ private:
            addedOrRemoved.contains(spelling.rsplit('\\').second);
   }
 
+  /// A large project has tens of millions of visits, so those known to be unchanged are passed over
+  /// in a loop of their own.
+  bool anyVisitExceeds(ArrayRef<ListId> visits, Change tolerated) {
+    auto isTolerated = [known = listChanges.data(), tolerated](ListId id) {
+      return known[id] <= tolerated;
+    };
+    for (; !(visits = visits.drop_while(isTolerated)).empty(); visits = visits.drop_front())
+      if (changeOfVisit(visits.front()) > tolerated)
+        return true;
+    return false;
+  }
+
   Change changeOfVisit(ListId id) {
-    if (!listChanges[id]) {
+    if (listChanges[id] == NotExamined) {
       const FileVisit visit = state.visit(id);
       const bool mayResolveDifferently =
           !addedOrRemoved.empty() && llvm::any_of(visit.includes, [&](ResolvedIncludeId include) {
@@ -146,25 +179,27 @@ private:
           });
       listChanges[id] = mayResolveDifferently ? Change::Presence : changes[visit.file];
     }
-    return *listChanges[id];
+    return listChanges[id];
   }
 
   Change changeOfFiles(ListId id) {
-    if (!listChanges[id]) {
-      Change worst = Change::None;
+    if (listChanges[id] == NotExamined) {
+      listChanges[id] = Change::None;
       for (const NodeId file : state.lists[id])
-        worst = std::max(worst, changes[file]);
-      listChanges[id] = worst;
+        listChanges[id] = std::max(listChanges[id], changes[file]);
     }
-    return *listChanges[id];
+    return listChanges[id];
   }
+
+  /// No list has this change, since the whole cache is dropped for it.
+  static constexpr Change NotExamined = Change::Everything;
 
   const ScanState &state;
   std::vector<Change> changes;
   /// The base names of the files that have appeared or gone since the cache was written.
   llvm::StringSet<> addedOrRemoved;
-  /// The worst change in each visit or list of files, once it has been asked for.
-  std::vector<std::optional<Change>> listChanges;
+  /// The worst change in each visit or list of files.
+  std::vector<Change> listChanges;
 };
 
 } // namespace
@@ -177,7 +212,7 @@ Error revalidate(ScanState &state, unsigned jobs) {
     return failure("the cache had grown stale");
 
   const Change worst = *std::ranges::max_element(changes);
-  state.hasUnsavedChanges = worst != Change::None;
+  state.unsavedChanges = changes.size() - llvm::count(changes, Change::None);
   if (worst <= Change::Status)
     return Error::success();
 

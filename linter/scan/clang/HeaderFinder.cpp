@@ -20,38 +20,44 @@ HeaderFinder::HeaderFinder(SourceTree &tree) : tree(tree), files(makeFileManager
 
 HeaderFinder::~HeaderFinder() = default;
 
-void HeaderFinder::use(const Toolchain &nextToolchain, const CompileOptions &nextOptions) {
-  if (compileOptions != nullptr && compileOptions->searchHash == nextOptions.searchHash)
+void HeaderFinder::use(const Toolchain &toolchain, const CompileOptions &options) {
+  if (session && searchHash == options.searchHash)
     return;
-  // Bound the memory. Commands come sorted by search path, so the dropped results are rarely needed
-  // again.
-  constexpr size_t MostResults = 100'000;
-  if (resultCount > MostResults) {
-    searchPaths.clear();
-    besideResults.clear();
-    resultCount = 0;
-  }
-  toolchain = &nextToolchain;
-  compileOptions = &nextOptions;
-  current = &searchPaths[compileOptions->searchHash];
-  if (current->number == NoId)
-    current->number = pathsUsed++;
+  searchHash = options.searchHash;
+  ++searchPath;
   session.reset();
+  nextResults.clear();
+  // Commands come sorted by search path, so what is dropped here is rarely needed again.
+  constexpr size_t MostEntries = 20'000;
+  if (hasEntry.size() > MostEntries)
+    hasEntry.clear();
   // Each header search of Clang's allocates an entry for every file that the file manager has ever
   // seen, which is quadratic in a project with thousands of search paths.
   constexpr unsigned MostKnownFiles = 6'000;
   if (files->getNumUniqueRealFiles() > MostKnownFiles)
     files = makeFileManager(tree);
-
-  const bool isMicrosoft = toolchain->invocation->getLangOpts().MicrosoftExt;
+  const bool isMicrosoft = toolchain.invocation->getLangOpts().MicrosoftExt;
   if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft) {
-    besideResults.clear();
-    lastBeside.clear();
+    lastLookups.clear();
+    nameParts.clear();
   }
   // A search folder or header map that appears later can change the result for any name, so the
   // whole cache depends on each.
-  for (const IncludeFolder &entry : compileOptions->includeFolders)
+  for (const IncludeFolder &entry : options.includeFolders)
     tree.find(SourceTree::Root, entry.path, CacheDependency::Kind);
+  session = std::make_unique<PreprocessorSession>(toolchain, options.includeFolders, *files);
+  readSearchPath();
+}
+
+void HeaderFinder::readSearchPath() {
+  const clang::HeaderSearch &headers = session->headerSearch();
+  firstAngledFolder = uint32_t(std::distance(headers.quoted_dir_begin(), headers.quoted_dir_end()));
+  folders.emplace();
+  for (const clang::DirectoryLookup &entry : headers.search_dir_range()) {
+    if (!entry.isNormalDir())
+      return folders.reset();
+    folders->push_back(tree.find(SourceTree::Root, entry.getName()));
+  }
 }
 
 std::string HeaderFinder::spellingOf(NameId header) const {
@@ -61,45 +67,81 @@ std::string HeaderFinder::spellingOf(NameId header) const {
   return spelling;
 }
 
-FoundHeader HeaderFinder::remember(std::vector<LastLookup> &recent, NameId header,
-                                   LastLookup result) {
-  if (header >= recent.size())
-    recent.resize(tree.names().size());
-  recent[header] = result;
-  return result.found;
+HeaderFinder::NameParts &HeaderFinder::partsOf(NameId header) {
+  if (header >= nameParts.size()) {
+    nameParts.resize(tree.names().size());
+    lastLookups.resize(nameParts.size());
+  }
+  NameParts &parts = nameParts[header];
+  if (parts.first == NoId) {
+    const std::string spelling = spellingOf(header);
+    parts.first = tree.names().intern(StringRef(spelling).split('/').first);
+    parts.last = tree.names().intern(baseName(spelling));
+  }
+  return parts;
+}
+
+/// Finds nothing for an absolute name.
+FoundHeader HeaderFinder::findIn(NodeId folder, NameId header) {
+  NameParts &parts = partsOf(header);
+  if (parts.foundIn == folder)
+    return parts.found;
+  // Most folders lack even the name's first segment, which many names share.
+  const auto [entry, isNew] = hasEntry.try_emplace({folder, parts.first});
+  if (isNew) {
+    const StringRef first = tree.names()[parts.first];
+    entry->second = !first.empty() && tree.find(folder, first) != NoId;
+  }
+  if (!entry->second)
+    return {.baseName = parts.last};
+
+  const std::string spelling = spellingOf(header);
+  const NodeId file = tree.findFile(folder, spelling);
+  if (file == NoId)
+    return {.baseName = parts.last};
+  parts.foundIn = folder;
+  return parts.found = {file, tree.find(folder, folderOf(spelling)), NoId, parts.last};
 }
 
 FoundHeader HeaderFinder::findBeside(NodeId folder, NameId header) {
-  auto [entry, added] = besideResults.try_emplace({folder, header});
-  if (added) {
-    const std::string spelling = spellingOf(header);
-    FoundHeader &found = entry->second;
-    found.baseName = tree.names().intern(baseName(spelling));
-    if (!spelling.starts_with('/'))
-      found.file = tree.findFile(folder, spelling);
-    if (found.file != NoId)
-      found.folder = tree.find(folder, folderOf(spelling));
-  }
-  return remember(lastBeside, header, {folder, entry->second});
+  const FoundHeader found = findIn(folder, header);
+  lastLookups[header].besideFolder = folder;
+  return lastLookups[header].beside = found;
 }
 
 FoundHeader HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
-  auto [entry, added] = current->results.try_emplace({header, previousIndex});
-  if (added) {
-    entry->second = askClang(header, previousIndex);
-    ++resultCount;
+  if (previousIndex != NoId) {
+    const auto [entry, isNew] = nextResults.try_emplace({header, previousIndex});
+    if (isNew)
+      entry->second = searchFolders(header, previousIndex);
+    return entry->second;
   }
-  return previousIndex == NoId ? remember(lastSearch, header, {current->number, entry->second})
-                               : entry->second;
+  const FoundHeader found = searchFolders(header, NoId);
+  lastLookups[header].searchPath = searchPath;
+  return lastLookups[header].alongPath = found;
+}
+
+/// Mirrors the loop of HeaderSearch::LookupFile, which builds and hashes a path for every folder
+/// that it tries. The cases that need more than that loop are left to it.
+FoundHeader HeaderFinder::searchFolders(NameId header, uint32_t previousIndex) {
+  const NameParts parts = partsOf(header);
+  if (!folders || tree.names()[parts.first].empty())
+    return askClang(header, previousIndex);
+  const uint32_t start = tree.names()[header].starts_with("<") ? firstAngledFolder : 0;
+  for (uint32_t index = previousIndex != NoId ? previousIndex + 1 : start; index < folders->size();
+       ++index) {
+    if (FoundHeader found = findIn((*folders)[index], header); found.file != NoId) {
+      found.searchIndex = index;
+      return found;
+    }
+  }
+  return {.baseName = parts.last};
 }
 
 FoundHeader HeaderFinder::askClang(NameId header, uint32_t previousIndex) {
-  if (!session)
-    session =
-        std::make_unique<PreprocessorSession>(*toolchain, compileOptions->includeFolders, *files);
   clang::HeaderSearch &headers = session->headerSearch();
   const std::string spelling = spellingOf(header);
-  FoundHeader found{.baseName = tree.names().intern(baseName(spelling))};
+  FoundHeader found{.baseName = partsOf(header).last};
 
   clang::ConstSearchDirIterator start = nullptr, hit = nullptr;
   if (previousIndex != NoId) {

@@ -33,54 +33,68 @@ public:
   ~HeaderFinder();
 
   /// Selects the search path for the calls that follow.
-  void use(const Toolchain &nextToolchain, const CompileOptions &nextOptions);
+  void use(const Toolchain &toolchain, const CompileOptions &options);
 
   /// Looks in `folder`, the including file's own, which is the first step for a quoted name.
   FoundHeader beside(NodeId folder, NameId header) {
-    if (header < lastBeside.size() && lastBeside[header].scope == folder)
-      return lastBeside[header].found;
+    if (header < lastLookups.size() && lastLookups[header].besideFolder == folder)
+      return lastLookups[header].beside;
     return findBeside(folder, header);
   }
 
   /// Looks along the search path, from its start or from the folder after `previousIndex`.
   FoundHeader search(NameId header, uint32_t previousIndex = NoId) {
-    if (previousIndex == NoId && header < lastSearch.size() &&
-        lastSearch[header].scope == current->number)
-      return lastSearch[header].found;
+    if (previousIndex == NoId && header < lastLookups.size() &&
+        lastLookups[header].searchPath == searchPath)
+      return lastLookups[header].alongPath;
     return findAlongPath(header, previousIndex);
   }
 
 private:
-  /// The last result for a header name. It saves hashing in most of the millions of lookups.
-  struct LastLookup {
-    /// The folder or the number of the search path that the result is for.
-    uint32_t scope = NoId;
-    FoundHeader found;
-  };
-  struct SearchPath {
-    uint32_t number = NoId;
-    llvm::DenseMap<std::pair<NameId, uint32_t>, FoundHeader> results;
+  /// The last results for a header name. They save hashing in most of the millions of lookups.
+  struct LastLookups {
+    NodeId besideFolder = NoId;
+    FoundHeader beside;
+    uint32_t searchPath = NoId;
+    FoundHeader alongPath;
   };
 
+  /// A header name's first and last segment, and the folder in which it was last found.
+  struct NameParts {
+    NameId first = NoId;
+    NameId last = NoId;
+    NodeId foundIn = NoId;
+    FoundHeader found;
+  };
+
+  void readSearchPath();
   std::string spellingOf(NameId header) const;
-  FoundHeader remember(std::vector<LastLookup> &recent, NameId header, LastLookup result);
+  NameParts &partsOf(NameId header);
+  FoundHeader findIn(NodeId folder, NameId header);
   FoundHeader findBeside(NodeId folder, NameId header);
   FoundHeader findAlongPath(NameId header, uint32_t previousIndex);
+  FoundHeader searchFolders(NameId header, uint32_t previousIndex);
   FoundHeader askClang(NameId header, uint32_t previousIndex);
 
   SourceTree &tree;
   std::unique_ptr<clang::FileManager> files;
-  const Toolchain *toolchain = nullptr;
-  const CompileOptions *compileOptions = nullptr;
   bool acceptsBackslashes = false;
-  /// Clang's header search for `current`. It is created on the first lookup that is not cached.
+
+  /// The current search path: a number that is new for each, its hash, and Clang's header search.
+  uint32_t searchPath = 0;
+  uint64_t searchHash = 0;
   std::unique_ptr<PreprocessorSession> session;
-  std::map<uint64_t, SearchPath> searchPaths;
-  SearchPath *current = nullptr;
-  uint32_t pathsUsed = 0;
-  size_t resultCount = 0;
-  std::vector<LastLookup> lastBeside, lastSearch;
-  llvm::DenseMap<std::pair<NodeId, NameId>, FoundHeader> besideResults;
+  /// Its folders in Clang's order. Unset if it has a header map or a framework.
+  std::optional<std::vector<NodeId>> folders;
+  uint32_t firstAngledFolder = 0;
+  /// Its results for `#include_next`, by header name and previous index.
+  llvm::DenseMap<std::pair<NameId, uint32_t>, FoundHeader> nextResults;
+
+  /// By header name.
+  std::vector<LastLookups> lastLookups;
+  std::vector<NameParts> nameParts;
+  /// Whether a folder has an entry of some name, for the pairs that this thread asked for lately.
+  llvm::DenseMap<std::pair<NodeId, NameId>, bool> hasEntry;
 };
 
 } // namespace layerlint

@@ -115,8 +115,8 @@ bool opensPartialGuard(const ScannedDirectives &scanned, const Directive &openin
 
 class OutlineBuilder {
 public:
-  explicit OutlineBuilder(const ScannedDirectives &scanned)
-      : scanned(scanned), guard(findGuard(scanned)) {}
+  OutlineBuilder(const ScannedDirectives &scanned, Interner &texts)
+      : scanned(scanned), texts(texts), guard(findGuard(scanned)) {}
 
   IncludeOutline run() && {
     for (const Directive &directive : scanned.directives) {
@@ -229,6 +229,8 @@ private:
     return text;
   }
 
+  StringRef keep(StringRef text) { return text.empty() ? "" : texts[texts.intern(text)]; }
+
   void addInclude(const Directive &directive) {
     const StringRef operand = scanned.textOf(directive);
     const std::optional<StringRef> literal = literalHeader(operand);
@@ -238,8 +240,8 @@ private:
                                 .isNext = directive.kind == DirectiveKind::IncludeNext,
                                 .isComputed = !literal,
                                 .isDead = !open.empty() && open.back().isDead,
-                                .header = literal.value_or(headerMacros.lookup(operand)).str(),
-                                .condition = condition()});
+                                .header = keep(literal.value_or(headerMacros.lookup(operand))),
+                                .condition = keep(condition())});
   }
 
   void declareModule(StringRef name) {
@@ -261,17 +263,18 @@ private:
     const std::string expanded = ("import " + macroBodies.lookup(name) + ";").str();
     const std::optional<ModuleLine> meant = parseModuleLine(expanded);
     if (meant && meant->kind == DirectiveKind::HeaderImport) {
-      line.header = StringRef(meant->name).drop_back().str();
+      line.header = keep(StringRef(meant->name).drop_back());
       return;
     }
     if (directive.kind == DirectiveKind::ModuleImplementation && !isNeverTaken())
       ownModule = name;
     if (meant)
       name = meant->name;
-    line.header = (Twine(ModuleMark) + (name.starts_with(":") ? ownModule : "") + name).str();
+    line.header = keep((Twine(ModuleMark) + (name.starts_with(":") ? ownModule : "") + name).str());
   }
 
   const ScannedDirectives &scanned;
+  Interner &texts;
   const Directive *guard;
   const bool hasImports = llvm::any_of(
       scanned.directives, [](const Directive &directive) { return isCxxImport(directive.kind); });
@@ -297,6 +300,8 @@ std::optional<StringRef> literalHeader(StringRef operand) {
   return operand.take_front(close);
 }
 
-IncludeOutline outlineOf(const ScannedDirectives &scanned) { return OutlineBuilder(scanned).run(); }
+IncludeOutline outlineOf(const ScannedDirectives &scanned, Interner &texts) {
+  return OutlineBuilder(scanned, texts).run();
+}
 
 } // namespace layerlint

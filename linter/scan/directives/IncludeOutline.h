@@ -3,6 +3,7 @@
 
 #include "graph/IncludeGraph.h"
 #include "scan/directives/DirectiveScanner.h"
+#include "support/Interner.h"
 
 namespace layerlint {
 
@@ -12,6 +13,7 @@ inline constexpr char ModuleMark = '@';
 inline bool isModuleName(StringRef header) { return header.starts_with(ModuleMark); }
 
 /// One `#include`, `#include_next` or `#import` line, or one import of C++20, as it is written.
+/// Its texts lie in the source tree's names, or in the cache file.
 struct IncludeLine {
   unsigned line = 0;
   unsigned column = 0;
@@ -27,9 +29,9 @@ struct IncludeLine {
   /// The opening quote or bracket, then the spelling. For a computed include, the header that the
   /// file itself last defined the macro as, or nothing. For a module, `ModuleMark` and its full
   /// name.
-  std::string header;
+  StringRef header;
   /// The conditionals around the line as text, innermost first, without the include guard.
-  std::string condition;
+  StringRef condition;
 };
 
 /// The include lines and annotation comments of one file.
@@ -42,7 +44,8 @@ struct IncludeOutline {
   Strings modules;
 };
 
-IncludeOutline outlineOf(const ScannedDirectives &scanned);
+/// The texts of the lines are kept in `texts`.
+IncludeOutline outlineOf(const ScannedDirectives &scanned, Interner &texts);
 
 /// Returns `"a.h` for the operand `"a.h"`, and `<a.h` for `<a.h>`. Returns nothing for a computed
 /// include.

@@ -7,8 +7,8 @@ namespace layerlint {
 void UnitRecorder::start(const ScanUnit &next) {
   unbuiltFile = next.kind == UnitKind::Command ? NoId : next.source;
   ++unit;
-  entered.clear();
-  isEntered.clear();
+  projectFiles.clear();
+  outsideFiles.clear();
   lookedUpNames.clear();
   isLookedUp.clear();
   extras.clear();
@@ -100,20 +100,31 @@ ListId UnitRecorder::finishVisit(NodeId file, FileRecord &record) {
   return newest;
 }
 
-UnitResult UnitRecorder::finish() {
-  const auto outside =
-      std::ranges::stable_partition(entered, [&](NodeId file) { return recordOf(file).inProject; });
-  UnitResult result{.diagnostics = std::move(diagnostics)};
-  result.visits.reserve(entered.size() - outside.size());
-  for (const NodeId file : ArrayRef(entered).drop_back(outside.size()))
-    result.visits.push_back(finishVisit(file, files[file]));
+/// Most units enter the same outside files as an earlier one, in another order. Their sum of hashes
+/// finds that unit's list without sorting.
+ListId UnitRecorder::listOutsideFiles() {
+  uint64_t sum = 0;
+  for (const NodeId file : outsideFiles)
+    sum += llvm::hash_value(file);
+  const auto [known, isNew] = outsideLists.try_emplace(sum);
+  if (isNew) {
+    std::ranges::sort(outsideFiles);
+    known->second = state.lists.intern(outsideFiles);
+  }
+  return known->second;
+}
 
+UnitResult UnitRecorder::finish() {
+  std::vector<ListId> visits;
+  visits.reserve(projectFiles.size());
+  for (const NodeId file : projectFiles)
+    visits.push_back(finishVisit(file, files[file]));
   // Sorted, the lists of more units are equal.
-  std::ranges::sort(outside);
   std::ranges::sort(lookedUpNames);
-  result.outsideFiles = state.lists.intern(ArrayRef(entered).take_back(outside.size()));
-  result.lookedUpNames = state.lists.intern(lookedUpNames);
-  return result;
+  return {.visits = std::move(visits),
+          .outsideFiles = listOutsideFiles(),
+          .lookedUpNames = state.lists.intern(lookedUpNames),
+          .diagnostics = std::move(diagnostics)};
 }
 
 } // namespace layerlint

@@ -11,6 +11,8 @@
 #include <array>
 #include <cassert>
 
+#include <unordered_map>
+
 namespace layerlint {
 
 /// One recorder serves one thread, a unit at a time.
@@ -23,8 +25,8 @@ public:
   void start(const ScanUnit &next);
 
   void enter(NodeId file) {
-    if (isEntered.insert(file))
-      entered.push_back(file);
+    if (FileRecord &record = recordOf(file); std::exchange(record.enteredIn, unit) != unit)
+      (record.inProject ? projectFiles : outsideFiles).push_back(file);
   }
 
   /// Records that the preprocessor took an `#include` line of a project file, even if an include
@@ -84,6 +86,8 @@ private:
   struct FileRecord {
     bool isLoaded = false;
     bool inProject = false;
+    /// The number of the last unit that entered the file.
+    uint32_t enteredIn = 0;
     /// The last two visits of the file. The next is nearly always one of them, which saves a lookup
     /// in the shared table.
     std::array<ListId, 2> recentVisits{};
@@ -103,6 +107,7 @@ private:
   FoundHeader resolveSkipped(NodeId file, const Line &line);
   NodeId resolveNextInMainFile(NodeId file, const Line &line, NodeId clangsTarget);
   ListId finishVisit(NodeId file, FileRecord &record);
+  ListId listOutsideFiles();
 
   ScanState &state;
   SourceTree &tree;
@@ -110,13 +115,15 @@ private:
   /// By `NodeId`.
   std::vector<FileRecord> files;
   std::vector<uint32_t> buffer;
+  std::unordered_map<uint64_t, ListId> outsideLists;
 
   uint32_t unit = 0;
   /// The unit's source if no compile command names it, and otherwise `NoId`.
   NodeId unbuiltFile = NoId;
-  std::vector<NodeId> entered;
+  /// The files that the unit has entered.
+  std::vector<NodeId> projectFiles, outsideFiles;
   std::vector<NameId> lookedUpNames;
-  SparseSet isEntered, isLookedUp;
+  SparseSet isLookedUp;
   /// By file, the includes that have no place in a `Line`: further targets of a line that was taken
   /// several times, and lines that the outline lacks.
   llvm::DenseMap<NodeId, llvm::SmallSetVector<ResolvedIncludeId, 4>> extras;

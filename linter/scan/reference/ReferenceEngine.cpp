@@ -64,8 +64,9 @@ public:
     const bool isListed = listed != lines.end() && listed->line == line && !listed->isImport;
     // Clang may have replaced backslashes in `spelling`, so a literal name is taken from the
     // outline.
-    const std::string header =
-        isListed && !listed->isComputed ? listed->header : (isAngled ? "<" : "\"") + spelling.str();
+    const std::string header = isListed && !listed->isComputed
+                                   ? listed->header.str()
+                                   : (isAngled ? "<" : "\"") + spelling.str();
     recorder.take(includer,
                   isListed ? uint32_t(listed - lines.begin())
                            : ResolvedInclude::NotInOutline | line,

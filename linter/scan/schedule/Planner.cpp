@@ -152,7 +152,7 @@ Error Planner::confirmCommandsReachProject() {
   for (const GeneratedOnlyDatabase &database : generatedOnlyDatabases) {
     const bool reaches =
         llvm::any_of(llvm::seq(database.firstUnit, database.endUnit), [&](size_t i) {
-          return llvm::any_of(state.units[i].result.visits, isUnderRoot);
+          return llvm::any_of(*state.units[i].result.visits, isUnderRoot);
         });
     if (!reaches)
       return foreignDatabase(database.database, tree.workspace().root(), database.example);
@@ -174,7 +174,7 @@ void Planner::collectBuiltFiles() {
     }
     // A unity source lies in the build folder, so the sources that it includes show better where
     // its flags apply.
-    for (const ListId visit : scanned.result.visits)
+    for (const ListId visit : *scanned.result.visits)
       if (const NodeId file = state.visit(visit).file;
           isSourceFile(tree[file].path) && classifier.kindOf(file) == FileKind::Project)
         add(file, scanned.unit.compileOptions);
@@ -231,7 +231,9 @@ std::vector<NodeId> Planner::unreadFiles(HeaderGuesser &guesser, ModuleIndex &mo
         require(file);
   for (; includesSeen < state.usedIncludes.size(); ++includesSeen) {
     const ResolvedInclude &resolved = state.resolvedIncludes[state.usedIncludes[includesSeen]];
-    if (isModuleName(tree.names()[resolved.header])) {
+    if (resolved.target != NoId && state.bestEntryOf(resolved.target) == UnitKind::Command)
+      continue;
+    if (resolved.target == NoId && isModuleName(tree.names()[resolved.header])) {
       llvm::for_each(modules.filesDeclaring(resolved), require);
       continue;
     }
@@ -266,7 +268,7 @@ void Planner::findNearestBuilt(ArrayRef<NodeId> files) {
     uint32_t &built = state.nearestBuilt.try_emplace(file, NoId).first->second;
     if (built < builtPaths.size())
       continue;
-    state.hasUnsavedChanges = true;
+    ++state.unsavedChanges;
     // Clang's choice weighs every built file, so asking it for each file would be quadratic.
     built = builtInSameFolder(tree[file].path);
     if (built == NoId)

@@ -99,7 +99,7 @@ void UnitRunner::run(std::vector<ScanUnit> units, StringRef what) {
 }
 
 void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
-  state.hasUnsavedChanges = true;
+  state.unsavedChanges += pending.size();
   if (!shared)
     shared = std::make_unique<Shared>(state.tree);
   // After sorting, consecutive units share a toolchain and a search path, and so reuse most cached

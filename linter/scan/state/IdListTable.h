@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/Basics.h"
+#include "scan/state/UnindexedEntries.h"
 #include "support/StableVector.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -22,31 +22,34 @@ public:
   IdListTable() { lists.append(); }
 
   ListId intern(ArrayRef<uint32_t> list) {
+    if (list.empty())
+      return EmptyList;
     const std::scoped_lock lock(mutex);
-    // Lists from the cache are indexed only now, since a run that preprocesses nothing never needs
-    // the index.
-    ids.reserve(ids.empty() ? lists.size() : 0);
-    for (ListId id = ids.size(); id < lists.size(); ++id)
-      ids.try_emplace(lists[id], id);
+    unindexed.take(list.front(), [&](ListId id) { ids.try_emplace(lists[id], id); });
     if (const auto known = ids.find(list); known != ids.end())
       return known->second;
-    return append(list);
+    const ListId id = append(list);
+    ids.try_emplace(lists[id], id);
+    return id;
   }
 
-  /// Adds a list that the table does not have yet, such as one from the cache. For one thread.
+  /// Appends a list that was read from the cache. For one thread.
+  void restore(ArrayRef<uint32_t> list) { unindexed.add(list.front(), append(list)); }
+
+  ArrayRef<uint32_t> operator[](ListId id) const { return lists[id]; }
+  uint32_t size() const { return lists.size(); }
+
+private:
   ListId append(ArrayRef<uint32_t> list) {
     const ListId id = lists.append();
     lists[id] = list.copy(arena);
     return id;
   }
 
-  ArrayRef<uint32_t> operator[](ListId id) const { return lists[id]; }
-  uint32_t size() const { return lists.size(); }
-
-private:
   std::mutex mutex;
   llvm::BumpPtrAllocator arena;
   llvm::DenseMap<ArrayRef<uint32_t>, ListId> ids;
+  UnindexedEntries unindexed;
   StableVector<ArrayRef<uint32_t>> lists;
 };
 

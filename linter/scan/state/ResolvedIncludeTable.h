@@ -26,10 +26,7 @@ class ResolvedIncludeTable {
 public:
   ResolvedIncludeId intern(const ResolvedInclude &resolved) {
     const std::scoped_lock lock(mutex);
-    // Entries from the cache are indexed only now, since a run that preprocesses nothing never
-    // needs the index.
-    for (ResolvedIncludeId id = ids.size(); id < all.size(); ++id)
-      ids.try_emplace(all[id], id);
+    unindexed.take(resolved.file, [&](ResolvedIncludeId id) { ids.try_emplace(all[id], id); });
     auto [entry, added] = ids.try_emplace(resolved, all.size());
     if (added)
       all[all.append()] = resolved;
@@ -37,7 +34,10 @@ public:
   }
 
   /// Appends an entry that was read from the cache.
-  void restore(const ResolvedInclude &resolved) { all[all.append()] = resolved; }
+  void restore(const ResolvedInclude &resolved) {
+    unindexed.add(resolved.file, all.size());
+    all[all.append()] = resolved;
+  }
 
   const ResolvedInclude &operator[](ResolvedIncludeId id) const { return all[id]; }
   uint32_t size() const { return all.size(); }
@@ -45,6 +45,7 @@ public:
 private:
   std::mutex mutex;
   llvm::DenseMap<ResolvedInclude, ResolvedIncludeId> ids;
+  UnindexedEntries unindexed;
   StableVector<ResolvedInclude> all;
 };
 

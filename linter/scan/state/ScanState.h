@@ -19,8 +19,8 @@ struct ScannedUnit {
 struct ScanState {
   explicit ScanState(const Workspace &workspace) : tree(workspace) {}
 
-  /// Adds a finished unit to `enteredFiles`, `usedIncludes`, `enteredBy` and `usedBy`, so that
-  /// later steps need not visit every unit.
+  /// Adds a finished unit to the totals from `enteredFiles` to `usedBy`, so that later steps
+  /// need not visit every unit.
   void addToTotals(const ScannedUnit &scanned);
 
   /// The strongest kind of unit that entered the file, if any did.
@@ -30,18 +30,22 @@ struct ScanState {
 
   FileVisit visit(ListId id) const { return FileVisit(lists[id]); }
 
+  /// The mapped cache file, which the outlines that were read from it point into.
+  std::shared_ptr<const void> cacheFile;
   SourceTree tree;
   ResolvedIncludeTable resolvedIncludes;
   IdListTable lists;
   std::deque<ScannedUnit> units;
 
-  /// The files that some unit entered and the includes that some unit resolved, in the order first
-  /// seen.
+  /// The files that some unit entered, the units' visits of them, and the includes that they
+  /// resolved, each in the order first seen. A visit is repeated for each kind of unit.
   std::vector<NodeId> enteredFiles;
+  std::vector<ListId> usedVisits;
   std::vector<ResolvedIncludeId> usedIncludes;
-  /// The strongest kind of unit that entered each file, that resolved each include, and that has
-  /// each list in its result.
-  std::vector<std::optional<UnitKind>> enteredBy, usedBy, listUsedBy;
+  /// The strongest kind of unit that entered each file, and that resolved each include.
+  std::vector<std::optional<UnitKind>> enteredBy, usedBy;
+  /// For each `UnitKind`, which lists are in the totals as those of such a unit.
+  std::array<SmallVector<bool, 0>, 3> countedLists;
 
   /// The results from the cache that are still valid, by `ScannedUnit::key`.
   llvm::DenseMap<uint64_t, UnitResult> reusable;
@@ -49,8 +53,8 @@ struct ScanState {
   uint64_t builtFilesHash = 0;
   /// For each unbuilt file, the index of the built file whose flags it is read with.
   llvm::DenseMap<NodeId, uint32_t> nearestBuilt;
-  /// This run has found out something that the cache file lacks.
-  bool hasUnsavedChanges = false;
+  /// How many files and units this run had to work on because the cache file lacks them.
+  size_t unsavedChanges = 0;
 };
 
 /// Gives each file of the source tree its project name, and says whether it is a project file,
@@ -60,22 +64,24 @@ public:
   FileClassifier(const SourceTree &tree, const ScanOptions &options)
       : tree(tree), options(options) {}
 
-  FileKind kindOf(NodeId file) { return classify(file).kind; }
+  FileKind kindOf(NodeId file) {
+    return file < kinds.size() && kinds[file] ? *kinds[file] : classify(file);
+  }
   /// The file's project name, or its absolute path if it lies outside the project.
-  const std::string &nameOf(NodeId file) { return classify(file).name; }
+  const std::string &nameOf(NodeId file) {
+    kindOf(file);
+    return names[file];
+  }
   bool isInBuildFolder(NodeId file) { return StringRef(nameOf(file)).starts_with(BuildPrefix); }
 
 private:
-  struct Classification {
-    std::string name;
-    FileKind kind = FileKind::Outside;
-  };
-
-  const Classification &classify(NodeId file);
+  FileKind classify(NodeId file);
 
   const SourceTree &tree;
   const ScanOptions &options;
-  std::vector<std::unique_ptr<Classification>> classified;
+  /// By `NodeId`. A name keeps its address as the tree grows.
+  std::vector<std::optional<FileKind>> kinds;
+  std::deque<std::string> names;
 };
 
 } // namespace layerlint

@@ -88,8 +88,9 @@ struct FileVisit {
 
 /// What preprocessing one unit found. Each `ListId` refers to `ScanState::lists`.
 struct UnitResult {
-  /// A `FileVisit` for each file of the project or a build folder, in the order of entering.
-  std::vector<ListId> visits;
+  /// The `ListId` of a `FileVisit` for each file of the project or a build folder, in the order
+  /// of entering.
+  SharedIds visits;
   /// The `NodeId`s of the other files that were entered, such as system headers.
   ListId outsideFiles = IdListTable::EmptyList;
   /// The base names of the headers that were looked for, apart from those that the entered files
@@ -103,7 +104,9 @@ struct UnitResult {
   std::string fallbackReason;
 
   /// False if the preprocessor could not even start.
-  bool hasEnteredFiles() const { return !visits.empty() || outsideFiles != IdListTable::EmptyList; }
+  bool hasEnteredFiles() const {
+    return !visits->empty() || outsideFiles != IdListTable::EmptyList;
+  }
 };
 
 } // namespace layerlint

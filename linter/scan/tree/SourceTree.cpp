@@ -91,6 +91,52 @@ void SourceTree::addDependency(NodeId id, CacheDependency dependency) {
     nodes[id].rawHash = hashRawContent(id);
 }
 
+std::string SourceTree::pathOf(AbsentPath absent) const {
+  return joinPath(nodes[absent.folder].path, strings[absent.name]);
+}
+
+std::vector<AbsentPath> SourceTree::absentPaths() const {
+  const std::scoped_lock lock(treeMutex);
+  std::vector<AbsentPath> paths = cachedAbsent;
+  for (const auto &[key, node] : children)
+    if (node == NoId)
+      paths.push_back({key.first, key.second});
+  const auto added = paths.begin() + ptrdiff_t(cachedAbsent.size());
+  std::sort(added, paths.end());
+  std::inplace_merge(paths.begin(), added, paths.end());
+  paths.erase(llvm::unique(paths), paths.end());
+  return paths;
+}
+
+/// Returns `NoId` for an absent path that needs no node. `treeMutex` must be locked. It is released
+/// during the system call, since the threads of a first run would otherwise wait for each other.
+NodeId SourceTree::childOf(NodeId folder, NameId name, CacheDependency dependency) {
+  const bool needsNode = dependency != CacheDependency::None;
+  auto known = children.find({folder, name});
+  Entry entry;
+  bool isOverlaid = false;
+  if (known == children.end() &&
+      !std::ranges::binary_search(cachedAbsent, AbsentPath{folder, name})) {
+    treeMutex.unlock();
+    const std::string path = pathOf({folder, name});
+    entry = (isBuiltinPath(path) ? builtinHeaders() : space.snapshot()).probe(path);
+    isOverlaid = entry.kind == EntryKind::Absent && space.snapshot().isOverlaid(path);
+    treeMutex.lock();
+    known = children.find({folder, name});
+  }
+  if (known != children.end()) {
+    if (known->second != NoId || !needsNode)
+      return known->second;
+    entry = {};
+  }
+  if (entry.kind == EntryKind::Absent && !isOverlaid && !needsNode)
+    return children[{folder, name}] = NoId;
+  PathNode &added = addNode(folder, name);
+  added.entry = entry;
+  added.wasRacy = isRacy(added);
+  return nodes.size() - 1;
+}
+
 NodeId SourceTree::walk(NodeId folder, StringRef path, CacheDependency dependency,
                         unsigned &linksLeft) {
   NodeId current = isAbsolute(path) ? Root : folder;
@@ -103,14 +149,9 @@ NodeId SourceTree::walk(NodeId folder, StringRef path, CacheDependency dependenc
       current = nodes[current].parent;
       continue;
     }
-    const NameId name = strings.intern(segment);
-    NodeId child = children.lookup({current, name});
-    if (child == Root) {
-      child = nodes.size();
-      PathNode &added = addNode(current, name);
-      added.entry = snapshotOf(child).entryAt(added.path);
-      added.wasRacy = isRacy(added);
-    }
+    NodeId child = childOf(current, strings.intern(segment), dependency);
+    if (child == NoId)
+      return NoId;
     PathNode &node = nodes[child];
     addDependency(child, std::min(dependency, CacheDependency::Kind));
     if (node.entry.kind == EntryKind::Link) {
@@ -189,7 +230,7 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
   summary->contentHash = llvm::xxh3_64bits(text);
   summary->directiveHash = hashDirectives(scanned);
   if (summary->inProject)
-    summary->outline = outlineOf(scanned);
+    summary->outline = outlineOf(scanned, strings);
 
   const std::scoped_lock lock(contentMutex);
   if (!node.summary) {

@@ -39,7 +39,17 @@ struct FileSummary {
 /// they are not traced to single commands.
 enum class CacheDependency : uint8_t { None, Kind, Content };
 
-/// One path of the source tree: a file, a folder, a symlink, or a path that does not exist.
+/// A name that was looked for in a folder, and is not there.
+struct AbsentPath {
+  NodeId folder;
+  NameId name;
+
+  auto operator<=>(const AbsentPath &) const = default;
+};
+
+/// One path of the source tree: a file, a folder or a symlink. A path that does not exist has a
+/// node only if the whole cache depends on it, the overlay decides it, or it was a file before. The
+/// others, which can be ten times as many as the files, are each an `AbsentPath`.
 struct PathNode {
   /// The folder that holds the path. It is never a symlink.
   NodeId parent = NoId;
@@ -55,7 +65,7 @@ struct PathNode {
   std::unique_ptr<FileSummary> summary;
 };
 
-/// Safe to share between threads, apart from `addNode` and the non-const `operator[]`.
+/// Safe to share between threads, apart from the non-const `operator[]` and the cache's functions.
 class SourceTree {
 public:
   static constexpr NodeId Root = 0;
@@ -98,11 +108,22 @@ public:
   /// A hash of a file's bytes, of the names in a folder, or of a symlink's target.
   uint64_t hashRawContent(NodeId id) const;
 
+  /// The absent paths without a node, those from the cache included. Sorted.
+  std::vector<AbsentPath> absentPaths() const;
+  std::string pathOf(AbsentPath absent) const;
+
+  // For the cache.
+
+  /// The absent paths of earlier runs, which must stay sorted. The tree takes them on trust.
+  std::vector<AbsentPath> &cachedAbsentPaths() { return cachedAbsent; }
+  void reserve(uint32_t nodeCount) { children.reserve(nodeCount); }
+
   /// Appends a node without looking at the snapshot. The caller fills in its entry.
   PathNode &addNode(NodeId parent, NameId name);
 
 private:
   NodeId walk(NodeId folder, StringRef path, CacheDependency dependency, unsigned &linksLeft);
+  NodeId childOf(NodeId folder, NameId name, CacheDependency dependency);
   void addDependency(NodeId id, CacheDependency dependency);
   ScannedDirectives load(NodeId file, std::string &text);
 
@@ -110,8 +131,10 @@ private:
   Interner strings;
   StableVector<PathNode> nodes;
 
-  std::mutex treeMutex;
+  mutable std::mutex treeMutex;
+  /// `NoId` for an absent path without a node.
   llvm::DenseMap<std::pair<NodeId, NameId>, NodeId> children;
+  std::vector<AbsentPath> cachedAbsent;
   llvm::DenseMap<NodeId, NameId> linkTexts;
   /// The folder of the last call to `findFile(path)`.
   std::string lastFolderPath;
