@@ -1,9 +1,9 @@
 #!/usr/bin/python3
-"""Runs clang-tidy on C++ sources, a folder at a time.
+"""Runs clang-tidy on C++ sources, many at a time.
 
-Alone, each source costs about 12 seconds, nearly all of them spent on the headers of LLVM, the
-standard library and GoogleTest. So the sources of a folder that share their flags are joined into
-one text, which clang-tidy is shown in place of the first of them. They are joined rather than
+Alone, each source costs about 20 seconds, nearly all of them spent on the headers of LLVM, the
+standard library and GoogleTest. So sources that share their flags are joined into a few long
+texts, each of which clang-tidy is shown in place of its first source. They are joined rather than
 included because some checks and warnings look only at the main file.
 
 Sources that do not compile together, as when two define the same local name, are checked apart.
@@ -23,6 +23,8 @@ from pathlib import Path
 
 TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-ferror-limit=0",
         "--extra-arg=-fno-caret-diagnostics"]
+# Larger batches would save little more, and take gigabytes each.
+BATCH_BYTES = 350_000
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 # clang-tidy's line-number margins and its closing message refer to the joined text, so they go.
 NOISE = re.compile(r"^ *\d* \|(?= )|^Error while processing .*\n", re.MULTILINE)
@@ -38,15 +40,23 @@ def read_flags(build: Path) -> dict[Path, tuple[str, ...]]:
     return flags
 
 
+def size_of(batch: list[Path]) -> int:
+    return sum(source.stat().st_size for source in batch)
+
+
 def make_batches(sources: list[Path], build: Path) -> list[list[Path]]:
-    """Groups by flags and by folder, such as linter/scan. The largest batch comes first."""
+    """Groups the sources by their flags, in their order. The largest batch comes first."""
     flags = read_flags(build)
-    batches = defaultdict(list)
+    batches: dict[tuple[str, ...], list[list[Path]]] = defaultdict(lambda: [[]])
     for source in sources:
         if source not in flags:
             sys.exit(f"{source} has no command in {build}: add it to a target")
-        batches[source.parent.relative_to(Path.cwd()).parts[:2], flags[source]].append(source)
-    return sorted(batches.values(), key=lambda batch: -sum(s.stat().st_size for s in batch))
+        alike = batches[flags[source]]
+        if size_of(alike[-1]) > BATCH_BYTES:
+            alike.append([])
+        alike[-1].append(source)
+    return sorted((batch for alike in batches.values() for batch in alike), key=size_of,
+                  reverse=True)
 
 
 def run_joined(batch: list[Path], build: Path) -> tuple[bool, str]:

@@ -85,10 +85,12 @@ public:
     if (std::optional<SideEffect> effect = sideEffectOf(declaration, context, locator, hasher))
       fingerprint.sideEffects.push_back(std::move(*effect));
 
+    if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
+      recordIfUsed(*function);
     if (hasOwnHash(declaration))
       open(declaration);
     else if (const auto *local = llvm::dyn_cast<clang::VarDecl>(&declaration))
-      add(hasher.ofType(local->getType()));
+      addLocal(*local);
     return true;
   }
 
@@ -121,6 +123,27 @@ private:
     /// It is an instantiation, or lies inside one.
     bool isInstantiated;
   };
+
+  /// Many calls have no node in the AST, such as those through a vtable or an inherited
+  /// constructor. So each function that the program uses in any way must keep its body and its
+  /// attributes.
+  void recordIfUsed(const clang::FunctionDecl &function) {
+    if (!function.isUsed() || function.isTemplated() || function.isImplicit())
+      return;
+    const uint64_t key = llvm::hash_combine(hasher.identityOf(function), StringRef("used"));
+    const clang::NamedDecl *definition = writtenDefinitionOf(function);
+    const clang::SourceLocation at =
+        (definition != nullptr ? definition : &function)->getLocation();
+    fingerprint.definitions.push_back({key, hasher.bindingOf(&function), locator.positionOf(at)});
+    if (locator.isInProject(at))
+      fingerprint.instantiationUses.push_back({key, symbolNameOf(function), locator.fileOf(at)});
+  }
+
+  void addLocal(const clang::VarDecl &local) {
+    add(hasher.ofType(local.getType()));
+    if (const auto *cleanup = local.getAttr<clang::CleanupAttr>(); cleanup && !scopes.empty())
+      bind(cleanup->getFunctionDecl());
+  }
 
   void open(const clang::Decl &declaration) {
     const bool isInstantiated =
@@ -185,6 +208,7 @@ private:
       bindDestructor(construction->getType());
     } else if (const auto *allocation = llvm::dyn_cast<clang::CXXNewExpr>(&expression)) {
       bind(allocation->getOperatorNew());
+      bind(allocation->getOperatorDelete()); // It runs if the constructor throws.
     } else if (const auto *deletion = llvm::dyn_cast<clang::CXXDeleteExpr>(&expression)) {
       bind(deletion->getOperatorDelete());
       bindDestructor(deletion->getDestroyedType());

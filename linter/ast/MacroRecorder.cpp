@@ -15,8 +15,10 @@ using clang::Token;
 
 class MacroRecorder : public clang::PPCallbacks {
 public:
-  MacroRecorder(const clang::Preprocessor &preprocessor, Locator &locator, ParseResult &result)
-      : preprocessor(preprocessor), locator(locator), result(result) {}
+  MacroRecorder(const clang::Preprocessor &preprocessor, Locator &locator,
+                const CompilerTests &compilerTests, ParseResult &result)
+      : preprocessor(preprocessor), locator(locator), compilerTests(compilerTests), result(result) {
+  }
 
   void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange /*range*/,
                     const clang::MacroArgs * /*arguments*/) override {
@@ -65,6 +67,8 @@ public:
   void SourceRangeSkipped(SourceRange range, SourceLocation /*endif*/) override {
     const PathId file = locator.fileOf(range.getBegin());
     UncompiledText text = read(range);
+    if (compilerTests.gccMayTakeSkippedRange())
+      addGccBranch(text, locator.positionOf(range.getBegin()));
     llvm::append_range(result.mentions, text.mentions);
     // Another build may take this branch, and with it declare names that other files rely on. A
     // condition stands for all that is declared by the headers which the branch includes.
@@ -77,6 +81,19 @@ public:
   }
 
 private:
+  /// GCC's branches are spelled in many ways, so one name stands for all of their conditions: the
+  /// code of any such branch may need what any other includes.
+  void addGccBranch(UncompiledText &text, Position start) {
+    constexpr const char *AnyGccBranch = "__GNUC__";
+    if (text.hasInclude)
+      text.includeConditions.emplace_back(AnyGccBranch);
+    if (llvm::any_of(text.mentions, [](const Mention &mention) { return !mention.isTested; }))
+      text.mentions.push_back({AnyGccBranch, start});
+    for (const Mention &mention : text.mentions)
+      if (mention.isCalled && llvm::is_contained(text.possibleDeclarations, mention.name))
+        result.gccOverloads[mention.name].push_back(start.file);
+  }
+
   void addUse(const Token &name, const MacroDefinition &definition) {
     const StringRef word = name.getIdentifierInfo()->getName();
     const clang::MacroInfo *macro = definition.getMacroInfo();
@@ -122,6 +139,7 @@ private:
 
   const clang::Preprocessor &preprocessor;
   Locator &locator;
+  const CompilerTests &compilerTests;
   ParseResult &result;
   llvm::DenseSet<std::pair<PathId, const clang::MacroInfo *>> seen;
   llvm::DenseMap<PathId, clang::FileID> firstEntries;
@@ -130,8 +148,10 @@ private:
 } // namespace
 
 std::unique_ptr<clang::PPCallbacks> makeMacroRecorder(const clang::Preprocessor &preprocessor,
-                                                      Locator &locator, ParseResult &result) {
-  return std::make_unique<MacroRecorder>(preprocessor, locator, result);
+                                                      Locator &locator,
+                                                      const CompilerTests &compilerTests,
+                                                      ParseResult &result) {
+  return std::make_unique<MacroRecorder>(preprocessor, locator, compilerTests, result);
 }
 
 } // namespace layerlint::ast

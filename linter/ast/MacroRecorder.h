@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ast/CompilerTests.h"
 #include "ast/Locator.h"
 
 #include <clang/Lex/Preprocessor.h>
@@ -9,6 +10,8 @@ namespace layerlint::ast {
 /// Makes the callbacks that record which macros each file defines and uses, and which names appear
 /// in the text that is not compiled: skipped branches and macro bodies.
 std::unique_ptr<clang::PPCallbacks> makeMacroRecorder(const clang::Preprocessor &preprocessor,
-                                                      Locator &locator, ParseResult &result);
+                                                      Locator &locator,
+                                                      const CompilerTests &compilerTests,
+                                                      ParseResult &result);
 
 } // namespace layerlint::ast

@@ -86,7 +86,7 @@ UncompiledText readUncompiledText(StringRef fileText, size_t begin, size_t end, 
   const bool hasInclude = llvm::any_of(
       tokens, [](const RawToken &token) { return token.directive.starts_with("include"); });
 
-  UncompiledText result;
+  UncompiledText result{.hasInclude = hasInclude};
   std::set<std::tuple<StringRef, bool, bool, bool, bool>> seen;
   NestingTracker nesting;
   for (const auto [index, token] : llvm::enumerate(tokens)) {

@@ -15,6 +15,7 @@ struct UncompiledText {
   Strings possibleDeclarations;
   /// The names that its `#if` lines test, if it also has an `#include` line.
   Strings includeConditions;
+  bool hasInclude = false;
 };
 
 /// Reads the bytes from `begin` to `end` of `fileText`, which must be followed by a NUL. `start` is

@@ -6,6 +6,8 @@
 
 #include <compare>
 
+#include <map>
+
 namespace layerlint::ast {
 
 /// Stands for the real path of a file. The ids are the same in all parses by one `UnitParser`.
@@ -47,7 +49,7 @@ struct ForwardDeclaration {
 
 /// An identifier in text that Clang did not compile, so that its meaning can only be guessed.
 struct Mention {
-  enum class Context : uint8_t { SkippedBranch, MacroBody, UnparsedFile };
+  enum class Context : uint8_t { SkippedBranch, MacroBody, UnparsedFile, GccOverload };
 
   std::string name;
   Position at;
@@ -179,6 +181,8 @@ struct ParseResult {
   std::vector<Use> uses;
   std::vector<Mention> mentions;
   std::vector<DeclaredName> names;
+  /// The names of functions that a branch for GCC may declare, with the files of those branches.
+  std::map<std::string, SmallVector<PathId, 1>, std::less<>> gccOverloads;
 
   const Diagnostic *firstError() const {
     for (const Diagnostic &diagnostic : diagnostics)

@@ -5,6 +5,7 @@
 
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace layerlint::ast {
@@ -22,12 +23,19 @@ bool isCheckedPragma(StringRef text) {
   return Checked.match(text);
 }
 
+/// Whether a pragma that Clang skips may affect the code that follows its header.
+bool outlastsHeader(StringRef text) {
+  static const llvm::Regex SetsPacking("^pack *\\( *[0-9]");
+  return !isCheckedPragma(text) || SetsPacking.match(text);
+}
+
 /// Records the inclusions and pragmas, and keeps the token recorder informed.
 class DirectiveRecorder : public clang::PPCallbacks {
 public:
   DirectiveRecorder(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
-                    ParseResult &result)
-      : preprocessor(preprocessor), locator(locator), tokens(tokens), result(result) {}
+                    const CompilerTests &compilerTests, ParseResult &result)
+      : preprocessor(preprocessor), locator(locator), tokens(tokens), compilerTests(compilerTests),
+        result(result) {}
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
@@ -76,26 +84,61 @@ public:
     if (text != "once")
       tokens.addEmptySection(locator.positionOf(where));
     if (!isCheckedPragma(text))
-      result.fingerprint.sideEffects.push_back(
-          {locator.hashOf(where), "#pragma " + text.str(), locator.positionOf(where)});
+      addPragma(where, text);
+  }
+
+  void PragmaDiagnosticPush(clang::SourceLocation /*where*/, StringRef /*space*/) override {
+    ++diagnosticPushes;
+  }
+
+  void PragmaDiagnosticPop(clang::SourceLocation /*where*/, StringRef /*space*/) override {
+    --diagnosticPushes;
+  }
+
+  /// A warning that stays off after its header may be one that would fail a -Werror build.
+  void PragmaDiagnostic(clang::SourceLocation where, StringRef space,
+                        clang::diag::Severity severity, StringRef option) override {
+    if (diagnosticPushes <= 0 && severity < clang::diag::Severity::Error &&
+        locator.isInProject(where))
+      addPragma(where, space + " diagnostic for " + option);
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
+    if (!compilerTests.gccMayTakeSkippedRange() || !locator.isInProject(range.getBegin()))
+      return;
+    const StringRef branch = clang::Lexer::getSourceText(
+        clang::CharSourceRange::getCharRange(range), locator.sources(), preprocessor.getLangOpts());
+    for (StringRef line : llvm::split(branch, '\n'))
+      if ((line = line.trim()).consume_front("#") &&
+          (line = line.ltrim()).consume_front("pragma") && outlastsHeader(line.ltrim()))
+        addPragma(range.getBegin(), line.ltrim());
   }
 
 private:
+  void addPragma(clang::SourceLocation where, const Twine &text) {
+    result.fingerprint.sideEffects.push_back(
+        {locator.hashOf(where), ("#pragma " + text).str(), locator.positionOf(where)});
+  }
+
   clang::Preprocessor &preprocessor;
   Locator &locator;
   TokenRecorder &tokens;
+  const CompilerTests &compilerTests;
   ParseResult &result;
   llvm::DenseSet<PathId> entered;
+  int diagnosticPushes = 0;
 };
 
 } // namespace
 
 void recordPreprocessor(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
                         bool recordsUses, ParseResult &result) {
+  auto compilerTests = std::make_unique<CompilerTests>(preprocessor);
   preprocessor.addPPCallbacks(
-      std::make_unique<DirectiveRecorder>(preprocessor, locator, tokens, result));
+      std::make_unique<DirectiveRecorder>(preprocessor, locator, tokens, *compilerTests, result));
   if (recordsUses)
-    preprocessor.addPPCallbacks(makeMacroRecorder(preprocessor, locator, result));
+    preprocessor.addPPCallbacks(makeMacroRecorder(preprocessor, locator, *compilerTests, result));
+  preprocessor.addPPCallbacks(std::move(compilerTests));
 }
 
 } // namespace layerlint::ast

@@ -42,8 +42,9 @@ bool hasSideEffect(const clang::Decl &declaration, clang::ASTContext &context) {
     return replacesAllocator || context.DeclMustBeEmitted(function);
   }
   if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
-    return variable->isFileVarDecl() && context.DeclMustBeEmitted(variable) &&
-           !isStringConstant(*variable);
+    return variable->isFileVarDecl() && !isStringConstant(*variable) &&
+           (context.DeclMustBeEmitted(variable) ||
+            (variable->hasAttr<clang::SectionAttr>() && variable->hasInit()));
   return llvm::isa<clang::FileScopeAsmDecl>(declaration);
 }
 

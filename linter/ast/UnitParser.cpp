@@ -51,6 +51,11 @@ private:
     if (level < clang::DiagnosticsEngine::Warning)
       return;
     const unsigned id = diagnostic.getID();
+    // GCC may know the attribute, and apply it to a function that is defined elsewhere.
+    if (const clang::SourceLocation at = diagnostic.getLocation();
+        id == clang::diag::warn_unknown_attribute_ignored)
+      result.fingerprint.sideEffects.push_back(
+          {locator.hashOf(at), "an attribute that Clang does not know", locator.positionOf(at)});
     // GCC accepts much of what Clang rejects by default, such as a narrowing conversion.
     const bool isError = !isWarningByNature(*engine.getDiagnosticIDs(), id);
     constexpr size_t MostErrors = 20;
@@ -79,7 +84,7 @@ public:
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (request.recordsUses) {
-      recordUses(context, locator, result.uses);
+      recordUses(context, locator, result);
       recordDeclaredNames(context, locator, result.names);
     }
     if (request.recordsFingerprint)

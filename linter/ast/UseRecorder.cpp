@@ -31,7 +31,8 @@ bool isPointerToImplementation(const clang::FieldDecl &field) {
 
 class UseListener : public AstListener {
 public:
-  UseListener(Locator &locator, std::vector<Use> &uses) : locator(locator), uses(locator, uses) {}
+  UseListener(Locator &locator, ParseResult &result)
+      : locator(locator), result(result), uses(locator, result.uses) {}
 
   bool enter(const clang::Decl &declaration) override {
     if (!locator.isInProject(declaration.getLocation()) || isInstantiation(declaration))
@@ -135,6 +136,7 @@ private:
       if (llvm::isa<clang::UsingShadowDecl>(reference->getFoundDecl()))
         uses.addDeclaration(reference->getFoundDecl(), at);
       uses.addReference(reference->getDecl(), at);
+      guessGccOverloads(*reference->getDecl(), at);
     } else if (const auto *access = llvm::dyn_cast<clang::MemberExpr>(&expression)) {
       uses.addReference(access->getMemberDecl(), at);
     } else if (const auto *construction = llvm::dyn_cast<clang::CXXConstructExpr>(&expression)) {
@@ -147,6 +149,20 @@ private:
         for (const clang::NamedDecl *candidate : overloads->decls())
           uses.addDeclaration(candidate, at);
     }
+  }
+
+  /// Under GCC, a call may pick an overload from a branch that Clang skips.
+  void guessGccOverloads(const clang::NamedDecl &callee, SourceLocation at) {
+    if (!llvm::isa<clang::FunctionDecl>(callee) || callee.getIdentifier() == nullptr)
+      return;
+    const auto found = result.gccOverloads.find(std::string_view(callee.getName()));
+    if (found == result.gccOverloads.end())
+      return;
+    for (const PathId file : found->second)
+      result.uses.push_back({.symbol = found->first,
+                             .at = locator.positionOf(at),
+                             .providers = {file},
+                             .guessedIn = Mention::Context::GccOverload});
   }
 
   /// Records the classes that an operation needs the definitions of.
@@ -221,14 +237,15 @@ private:
   }
 
   Locator &locator;
+  ParseResult &result;
   UseList uses;
   llvm::DenseSet<std::pair<PathId, const clang::RecordDecl *>> valuesSeen;
 };
 
 } // namespace
 
-void recordUses(const clang::ASTContext &context, Locator &locator, std::vector<Use> &uses) {
-  UseListener listener(locator, uses);
+void recordUses(const clang::ASTContext &context, Locator &locator, ParseResult &result) {
+  UseListener listener(locator, result);
   walkAst(context, listener);
 }
 

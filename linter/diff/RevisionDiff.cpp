@@ -6,9 +6,11 @@
 #include "graph/GraphBuilder.h"
 #include "graph/GroupIndex.h"
 #include "init/MainFolders.h"
+#include "project/BuildFiles.h"
 #include "project/Change.h"
 #include "project/Targets.h"
 #include "project/baseline/ProjectBaseline.h"
+#include "support/Limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -38,6 +40,20 @@ Expected<Judgement> judgeLeniently(const Project &base, const ScanResult &scanne
     return std::holds_alternative<DriftOptions>(rule.options);
   });
   return runRulesWithTargets(head, request);
+}
+
+/// The targets are recorded for the work tree alone, so a link that a change adds or removes would
+/// seem to change no finding.
+void reportChangedCMakeFiles(const Project &base, const Project &head, Analysis &ofBase) {
+  auto textIn = [](const Project &project, StringRef path) {
+    return llvm::expectedToOptional(project.snapshot().read(path, limits::SourceBytes));
+  };
+  for (const std::string &path : ofBase.judgement.pathsRead)
+    if (isBuildFile(path) && textIn(base, path) != textIn(head, path))
+      ofBase.scan.coverage.problems.push_back(
+          {.file = base.workspace().nameOf(path).value_or(path),
+           .cause = "this file has changed, and the base was judged with today's CMake targets",
+           .help = "`layerlint check` shows the findings of a link that was removed"});
 }
 
 /// One of the two revisions, with all that is compared.
@@ -71,6 +87,8 @@ struct JudgedRevision {
             (isBase ? judgeLeniently(*project, analysis.scan, head) : project->judge(analysis.scan))
                 .moveInto(analysis.judgement))
       return error;
+    if (isBase)
+      reportChangedCMakeFiles(*project, head, analysis);
     baseline = std::move(file.entries);
     followRenamesIfNeeded(baseline, *project, analysis);
     std::erase_if(analysis.judgement.findings, std::mem_fn(&Finding::isHousekeeping));

@@ -65,6 +65,17 @@ bool isSortedBefore(StringRef header, StringRef other) {
   return header.drop_back().compare_insensitive(other.drop_back()) < 0;
 }
 
+unsigned placeAfter(const SourceLines &lines, unsigned anchor, unsigned lastLine) {
+  unsigned line = anchor;
+  const StringRef text = lines[anchor];
+  if (const size_t opening = text.rfind("/*"); opening != StringRef::npos &&
+                                               !text.take_front(opening).contains("//") &&
+                                               !text.substr(opening).contains("*/"))
+    while (line < lines.size() && !lines[++line].contains("*/"))
+      continue;
+  return std::min(line + 1, lastLine);
+}
+
 unsigned placeInclude(const SourceLines &lines, StringRef fileName, StringRef header,
                       unsigned anchor, unsigned lastLine) {
   std::vector<ExistingInclude> alike = includesAround(lines, anchor);
@@ -73,8 +84,8 @@ unsigned placeInclude(const SourceLines &lines, StringRef fileName, StringRef he
            llvm::sys::path::stem(include.header.drop_front().drop_back()) ==
                llvm::sys::path::stem(fileName);
   });
-  if (alike.empty())
-    return std::min(anchor + 1, lastLine);
+  if (alike.empty() || !parseIncludeText(lines[anchor]))
+    return placeAfter(lines, anchor, lastLine);
 
   const auto neighbour = std::ranges::max_element(alike, {}, [&](const ExistingInclude &include) {
     return std::tuple(sharedFolders(header, include.header),
@@ -88,13 +99,14 @@ unsigned placeInclude(const SourceLines &lines, StringRef fileName, StringRef he
         std::ranges::upper_bound(block, header, isSortedBefore, &ExistingInclude::header);
     line = next == block.begin() ? aboveAnnotations(lines, next->line) : (next - 1)->line + 1;
   }
-  return line <= lastLine ? line : std::min(anchor + 1, lastLine);
+  return line <= lastLine ? line : placeAfter(lines, anchor, lastLine);
 }
 
 unsigned placeDeclaration(const SourceLines &lines, unsigned anchor, unsigned lastLine) {
   const std::vector<ExistingInclude> includes = includesAround(lines, anchor);
-  const unsigned end = std::max(anchor, includes.empty() ? 0 : includes.back().line) + 1;
-  return end <= lastLine ? end : std::min(anchor + 1, lastLine);
+  const unsigned last = std::max(anchor, includes.empty() ? 0 : includes.back().line);
+  const unsigned end = placeAfter(lines, last, UINT_MAX);
+  return end <= lastLine ? end : placeAfter(lines, anchor, lastLine);
 }
 
 } // namespace layerlint

@@ -20,4 +20,7 @@ unsigned placeDeclaration(const SourceLines &lines, unsigned anchor, unsigned la
 /// Whether `header` comes before `other` in a sorted block of includes.
 bool isSortedBefore(StringRef header, StringRef other);
 
+/// The line below `anchor` and any comment that starts on it, or `lastLine` if that is earlier.
+unsigned placeAfter(const SourceLines &lines, unsigned anchor, unsigned lastLine);
+
 } // namespace layerlint

@@ -149,7 +149,7 @@ private:
     const std::string spelled = spellHeader(header, file, *need.table, codebase);
     const unsigned line =
         fallbacks.keepOrder.contains(file)
-            ? std::min(need.anchor + 1, lastLineFor(need))
+            ? placeAfter(lines, need.anchor, lastLineFor(need))
             : placeInclude(lines, codebase.pathOf(file), spelled, need.anchor, lastLineFor(need));
     const std::optional<IncludeText> model = parseIncludeText(lines[need.anchor]);
     std::vector<AddedInclude> &includes = proposal.edits[file].includes;
@@ -202,7 +202,8 @@ Proposal proposeRepairs(ArrayRef<Need> needs, const Edits &before, Edits removed
 std::string describeGuess(const Need &need, const Codebase &codebase) {
   static constexpr std::array Contexts{"in an #if branch that another build may take differently",
                                        "in the body of a macro",
-                                       "where no compile command can check it"};
+                                       "where no compile command can check it",
+                                       "while an #if branch for GCC declares that name too"};
   return codebase.describe(need.use->at) + " names " + inQuotes(need.use->symbol) + " " +
          Contexts.at(size_t(*need.use->guessedIn));
 }

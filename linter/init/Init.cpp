@@ -151,7 +151,7 @@ private:
   void listKnownFolders(ArrayRef<MainFolder> folders) {
     for (const MainFolder &folder : folders)
       llvm::append_range(starter.knownFolders, folder.group.patterns);
-    llvm::append_range(starter.knownFolders, std::exchange(starter.testPatterns, {}));
+    llvm::append_range(starter.knownFolders, starter.testPatterns);
   }
 
   void findPublicFolders(ArrayRef<MainFolder> folders) {

@@ -51,7 +51,7 @@ std::string formatSettings(const Starter &starter) {
 
 std::string formatGroups(const Starter &starter) {
   std::string text;
-  if (!starter.testPatterns.empty())
+  if (!starter.testPatterns.empty() && !starter.usesTargets)
     text += selectorLine("  " + TestGroupName + ": ", starter.testPatterns);
   if (!starter.knownFolders.empty())
     text += listLine("  known-folders: ", starter.knownFolders);
@@ -98,6 +98,20 @@ std::string formatFoldersRule(const Starter &starter) {
          "    covers: \"**\"\n";
 }
 
+/// Test headers often belong to no target. The patterns are not put in a group, because with two
+/// groups `diff` and the HTML report would show those instead of the folders.
+std::string formatTestCodeRule(const Starter &starter) {
+  if (!starter.usesTargets || starter.testPatterns.empty())
+    return "";
+  Strings others;
+  for (const std::string &pattern : starter.testPatterns)
+    others.push_back("!" + pattern);
+  return "  - id: no-test-code\n"
+         "    why: Code that ships may not depend on tests or samples.\n"
+         "    forbid:\n" +
+         selectorLine("      from: ", others) + selectorLine("      to: ", starter.testPatterns);
+}
+
 /// A group that joins public headers to their sources hides includes from the first to the second
 /// from the `allow` rule, so those get a rule of their own.
 std::string formatPublicHeadersRule(const Starter &starter) {
@@ -125,8 +139,8 @@ std::string formatDriftRule(const Starter &starter) {
 
 std::string formatStarter(const Starter &starter) {
   const std::string rules = formatTargetRules(starter) + formatFoldersRule(starter) +
-                            formatAllowRule(starter) + formatPublicHeadersRule(starter) +
-                            formatDriftRule(starter);
+                            formatTestCodeRule(starter) + formatAllowRule(starter) +
+                            formatPublicHeadersRule(starter) + formatDriftRule(starter);
   return formatSettings(starter) + formatGroups(starter) +
          (rules.empty() ? "" : "\nrules:\n" + rules);
 }

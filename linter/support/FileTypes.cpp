@@ -7,10 +7,10 @@
 namespace layerlint {
 namespace {
 
-enum class Role : uint8_t { None, Header, Source, OtherLanguage };
+enum class FileRole : uint8_t { None, Header, Source, OtherLanguage };
 
 struct FileType {
-  Role role = Role::None;
+  FileRole role = FileRole::None;
   std::optional<Language> language;
 };
 
@@ -22,19 +22,21 @@ llvm::StringMap<FileType> makeExtensionTable() {
     for (const StringRef extension : extensions)
       types[extension] = type;
   };
-  add({Role::Header}, {".h", ".inl"});
-  add({Role::Header, Language::Cxx},
+  add({FileRole::Header}, {".h", ".inl"});
+  add({FileRole::Header, Language::Cxx},
       {".H", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".txx", ".cuh"});
-  add({Role::Source, Language::C}, {".c"});
-  add({Role::Source, Language::Cxx}, {".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hip"});
-  add({Role::Source, Language::Cxx}, {".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", ".mxx"});
-  add({Role::Source, Language::ObjC}, {".m"});
-  add({Role::Source, Language::ObjCxx}, {".M", ".mm"});
-  add({Role::OtherLanguage, Language::C}, {".S", ".sx", ".cl"});
-  add({Role::OtherLanguage, Language::Cxx}, {".clcpp", ".hlsl", ".hlsli"});
-  add({Role::OtherLanguage}, {".F", ".FOR", ".FPP", ".F90", ".F95", ".F03", ".F08"});
+  add({FileRole::Source, Language::C}, {".c"});
+  add({FileRole::Source, Language::Cxx},
+      {".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hip"});
+  add({FileRole::Source, Language::Cxx},
+      {".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", ".mxx"});
+  add({FileRole::Source, Language::ObjC}, {".m"});
+  add({FileRole::Source, Language::ObjCxx}, {".M", ".mm"});
+  add({FileRole::OtherLanguage, Language::C}, {".S", ".sx", ".cl"});
+  add({FileRole::OtherLanguage, Language::Cxx}, {".clcpp", ".hlsl", ".hlsli"});
+  add({FileRole::OtherLanguage}, {".F", ".FOR", ".FPP", ".F90", ".F95", ".F03", ".F08"});
   // Fragments that are made to be included, and Arduino sketches.
-  add({Role::OtherLanguage}, {".inc", ".ino"});
+  add({FileRole::OtherLanguage}, {".inc", ".ino"});
   return types;
 }
 
@@ -48,11 +50,11 @@ FileType typeOf(StringRef path) {
 
 } // namespace
 
-bool isSourceFile(StringRef path) { return typeOf(path).role == Role::Source; }
+bool isSourceFile(StringRef path) { return typeOf(path).role == FileRole::Source; }
 
-bool isHeaderFile(StringRef path) { return typeOf(path).role == Role::Header; }
+bool isHeaderFile(StringRef path) { return typeOf(path).role == FileRole::Header; }
 
-bool usesPreprocessor(StringRef path) { return typeOf(path).role != Role::None; }
+bool usesPreprocessor(StringRef path) { return typeOf(path).role != FileRole::None; }
 
 std::optional<Language> languageOfFile(StringRef path) { return typeOf(path).language; }
 

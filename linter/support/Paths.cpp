@@ -63,6 +63,8 @@ StringRef folderOf(StringRef path) {
 
 StringRef baseName(StringRef path) { return path.substr(path.rfind('/') + 1); }
 
+StringRef stemOf(StringRef path) { return baseName(path).split('.').first; }
+
 StringRef extensionOf(StringRef path) {
   const StringRef name = baseName(path);
   return name.substr(name.rfind('.'));

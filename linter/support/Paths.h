@@ -27,6 +27,9 @@ std::string relativePath(StringRef folder, StringRef path);
 
 StringRef folderOf(StringRef path);
 StringRef baseName(StringRef path);
+
+/// The base name up to its first dot: `msg` for "app/msg.pb.h".
+StringRef stemOf(StringRef path);
 /// The extension includes its dot, and is empty if the name has none.
 StringRef extensionOf(StringRef path);
 

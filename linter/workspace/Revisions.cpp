@@ -11,10 +11,10 @@ namespace layerlint {
 namespace {
 
 /// What a revision has at each path where the disk may have something else.
-using Differences = std::map<std::string, GitObject>;
+using DifferingObjects = std::map<std::string, GitObject>;
 
-Differences differencesOfIndex(const GitStatus &status) {
-  Differences differences;
+DifferingObjects differencesOfIndex(const GitStatus &status) {
+  DifferingObjects differences;
   for (const PathChange &change : status.unstaged)
     differences[change.path] = change.before;
   for (const PathObject &entry : status.uncompared)
@@ -26,18 +26,18 @@ Differences differencesOfIndex(const GitStatus &status) {
   return differences;
 }
 
-Expected<Differences> differencesOfCommit(const Git &git, const GitStatus &status,
-                                          StringRef commit) {
+Expected<DifferingObjects> differencesOfCommit(const Git &git, const GitStatus &status,
+                                               StringRef commit) {
   Expected<Changes> changes = changesToIndex(git, commit);
   if (!changes)
     return changes.takeError();
-  Differences differences = differencesOfIndex(status);
+  DifferingObjects differences = differencesOfIndex(status);
   for (const PathChange &change : *changes)
     differences[change.path] = change.before;
   return differences;
 }
 
-Error applyDifferences(const Git &git, const Differences &differences, Revision &revision);
+Error applyDifferences(const Git &git, const DifferingObjects &differences, Revision &revision);
 
 /// A submodule that is not checked out is an empty folder in every revision.
 Error applySubmodule(const PathObject &submodule, Revision &revision) {
@@ -54,7 +54,7 @@ Error applySubmodule(const PathObject &submodule, Revision &revision) {
   return Error::success();
 }
 
-Error applyDifferences(const Git &git, const Differences &differences, Revision &revision) {
+Error applyDifferences(const Git &git, const DifferingObjects &differences, Revision &revision) {
   const auto reader = revision.readers.emplace_back(std::make_shared<BlobReader>(git));
   for (const auto &[path, object] : differences) {
     if (object.kind == GitObject::Kind::Absent) {
@@ -73,7 +73,8 @@ Error applyDifferences(const Git &git, const Differences &differences, Revision 
   return Error::success();
 }
 
-Expected<Revision> makeRevision(const Git &git, const Differences &differences, Revision revision) {
+Expected<Revision> makeRevision(const Git &git, const DifferingObjects &differences,
+                                Revision revision) {
   if (Error error = applyDifferences(git, differences, revision))
     return error;
   // Where the revision has a folder in place of a file, or the reverse, that hides the disk
@@ -104,7 +105,7 @@ Expected<Revision> revisionOfCommit(const Git &git, const GitStatus &status, Str
   Expected<std::string> id = git.commitOf(commit);
   if (!id)
     return id.takeError();
-  Expected<Differences> differences = differencesOfCommit(git, status, *id);
+  Expected<DifferingObjects> differences = differencesOfCommit(git, status, *id);
   if (!differences)
     return differences.takeError();
   return makeRevision(git, *differences, {disk, Revision::Kind::Commit, *id});

@@ -76,12 +76,15 @@ TEST_F(Init, TakesCMakesTargetsWhereItHasThem) {
               testing::IsSupersetOf({"src/low.c:2 src/top.h", "src/low.c:3 src/side.h"}));
 }
 
-TEST_F(Init, NoticesAFolderThatNoTargetOwns) {
+TEST_F(Init, NoticesFoldersAndTestHeadersThatNoTargetOwns) {
   write({{"low/low.c", ""}, {"top/top.c", ""}, {"tests/check.c", ""}});
   configureWithTargets(*this, "add_library(low low/low.c)\nadd_library(top top/top.c)");
   initialise();
-  write({{"low/more.h", ""}, {"tests/unit/more.c", ""}, {"glue/glue.h", ""}});
-  EXPECT_THAT(check().places(), ElementsAre("glue/glue.h:1 -"));
+  write({{"low/more.h", ""},
+         {"tests/unit/mock.h", ""},
+         {"glue/glue.h", ""},
+         {"top/top.c", includes({"../tests/unit/mock.h"})}});
+  EXPECT_THAT(check().places(), ElementsAre("glue/glue.h:1 -", "top/top.c:1 tests/unit/mock.h"));
 }
 
 TEST_F(Init, NeverShadowsASystemHeader) {

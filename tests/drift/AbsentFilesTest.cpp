@@ -52,6 +52,13 @@ TEST_F(AbsentFile, IsNotStaleWhileTheCodeStillIncludesIt) {
   EXPECT_THAT(check().column("target"), testing::Contains("gen/table.h"));
 }
 
+TEST_F(AbsentFile, IsStaleIfItMovedAndOnlyAnUnbuiltFileFailsToFindIt) {
+  write({{"tool/user.h", includes({"<plugin.h>"})}});
+  EXPECT_THAT(staleWithMapOf("old/plugin.h"), IsEmpty());
+  write({{"new/plugin.h", ""}});
+  EXPECT_THAT(staleWithMapOf("old/plugin.h"), ElementsAre("old/plugin.h"));
+}
+
 TEST_F(AbsentFile, IsStaleThoughASystemHeaderOfItsNameIsIncluded) {
   write({{"src/a.h", includes({"<stddef.h>"})}});
   EXPECT_THAT(staleWithMapOf("src/stddef.h"), ElementsAre("src/stddef.h"));

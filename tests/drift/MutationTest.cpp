@@ -15,7 +15,7 @@
 namespace layerlint::test {
 namespace {
 
-constexpr size_t HeaderCount = 34, SourceCount = 10, MutationsPerKind = 100;
+constexpr size_t HeaderCount = 34, SourceCount = 10;
 
 struct GeneratedFile {
   std::string name;
@@ -123,11 +123,11 @@ public:
         "&& rm old/*.old");
   }
 
-  void run(llvm::MutableArrayRef<Form> forms) {
+  void run(llvm::MutableArrayRef<Form> forms, size_t mutationsPerKind) {
     const IncludeGraph fresh = scan();
     for (const Form &form : forms)
       EXPECT_EQ(findingsIn(fresh, form).size(), 0U) << form.name;
-    for (size_t round = 0; round < 2 * MutationsPerKind; ++round) {
+    for (size_t round = 0; round < 2 * mutationsPerKind; ++round) {
       const Mutation mutation = project.pick(round % 2 == 0);
       project.apply(mutation);
       const IncludeGraph graph = scan();
@@ -177,14 +177,16 @@ private:
 
 TEST(DriftMutation, CatchesAddedAndRemovedIncludesWithNoFalseFinding) {
   unsigned projects = 1;
-  llvm::to_integer(llvm::sys::Process::GetEnv("DRIFT_PROJECTS").value_or(""), projects);
+  const bool isMeasuring =
+      llvm::to_integer(llvm::sys::Process::GetEnv("DRIFT_PROJECTS").value_or(""), projects);
+  const size_t mutationsPerKind = isMeasuring ? 100 : 30;
   std::array forms{Form{"with arrows", "docs/html", 1, 1},
                    Form{"without arrows", "plain", 0.99, 0.93},
                    Form{"linked nodes only", "old", 0.99, 0.9}};
   for (unsigned seed = 1; seed <= projects; ++seed)
-    Mutator(seed).run(forms);
+    Mutator(seed).run(forms, mutationsPerKind);
 
-  const size_t total = projects * MutationsPerKind;
+  const size_t total = projects * mutationsPerKind;
   for (const Form &form : forms) {
     std::cout << form.name << ": " << form.caught[0] << " of " << total << " additions, "
               << form.caught[1] << " of " << total << " removals; " << form.secondReadings

@@ -133,6 +133,35 @@ inline void f(int n) { assert(n); int JOIN(unique, __LINE__) = [] { return 1; }(
   EXPECT_THAT(program.changedFiles(), ElementsAre("low/a.h"));
 }
 
+TEST(Fix, InsertsBelowACommentThatRunsOn) {
+  const Program program(
+      withUnusedLine({{"app/n.cpp", "#include \"low/a.h\" /* one\ntwo */\nH h;\n"}}));
+  program.fix();
+  EXPECT_EQ(program.read("app/n.cpp"),
+            "#include \"low/a.h\" /* one\ntwo */\n#include \"high/h.h\"\nH h;\n");
+}
+
+TEST(Fix, KeepsWhatOnlyTheLinkerOrGccWouldMiss) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"template <class T> struct C { virtual int f(); };",
+       "template <class T> int C<T>::f() { return 3; }", "C<int> c;"},
+      {"template <class T> struct C { C(int); };", "template <class T> C<T>::C(int) {}",
+       "struct D : C<int> { using C::C; };\nD d(1);"},
+      {"void tidy(int *);\n#define AUTO __attribute__((cleanup(tidy)))",
+       "inline void tidy(int *) {}", "void f() { AUTO int v = 0; }"},
+      {"", "#if __GNUC__ >= 5\n#include <stdint.h>\n#endif",
+       "#ifdef __clang__\n#else\nuint8_t v;\n#endif"},
+      {"", "#pragma GCC diagnostic ignored \"-Wsign-compare\"", ""},
+      {"", "int f(int) __attribute__((optimize(\"wrapv\")));", "int f(int v) { return v; }"},
+      {"", "static const int entry __attribute__((section(\"table\"))) = 1;", ""}};
+  for (const auto &[base, high, code] : cases) {
+    const Program program({{"base/b.h", header({}, base)},
+                           {"high/h.h", header({}, high)},
+                           {"low/a.cpp", includes({"base/b.h", "high/h.h"}) + code + "\n"}});
+    EXPECT_THAT(refusalOf(program), HasSubstr("low/a.cpp:2: kept: ")) << high;
+  }
+}
+
 TEST(Fix, BreaksACycleAtOneLine) {
   const Program program(
       {{"low/a.h", "#ifndef A\n#define A\n#include \"low/b.h\"\nstruct X { Y y; };\n#endif\n"},
@@ -232,13 +261,14 @@ TEST(Fix, NeitherBreaksNorEditsExcludedCode) {
 TEST(Fix, AVendoredHeaderTakesOnlyMacrosFromItsIncluder) {
   auto withVendored = [](const std::string &text) {
     return withUnusedLine(
-        {{"high/h.h", header({"<cmath>"}, "int trace();\n#ifdef DEBUG\n#define FULL\n#endif")},
+        {{"high/h.h", header({"<string.h>"}, "int trace();\n#ifdef DEBUG\n#define FULL\n#endif")},
          {"vendor/v.h", text},
          {"app/n.cpp", includes({"low/a.h", "vendor/v.h"})}});
   };
   const ProgramOptions options{.config = "exclude: [vendor/]"};
   const Program unrelated(
-      withVendored("#ifdef MATH\n#include <cmath>\nint trace = std::sqrt(4);\n#endif\n"), options);
+      withVendored("#ifdef MATH\n#include <string.h>\nint trace = strlen(NAME);\n#endif\n"),
+      options);
   unrelated.fix();
   EXPECT_THAT(unrelated.changedFiles(), ElementsAre("low/a.h"));
   EXPECT_THAT(refusalOf(Program(withVendored("#ifdef FULL\nint v;\n#endif\n"), options)),

@@ -19,7 +19,7 @@ struct SilentChange {
 // NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name.
 void PrintTo(const SilentChange &change, std::ostream *out) { *out << change.name; }
 
-constexpr std::array<SilentChange, 31> SilentChanges{{
+constexpr std::array<SilentChange, 33> SilentChanges{{
     {"Overload", "inline int f(long) { return 1; }", "inline int f(int) { return 2; }", "", "f(0)"},
     {"OverloadFoundByArgument",
      "namespace n { struct K {}; }\ninline int f(...) { return 1; }\n"
@@ -39,6 +39,15 @@ constexpr std::array<SilentChange, 31> SilentChanges{{
     {"VariableSpecialisationInTemplate",
      "template <class T> constexpr int v = 1;\ntemplate <class T> int g() { return v<T>; }",
      "template <> inline constexpr int v<int> = 2;", "", "g<int>()"},
+    {"VirtualSpecialisation",
+     "struct B { virtual int f() = 0; };\n"
+     "template <class T> struct C : B { int f() override { return 1; } };",
+     "template <> inline int C<int>::f() { return 2; }", "C<int> c;\nB &b = c;", "b.f()"},
+    {"PlacementDelete",
+     "struct A {};\ninline int v;\nstruct T { T() { throw 1; } };\n"
+     "inline void *operator new(decltype(sizeof 0), A) { return &v; }",
+     "inline void operator delete(void *, A) { v = 2; }",
+     "int f() { try { new (A()) T; } catch (int) {} return v; }", "f()"},
     {"MacroInCondition", "", "#define FAST 1", "#if FAST\nint v = 1;\n#else\nint v = 2;\n#endif",
      "v"},
     {"MacroThatRenames", "inline int f() { return 1; }\ninline int g() { return 2; }",
@@ -138,6 +147,19 @@ TEST_P(SilentChangeTest, KeepsTheBehaviourOfAnIncluder) {
 
 INSTANTIATE_TEST_SUITE_P(Fix, SilentChangeTest, testing::ValuesIn(SilentChanges),
                          testing::PrintToStringParamName());
+
+TEST(BranchesForGcc, KeepAnOverloadAndAPragma) {
+  for (const char *high : {"#if __GNUC__ >= 7\ninline int f(int) { return 5; }\n#endif",
+                           "#ifdef __clang__\n#else\n#pragma pack(1)\n#endif"}) {
+    const Program program(
+        {{"high/h.h", header({}, high)},
+         {"low/a.cpp",
+          printing({"high/h.h"}, "f(0)",
+                   "struct P { char c; int i; };\nint f(long) { return sizeof(P); }")}});
+    EXPECT_THAT(program.fix().errors, HasSubstr(": kept: ")) << high;
+    EXPECT_EQ(program.output(), "5") << high;
+  }
+}
 
 // In the next cases the program loses no header. It only reads them in another order.
 

@@ -36,6 +36,34 @@ TEST(PropertyItems, AnythingElseIsUnknown) {
     EXPECT_THAT(itemsOf(value), ElementsAre(testing::StartsWith("unknown "))) << value;
 }
 
+TEST_F(TargetsFile, DiffSaysThatItCannotSeeARemovedLink) {
+  write({{"app/main.c", includes({"net/net.h"})}, {".gitignore", "build\n"}});
+  configure("target_link_libraries(app net)");
+  commit();
+  EXPECT_THAT(run({"diff", "HEAD", "--format", "json"}).output, HasSubstr("\"complete\": true"));
+  configure();
+  EXPECT_THAT(run({"diff", "HEAD", "--format", "json"}).output, HasSubstr("\"complete\": false"));
+}
+
+TEST_F(TargetsFile, AddingTheLinkLetsTheBaselineBePruned) {
+  write({{"app/main.c", includes({"net/net.h", "log/log.h"})}});
+  configure();
+  ASSERT_EQ(run({"baseline"}).exitCode, 0);
+  configure("target_link_libraries(app net)");
+  ASSERT_EQ(run({"baseline", "--prune"}).exitCode, 0);
+  EXPECT_THAT(read(".layerlint-baseline.yaml"),
+              testing::AllOf(HasSubstr("log/log.h"), Not(HasSubstr("net/net.h"))));
+}
+
+TEST_F(TargetsFile, TheFilesOfAPrivateModuleSetArePrivate) {
+  write({{"app/main.c", includes({"net/net.c"})}});
+  // Module sets need CMake 3.28, so this adds the properties that the script would record.
+  configure("target_link_libraries(app net)");
+  shell(R"(sed -i 's|"name": "net"|&, "CXX_MODULE_SETS": "m", "CXX_MODULE_SET_m": "net/net.c"|' )"
+        "build/layerlint-targets.json");
+  EXPECT_THAT(findings(), ElementsAre("private app/main.c app net"));
+}
+
 TEST_F(TargetsFile, TheScriptSeesLateLinksAndSurvivesOddProjects) {
   write({{"app/main.c", includes({"net/net.h", "disk/disk.h", "log/log.h"})},
          {"twice/t.c", ""},

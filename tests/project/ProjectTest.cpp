@@ -13,7 +13,7 @@ ProjectOptions optionsFor(const std::string &root) {
   return {.root = root, .config = root + "/.layerlint.yaml"};
 }
 
-Strings findingsOf(Expected<std::unique_ptr<layerlint::Project>> project) {
+Strings findingsInProject(Expected<std::unique_ptr<layerlint::Project>> project) {
   Expected<Analysis> analysis = project ? (*project)->analyze() : project.takeError();
   if (!analysis)
     return {llvm::toString(analysis.takeError())};
@@ -30,7 +30,7 @@ TEST(ProjectCore, JudgesAProjectThatExistsOnlyInMemory) {
   files.setFile("/memory/.layerlint.yaml", NoDatabaseInUi.str());
   files.setFile("/memory/ui/window.cpp", "\n" + includes({"db/store.h"}));
   files.setFile("/memory/db/store.h", "");
-  EXPECT_THAT(findingsOf(layerlint::Project::open(optionsFor("/memory"), {files})),
+  EXPECT_THAT(findingsInProject(layerlint::Project::open(optionsFor("/memory"), {files})),
               ElementsAre("ui/window.cpp:2 db/store.h"));
 }
 
@@ -46,7 +46,7 @@ TEST(ProjectCore, JudgesACommitThatIsNotCheckedOut) {
   folder.write({{"ui/untracked.cpp", includes({"db/store.h"})}});
 
   const Revision first = llvm::cantFail(revisionOfCommit(*Git::around(folder.root()), "HEAD~1"));
-  EXPECT_THAT(findingsOf(layerlint::Project::open(optionsFor(folder.root()), first)),
+  EXPECT_THAT(findingsInProject(layerlint::Project::open(optionsFor(folder.root()), first)),
               ElementsAre("ui/old.cpp:1 db/store.h"));
   EXPECT_FALSE(folder.exists("ui/old.cpp"));
 }
@@ -57,8 +57,9 @@ TEST(ProjectCore, JudgesAnEditWithoutSavingIt) {
   const auto project = llvm::cantFail(layerlint::Project::open(optionsFor(folder.root())));
   Snapshot edited = project->snapshot();
   edited.setFile(folder.path("ui/a.cpp"), includes({"db/store.h"}));
-  EXPECT_THAT(findingsOf(project->withRevision({edited})), ElementsAre("ui/a.cpp:1 db/store.h"));
-  EXPECT_THAT(findingsOf(project->withRevision({project->snapshot()})), IsEmpty());
+  EXPECT_THAT(findingsInProject(project->withRevision({edited})),
+              ElementsAre("ui/a.cpp:1 db/store.h"));
+  EXPECT_THAT(findingsInProject(project->withRevision({project->snapshot()})), IsEmpty());
 }
 
 } // namespace

@@ -22,8 +22,6 @@ bool insertTarget(TargetList &list, TargetId id) {
   return true;
 }
 
-StringRef stemOf(StringRef path) { return baseName(path).split('.').first; }
-
 /// What the targets say about one folder.
 struct FolderFacts {
   StringRef path;
@@ -212,8 +210,8 @@ private:
     if (!folder.sharedOwners || folder.sharedOwners->empty() ||
         file.name.starts_with(BuildPrefix) || !exportersOf(folder, hasNoFiles).empty())
       return {};
-    // If a project builds its code both as one library and as several, the shared owner is the big
-    // one, but the header comes with the small ones too.
+    // Some projects compile the same sources into one large library and into several small ones.
+    // Only the large one owns the whole folder, but linking a small one provides the header too.
     auto ownsNeighbour = [&](TargetId id) {
       return llvm::is_contained(folder.someOwners, id) &&
              !llvm::is_contained(*folder.sharedOwners, id);

@@ -78,8 +78,6 @@ private:
 
   bool includesPrivateHeader(const OwnedLine &line) const {
     const FileId header = graph.edge(line.edge).to;
-    if (model.ownership[header].reason != Ownership::Reason::Declared)
-      return false;
     auto libraries =
         llvm::make_filter_range(line.to, [&](TargetId id) { return links.isLinkable(id); });
     return !libraries.empty() && llvm::all_of(libraries, [&](TargetId id) {

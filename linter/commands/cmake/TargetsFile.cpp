@@ -239,6 +239,9 @@ private:
       addFiles(property("HEADER_SET_" + name), target.publicHeaders, target);
     for (const StringRef name : llvm::split(property("HEADER_SETS"), ';'))
       addFiles(property("HEADER_SET_" + name), target.privateHeaders, target);
+    // The script records the files of only the private sets of modules.
+    for (const StringRef name : llvm::split(property("CXX_MODULE_SETS"), ';'))
+      addFiles(property("CXX_MODULE_SET_" + name), target.privateHeaders, target);
   }
 
   static void sortLists(CMakeTarget &target) {

@@ -8,7 +8,7 @@
 namespace layerlint {
 namespace {
 
-constexpr StringRef Regenerate = "run Doxygen again, into an empty folder";
+constexpr StringRef RunDoxygenAgain = "run Doxygen again, into an empty folder";
 
 /// Turns the differences of one Doxygen run into findings: decides which of them are certain, which
 /// line each is reported on, and what it says. The uncertain ones are listed as undecided.
@@ -58,7 +58,7 @@ private:
     outcome.undecided.push_back({difference.firstMap->name, difference.firstLine,
                                  "the map and the page of " + nameOf(key.includer) +
                                      " disagree on whether it includes " + nameOf(key.target),
-                                 Regenerate.str()});
+                                 RunDoxygenAgain.str()});
     return true;
   }
 
@@ -85,7 +85,7 @@ private:
     }
     Finding finding = Finding::at(graph, expected->line, FindingKind::Undocumented);
     finding.message = "the docs do not show that this file includes " + nameOf(key.target);
-    finding.help = (Regenerate + ", or remove the #include").str();
+    finding.help = (RunDoxygenAgain + ", or remove the #include").str();
     finding.isWarning = expected->certainty == Certainty::Likely;
     if (finding.isWarning)
       finding.notes.emplace_back("no map names that file, but others in its folder are documented; "
@@ -133,7 +133,7 @@ private:
                     .file = difference.firstMap->name,
                     .line = difference.firstLine,
                     .target = target};
-    finding.help = Regenerate;
+    finding.help = RunDoxygenAgain;
     Strings includers;
     for (const DocFileId id : difference.includers)
       if (isBlamable(id))
@@ -245,7 +245,7 @@ private:
           (hasLists || hasUnconditionalInclude(id)))
         outcome.undecided.push_back({nameOf(id), 1,
                                      "no map names this file, so it may be newer than the docs",
-                                     Regenerate.str()});
+                                     RunDoxygenAgain.str()});
   }
 
   const Differences &differences;

@@ -49,9 +49,7 @@ public:
     submodules = absentSubmodules(workspace, git ? git->top() : workspace.root());
     if (git)
       askWhichAreIgnored(*git, absent);
-    for (const Edge &edge : builder.graph.edges())
-      if (builder.graph.file(edge.to).kind != FileKind::Project)
-        externalIncludes[baseName(edge.spelling)].push_back(&edge);
+    collectExternalIncludes(builder.graph);
   }
 
   bool mayStillBelong(const DocFile &file) const {
@@ -67,6 +65,23 @@ public:
   }
 
 private:
+  /// An unbuilt file borrows its flags, so it often fails to find a header that the project has.
+  /// Such a line does not show that the header is generated: it may just have moved.
+  void collectExternalIncludes(const IncludeGraph &graph) {
+    llvm::StringMap<SmallVector<StringRef, 1>> projectFiles;
+    for (const File &file : graph.files())
+      if (file.kind == FileKind::Project)
+        projectFiles[baseName(file.name)].push_back(file.name);
+    for (const Edge &edge : graph.edges()) {
+      const StringRef name = baseName(edge.spelling);
+      auto fits = [&](StringRef file) { return endsWithPath(file, edge.spelling); };
+      if (graph.file(edge.to).kind != FileKind::Project &&
+          (edge.evidence == Evidence::Active || !edge.isMissing ||
+           llvm::none_of(projectFiles.lookup(name), fits)))
+        externalIncludes[name].push_back(&edge);
+    }
+  }
+
   std::string absolutePathOf(const DocFile &file) const {
     return joinPath(workspace.root(), file.path);
   }

@@ -30,18 +30,18 @@ enum class Role : uint8_t {
 };
 
 /// A file format in which Doxygen saves graphs, and the text that a complete file ends with.
-struct GraphFormat {
+struct MapFormat {
   StringRef suffix;
   StringRef closing;
 };
 
 /// The formats that tell most come first.
-constexpr std::array<GraphFormat, 4> GraphFormats{
+constexpr std::array<MapFormat, 4> GraphFormats{
     {{".dot", "}"}, {"_org.svg", "</svg>"}, {".svg", "</svg>"}, {".map", "</map>"}}};
 
-const GraphFormat *graphFormatOf(StringRef path) {
+const MapFormat *graphFormatOf(StringRef path) {
   const auto format = llvm::find_if(
-      GraphFormats, [&](const GraphFormat &format) { return path.ends_with(format.suffix); });
+      GraphFormats, [&](const MapFormat &format) { return path.ends_with(format.suffix); });
   return format == GraphFormats.end() ? nullptr : &*format;
 }
 
@@ -174,7 +174,7 @@ bool isNamedByDoxygen(const MapFile &file) {
 void markRedundant(std::vector<MapFile> &files) {
   llvm::StringMap<MapFile *> bestByGraph;
   for (MapFile &file : files) {
-    const GraphFormat *format = graphFormatOf(file.path);
+    const MapFormat *format = graphFormatOf(file.path);
     if (!format || !isNamedByDoxygen(file))
       continue;
     MapFile *&best = bestByGraph[StringRef(file.path).drop_back(format->suffix.size())];
@@ -224,7 +224,7 @@ private:
 
   /// For a file in which no map was found: whether its name and text show that it is a damaged one.
   static bool isDamagedMap(const MapFile &file, StringRef text) {
-    const GraphFormat *format = graphFormatOf(file.path);
+    const MapFormat *format = graphFormatOf(file.path);
     if (!format) // A complete page may be a redirect, and complete XML may be DocBook.
       return file.role != Role::Unknown && text.find("</html>") == StringRef::npos &&
              !endsWithAny(text.rtrim(), {"</doxygen>", "</section>"});

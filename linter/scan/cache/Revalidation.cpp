@@ -12,16 +12,16 @@ namespace {
 
 /// How a path has changed since the cache was written. Each value invalidates more than the one
 /// before.
-enum class Change : uint8_t { None, Status, Code, Directives, Presence, Everything };
+enum class Invalidation : uint8_t { None, Status, Code, Directives, Presence, Everything };
 
 bool isFileOrAbsent(EntryKind kind) { return kind == EntryKind::Absent || kind == EntryKind::File; }
 
 /// Updates a node from the snapshot, and says how it has changed.
-Change refresh(SourceTree &tree, NodeId id) {
+Invalidation refresh(SourceTree &tree, NodeId id) {
   PathNode &node = tree[id];
   // The builtin headers are part of the binary.
   if (isBuiltinPath(node.path))
-    return Change::None;
+    return Invalidation::None;
   const Snapshot &snapshot = tree.workspace().snapshot();
   const Entry before = std::exchange(node.entry, snapshot.entryAt(node.path));
   if (node.entry.kind != before.kind) {
@@ -29,28 +29,28 @@ Change refresh(SourceTree &tree, NodeId id) {
     node.summary.reset();
     const bool isTraceable = node.dependency == CacheDependency::None &&
                              isFileOrAbsent(before.kind) && isFileOrAbsent(node.entry.kind);
-    return isTraceable ? Change::Presence : Change::Everything;
+    return isTraceable ? Invalidation::Presence : Invalidation::Everything;
   }
   const bool isTouched = node.entry.status != before.status;
   const bool mayDiffer = isTouched || node.wasRacy || tree.isRacy(node);
   const bool wasRacy = std::exchange(node.wasRacy, tree.isRacy(node));
   if (mayDiffer && node.dependency == CacheDependency::Content &&
       node.rawHash != tree.hashRawContent(id))
-    return Change::Everything;
+    return Invalidation::Everything;
   if (!node.summary)
-    return Change::None;
+    return Invalidation::None;
   if (node.summary->inProject != tree.workspace().nameOf(node.path).has_value())
-    return Change::Everything;
+    return Invalidation::Everything;
   if (!mayDiffer && node.summary->readError.empty())
-    return Change::None;
+    return Invalidation::None;
 
   const std::unique_ptr<FileSummary> old = std::move(node.summary);
   const FileSummary &now = tree.summary(id);
   if (now.directiveHash != old->directiveHash)
-    return Change::Directives;
+    return Invalidation::Directives;
   if (now.contentHash != old->contentHash)
-    return Change::Code;
-  return isTouched || wasRacy != node.wasRacy ? Change::Status : Change::None;
+    return Invalidation::Code;
+  return isTouched || wasRacy != node.wasRacy ? Invalidation::Status : Invalidation::None;
 }
 
 /// Whether so many unused entries have piled up in the shared tables that starting afresh is
@@ -89,8 +89,8 @@ void checkAbsentPaths(SourceTree &tree, const llvm::BitVector &steadyFolders, un
 }
 
 /// Updates every node, and says how each has changed.
-std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
-  std::vector<Change> changes(tree.size(), Change::None);
+std::vector<Invalidation> refreshAll(SourceTree &tree, unsigned jobs) {
+  std::vector<Invalidation> changes(tree.size(), Invalidation::None);
   // The folders that have the same names in them as when the cache was written.
   llvm::BitVector steadyFolders(tree.size());
   std::vector<NodeId> others;
@@ -110,7 +110,7 @@ std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
   }
   checkAbsentPaths(tree, steadyFolders, jobs);
   llvm::append_range(others, llvm::seq<NodeId>(changes.size(), tree.size()));
-  changes.resize(tree.size(), Change::None);
+  changes.resize(tree.size(), Invalidation::None);
   parallelFor(jobs, others.size(), [&](unsigned /*worker*/, size_t index) {
     changes[others[index]] = refresh(tree, others[index]);
   });
@@ -120,22 +120,22 @@ std::vector<Change> refreshAll(SourceTree &tree, unsigned jobs) {
 /// Tells which cached results a set of changes invalidates.
 class OutdatedResultFinder {
 public:
-  OutdatedResultFinder(const ScanState &state, std::vector<Change> nodeChanges)
+  OutdatedResultFinder(const ScanState &state, std::vector<Invalidation> nodeChanges)
       : state(state), changes(std::move(nodeChanges)),
         listChanges(state.lists.size(), NotExamined) {
     // A file that appears can shadow any other with its base name, so all of those count as
     // changed.
     const SourceTree &tree = state.tree;
     for (NodeId id = 0; id < changes.size(); ++id)
-      if (changes[id] == Change::Presence)
+      if (changes[id] == Invalidation::Presence)
         addedOrRemoved.insert(tree.names()[tree[id].name]);
     for (NodeId id = 0; id < changes.size() && !addedOrRemoved.empty(); ++id)
       if (isAddedOrRemoved(tree[id].name))
-        changes[id] = Change::Presence;
+        changes[id] = Invalidation::Presence;
   }
 
   bool contains(const UnitResult &result) {
-    const Change tolerated = result.dependsOnCode ? Change::Status : Change::Code;
+    const Invalidation tolerated = result.dependsOnCode ? Invalidation::Status : Invalidation::Code;
     return anyVisitExceeds(*result.visits, tolerated) ||
            changeOfFiles(result.outsideFiles) > tolerated ||
            (!addedOrRemoved.empty() &&
@@ -143,7 +143,7 @@ public:
                          [&](NameId name) { return isAddedOrRemoved(name); })) ||
            llvm::any_of(result.diagnostics, [&](const UnitDiagnostic &diagnostic) {
              // Any edit can move the diagnostic's line.
-             return diagnostic.file != NoId && changes[diagnostic.file] > Change::Status;
+             return diagnostic.file != NoId && changes[diagnostic.file] > Invalidation::Status;
            });
   }
 
@@ -160,7 +160,7 @@ private:
 
   /// A large project has tens of millions of visits, so those known to be unchanged are passed over
   /// in a loop of their own.
-  bool anyVisitExceeds(ArrayRef<ListId> visits, Change tolerated) {
+  bool anyVisitExceeds(ArrayRef<ListId> visits, Invalidation tolerated) {
     auto isTolerated = [known = listChanges.data(), tolerated](ListId id) {
       return known[id] <= tolerated;
     };
@@ -170,21 +170,21 @@ private:
     return false;
   }
 
-  Change changeOfVisit(ListId id) {
+  Invalidation changeOfVisit(ListId id) {
     if (listChanges[id] == NotExamined) {
       const FileVisit visit = state.visit(id);
       const bool mayResolveDifferently =
           !addedOrRemoved.empty() && llvm::any_of(visit.includes, [&](ResolvedIncludeId include) {
             return namesAddedOrRemovedFile(include);
           });
-      listChanges[id] = mayResolveDifferently ? Change::Presence : changes[visit.file];
+      listChanges[id] = mayResolveDifferently ? Invalidation::Presence : changes[visit.file];
     }
     return listChanges[id];
   }
 
-  Change changeOfFiles(ListId id) {
+  Invalidation changeOfFiles(ListId id) {
     if (listChanges[id] == NotExamined) {
-      listChanges[id] = Change::None;
+      listChanges[id] = Invalidation::None;
       for (const NodeId file : state.lists[id])
         listChanges[id] = std::max(listChanges[id], changes[file]);
     }
@@ -192,28 +192,28 @@ private:
   }
 
   /// No list has this change, since the whole cache is dropped for it.
-  static constexpr Change NotExamined = Change::Everything;
+  static constexpr Invalidation NotExamined = Invalidation::Everything;
 
   const ScanState &state;
-  std::vector<Change> changes;
+  std::vector<Invalidation> changes;
   /// The base names of the files that have appeared or gone since the cache was written.
   llvm::StringSet<> addedOrRemoved;
   /// The worst change in each visit or list of files.
-  std::vector<Change> listChanges;
+  std::vector<Invalidation> listChanges;
 };
 
 } // namespace
 
 Error revalidate(ScanState &state, unsigned jobs) {
-  std::vector<Change> changes = refreshAll(state.tree, jobs);
-  if (const auto found = llvm::find(changes, Change::Everything); found != changes.end())
+  std::vector<Invalidation> changes = refreshAll(state.tree, jobs);
+  if (const auto found = llvm::find(changes, Invalidation::Everything); found != changes.end())
     return failure(state.tree[NodeId(found - changes.begin())].path + " has changed");
   if (isMostlyGarbage(state))
     return failure("the cache had grown stale");
 
-  const Change worst = *std::ranges::max_element(changes);
-  state.unsavedChanges = changes.size() - llvm::count(changes, Change::None);
-  if (worst <= Change::Status)
+  const Invalidation worst = *std::ranges::max_element(changes);
+  state.unsavedChanges = changes.size() - llvm::count(changes, Invalidation::None);
+  if (worst <= Invalidation::Status)
     return Error::success();
 
   OutdatedResultFinder outdated(state, std::move(changes));

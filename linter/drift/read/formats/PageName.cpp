@@ -123,8 +123,6 @@ std::string shortName(unsigned number) {
   return "a" + std::string(5 - std::min<size_t>(digits.size(), 5), '0') + digits;
 }
 
-StringRef stemOf(StringRef path) { return baseName(path).split('.').first; }
-
 StringRef outputFolderOf(StringRef path) {
   const StringRef folder = folderOf(path);
   const StringRef above = folderOf(folderOf(folder));

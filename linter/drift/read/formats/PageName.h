@@ -20,9 +20,6 @@ bool hashesTo(StringRef name, StringRef hashed);
 std::optional<unsigned> shortNameNumber(StringRef page);
 std::string shortName(unsigned number);
 
-/// The base name up to its first dot. Doxygen escapes every other dot.
-StringRef stemOf(StringRef path);
-
 /// The folder of a file, without the two levels, such as `d4/d2f`, that CREATE_SUBDIRS adds.
 StringRef outputFolderOf(StringRef path);
 
