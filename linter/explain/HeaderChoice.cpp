@@ -111,7 +111,10 @@ std::string spellHeader(PathId header, PathId includer, const IncludeReachabilit
       return line.at.file == includer && styleOf(line.header) == styleOf(spelled) &&
              folderOf(codebase.pathOf(line.target)) == folderOf(codebase.pathOf(header));
     });
-    return std::tuple(resolved, alike > 0, candidate.second, !spelled.contains("../"));
+    const auto inSameStyle = llvm::count_if(table.all(), [&](const ast::Inclusion &line) {
+      return spelled.contains('/') && styleOf(line.header) == styleOf(spelled);
+    });
+    return std::tuple(resolved, alike > 0, candidate.second, !spelled.contains("../"), inSameStyle);
   };
   return std::ranges::max_element(timesWritten, {}, merit)->first;
 }

@@ -121,6 +121,15 @@ TEST(Fix, SpellsAHeaderSoThatTheFileFindsIt) {
   EXPECT_EQ(program.read("low/deep/a.cpp"), includes({"<v1/b.h>", "<v1/c.h>"}) + "B b;\n");
 }
 
+TEST(Fix, SpellsANewHeaderAsTheProjectSpellsItsFolder) {
+  const Program program({{"base/b.h", header({}, "struct B {};")},
+                         {"base/all.h", header({"b.h"}, "")},
+                         {"high/h.h", header({"<base/all.h>"}, "")},
+                         {"low/a.cpp", includes({"high/h.h"}) + "B b;\n"}});
+  program.fix();
+  EXPECT_EQ(program.read("low/a.cpp"), "#include <base/b.h>\nB b;\n");
+}
+
 TEST(Fix, IgnoresHarmlessDifferences) {
   const Program program(withUnusedLine(
       {{"high/h.h", header({}, "#pragma pack(push, 1)\nstruct H { char c; int i; };\n"
