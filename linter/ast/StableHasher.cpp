@@ -4,6 +4,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <set>
 
@@ -119,6 +120,9 @@ uint64_t StableHasher::ofAttributes(const clang::Decl &declaration) {
     std::string text;
     llvm::raw_string_ostream out(text);
     attribute->printPretty(out, context.getPrintingPolicy());
+    // Clang prints a list of expressions, such as the locks of `acquire_capability`, as addresses.
+    for (size_t at = 0; (at = text.find("0x", at)) != std::string::npos;)
+      text.erase(at, 2 + StringRef(text).substr(at + 2).take_while(llvm::isHexDigit).size());
     attributes.emplace(attribute->getKind(), std::move(text));
   }
   return llvm::hash_combine_range(attributes.begin(), attributes.end());

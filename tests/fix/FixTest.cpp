@@ -171,6 +171,15 @@ TEST(Fix, KeepsWhatOnlyTheLinkerOrGccWouldMiss) {
   }
 }
 
+TEST(Fix, ThreadSafetyAttributesAreNoDifference) {
+  const Program program(withUnusedLine(
+      {{"app/m.cpp", includes({"low/a.h"}) + R"(struct __attribute__((capability("mutex"))) M {};
+void lock(M *m) __attribute__((acquire_capability(m)));
+void f(M *m) { lock(m); })"}}));
+  program.fix();
+  EXPECT_THAT(program.changedFiles(), ElementsAre("low/a.h"));
+}
+
 TEST(Fix, BreaksACycleAtOneLine) {
   const Program program(
       {{"low/a.h", "#ifndef A\n#define A\n#include \"low/b.h\"\nstruct X { Y y; };\n#endif\n"},
