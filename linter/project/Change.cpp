@@ -6,6 +6,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <future>
+
 namespace layerlint {
 namespace {
 
@@ -38,6 +40,7 @@ Expected<Change> Change::of(const Scope &scope, StringRef root, const Snapshot &
                    " is not in a git repository");
   if (Error error = change.askGit(scope))
     return error;
+  change.head.ignoredPaths = change.ignoredPaths;
   return change;
 }
 
@@ -52,8 +55,12 @@ void Change::takeNamedFiles(ArrayRef<std::string> files) {
 }
 
 Error Change::askGit(const Scope &scope) {
+  // Both commands walk the whole work tree, so they run at once.
+  auto ignoredLater =
+      std::async(std::launch::async, [&] { return llvm::expectedToOptional(git->ignoredPaths()); });
   if (Error error = readStatus(*git).moveInto(status))
     return error;
+  ignoredPaths = ignoredLater.get();
   if (scope.isStaged) {
     changes = status.staged;
     baseCommit = status.head;
@@ -82,6 +89,7 @@ Expected<Revision> Change::base() const {
   if (!knownBase)
     if (Error error = revisionOfCommit(*git, status, *baseCommit, disk).moveInto(knownBase))
       return error;
+  knownBase->ignoredPaths = ignoredPaths;
   return *knownBase;
 }
 

@@ -54,7 +54,7 @@ BuildRequest buildRequestOf(const ProjectOptions &options, const Config &config)
 
 Project::Project(ProjectOptions options, Revision revision)
     : settings(std::move(options)), opened(std::move(revision)),
-      files(settings.root, opened.snapshot) {}
+      files(settings.root, opened.snapshot, opened.ignoredPaths) {}
 
 Expected<std::unique_ptr<Project>>
 Project::open(ProjectOptions options, Revision revision,

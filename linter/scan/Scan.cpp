@@ -104,7 +104,7 @@ private:
       return;
     Error error = cache.load(*state);
     if (!error)
-      error = revalidate(*state, options.jobs);
+      error = revalidate(*state, options.jobs).moveInto(revalidation);
     if (error) {
       result.statistics.cacheNotes.push_back("scanned afresh: " + causeOf(std::move(error)));
       state = std::make_unique<ScanState>(workspace);
@@ -130,6 +130,8 @@ private:
         planner.commands(std::move(databases), inputs.flagSets);
     if (!commands)
       return commands.takeError();
+    if (revalidation.valid())
+      revalidation.get();
     UnitRunner runner(*state, options, result.statistics);
     runner.run(std::move(*commands), "compile commands");
     if (Error error = planner.confirmCommandsReachProject())
@@ -228,6 +230,7 @@ private:
   Listing listing;
   std::vector<NodeId> listed;
   std::unique_ptr<ScanState> state;
+  std::future<void> revalidation;
   std::optional<FileClassifier> classified;
   ScanLog log;
   ScanResult result;

@@ -33,7 +33,7 @@ void parallelFor(unsigned jobs, size_t count, llvm::function_ref<void(unsigned, 
 /// needed.
 template <typename Work>
 auto runConcurrently(unsigned jobs, Work work) {
-  return std::async(jobs > 1 ? std::launch::async : std::launch::deferred, work);
+  return std::async(jobs > 1 ? std::launch::async : std::launch::deferred, std::move(work));
 }
 
 } // namespace layerlint

@@ -8,9 +8,8 @@
 namespace layerlint {
 namespace {
 
-IgnoredPaths findIgnored(const Git &git, StringRef project) {
+IgnoredPaths findIgnored(Expected<Strings> paths, StringRef project) {
   IgnoredPaths ignored;
-  Expected<Strings> paths = git.ignoredPaths();
   if (!paths)
     ignored.trouble = causeOf(paths.takeError());
   else if (llvm::any_of(*paths, [&](StringRef path) { return pathBelow(path, project); }))
@@ -61,7 +60,7 @@ private:
       if (const auto tracked = llvm::expectedToOptional(folder.git->trackedPaths(folder.path));
           tracked && tracked->empty())
         return false;
-    add(findIgnored(*nested, folder.path));
+    add(findIgnored(nested->ignoredPaths(), folder.path));
     folder.git = std::move(nested);
     return true;
   }
@@ -111,9 +110,9 @@ private:
   Listing listing;
 };
 
-Workspace::Workspace(std::string root, Snapshot snapshot)
+Workspace::Workspace(std::string root, Snapshot snapshot, std::optional<Strings> ignoredByGit)
     : rootFolder(std::move(root)), files(std::move(snapshot)),
-      repository(Git::around(rootFolder, files)) {}
+      repository(Git::around(rootFolder, files)), ignoredByGit(std::move(ignoredByGit)) {}
 
 void Workspace::addDatabaseFolder(StringRef folder) {
   const std::scoped_lock lock(mutex);
@@ -136,7 +135,7 @@ bool Workspace::isBuildFolder(StringRef folder) const {
 const IgnoredPaths &Workspace::ignoredPaths() const {
   std::call_once(ignoredOnce, [&] {
     if (repository)
-      ignored = findIgnored(*repository, rootFolder);
+      ignored = findIgnored(ignoredByGit ? *ignoredByGit : repository->ignoredPaths(), rootFolder);
   });
   return ignored;
 }

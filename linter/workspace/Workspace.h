@@ -40,8 +40,9 @@ struct IgnoredPaths {
 /// The const members are safe to call from any thread.
 class Workspace {
 public:
-  /// `root` is a real path.
-  explicit Workspace(std::string root, Snapshot snapshot = {});
+  /// `root` is a real path. `ignoredByGit` saves asking git for `Git::ignoredPaths`.
+  explicit Workspace(std::string root, Snapshot snapshot = {},
+                     std::optional<Strings> ignoredByGit = std::nullopt);
 
   const std::string &root() const { return rootFolder; }
   Snapshot &snapshot() { return files; }
@@ -75,6 +76,7 @@ private:
   std::string rootFolder;
   Snapshot files;
   std::optional<Git> repository;
+  std::optional<Strings> ignoredByGit;
   llvm::StringSet<> databaseFolders;
   mutable std::recursive_mutex mutex;
   mutable llvm::StringMap<std::string> buildFolders;

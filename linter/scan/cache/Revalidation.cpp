@@ -204,7 +204,7 @@ private:
 
 } // namespace
 
-Error revalidate(ScanState &state, unsigned jobs) {
+Expected<std::future<void>> revalidate(ScanState &state, unsigned jobs) {
   std::vector<Invalidation> changes = refreshAll(state.tree, jobs);
   if (const auto found = llvm::find(changes, Invalidation::Everything); found != changes.end())
     return failure(state.tree[NodeId(found - changes.begin())].path + " has changed");
@@ -213,14 +213,14 @@ Error revalidate(ScanState &state, unsigned jobs) {
 
   const Invalidation worst = *std::ranges::max_element(changes);
   state.unsavedChanges = changes.size() - llvm::count(changes, Invalidation::None);
-  if (worst <= Invalidation::Status)
-    return Error::success();
-
-  OutdatedResultFinder outdated(state, std::move(changes));
-  for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry)
-    if (outdated.contains(entry->second))
-      state.reusable.erase(entry);
-  return Error::success();
+  return runConcurrently(jobs, [&state, worst, changes = std::move(changes)]() mutable {
+    if (worst <= Invalidation::Status)
+      return;
+    OutdatedResultFinder outdated(state, std::move(changes));
+    for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry)
+      if (outdated.contains(entry->second))
+        state.reusable.erase(entry);
+  });
 }
 
 } // namespace layerlint

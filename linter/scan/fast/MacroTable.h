@@ -12,9 +12,10 @@ class MacroTable {
 public:
   /// Wipes only the blocks that were written to, since a unit uses few of a large project's macros.
   void clear() {
-    for (size_t block = 0; block < isDirty.size(); ++block)
-      if (std::exchange(isDirty[block], false))
-        std::fill_n(&definitions[block * BlockSize], BlockSize, Undefined);
+    for (size_t block = 0; (block = isDirty.find('\1', block)) != std::string::npos; ++block) {
+      isDirty[block] = 0;
+      std::fill_n(&definitions[block * BlockSize], BlockSize, Undefined);
+    }
     pushed.clear();
     pinned.clear();
   }
@@ -23,7 +24,7 @@ public:
   void reserve(MacroId limit) {
     if (limit <= definitions.size())
       return;
-    isDirty.resize(limit / BlockSize + 1, false);
+    isDirty.resize(limit / BlockSize + 1);
     definitions.resize(isDirty.size() * BlockSize, Undefined);
   }
 
@@ -33,7 +34,7 @@ public:
 
   void set(MacroId macro, DefinitionId definition) {
     definitions[macro] = definition;
-    isDirty[macro / BlockSize] = true;
+    isDirty[macro / BlockSize] = 1;
   }
 
   /// Whether each of these macros has the given definition.
@@ -64,10 +65,12 @@ public:
   bool isPinned(MacroId macro) const { return pinned.contains(macro); }
 
 private:
-  static constexpr size_t BlockSize = 256;
+  /// One cache line. Wiping larger blocks would push the headers' programs out of the cache.
+  static constexpr size_t BlockSize = 16;
 
   std::vector<DefinitionId> definitions;
-  SmallVector<bool, 0> isDirty;
+  /// One byte for each block, in a string because that can be searched quickly.
+  std::string isDirty;
   llvm::DenseMap<MacroId, SmallVector<DefinitionId, 2>> pushed;
   llvm::SmallDenseSet<MacroId, 16> pinned;
 };

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <llvm/Support/xxhash.h>
+
 namespace layerlint {
 
 void UnitRecorder::start(const ScanUnit &next) {
@@ -91,13 +93,15 @@ ListId UnitRecorder::finishVisit(NodeId file, FileRecord &record) {
   if (const auto extra = extras.find(file); extra != extras.end())
     llvm::append_range(buffer, extra->second);
 
+  const uint64_t hash = llvm::xxh3_64bits(
+      StringRef(reinterpret_cast<const char *>(buffer.data()), buffer.size() * sizeof(uint32_t)));
   auto &[newest, older] = record.recentVisits;
-  if (!state.lists[newest].equals(buffer)) {
+  if (newest.hash != hash) {
     std::swap(newest, older);
-    if (!state.lists[newest].equals(buffer))
-      newest = state.lists.intern(buffer);
+    if (newest.hash != hash)
+      newest = {hash, state.lists.intern(buffer)};
   }
-  return newest;
+  return newest.id;
 }
 
 /// Most units enter the same outside files as an earlier one, in another order. Their sum of hashes

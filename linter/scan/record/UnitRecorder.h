@@ -83,6 +83,11 @@ private:
     bool namesModule = false;
     LastResolution taken, skipped;
   };
+  struct RecentVisit {
+    uint64_t hash = 0;
+    ListId id = NoId;
+  };
+
   struct FileRecord {
     bool isLoaded = false;
     bool inProject = false;
@@ -90,7 +95,7 @@ private:
     uint32_t enteredIn = 0;
     /// The last two visits of the file. The next is nearly always one of them, which saves a lookup
     /// in the shared table.
-    std::array<ListId, 2> recentVisits{};
+    std::array<RecentVisit, 2> recentVisits{};
     SmallVector<Line, 0> lines;
   };
 
