@@ -108,10 +108,11 @@ public:
       return;
     const StringRef branch = clang::Lexer::getSourceText(
         clang::CharSourceRange::getCharRange(range), locator.sources(), preprocessor.getLangOpts());
-    for (StringRef line : llvm::split(branch, '\n'))
-      if ((line = line.trim()).consume_front("#") &&
-          (line = line.ltrim()).consume_front("pragma") && outlastsHeader(line.ltrim()))
-        addPragma(range.getBegin(), line.ltrim());
+    for (const StringRef line : llvm::split(branch, '\n')) {
+      const auto [before, text] = line.split("pragma ");
+      if (before.trim() == "#" && outlastsHeader(text.trim()))
+        addPragma(range.getBegin(), text.trim());
+    }
   }
 
 private:

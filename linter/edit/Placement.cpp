@@ -66,13 +66,13 @@ bool isSortedBefore(StringRef header, StringRef other) {
 }
 
 unsigned placeAfter(const SourceLines &lines, unsigned anchor, unsigned lastLine) {
-  unsigned line = anchor;
   const StringRef text = lines[anchor];
-  if (const size_t opening = text.rfind("/*"); opening != StringRef::npos &&
-                                               !text.take_front(opening).contains("//") &&
-                                               !text.substr(opening).contains("*/"))
-    while (line < lines.size() && !lines[++line].contains("*/"))
-      continue;
+  const size_t opening = text.rfind("/*");
+  bool isInComment = opening != StringRef::npos && !text.take_front(opening).contains("//") &&
+                     !text.substr(opening).contains("*/");
+  unsigned line = anchor;
+  for (; isInComment && line < lines.size(); ++line)
+    isInComment = !lines[line + 1].contains("*/");
   return std::min(line + 1, lastLine);
 }
 

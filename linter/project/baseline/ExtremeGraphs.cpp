@@ -31,7 +31,7 @@ public:
 
   void addEdge(Edge edge, bool isTaken) {
     edge.evidence = isTaken ? Evidence::Active : Evidence::Inactive;
-    const EdgeId id = builder.addEdge(std::move(edge));
+    const EdgeId id = builder.addEdge(edge);
     if (isTaken)
       taken.push_back(id);
   }
@@ -97,7 +97,7 @@ private:
         continue;
       Edge other = edge;
       other.to = id;
-      variant.addEdge(std::move(other), /*isTaken=*/true);
+      variant.addEdge(other, /*isTaken=*/true);
       isExplained = isExplained || (id < graph.files().size() && graph.file(id).scanned);
     }
     // A missing header in a skipped branch is usually another platform's, and no project's file.
