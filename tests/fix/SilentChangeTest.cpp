@@ -47,7 +47,7 @@ constexpr std::array<SilentChange, 33> SilentChanges{{
      "struct A {};\ninline int v;\nstruct T { T() { throw 1; } };\n"
      "inline void *operator new(decltype(sizeof 0), A) { return &v; }",
      "inline void operator delete(void *, A) { v = 2; }",
-     "int f() { try { new (A()) T; } catch (int) {} return v; }", "f()"},
+     "int f() { try { new (A{}) T; } catch (int) {} return v; }", "f()"},
     {"MacroInCondition", "", "#define FAST 1", "#if FAST\nint v = 1;\n#else\nint v = 2;\n#endif",
      "v"},
     {"MacroThatRenames", "inline int f() { return 1; }\ninline int g() { return 2; }",
