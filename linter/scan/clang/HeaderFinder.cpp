@@ -28,7 +28,7 @@ void HeaderFinder::use(const Toolchain &toolchain, const CompileOptions &options
   session.reset();
   nextResults.clear();
   // Commands come sorted by search path, so what is dropped here is rarely needed again.
-  constexpr size_t MostEntries = 20'000;
+  constexpr size_t MostEntries = 90'000;
   if (hasEntry.size() > MostEntries)
     hasEntry.clear();
   // Each header search of Clang's allocates an entry for every file that the file manager has ever
@@ -37,10 +37,8 @@ void HeaderFinder::use(const Toolchain &toolchain, const CompileOptions &options
   if (files->getNumUniqueRealFiles() > MostKnownFiles)
     files = makeFileManager(tree);
   const bool isMicrosoft = toolchain.invocation->getLangOpts().MicrosoftExt;
-  if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft) {
-    lastLookups.clear();
-    nameParts.clear();
-  }
+  if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft)
+    names.clear();
   // A search folder or header map that appears later can change the result for any name, so the
   // whole cache depends on each.
   for (const IncludeFolder &entry : options.includeFolders)
@@ -67,46 +65,31 @@ std::string HeaderFinder::spellingOf(NameId header) const {
   return spelling;
 }
 
-HeaderFinder::NameParts &HeaderFinder::partsOf(NameId header) {
-  if (header >= nameParts.size()) {
-    nameParts.resize(tree.names().size());
-    lastLookups.resize(nameParts.size());
-  }
-  NameParts &parts = nameParts[header];
-  if (parts.first == NoId) {
-    const std::string spelling = spellingOf(header);
-    parts.first = tree.names().intern(StringRef(spelling).split('/').first);
-    parts.last = tree.names().intern(baseName(spelling));
-  }
-  return parts;
-}
-
-/// Finds nothing for an absolute name.
-FoundHeader HeaderFinder::findIn(NodeId folder, NameId header) {
-  NameParts &parts = partsOf(header);
-  if (parts.foundIn == folder)
-    return parts.found;
-  // Most folders lack even the name's first segment, which many names share.
-  const auto [entry, isNew] = hasEntry.try_emplace({folder, parts.first});
-  if (isNew) {
-    const StringRef first = tree.names()[parts.first];
-    entry->second = !first.empty() && tree.find(folder, first) != NoId;
-  }
-  if (!entry->second)
-    return {.baseName = parts.last};
-
+HeaderFinder::NameRecord &HeaderFinder::addRecord(NameId header) {
+  if (header >= names.size())
+    names.resize(tree.names().size());
   const std::string spelling = spellingOf(header);
-  const NodeId file = tree.findFile(folder, spelling);
-  if (file == NoId)
-    return {.baseName = parts.last};
-  parts.foundIn = folder;
-  return parts.found = {file, tree.find(folder, folderOf(spelling)), NoId, parts.last};
+  const StringRef first = StringRef(spelling).split('/').first;
+  return names[header] = {.first = tree.names().intern(first),
+                          .last = tree.names().intern(baseName(spelling)),
+                          .isAngled = tree.names()[header].starts_with("<"),
+                          .isAbsolute = first.empty()};
 }
 
-FoundHeader HeaderFinder::findBeside(NodeId folder, NameId header) {
-  const FoundHeader found = findIn(folder, header);
-  lastLookups[header].besideFolder = folder;
-  return lastLookups[header].beside = found;
+FoundHeader HeaderFinder::askTree(NodeId folder, NameRecord &name, NameId header) {
+  // Most folders lack even the name's first segment, which many names share.
+  const auto [entry, isNew] = hasEntry.try_emplace({folder, name.first});
+  if (isNew)
+    entry->second = !name.isAbsolute && tree.find(folder, tree.names()[name.first]) != NoId;
+  if (entry->second) {
+    const std::string spelling = spellingOf(header);
+    if (const NodeId file = tree.findFile(folder, spelling); file != NoId) {
+      name.foundIn = folder;
+      return name.found = {file, tree.find(folder, folderOf(spelling)), NoId, name.last};
+    }
+  }
+  name.missingIn = folder;
+  return {.baseName = name.last};
 }
 
 FoundHeader HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
@@ -117,31 +100,31 @@ FoundHeader HeaderFinder::findAlongPath(NameId header, uint32_t previousIndex) {
     return entry->second;
   }
   const FoundHeader found = searchFolders(header, NoId);
-  lastLookups[header].searchPath = searchPath;
-  return lastLookups[header].alongPath = found;
+  names[header].searchPath = searchPath;
+  return names[header].alongPath = found;
 }
 
 /// Mirrors the loop of HeaderSearch::LookupFile, which builds and hashes a path for every folder
 /// that it tries. The cases that need more than that loop are left to it.
 FoundHeader HeaderFinder::searchFolders(NameId header, uint32_t previousIndex) {
-  const NameParts parts = partsOf(header);
-  if (!folders || tree.names()[parts.first].empty())
+  NameRecord &name = recordOf(header);
+  if (!folders || name.isAbsolute)
     return askClang(header, previousIndex);
-  const uint32_t start = tree.names()[header].starts_with("<") ? firstAngledFolder : 0;
+  const uint32_t start = name.isAngled ? firstAngledFolder : 0;
   for (uint32_t index = previousIndex != NoId ? previousIndex + 1 : start; index < folders->size();
        ++index) {
-    if (FoundHeader found = findIn((*folders)[index], header); found.file != NoId) {
+    if (FoundHeader found = findIn((*folders)[index], name, header); found.file != NoId) {
       found.searchIndex = index;
       return found;
     }
   }
-  return {.baseName = parts.last};
+  return {.baseName = name.last};
 }
 
 FoundHeader HeaderFinder::askClang(NameId header, uint32_t previousIndex) {
   clang::HeaderSearch &headers = session->headerSearch();
   const std::string spelling = spellingOf(header);
-  FoundHeader found{.baseName = partsOf(header).last};
+  FoundHeader found{.baseName = recordOf(header).last};
 
   clang::ConstSearchDirIterator start = nullptr, hit = nullptr;
   if (previousIndex != NoId) {

@@ -37,41 +37,53 @@ public:
 
   /// Looks in `folder`, the including file's own, which is the first step for a quoted name.
   FoundHeader beside(NodeId folder, NameId header) {
-    if (header < lastLookups.size() && lastLookups[header].besideFolder == folder)
-      return lastLookups[header].beside;
-    return findBeside(folder, header);
+    return findIn(folder, recordOf(header), header);
   }
 
   /// Looks along the search path, from its start or from the folder after `previousIndex`.
   FoundHeader search(NameId header, uint32_t previousIndex = NoId) {
-    if (previousIndex == NoId && header < lastLookups.size() &&
-        lastLookups[header].searchPath == searchPath)
-      return lastLookups[header].alongPath;
+    if (const NameRecord &name = recordOf(header);
+        previousIndex == NoId && name.searchPath == searchPath)
+      return name.alongPath;
     return findAlongPath(header, previousIndex);
   }
 
+  /// Asks the processor to load what a later lookup of `header` will need.
+  void prefetch(NameId header) const {
+    if (header < names.size())
+      __builtin_prefetch(&names[header]);
+  }
+
 private:
-  /// The last results for a header name. They save hashing in most of the millions of lookups.
-  struct LastLookups {
-    NodeId besideFolder = NoId;
-    FoundHeader beside;
+  /// A header name's first and last segment, and its last results, which save hashing in most of
+  /// the millions of lookups. It fills one cache line.
+  struct alignas(64) NameRecord {
+    NameId first = NoId;
+    NameId last = NoId;
+    bool isAngled = false;
+    bool isAbsolute = false;
+    /// The last folder that lacked the header, and the last that had it, as `found`.
+    NodeId missingIn = NoId;
+    NodeId foundIn = NoId;
+    FoundHeader found;
     uint32_t searchPath = NoId;
     FoundHeader alongPath;
   };
 
-  /// A header name's first and last segment, and the folder in which it was last found.
-  struct NameParts {
-    NameId first = NoId;
-    NameId last = NoId;
-    NodeId foundIn = NoId;
-    FoundHeader found;
-  };
+  NameRecord &recordOf(NameId header) {
+    return header < names.size() && names[header].first != NoId ? names[header] : addRecord(header);
+  }
+  /// Finds nothing for an absolute name.
+  FoundHeader findIn(NodeId folder, NameRecord &name, NameId header) {
+    if (name.missingIn == folder)
+      return {.baseName = name.last};
+    return name.foundIn == folder ? name.found : askTree(folder, name, header);
+  }
 
   void readSearchPath();
   std::string spellingOf(NameId header) const;
-  NameParts &partsOf(NameId header);
-  FoundHeader findIn(NodeId folder, NameId header);
-  FoundHeader findBeside(NodeId folder, NameId header);
+  NameRecord &addRecord(NameId header);
+  FoundHeader askTree(NodeId folder, NameRecord &name, NameId header);
   FoundHeader findAlongPath(NameId header, uint32_t previousIndex);
   FoundHeader searchFolders(NameId header, uint32_t previousIndex);
   FoundHeader askClang(NameId header, uint32_t previousIndex);
@@ -91,8 +103,7 @@ private:
   llvm::DenseMap<std::pair<NameId, uint32_t>, FoundHeader> nextResults;
 
   /// By header name.
-  std::vector<LastLookups> lastLookups;
-  std::vector<NameParts> nameParts;
+  std::vector<NameRecord> names;
   /// Whether a folder has an entry of some name, for the pairs that this thread asked for lately.
   llvm::DenseMap<std::pair<NodeId, NameId>, bool> hasEntry;
 };

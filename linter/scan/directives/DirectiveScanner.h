@@ -83,12 +83,12 @@ struct Directive {
 /// Constructs whose lexing depends on the language mode. The directive scanner reads them as GNU
 /// C++17 does.
 struct LexicalFeatures {
-  bool rawStrings = false;
-  bool digitSeparators = false;
-  bool digraphs = false;
-  bool trigraphs = false;
+  bool rawStrings : 1 = false;
+  bool digitSeparators : 1 = false;
+  bool digraphs : 1 = false;
+  bool trigraphs : 1 = false;
   /// `//*`, which starts a block comment in C89.
-  bool starredLineComments = false;
+  bool starredLineComments : 1 = false;
 };
 
 /// What the directive scanner found in one file.

@@ -10,6 +10,8 @@ DirectiveCache::DirectiveCache(SourceTree &tree) : tree(tree) {
 
 const DirectiveProgram &DirectiveCache::programOf(NodeId file) {
   std::unique_lock lock(mutex);
+  while (files.size() <= file)
+    files.append();
   LazyProgram &lazy = files[file];
   lock.unlock();
   std::call_once(lazy.once, [&] {

@@ -4,8 +4,6 @@
 
 #include "scan/fast/DirectiveProgram.h"
 
-#include <map>
-
 namespace layerlint {
 
 /// Clang's result for one `#if` condition or computed include, with the macros and headers that it
@@ -68,7 +66,8 @@ private:
   std::mutex mutex;
   StableVector<std::atomic<const CachedResult *>> newest;
   StableVector<CachedResult> results;
-  std::map<NodeId, LazyProgram> files;
+  /// By `NodeId`.
+  StableVector<LazyProgram> files;
   llvm::StringMap<LazyProgram> texts;
 };
 

@@ -18,17 +18,21 @@ public:
 
   DirectiveProgram run() && {
     program.features = scanned.features;
-    program.fallbackReason = scanned.fallbackReason;
+    fallbackReason = scanned.fallbackReason;
     program.instructions.reserve(scanned.directives.size() + 1);
     for (const Directive &directive : scanned.directives)
       add(directive, scanned.textOf(directive));
     if (!openBranches.empty())
-      program.fallbackReason = Unbalanced;
+      fallbackReason = Unbalanced;
+    if (!fallbackReason.empty()) {
+      program.instructions.clear();
+      emitFallBack(fallbackReason);
+    }
     program.instructions.push_back({Opcode::Return});
     program.instructions.shrink_to_fit();
 
     const std::vector<Instruction> &instructions = program.instructions;
-    if (program.fallbackReason.empty() && instructions.front().opcode == Opcode::If &&
+    if (instructions.front().opcode == Opcode::If &&
         instructions.front().test == BranchTest::NotDefined &&
         instructions.front().detail == instructions.size() - 2)
       program.guard = instructions.front().operand;
@@ -80,7 +84,7 @@ private:
     case DirectiveKind::Error:
       return emit(Opcode::Error, 0, directive.line);
     case DirectiveKind::FallBack:
-      return emit(Opcode::FallBack, directiveCache.tree.names().intern(text), directive.line);
+      return emitFallBack(text);
     case DirectiveKind::MayRunPragma:
       return emit(Opcode::MayRunPragma, directiveCache.definitions.intern(text));
     case DirectiveKind::OpenParenthesis:
@@ -92,6 +96,10 @@ private:
 
   void emit(Opcode opcode, uint32_t operand = 0, uint32_t detail = 0) {
     program.instructions.push_back({.opcode = opcode, .operand = operand, .detail = detail});
+  }
+
+  void emitFallBack(StringRef reason) {
+    emit(Opcode::FallBack, directiveCache.tree.names().intern(reason));
   }
 
   void define(StringRef text) {
@@ -106,12 +114,12 @@ private:
   /// Ends the innermost open branch: its jump target becomes the next instruction to be emitted.
   void closeBranch(bool mayFollowElse) {
     if (openBranches.empty()) {
-      program.fallbackReason = Unbalanced;
+      fallbackReason = Unbalanced;
       return;
     }
     Instruction &open = program.instructions[openBranches.pop_back_val()];
     if (open.test == BranchTest::Always && !mayFollowElse)
-      program.fallbackReason = Unbalanced;
+      fallbackReason = Unbalanced;
     open.detail = uint32_t(program.instructions.size());
   }
 
@@ -123,7 +131,7 @@ private:
         [](const Instruction &instruction) { return instruction.opcode != Opcode::NextBranch; });
     const bool holdsOnlyCode =
         beforeBranches != instructions.rend() && beforeBranches->opcode == Opcode::If;
-    if (holdsOnlyCode && !inProject && program.fallbackReason.empty())
+    if (holdsOnlyCode && !inProject && fallbackReason.empty())
       instructions.erase(std::prev(beforeBranches.base()), instructions.end());
     else
       emit(Opcode::EndIf);
@@ -136,7 +144,7 @@ private:
     // An `#ifdef` with no name is an error. The whole file has to fall back, because the `FallBack`
     // instruction that follows would lie inside the branch and be skipped.
     if (test != BranchTest::Always && scanned.textOf(directive).empty())
-      program.fallbackReason = "a conditional tests nothing";
+      fallbackReason = "a conditional tests nothing";
     openBranches.push_back(uint32_t(program.instructions.size()));
     program.instructions.push_back(
         {.opcode = isFirst ? Opcode::If : Opcode::NextBranch, .test = test, .operand = operand});
@@ -157,6 +165,8 @@ private:
   const bool inProject;
   DirectiveCache &directiveCache;
   DirectiveProgram program;
+  /// Why every unit that enters the file falls back to the reference engine. Usually empty.
+  StringRef fallbackReason;
   SmallVector<uint32_t> openBranches;
   uint32_t includes = 0;
 };

@@ -49,8 +49,7 @@ enum class Opcode : uint8_t {
   PinMacro,
   /// An `#error`. `detail` is its line number.
   Error,
-  /// Hands the unit to the reference engine. `operand` is the reason, in `SourceTree::names`, and
-  /// `detail` is the line number.
+  /// Hands the unit to the reference engine. `operand` is the reason, in `SourceTree::names`.
   FallBack,
   /// Falls back if the code may expand to `_Pragma`. `operand` is its text, in
   /// `DirectiveCache::definitions`.
@@ -78,11 +77,10 @@ struct Instruction {
 };
 
 struct DirectiveProgram {
-  /// Ends with `Return`.
+  /// Ends with `Return`. For a file that only the reference engine can read, a `FallBack` is the
+  /// one instruction before that.
   std::vector<Instruction> instructions;
   LexicalFeatures features;
-  /// Why every unit that enters the file falls back to the reference engine. Usually empty.
-  StringRef fallbackReason;
   /// The macro of an include guard that surrounds all instructions, or `NoId`. While that macro is
   /// defined, the engine skips the file.
   MacroId guard = NoId;

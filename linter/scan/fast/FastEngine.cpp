@@ -53,6 +53,8 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/Hashing.h>
 
+#include <map>
+
 namespace layerlint {
 namespace {
 
@@ -92,7 +94,7 @@ public:
     const bool succeeded =
         runProgram(evaluator->builtins(), start) && runProgram(evaluator->predefines(), start) &&
         runProgram(directiveCache.programOfText(unit->compileOptions->predefines), start) &&
-        runProgram(*files[source.file].program, source);
+        runFileProgram(source);
     return succeeded ? std::nullopt : fallbackReason;
   }
 
@@ -108,11 +110,13 @@ private:
     bool inProject = false;
   };
 
-  /// This thread's own data on a file, which it can use without locking the directive cache.
-  struct FileState {
-    const DirectiveProgram *program = nullptr;
+  /// This thread's own data on a file, which it can use without locking the directive cache. It
+  /// repeats parts of the file's program, so that entering the file waits for memory less often.
+  struct alignas(32) FileState {
+    const Instruction *instructions = nullptr;
     MacroId guard = NoId;
     NameId name = NoId;
+    LexicalFeatures features;
     bool inProject = false;
     /// The numbers of the last unit that entered the file, and of the last that met its `#pragma
     /// once`.
@@ -153,15 +157,22 @@ private:
            used.starredLineComments <= fine.starredLineComments;
   }
 
-  /// Runs a file's program. Returns false if the unit has to fall back to the reference engine.
   bool runProgram(const DirectiveProgram &program, const Frame &frame) {
-    if (!program.fallbackReason.empty())
-      return fallBack(program.fallbackReason, frame);
-    if (!isLexedAsScanned(program.features))
-      return fallBack("the language mode changes how literals or trigraphs are read", frame);
     macros.reserve(program.macroLimit);
+    return runInstructions(program.instructions.data(), program.features, frame);
+  }
 
-    const Instruction *const instructions = program.instructions.data();
+  bool runFileProgram(const Frame &frame) {
+    return runInstructions(files[frame.file].instructions, files[frame.file].features, frame);
+  }
+
+  /// Returns false if the unit has to fall back to the reference engine.
+  bool runInstructions(const Instruction *instructions, LexicalFeatures features,
+                       const Frame &frame) {
+    if (!isLexedAsScanned(features))
+      return fallBack("the language mode changes how literals or trigraphs are read", frame);
+    if (frame.inProject)
+      prefetchFirstIncludes(instructions);
     for (const Instruction *instruction = instructions;; ++instruction) {
       switch (instruction->opcode) {
       case Opcode::Define:
@@ -201,6 +212,15 @@ private:
           return false;
       }
     }
+  }
+
+  /// In a large project, most of the time would go on waiting for one header's data after another.
+  void prefetchFirstIncludes(const Instruction *instruction) const {
+    constexpr unsigned MostInstructions = 16;
+    for (unsigned left = MostInstructions; left > 0 && instruction->opcode != Opcode::Return;
+         --left, ++instruction)
+      if (instruction->opcode == Opcode::Include)
+        finder.prefetch(instruction->operand);
   }
 
   /// A macro's definition. Every read goes through here, so that recorded effects depend on it.
@@ -408,7 +428,10 @@ private:
       noteLookup(found.baseName);
       return reportMissing(header, frame);
     }
+    recorder->prefetch(found.file);
     const FileState &state = stateOf(found.file);
+    __builtin_prefetch(state.instructions);
+    macros.prefetch(state.guard);
     if (state.name != found.baseName)
       noteLookup(found.baseName);
     if (state.inProject)
@@ -434,7 +457,7 @@ private:
     // Recorded effects may be applied up to a third of the safe depth further down.
     if (frame.depth > SafeDepth * 2 / 3)
       effects.abandon();
-    return runProgram(*files[found.file].program, frame);
+    return runFileProgram(frame);
   }
 
   /// As `runFile`, but applies the file's recorded effects if there are any, or records them.
@@ -509,14 +532,17 @@ private:
 
   /// The returned reference is invalidated by the next call for another file.
   FileState &stateOf(NodeId file) {
-    return file < files.size() && files[file].program != nullptr ? files[file] : loadState(file);
+    return file < files.size() && files[file].instructions != nullptr ? files[file]
+                                                                      : loadState(file);
   }
 
   LLVM_ATTRIBUTE_NOINLINE FileState &loadState(NodeId file) {
     if (file >= files.size())
       files.resize(tree.size());
     const DirectiveProgram &program = directiveCache.programOf(file);
-    return files[file] = {&program, program.guard, tree[file].name, tree.summary(file).inProject};
+    macros.reserve(program.macroLimit);
+    return files[file] = {program.instructions.data(), program.guard, tree[file].name,
+                          program.features, tree.summary(file).inProject};
   }
 
   /// Records that the unit enters a file, and returns the file's frame for the include stack.

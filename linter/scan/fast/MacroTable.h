@@ -32,6 +32,11 @@ public:
     return macro < definitions.size() ? definitions[macro] : Undefined;
   }
 
+  void prefetch(MacroId macro) const {
+    if (macro < definitions.size())
+      __builtin_prefetch(&definitions[macro]);
+  }
+
   void set(MacroId macro, DefinitionId definition) {
     definitions[macro] = definition;
     isDirty[macro / BlockSize] = 1;

@@ -11,6 +11,7 @@ void UnitRecorder::start(const ScanUnit &next) {
   ++unit;
   projectFiles.clear();
   outsideFiles.clear();
+  outcomes.clear();
   lookedUpNames.clear();
   isLookedUp.clear();
   extras.clear();
@@ -24,12 +25,13 @@ UnitRecorder::FileRecord &UnitRecorder::loadRecord(NodeId file) {
   const FileSummary &summary = tree.summary(file);
   record.isLoaded = true;
   record.inProject = summary.inProject;
-  record.lines.reserve(summary.outline.includes.size());
+  record.firstLine = uint32_t(lines.size());
+  record.lineCount = uint32_t(summary.outline.includes.size());
   for (const IncludeLine &include : summary.outline.includes) {
     const bool isResolvable = !include.isDead && !include.header.empty();
-    record.lines.push_back({.header = isResolvable ? tree.names().intern(include.header) : NoId,
-                            .isNext = include.isNext,
-                            .namesModule = isModuleName(include.header)});
+    lines.push_back({.header = isResolvable ? tree.names().intern(include.header) : NoId,
+                     .isNext = include.isNext,
+                     .namesModule = isModuleName(include.header)});
   }
   return record;
 }
@@ -39,7 +41,7 @@ void UnitRecorder::addExtra(const ResolvedInclude &resolved) {
 }
 
 bool UnitRecorder::takeImport(NodeId file, uint32_t position) {
-  const Line &line = recordOf(file).lines[position];
+  const Line &line = lines[files[file].firstLine + position];
   if (line.header == NoId)
     return false;
   take(file, position, line.header, resolveSkipped(file, line).file);
@@ -77,31 +79,42 @@ FoundHeader UnitRecorder::resolveSkipped(NodeId file, const Line &line) {
 
 /// Clang treats an `#include_next` in the main file as `#include`. But an unbuilt header is the
 /// main file only here, so its line gets the target that it has when the header is included.
-NodeId UnitRecorder::resolveNextInMainFile(NodeId file, const Line &line, NodeId clangsTarget) {
-  return line.header == NoId ? clangsTarget : resolveSkipped(file, line).file;
+NodeId UnitRecorder::targetInMainFile(NodeId file, const Line &line, NodeId clangsTarget) {
+  return line.isNext && line.header != NoId ? resolveSkipped(file, line).file : clangsTarget;
 }
 
-ListId UnitRecorder::finishVisit(NodeId file, FileRecord &record) {
-  buffer.assign(1, file);
-  for (auto [position, line] : llvm::enumerate(record.lines)) {
-    if (line.takenIn == unit)
-      buffer.push_back(line.taken.id);
-    else if (line.header != NoId)
-      buffer.push_back(idOf(line.skipped, {file, uint32_t(position),
-                                           resolveSkipped(file, line).file, line.header, 0}));
+ListId UnitRecorder::internVisit(NodeId file, ArrayRef<Outcome> ofLines,
+                                 ArrayRef<ResolvedIncludeId> more) {
+  SmallVector<uint32_t, 32> visit{file};
+  for (const auto [position, outcome] : llvm::enumerate(ofLines))
+    if (outcome.header != NoId)
+      visit.push_back(state.resolvedIncludes.intern(
+          {file, uint32_t(position), outcome.target, outcome.header, outcome.isTaken}));
+  llvm::append_range(visit, more);
+  return state.lists.intern(visit);
+}
+
+ListId UnitRecorder::finishVisit(NodeId file) {
+  FileRecord &record = files[file];
+  const auto ofLines = llvm::MutableArrayRef(outcomes).slice(record.firstOutcome, record.lineCount);
+  for (const auto [position, outcome] : llvm::enumerate(ofLines)) {
+    if (outcome.isTaken != 0)
+      continue;
+    if (const Line &line = lines[record.firstLine + position]; line.header != NoId)
+      outcome = {line.header, resolveSkipped(file, line).file};
   }
   if (const auto extra = extras.find(file); extra != extras.end())
-    llvm::append_range(buffer, extra->second);
+    return internVisit(file, ofLines, extra->second.getArrayRef());
 
   const uint64_t hash = llvm::xxh3_64bits(
-      StringRef(reinterpret_cast<const char *>(buffer.data()), buffer.size() * sizeof(uint32_t)));
-  auto &[newest, older] = record.recentVisits;
-  if (newest.hash != hash) {
-    std::swap(newest, older);
-    if (newest.hash != hash)
-      newest = {hash, state.lists.intern(buffer)};
-  }
-  return newest.id;
+      StringRef(reinterpret_cast<const char *>(ofLines.data()), ofLines.size() * sizeof(Outcome)));
+  for (const auto [knownHash, visit] : llvm::zip(record.recentHashes, record.recentVisits))
+    if (knownHash == hash)
+      return visit;
+  std::shift_right(record.recentHashes.begin(), record.recentHashes.end(), 1);
+  std::shift_right(record.recentVisits.begin(), record.recentVisits.end(), 1);
+  record.recentHashes.front() = hash;
+  return record.recentVisits.front() = internVisit(file, ofLines, {});
 }
 
 /// Most units enter the same outside files as an earlier one, in another order. Their sum of hashes
@@ -121,8 +134,11 @@ ListId UnitRecorder::listOutsideFiles() {
 UnitResult UnitRecorder::finish() {
   std::vector<ListId> visits;
   visits.reserve(projectFiles.size());
-  for (const NodeId file : projectFiles)
-    visits.push_back(finishVisit(file, files[file]));
+  constexpr size_t PrefetchDistance = 8;
+  for (const auto [index, file] : llvm::enumerate(projectFiles)) {
+    prefetch(projectFiles[std::min(index + PrefetchDistance, projectFiles.size() - 1)]);
+    visits.push_back(finishVisit(file));
+  }
   // Sorted, the lists of more units are equal.
   std::ranges::sort(lookedUpNames);
   return {.visits = std::move(visits),

@@ -25,8 +25,18 @@ public:
   void start(const ScanUnit &next);
 
   void enter(NodeId file) {
-    if (FileRecord &record = recordOf(file); std::exchange(record.enteredIn, unit) != unit)
-      (record.inProject ? projectFiles : outsideFiles).push_back(file);
+    FileRecord &record = recordOf(file);
+    if (std::exchange(record.enteredIn, unit) == unit)
+      return;
+    (record.inProject ? projectFiles : outsideFiles).push_back(file);
+    record.firstOutcome = uint32_t(outcomes.size());
+    outcomes.append(record.lineCount, Outcome());
+  }
+
+  /// Asks the processor to load what `enter` will need, while the engine waits for other memory.
+  void prefetch(NodeId file) const {
+    if (file < files.size())
+      __builtin_prefetch(&files[file]);
   }
 
   /// Records that the preprocessor took an `#include` line of a project file, even if an include
@@ -34,14 +44,15 @@ public:
   void take(NodeId file, uint32_t position, NameId header, NodeId target) {
     if ((position & ResolvedInclude::NotInOutline) != 0)
       return addExtra({file, position, target, header, 1});
-    assert(position < recordOf(file).lines.size() &&
-           "directives and outline come from one content");
-    Line &line = recordOf(file).lines[position];
-    if (line.isNext && file == unbuiltFile)
-      target = resolveNextInMainFile(file, line, target);
-    if (std::exchange(line.takenIn, unit) != unit)
-      idOf(line.taken, {file, position, target, header, 1});
-    else if (!line.taken.matches(header, target))
+    const FileRecord &record = files[file];
+    assert(record.enteredIn == unit && "a line is taken only after its file is entered");
+    assert(position < record.lineCount && "directives and outline come from one content");
+    if (file == unbuiltFile)
+      target = targetInMainFile(file, lines[record.firstLine + position], target);
+    Outcome &outcome = outcomes[record.firstOutcome + position];
+    if (outcome.isTaken == 0)
+      outcome = {header, target, 1};
+    else if (outcome.header != header || outcome.target != target)
       addExtra({file, position, target, header, 1});
   }
 
@@ -62,56 +73,44 @@ public:
   UnitResult finish();
 
 private:
-  /// What a line resolved to last time. Most lines always resolve to the same file, so this saves a
-  /// lookup in the `ResolvedIncludeTable`.
-  struct LastResolution {
-    NameId header = NoId;
-    NodeId target = NoId;
-    ResolvedIncludeId id = NoId;
-
-    bool matches(NameId otherHeader, NodeId otherTarget) const {
-      return header == otherHeader && target == otherTarget;
-    }
-  };
+  /// What is needed to resolve a line that is skipped.
   struct Line {
-    /// The number of the last unit that took the line.
-    uint32_t takenIn = 0;
-    /// The name to look up if the line is skipped. `NoId` under `#if 0`, or if the name is
-    /// computed.
+    /// `NoId` under `#if 0`, or if the name is computed.
     NameId header = NoId;
     bool isNext = false;
     bool namesModule = false;
-    LastResolution taken, skipped;
   };
-  struct RecentVisit {
-    uint64_t hash = 0;
-    ListId id = NoId;
+  /// What a line resolves to in the current unit. It has no padding, since its bytes are hashed.
+  struct Outcome {
+    NameId header = NoId;
+    NodeId target = NoId;
+    uint32_t isTaken = 0;
   };
 
-  struct FileRecord {
+  /// All that a visit needs unless it skips a line or is new. A large project's records do not fit
+  /// in the processor's cache, so each is kept within one cache line.
+  struct alignas(64) FileRecord {
     bool isLoaded = false;
     bool inProject = false;
     /// The number of the last unit that entered the file.
     uint32_t enteredIn = 0;
-    /// The last two visits of the file. The next is nearly always one of them, which saves a lookup
-    /// in the shared table.
-    std::array<RecentVisit, 2> recentVisits{};
-    SmallVector<Line, 0> lines;
+    /// The file's parts of `lines` and `outcomes`.
+    uint32_t lineCount = 0, firstLine = 0, firstOutcome = 0;
+    /// The last visits of the file, newest first, and the hashes of their outcomes. The next is
+    /// nearly always one of them, which saves the lookups in the shared tables.
+    std::array<ListId, 3> recentVisits{};
+    std::array<uint64_t, 3> recentHashes{};
   };
 
   FileRecord &recordOf(NodeId file) {
     return file < files.size() && files[file].isLoaded ? files[file] : loadRecord(file);
   }
-  ResolvedIncludeId idOf(LastResolution &last, const ResolvedInclude &resolved) {
-    if (!last.matches(resolved.header, resolved.target))
-      last = {resolved.header, resolved.target, state.resolvedIncludes.intern(resolved)};
-    return last.id;
-  }
   FileRecord &loadRecord(NodeId file);
   void addExtra(const ResolvedInclude &resolved);
   FoundHeader resolveSkipped(NodeId file, const Line &line);
-  NodeId resolveNextInMainFile(NodeId file, const Line &line, NodeId clangsTarget);
-  ListId finishVisit(NodeId file, FileRecord &record);
+  NodeId targetInMainFile(NodeId file, const Line &line, NodeId clangsTarget);
+  ListId internVisit(NodeId file, ArrayRef<Outcome> ofLines, ArrayRef<ResolvedIncludeId> more);
+  ListId finishVisit(NodeId file);
   ListId listOutsideFiles();
 
   ScanState &state;
@@ -119,7 +118,7 @@ private:
   HeaderFinder &finder;
   /// By `NodeId`.
   std::vector<FileRecord> files;
-  std::vector<uint32_t> buffer;
+  std::vector<Line> lines;
   std::unordered_map<uint64_t, ListId> outsideLists;
 
   uint32_t unit = 0;
@@ -127,10 +126,12 @@ private:
   NodeId unbuiltFile = NoId;
   /// The files that the unit has entered.
   std::vector<NodeId> projectFiles, outsideFiles;
+  /// One for each line of each of `projectFiles`.
+  SmallVector<Outcome, 0> outcomes;
   std::vector<NameId> lookedUpNames;
   SparseSet isLookedUp;
-  /// By file, the includes that have no place in a `Line`: further targets of a line that was taken
-  /// several times, and lines that the outline lacks.
+  /// By file, the includes that have no place in `outcomes`: further targets of a line that was
+  /// taken several times, and lines that the outline lacks.
   llvm::DenseMap<NodeId, llvm::SmallSetVector<ResolvedIncludeId, 4>> extras;
   std::vector<UnitDiagnostic> diagnostics;
 };
