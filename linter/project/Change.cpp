@@ -6,8 +6,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <future>
-
 namespace layerlint {
 namespace {
 
@@ -40,6 +38,10 @@ Expected<Change> Change::of(const Scope &scope, StringRef root, const Snapshot &
                    " is not in a git repository");
   if (Error error = change.askGit(scope))
     return error;
+  // This saves git a second walk of the work tree. A project further down has to ask, since only
+  // that shows whether all of it is ignored.
+  if (root == change.git->top())
+    change.ignoredPaths = change.status.ignored;
   change.head.ignoredPaths = change.ignoredPaths;
   return change;
 }
@@ -55,12 +57,8 @@ void Change::takeNamedFiles(ArrayRef<std::string> files) {
 }
 
 Error Change::askGit(const Scope &scope) {
-  // Both commands walk the whole work tree, so they run at once.
-  auto ignoredLater =
-      std::async(std::launch::async, [&] { return llvm::expectedToOptional(git->ignoredPaths()); });
   if (Error error = readStatus(*git).moveInto(status))
     return error;
-  ignoredPaths = ignoredLater.get();
   if (scope.isStaged) {
     changes = status.staged;
     baseCommit = status.head;

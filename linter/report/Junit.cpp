@@ -23,28 +23,6 @@ void setAttribute(pugi::xml_node node, const char *name, StringRef value) {
   node.append_attribute(name) = validXmlText(value).c_str();
 }
 
-/// Adds the `tests`, `failures` and `errors` attributes, by counting the elements below `node`.
-void setCounts(pugi::xml_node node) {
-  node.append_attribute("tests") = node.select_nodes(".//testcase").size();
-  node.append_attribute("failures") = node.select_nodes(".//failure").size();
-  node.append_attribute("errors") = node.select_nodes(".//error").size();
-}
-
-pugi::xml_node addSuite(pugi::xml_node suites, StringRef name) {
-  const pugi::xml_node suite = suites.append_child("testsuite");
-  setAttribute(suite, "name", name);
-  return suite;
-}
-
-pugi::xml_node addCase(pugi::xml_node suite, StringRef name, StringRef file) {
-  const pugi::xml_node test = suite.append_child("testcase");
-  setAttribute(test, "classname", std::string("layerlint.") + suite.attribute("name").value());
-  setAttribute(test, "name", name);
-  if (!file.empty())
-    setAttribute(test, "file", file);
-  return test;
-}
-
 pugi::xml_node addOutput(pugi::xml_node test, const char *tag, const Strings &lines) {
   const pugi::xml_node output = test.append_child(tag);
   output.text() = llvm::join(llvm::map_to_vector(lines, validXmlText), "\n").c_str();
@@ -52,46 +30,11 @@ pugi::xml_node addOutput(pugi::xml_node test, const char *tag, const Strings &li
 }
 
 /// Makes a test case fail. `tag` is "failure" or "error".
-void addFailure(pugi::xml_node test, const char *tag, StringRef message, const Strings &lines) {
+void addFailure(pugi::xml_node test, const char *tag, StringRef suite, StringRef message,
+                const Strings &lines) {
   const pugi::xml_node failure = addOutput(test, tag, lines);
-  setAttribute(failure, "type", test.parent().attribute("name").value());
+  setAttribute(failure, "type", suite);
   setAttribute(failure, "message", message);
-}
-
-void addRuleSuite(pugi::xml_node suites, const RuleResult &result,
-                  const FindingFormatter &formatter, bool isStrict) {
-  const RuleSummary &rule = result.rule;
-  const PathFormatter &paths = formatter.pathFormatter();
-  const pugi::xml_node suite = addSuite(suites, rule.id);
-  if (result.findings.empty())
-    addCase(suite, rule.description.empty() ? rule.id : rule.description, "");
-  for (const Finding *finding : result.findings) {
-    const std::string location = paths.formatLocation(finding->file, finding->line) + ": ";
-    Strings lines{location + severityOf(*finding).str() + ": " + finding->message};
-    llvm::append_range(lines, formatter.details(*finding, rule));
-    const pugi::xml_node test =
-        addCase(suite, location + finding->message, paths.format(finding->file));
-    if (finding->isWarning && !isStrict)
-      addOutput(test, "system-out", lines);
-    else
-      addFailure(test, "failure", finding->message, lines);
-  }
-  setCounts(suite);
-}
-
-void addProblemSuite(pugi::xml_node suites, ArrayRef<Problem> problems,
-                     const PathFormatter &paths) {
-  const pugi::xml_node suite = addSuite(suites, IncompleteTag);
-  for (const Problem &problem : problems) {
-    const std::string location =
-        problem.file.empty() ? "" : paths.formatLocation(problem.file, problem.line) + ": ";
-    Strings lines{location + describeProblem(problem)};
-    if (!problem.help.empty())
-      lines.push_back("help: " + problem.help);
-    addFailure(addCase(suite, problem.cause, paths.format(problem.file)), "error", problem.cause,
-               lines);
-  }
-  setCounts(suite);
 }
 
 /// Lets pugixml print to an LLVM stream.
@@ -107,27 +50,127 @@ private:
   llvm::raw_ostream &out;
 };
 
+struct TestCounts {
+  size_t tests = 0, failures = 0, errors = 0;
+};
+
+/// Builds and prints one test case at a time, so that a large report is never held in memory.
+class JunitWriter {
+public:
+  JunitWriter(llvm::raw_ostream &out, const Report &report)
+      : out(out), report(report), paths(report.folders.root, report.folders.repository),
+        formatter(report.graph, paths, /*listsAll=*/false) {}
+
+  void run() {
+    const RunSummary summary(report);
+    const size_t problems = report.coverage.isComplete() ? 0 : report.coverage.problems.size();
+    TestCounts total{.tests = problems, .errors = problems};
+    for (const RuleResult &result : summary.rules) {
+      const TestCounts counts = countsOf(result);
+      total.tests += counts.tests;
+      total.failures += counts.failures;
+    }
+    out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+    writeStartTag("testsuites", "layerlint", total, 0);
+    for (const RuleResult &result : summary.rules)
+      writeRuleSuite(result);
+    if (!report.coverage.isComplete())
+      writeProblemSuite(report.coverage.problems);
+    out << "</testsuites>\n";
+  }
+
+private:
+  static constexpr const char *Indent = "  ";
+
+  bool fails(const Finding &finding) const { return !finding.isWarning || report.isStrict; }
+
+  TestCounts countsOf(const RuleResult &result) const {
+    return {.tests = std::max<size_t>(result.findings.size(), 1),
+            .failures = size_t(llvm::count_if(
+                result.findings, [&](const Finding *finding) { return fails(*finding); }))};
+  }
+
+  /// pugixml prints only whole elements, so this opens up an empty one.
+  void writeStartTag(const char *tag, StringRef name, TestCounts counts, unsigned depth) {
+    pugi::xml_node node = startElement(tag);
+    setAttribute(node, "name", name);
+    node.append_attribute("tests") = counts.tests;
+    node.append_attribute("failures") = counts.failures;
+    node.append_attribute("errors") = counts.errors;
+    std::string element;
+    llvm::raw_string_ostream stream(element);
+    print(stream, depth);
+    out << StringRef(element).rsplit(" />").first << ">\n";
+  }
+
+  pugi::xml_node startElement(const char *tag) {
+    document.reset();
+    return document.append_child(tag);
+  }
+
+  void print(llvm::raw_ostream &stream, unsigned depth) const {
+    XmlStreamAdapter adapter(stream);
+    document.first_child().print(adapter, Indent, pugi::format_default, pugi::encoding_auto, depth);
+  }
+
+  pugi::xml_node startCase(StringRef suite, StringRef name, StringRef file) {
+    const pugi::xml_node test = startElement("testcase");
+    setAttribute(test, "classname", "layerlint." + suite.str());
+    setAttribute(test, "name", name);
+    if (!file.empty())
+      setAttribute(test, "file", file);
+    return test;
+  }
+  void finishCase() const { print(out, 2); }
+
+  void writeRuleSuite(const RuleResult &result) {
+    const RuleSummary &rule = result.rule;
+    writeStartTag("testsuite", rule.id, countsOf(result), 1);
+    if (result.findings.empty()) {
+      startCase(rule.id, rule.description.empty() ? rule.id : rule.description, "");
+      finishCase();
+    }
+    for (const Finding *finding : result.findings) {
+      const std::string location = paths.formatLocation(finding->file, finding->line) + ": ";
+      Strings lines{location + severityOf(*finding).str() + ": " + finding->message};
+      llvm::append_range(lines, formatter.details(*finding, rule));
+      const pugi::xml_node test =
+          startCase(rule.id, location + finding->message, paths.format(finding->file));
+      if (fails(*finding))
+        addFailure(test, "failure", rule.id, finding->message, lines);
+      else
+        addOutput(test, "system-out", lines);
+      finishCase();
+    }
+    out << Indent << "</testsuite>\n";
+  }
+
+  void writeProblemSuite(ArrayRef<Problem> problems) {
+    writeStartTag("testsuite", IncompleteTag, {.tests = problems.size(), .errors = problems.size()},
+                  1);
+    for (const Problem &problem : problems) {
+      const std::string location =
+          problem.file.empty() ? "" : paths.formatLocation(problem.file, problem.line) + ": ";
+      Strings lines{location + describeProblem(problem)};
+      if (!problem.help.empty())
+        lines.push_back("help: " + problem.help);
+      addFailure(startCase(IncompleteTag, problem.cause, paths.format(problem.file)), "error",
+                 IncompleteTag, problem.cause, lines);
+      finishCase();
+    }
+    out << Indent << "</testsuite>\n";
+  }
+
+  llvm::raw_ostream &out;
+  const Report &report;
+  const PathFormatter paths;
+  const FindingFormatter formatter;
+  /// Holds the one element that is being built.
+  pugi::xml_document document;
+};
+
 } // namespace
 
-void writeJunit(llvm::raw_ostream &out, const Report &report) {
-  const PathFormatter paths(report.folders.root, report.folders.repository);
-  const FindingFormatter formatter(report.graph, paths, /*listsAll=*/false);
-  const RunSummary summary(report);
-
-  pugi::xml_document document;
-  const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
-  setAttribute(declaration, "version", "1.0");
-  setAttribute(declaration, "encoding", "UTF-8");
-  const pugi::xml_node suites = document.append_child("testsuites");
-  setAttribute(suites, "name", "layerlint");
-  for (const RuleResult &result : summary.rules)
-    addRuleSuite(suites, result, formatter, report.isStrict);
-  if (!report.coverage.isComplete())
-    addProblemSuite(suites, report.coverage.problems, paths);
-  setCounts(suites);
-
-  XmlStreamAdapter adapter(out);
-  document.save(adapter, "  ");
-}
+void writeJunit(llvm::raw_ostream &out, const Report &report) { JunitWriter(out, report).run(); }
 
 } // namespace layerlint::report

@@ -39,6 +39,8 @@ void addStatusRecord(const Git &git, StringRef record, GitStatus &status) {
   } else if (record.consume_front("? ")) {
     if (!record.ends_with("/"))
       status.unstaged.push_back({joinPath(git.top(), record), {}, {GitObject::Kind::File}});
+  } else if (record.consume_front("! ")) {
+    status.ignored.push_back(joinPath(git.top(), record.rtrim('/')));
   } else if (record.starts_with("u ")) {
     status.unmerged.push_back(joinPath(git.top(), splitFields(record, 11).back()));
   } else if (record.starts_with("1 ")) {
@@ -91,9 +93,10 @@ Expected<GitStatus> readStatus(const Git &git) {
       std::async(std::launch::async, [&] { return git.run({"ls-files", "-z", "-v", "--stage"}); });
   std::string differences, index;
   ErrorList errors;
-  errors.add(git.run({"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-                      "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"})
-                 .moveInto(differences));
+  errors.add(
+      git.run({"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+               "--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty"})
+          .moveInto(differences));
   errors.add(indexLater.get().moveInto(index));
   if (!errors.empty())
     return errors.take();

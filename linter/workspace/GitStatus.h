@@ -43,6 +43,9 @@ struct GitStatus {
   std::vector<PathObject> uncompared;
   /// The files with an unresolved merge conflict.
   Strings unmerged;
+  /// The files and folders that match an ignore rule. Unlike `Git::ignoredPaths`, this leaves out a
+  /// folder that merely holds nothing else.
+  Strings ignored;
 };
 
 Expected<GitStatus> readStatus(const Git &git);

@@ -24,7 +24,7 @@ struct Revision {
   /// Submodules that lack the commit that the revision records. They show their work tree instead.
   std::vector<PathObject> unavailableSubmodules;
   std::vector<std::shared_ptr<BlobReader>> readers;
-  /// `Git::ignoredPaths` of the repository, if git has been asked already.
+  /// What the repository ignores, if git has been asked already.
   std::optional<Strings> ignoredPaths;
 
   /// An error if git could not supply a file that was read from `snapshot`.

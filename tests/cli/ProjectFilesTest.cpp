@@ -53,6 +53,20 @@ TEST_F(ProjectFiles, IgnoredFilesStayOutWithoutATemporaryFolder) {
   EXPECT_EQ(execute({"env", "TMPDIR=" + path("absent"), LAYERLINT_BINARY, "check"}).exitCode, 0);
 }
 
+TEST_F(ProjectFiles, AChangedFileRunLeavesOutOnlyWhatGitIgnores) {
+  write({{".gitignore", "kept/\nscratch/\n*.tmp.cpp\n"}, {"ui/own/.gitignore", "*\n"}});
+  commit();
+  write({{"ui/kept/added.cpp", violation},
+         {"ui/kept/other.cpp", violation},
+         {"ui/scratch/deep/a.cpp", violation},
+         {"ui/loose/a.tmp.cpp", violation},
+         {"ui/own/a.cpp", violation}});
+  // A change to the config shows every finding, so none can hide as unrelated.
+  shell("echo >> .layerlint.yaml && git add --force .layerlint.yaml ui/kept/added.cpp");
+  for (const Strings &scope : {Strings(), Strings{"--staged"}, Strings{"--since", "HEAD"}})
+    EXPECT_THAT(check(scope).places(), ElementsAre("ui/kept/added.cpp:1 db/d.h"));
+}
+
 TEST_F(ProjectFiles, AReportToStandardOutputKeepsTheLogThatItIsAppendedTo) {
   write({{"log", "earlier\n"}});
   shell("'" LAYERLINT_BINARY "' check --report junit=/dev/stdout >> log");

@@ -1,6 +1,7 @@
 #include "scan/cache/CacheFile.h"
 
 #include "support/ByteStreams.h"
+#include "support/Parallel.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -31,8 +32,7 @@ void transferResult(Stream &stream, Result &result) {
   });
 }
 
-void writeState(ByteWriter &out, const ScanState &state) {
-  const SourceTree &tree = state.tree;
+void writeTree(ByteWriter &out, const SourceTree &tree) {
   out.field(tree.names().size());
   for (NameId name = 0; name < tree.names().size(); ++name)
     out.field(tree.names()[name]);
@@ -47,7 +47,9 @@ void writeState(ByteWriter &out, const ScanState &state) {
   }
 
   out.list(tree.absentPaths(), [&](AbsentPath path) { out.field(path); });
+}
 
+void writeResults(ByteWriter &out, const ScanState &state) {
   out.field(state.resolvedIncludes.size());
   for (ResolvedIncludeId id = 0; id < state.resolvedIncludes.size(); ++id)
     out.field(state.resolvedIncludes[id]);
@@ -67,14 +69,11 @@ void writeState(ByteWriter &out, const ScanState &state) {
   }
 }
 
-bool readState(ByteReader &in, ScanState &state) {
-  SourceTree &tree = state.tree;
+bool readTree(ByteReader in, SourceTree &tree) {
   for (uint32_t left = in.count(); left > 0; --left)
     tree.names().intern(in.read<StringRef>());
 
-  const uint32_t nodeCount = in.count();
-  tree.reserve(nodeCount);
-  for (uint32_t left = nodeCount; left > 0; --left) {
+  for (uint32_t left = in.count(); left > 0; --left) {
     const auto parent = in.read<NodeId>();
     const auto name = in.read<NameId>();
     if (parent >= tree.size() || name >= tree.names().size())
@@ -86,7 +85,10 @@ bool readState(ByteReader &in, ScanState &state) {
   }
 
   in.list(tree.cachedAbsentPaths(), [&](AbsentPath &path) { in.field(path); });
+  return !in.isBroken();
+}
 
+bool readResults(ByteReader in, ScanState &state) {
   for (uint32_t left = in.count(); left > 0; --left)
     state.resolvedIncludes.restore(in.read<ResolvedInclude>());
 
@@ -122,15 +124,21 @@ std::string variantOf(const Workspace &workspace, const BuildInputs &inputs, Eng
 
 CacheFile::CacheFile(const Workspace &workspace, const BuildInputs &inputs,
                      const ScanOptions &options)
-    : slot(options.cacheFolder, "scan", variantOf(workspace, inputs, options.engine)) {}
+    : slot(options.cacheFolder, "scan", variantOf(workspace, inputs, options.engine)),
+      jobs(options.jobs) {}
 
 Error CacheFile::load(ScanState &state) const {
   Expected<CachedBytes> cached = slot.load();
   if (!cached)
     return cached.takeError();
   state.cacheFile = std::move(cached->file);
-  ByteReader in(cached->bytes, state.cacheFile);
-  return readState(in, state) ? Error::success() : failure("the cache was damaged");
+  // The file ends with the size of its first part, so that both parts can be read at once.
+  const auto treeSize = ByteReader(cached->bytes.take_back(sizeof(size_t))).read<size_t>();
+  std::future<bool> hasResults = runConcurrently(jobs, [&] {
+    return readResults(ByteReader(cached->bytes.substr(treeSize), state.cacheFile), state);
+  });
+  const bool hasTree = readTree(ByteReader(cached->bytes.take_front(treeSize)), state.tree);
+  return hasResults.get() && hasTree ? Error::success() : failure("the cache was damaged");
 }
 
 Error CacheFile::save(const ScanState &state) const {
@@ -141,7 +149,10 @@ Error CacheFile::save(const ScanState &state) const {
   // Generous, since growing the buffer would copy it, while unused pages cost nothing.
   out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 512 +
                     size_t{state.resolvedIncludes.size()} * 128);
-  writeState(out, state);
+  writeTree(out, state.tree);
+  const size_t treeSize = out.bytes.size();
+  writeResults(out, state);
+  out.field(treeSize);
   return slot.save(std::move(out.bytes));
 }
 

@@ -18,6 +18,7 @@ public:
 
 private:
   CacheSlot slot;
+  unsigned jobs;
 };
 
 } // namespace layerlint

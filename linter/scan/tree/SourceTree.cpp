@@ -53,7 +53,7 @@ const Snapshot &SourceTree::snapshotOf(NodeId id) const {
 
 PathNode &SourceTree::addNode(NodeId parent, NameId name) {
   const NodeId id = nodes.append();
-  children[{parent, name}] = id;
+  nodes[parent].children[name] = id;
   PathNode &node = nodes[id];
   node.parent = parent;
   node.name = name;
@@ -98,9 +98,10 @@ std::string SourceTree::pathOf(AbsentPath absent) const {
 std::vector<AbsentPath> SourceTree::absentPaths() const {
   const std::scoped_lock lock(treeMutex);
   std::vector<AbsentPath> paths = cachedAbsent;
-  for (const auto &[key, node] : children)
-    if (node == NoId)
-      paths.push_back({key.first, key.second});
+  for (NodeId folder = Root; folder < nodes.size(); ++folder)
+    for (const auto &[name, child] : nodes[folder].children)
+      if (child == NoId)
+        paths.push_back({folder, name});
   const auto added = paths.begin() + ptrdiff_t(cachedAbsent.size());
   std::sort(added, paths.end());
   std::inplace_merge(paths.begin(), added, paths.end());
@@ -112,7 +113,8 @@ std::vector<AbsentPath> SourceTree::absentPaths() const {
 /// during the system call, since the threads of a first run would otherwise wait for each other.
 NodeId SourceTree::childOf(NodeId folder, NameId name, CacheDependency dependency) {
   const bool needsNode = dependency != CacheDependency::None;
-  auto known = children.find({folder, name});
+  auto &children = nodes[folder].children;
+  auto known = children.find(name);
   Entry entry;
   bool isOverlaid = false;
   if (known == children.end() &&
@@ -122,7 +124,7 @@ NodeId SourceTree::childOf(NodeId folder, NameId name, CacheDependency dependenc
     entry = (isBuiltinPath(path) ? builtinHeaders() : space.snapshot()).probe(path);
     isOverlaid = entry.kind == EntryKind::Absent && space.snapshot().isOverlaid(path);
     treeMutex.lock();
-    known = children.find({folder, name});
+    known = children.find(name);
   }
   if (known != children.end()) {
     if (known->second != NoId || !needsNode)
@@ -130,7 +132,7 @@ NodeId SourceTree::childOf(NodeId folder, NameId name, CacheDependency dependenc
     entry = {};
   }
   if (entry.kind == EntryKind::Absent && !isOverlaid && !needsNode)
-    return children[{folder, name}] = NoId;
+    return children[name] = NoId;
   PathNode &added = addNode(folder, name);
   added.entry = entry;
   added.wasRacy = isRacy(added);

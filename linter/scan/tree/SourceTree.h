@@ -63,6 +63,8 @@ struct PathNode {
   uint64_t rawHash = 0;
   /// Null until the file is read.
   std::unique_ptr<FileSummary> summary;
+  /// For a folder, the names that were looked for in it. `NoId` for an absent path without a node.
+  llvm::DenseMap<NameId, NodeId> children;
 };
 
 /// Safe to share between threads, apart from the non-const `operator[]` and the cache's functions.
@@ -116,7 +118,6 @@ public:
 
   /// The absent paths of earlier runs, which must stay sorted. The tree takes them on trust.
   std::vector<AbsentPath> &cachedAbsentPaths() { return cachedAbsent; }
-  void reserve(uint32_t nodeCount) { children.reserve(nodeCount); }
 
   /// Appends a node without looking at the snapshot. The caller fills in its entry.
   PathNode &addNode(NodeId parent, NameId name);
@@ -132,8 +133,6 @@ private:
   StableVector<PathNode> nodes;
 
   mutable std::mutex treeMutex;
-  /// `NoId` for an absent path without a node.
-  llvm::DenseMap<std::pair<NodeId, NameId>, NodeId> children;
   std::vector<AbsentPath> cachedAbsent;
   llvm::DenseMap<NodeId, NameId> linkTexts;
   /// The folder of the last call to `findFile(path)`.
