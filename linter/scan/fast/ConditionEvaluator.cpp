@@ -101,8 +101,11 @@ private:
       owner.noteRead(identifier);
       if (definition.getMacroInfo()->isBuiltinMacro() && isPositional(identifier->getName()))
         owner.positional = identifier->getName();
+      // While Clang expands a macro or its arguments, it has no current search folder to continue
+      // from, and `__has_include_next` acts as `__has_include`.
       if (identifier->getName().starts_with("__has_include"))
-        owner.probeIsNext = identifier->isStr("__has_include_next");
+        owner.probeIsNext = identifier->isStr("__has_include_next") &&
+                            owner.preprocessor.getCurrentLexer() != nullptr;
     }
 
     void HasInclude(clang::SourceLocation /*where*/, StringRef spelling, bool isAngled,
