@@ -46,6 +46,21 @@ TEST_F(Cache, AnEditToADirectiveRescansTheCommandsThatReadIt) {
   EXPECT_EQ(scanCached().rescanned(), 1U);
 }
 
+// The first sources have entered inner.h before they reach it through outer.h. The last has not, as
+// it defines the guard itself, and it reuses their record of what outer.h does.
+TEST_F(Cache, ASystemHeaderThatItsGuardMadeEmptyStillCountsAsRead) {
+  useFlags({"-Ifirst", "-Isecond", "-isystem", "../system"});
+  options.jobs = 1;
+  write({{"../system/outer.h", includes({"<inner.h>"})},
+         {"../system/inner.h", "#ifndef INNER\n#define INNER\n#endif\n"},
+         {"s9.cpp", "#define INNER\n#include <outer.h>\n#ifdef NEW\n#include <y.h>\n#endif\n"}});
+  for (const std::string name : {"s1.cpp", "s2.cpp", "s3.cpp"})
+    write({{name, includes({"<inner.h>", "<outer.h>"})}});
+  EXPECT_THAT(scanCached().edges(), testing::Contains("s9.cpp:4 first/y.h inactive"));
+  write({{"../system/inner.h", "#define NEW\n"}});
+  EXPECT_THAT(scanCached().edges(), testing::Contains("s9.cpp:4 first/y.h active"));
+}
+
 TEST_F(Cache, AFewEditsToALargeProjectAreRedoneInsteadOfStored) {
   std::map<std::string, std::string> headers;
   for (int index = 0; index < 2000; ++index)

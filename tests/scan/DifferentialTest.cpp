@@ -275,6 +275,8 @@ TEST_F(Differential, EnginesAgreeOnRandomPragmasInvalidMacrosAndOddBytes) {
 TEST_F(Differential, EnginesAgreeOnRandomSystemHeaders) {
   options.jobs = 1;
   useFlags({"-isystem", "../system", "-isystem", "../system/a"});
+  write({{"../system/sub/h1.h", ""}});
+  link("../system/g3.h", "sub/h1.h");
   for (unsigned seed = 0; seed < seedCount(15) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Author author(macroGrammar(), seed);

@@ -206,6 +206,33 @@ TEST_F(Engines, TheEffectsOfASystemHeaderAreReusedOnlyWhereItsMacrosAreTheSame) 
                                             "s6.cpp:6 a.h inactive", "s7.cpp:6 a.h active"}));
 }
 
+// Clang looks for a file's quoted includes in the folder through which it first entered the file.
+TEST_F(Engines, TheEffectsOfASystemHeaderAreNotReusedWhereASymlinkLeadsElsewhere) {
+  useFlags({"-I.", "-isystem", "../system"});
+  write({{"../system/real/file.h", includes({"beside.h"})},
+         {"../system/real/beside.h", "#undef LINKED\n"},
+         {"../system/beside.h", "#define LINKED\n"},
+         {"../system/outer.h", includes({"<link.h>"})}});
+  link("../system/link.h", "real/file.h");
+  for (int index = 0; index < 8; ++index)
+    write({{"s" + std::to_string(index) + ".cpp",
+            std::string(index % 4 == 3 ? "#include <real/file.h>\n" : "\n") +
+                "#include <outer.h>\n" + pick("#ifdef LINKED")}});
+  options.jobs = 1;
+  EXPECT_THAT(scan().edges(),
+              testing::IsSupersetOf({"s6.cpp:4 a.h active", "s7.cpp:4 a.h inactive"}));
+}
+
+TEST_F(Engines, HasIncludeNextStartsAtTheFirstFolderWithinAMacro) {
+  write({{"m.cpp", includes({"<probe.h>"})}});
+  for (const std::string condition :
+       {"!__has_include_next(<probe.h>)", "ID(__has_include_next(<probe.h>))", "NEXT(<probe.h>)"}) {
+    write(
+        {{"probe.h", pick("#define ID(x) x\n#define NEXT __has_include_next\n#if " + condition)}});
+    EXPECT_THAT(scan().activeTargets(), ElementsAre("a.h", "probe.h")) << condition;
+  }
+}
+
 TEST_F(Engines, AWrappedPushNeedsNoFallbackWhileItsMacroStaysTheSame) {
   const std::string wrappers = "#define X 1\n#define PUSH _Pragma(\"push_macro(\\\"X\\\")\")\n"
                                "#define POP _Pragma(\"pop_macro(\\\"X\\\")\")\n";

@@ -436,6 +436,8 @@ private:
       noteLookup(found.baseName);
     if (state.inProject)
       effects.abandon();
+    else if (effects.recording() != nullptr)
+      noteReached(found);
 
     // Mirrors HeaderSearch::ShouldEnterIncludeFile. Skipping a file whose include guard is defined
     // only saves time, since running it again would do nothing.
@@ -469,6 +471,7 @@ private:
       return true;
     }
     const size_t entriesBefore = entries;
+    noteReached(found);
     const bool succeeded = runFile(found, includer);
     if (!succeeded || parentheses > 0)
       effects.abandon();
@@ -481,14 +484,24 @@ private:
   void apply(const HeaderEffects &known) {
     for (const MacroValue &write : known.writes)
       macros.set(write.macro, write.definition);
-    for (const HeaderEffects::EnteredFile &entered : known.entered)
-      markEntered(entered.file, entered.folder);
+    for (const NodeId file : known.reached)
+      if (files[file].enteredIn != unitNumber)
+        markEntered(file, tree[file].parent);
     for (const NodeId file : known.markedOnce)
       markOnce(file);
     for (const NameId name : known.lookedUpNames)
       recorder->noteLookup(name);
     entries += known.entries;
     mayLackMacros = mayLackMacros || known.missesHeader;
+  }
+
+  void noteReached(const FoundHeader &found) {
+    // Through a symlink, where the file's quoted includes are looked up depends on whether it was
+    // entered before, and recorded effects cannot depend on that.
+    if (found.folder == tree[found.file].parent)
+      effects.noteReached(found.file);
+    else
+      effects.abandon();
   }
 
   void noteLookup(NameId baseName) {
@@ -510,10 +523,8 @@ private:
     files[file].enteredIn = unitNumber;
     files[file].firstFolder = folder;
     recorder->enter(file);
-    if (!files[file].inProject)
+    if (!files[file].inProject && folder != tree[file].parent)
       outsideState ^= hashOf(file, folder);
-    if (HeaderEffects *recorded = effects.recording())
-      recorded->entered.push_back({file, folder});
   }
 
   bool reportMissing(NameId header, const Frame &frame) {
@@ -580,7 +591,8 @@ private:
   /// A header was not found or was imported, so macros that the code relies on may be undefined.
   bool mayLackMacros = false;
   /// A hash of the unit's toolchain, search path and pinned macros, and of the outside files that
-  /// it has entered or marked with `#pragma once`. It does not depend on their order.
+  /// it has entered through a symlink or marked with `#pragma once`. It does not depend on their
+  /// order.
   uint64_t outsideState = 0;
   std::optional<std::string> fallbackReason;
 };

@@ -5,7 +5,7 @@
 namespace layerlint {
 
 const HeaderEffects *HeaderEffectsCache::findOrRecord(uint64_t key, const MacroTable &macros) {
-  constexpr size_t MostBytes = 16 * limits::MiB, BytesPerKey = 64, MostForOneKey = 4;
+  constexpr size_t MostBytes = 16 * limits::MiB, BytesPerKey = 64, MostForOneKey = 32;
   if (bytes > MostBytes) {
     byKey.clear();
     bytes = 0;
@@ -20,6 +20,7 @@ const HeaderEffects *HeaderEffectsCache::findOrRecord(uint64_t key, const MacroT
   current = {};
   read.clear();
   written.clear();
+  reached.clear();
   return nullptr;
 }
 
@@ -29,7 +30,7 @@ void HeaderEffectsCache::finish(uint64_t key, const MacroTable &macros) {
   for (MacroValue &write : current.writes)
     write.definition = macros[write.macro];
   bytes += sizeof current + sizeof(MacroValue) * (current.reads.size() + current.writes.size() +
-                                                  current.entered.size());
+                                                  current.reached.size());
   byKey[key].push_back(current); // Copying gives vectors of the exact size.
 }
 

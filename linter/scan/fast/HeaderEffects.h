@@ -16,16 +16,12 @@ namespace layerlint {
 
 /// What one `#include` depended on and did, with all the includes nested in it.
 struct HeaderEffects {
-  struct EnteredFile {
-    NodeId file, folder;
-  };
-
   /// The macros that were read before they were set. The effects apply while these are the same.
   std::vector<MacroValue> reads;
   /// The last definition of each macro that was set.
   std::vector<MacroValue> writes;
-  /// The files that the unit had not entered before.
-  std::vector<EnteredFile> entered;
+  /// The files that were entered, or skipped for having been entered before.
+  std::vector<NodeId> reached;
   /// The files that were marked with `#pragma once` or `#import`.
   std::vector<NodeId> markedOnce;
   std::vector<NameId> lookedUpNames;
@@ -37,11 +33,12 @@ struct HeaderEffects {
 /// Holds the effects that one thread has recorded, and records further ones, one at a time.
 ///
 /// A key stands for all that the effects depend on apart from macros: the header, the toolchain,
-/// the search path, and which outside files the unit has entered so far.
+/// the search path, and which outside files the unit has marked with `#pragma once` or entered
+/// through a symlink. For the other files, their include guards tell if they have been entered.
 class HeaderEffectsCache {
 public:
   /// Returns effects that apply to `macros`. If there are none, it returns null, and starts to
-  /// record if the key has come up before. Most keys come up only once.
+  /// record if the key has come up before. Many keys come up only once.
   const HeaderEffects *findOrRecord(uint64_t key, const MacroTable &macros);
 
   /// The effects that are being recorded, or null.
@@ -55,6 +52,10 @@ public:
     if (isRecording && written.insert(macro))
       current.writes.push_back({macro, Undefined});
   }
+  void noteReached(NodeId file) {
+    if (isRecording && reached.insert(file))
+      current.reached.push_back(file);
+  }
 
   /// Drops the recording, because the header did something that `HeaderEffects` cannot express.
   void abandon() { isRecording = false; }
@@ -67,7 +68,7 @@ private:
   size_t bytes = 0;
   bool isRecording = false;
   HeaderEffects current;
-  SparseSet read, written;
+  SparseSet read, written, reached;
 };
 
 } // namespace layerlint
