@@ -58,24 +58,26 @@ bool NearestCommand::isPrefixOfBuiltName(StringRef file) const {
   return next != stems.end() && next->starts_with(stem);
 }
 
-/// Whether `chosen` lies below `folder`, and has the same options as every built file there.
-bool NearestCommand::sharesFlagsWithAllBelow(uint32_t chosen, StringRef folder) const {
+/// Whether no built file lies below `folder`, or else `chosen` does and all there have its options.
+bool NearestCommand::suitsWholeFolder(uint32_t chosen, StringRef folder) const {
   const std::string prefix = folder.lower() + "/";
-  bool isBelow = false;
+  bool isAnyBelow = false, isChosenBelow = false;
   for (auto entry = llvm::lower_bound(paths, std::pair(prefix, uint32_t{0}));
        entry != paths.end() && entry->first.starts_with(prefix); ++entry) {
     if (optionIds[entry->second] != optionIds[chosen])
       return false;
-    isBelow = isBelow || entry->second == chosen;
+    isAnyBelow = true;
+    isChosenBelow = isChosenBelow || entry->second == chosen;
   }
-  return isBelow;
+  return isChosenBelow || !isAnyBelow;
 }
 
 // Clang scores nearly every built file for each unbuilt one, which is quadratic in a large project,
 // so one choice is reused where that cannot change the result. Unless stems match, a score depends
 // only on the unbuilt file's folder and extension, and a tie goes to the longest common path. So if
 // the choice for one file lies below its folder, so does the choice for the others in that folder,
-// and if all built files there have the same options, any of them will do.
+// and if all built files there have the same options, any of them will do. If nothing below the
+// folder is built, every common path ends before the file's name, which then plays no part.
 uint32_t NearestCommand::find(StringRef file) {
   const bool mayShare = !isPrefixOfBuiltName(file);
   const std::string key = (folderOf(file) + "/*" + extensionOf(file)).str();
@@ -85,7 +87,7 @@ uint32_t NearestCommand::find(StringRef file) {
       return shared->second;
   }
   const auto chosen = uint32_t(std::stoul(database->getCompileCommands(file).front().Directory));
-  if (mayShare && sharesFlagsWithAllBelow(chosen, folderOf(file))) {
+  if (mayShare && suitsWholeFolder(chosen, folderOf(file))) {
     const std::scoped_lock lock(mutex);
     sharedChoices.try_emplace(key, chosen);
   }

@@ -27,7 +27,7 @@ public:
 
 private:
   bool isPrefixOfBuiltName(StringRef file) const;
-  bool sharesFlagsWithAllBelow(uint32_t chosen, StringRef folder) const;
+  bool suitsWholeFolder(uint32_t chosen, StringRef folder) const;
 
   std::unique_ptr<clang::tooling::CompilationDatabase> database;
   /// The built files' paths, each with its index, and their stems. Both lists are sorted, and in

@@ -64,7 +64,7 @@ public:
   }
 
   /// Whether a file was saved during the run, so that the result has to be discarded.
-  bool usedOutdatedCache() const { return state && state->tree.hasOutdatedSummary(); }
+  bool sawFileChange() const { return state && state->tree.hasOutdatedSummary(); }
 
 private:
   Error readCommands() {
@@ -115,7 +115,7 @@ private:
     // In a large project, writing the cache takes longer than redoing a few changes in the next
     // run.
     constexpr size_t UnitsWrittenPerChangeRedone = 1000;
-    return !options.cacheFolder.empty() && !options.isCacheReadOnly && !usedOutdatedCache() &&
+    return !options.cacheFolder.empty() && !options.isCacheReadOnly && !sawFileChange() &&
            state->unsavedChanges > state->units.size() / UnitsWrittenPerChangeRedone;
   }
 
@@ -242,7 +242,7 @@ Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &
                                  const ScanOptions &options) {
   auto scanner = std::make_unique<Scanner>(workspace, inputs, options, /*readsCache=*/true);
   Expected<ScanResult> result = scanner->run();
-  if (!scanner->usedOutdatedCache()) {
+  if (!scanner->sawFileChange()) {
     // After a full scan the time to free hardly shows, and the rules can reuse the memory.
     if (result && options.skipsFreeing && result->statistics.reused > result->statistics.units / 2)
       llvm::BuryPointer(std::move(scanner));
@@ -250,9 +250,15 @@ Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &
   }
   llvm::consumeError(result.takeError());
   scanner.reset();
-  // The snapshot holds on to what it has read, so a scan without the cache sees one content for
-  // each file, however often the file is saved.
-  return Scanner(workspace, inputs, options, /*readsCache=*/false).run();
+  // The snapshot holds on to the project's files, so a scan without the cache sees one content for
+  // each, however often the file is saved.
+  Scanner again(workspace, inputs, options, /*readsCache=*/false);
+  result = again.run();
+  if (!again.sawFileChange())
+    return result;
+  llvm::consumeError(result.takeError());
+  return failure("headers outside the project kept changing while they were read",
+                 "run layerlint again once they are installed");
 }
 
 StringRef clangVersion() { return LLVM_VERSION_STRING; }

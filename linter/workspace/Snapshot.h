@@ -51,7 +51,7 @@ public:
   /// `read`, then `decodeText`. Follows symlinks.
   Expected<std::string> readText(StringRef path, size_t limit) const;
   /// Replaces `bytes` with the file's, and keeps no copy. For bulky input that is parsed once and
-  /// never quoted, such as a compile database or Doxygen's output.
+  /// never quoted, such as a compile database, a system header or Doxygen's output.
   Error readInto(StringRef path, size_t limit, std::string &bytes) const;
   /// `readInto` for at most `length` bytes from `offset` on, of a file of any size.
   Error readPart(StringRef path, uint64_t offset, size_t length, std::string &bytes) const;

@@ -38,5 +38,20 @@ TEST(NearestCommand, AReusedChoiceHasTheSameOptionsAsClangsChoice) {
   EXPECT_GT(sharedAnswers, 0U);
 }
 
+TEST(NearestCommand, AFolderWithNoBuiltFileGetsClangsChoiceForEachFile) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::mt19937 random(seed);
+    Strings built;
+    for (int count = 0; count < 6; ++count)
+      built.push_back(randomPathInFewFolders(random, 4));
+    const std::vector<uint32_t> optionIds{0, 1, 2, 3, 4, 5};
+    NearestCommand reusing(built, optionIds);
+    for (const std::string folder : {"/p/net/s/", "/p/db/test/", "/p/d/", "/q/src/"})
+      for (const std::string name : {"a.cpp", "zero.cpp", "io.cpp", "src.cpp", "a.h", "zero.h"})
+        ASSERT_EQ(reusing.find(folder + name), NearestCommand(built, optionIds).find(folder + name))
+            << "seed " << seed << ", " << folder << name;
+  }
+}
+
 } // namespace
 } // namespace layerlint::test

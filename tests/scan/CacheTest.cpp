@@ -171,6 +171,23 @@ TEST_F(Cache, AHeaderSavedAfterTheCacheWasCheckedIsSeenWithOneContent) {
   }
 }
 
+TEST_F(Cache, ASystemHeaderSavedBetweenTwoReadsRestartsTheScanOnce) {
+  useFlags({"-Ifirst", "-isystem", "../system"});
+  // `__LINE__` sends b.cpp to the reference engine, which reads the header again.
+  write({{"a.cpp", includes({"<late.h>"})},
+         {"b.cpp", "#if __LINE__\n#include <late.h>\n#endif\n#if SAVES\n#include <y.h>\n#endif\n"},
+         {"../system/late.h", ""}});
+  options.jobs = 1;
+  size_t saves = 0, mostSaves = 1;
+  options.onProgress = [&](StringRef, size_t, size_t) {
+    if (saves < mostSaves)
+      write({{"../system/late.h", "#define SAVES " + std::to_string(++saves) + "\n"}});
+  };
+  EXPECT_THAT(scanWith(options).edges(), testing::Contains("b.cpp:5 first/y.h active"));
+  mostSaves = 100;
+  EXPECT_THAT(scanWith(options).refusal, HasSubstr("kept changing"));
+}
+
 TEST_F(Cache, ASymlinkThatIsPointedElsewhereInMemoryIsNoticed) {
   write({{"a.cpp", includes({"link.h"})}, {"1.h", ""}, {"2.h", ""}});
   options.cacheFolder = path("../cache");

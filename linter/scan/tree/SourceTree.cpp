@@ -37,6 +37,18 @@ std::string findOversizedCondition(const ScannedDirectives &scanned) {
   return "";
 }
 
+/// The snapshot keeps a project file's bytes, since reports quote them. System headers are half of
+/// what a scan reads, and are rarely needed again.
+Error readSource(const Snapshot &snapshot, StringRef path, bool inProject, std::string &text) {
+  if (!inProject)
+    return snapshot.readInto(path, limits::SourceBytes, text);
+  Expected<StringRef> bytes = snapshot.read(path, limits::SourceBytes);
+  if (!bytes)
+    return bytes.takeError();
+  text = *bytes;
+  return Error::success();
+}
+
 } // namespace
 
 SourceTree::SourceTree(const Workspace &workspace) : space(workspace) {
@@ -210,11 +222,11 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
   PathNode &node = nodes[file];
   assert(node.entry.kind == EntryKind::File);
   auto summary = std::make_unique<FileSummary>();
-  text.clear();
-  if (Expected<StringRef> bytes = snapshotOf(file).read(node.path, limits::SourceBytes))
-    text.append(*bytes);
-  else
-    summary->readError = causeOf(bytes.takeError());
+  summary->inProject = space.nameOf(node.path).has_value();
+  if (Error error = readSource(snapshotOf(file), node.path, summary->inProject, text)) {
+    summary->readError = causeOf(std::move(error));
+    text.clear();
+  }
   normalizeSource(text);
   ScannedDirectives scanned = scanDirectives(text);
   // Text that starts with an ASCII character has a NUL in its first two bytes only if it is wide.
@@ -227,8 +239,6 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
     scanned = {};
   }
 
-  summary->inProject = space.nameOf(node.path).has_value();
-
   summary->contentHash = llvm::xxh3_64bits(text);
   summary->directiveHash = hashDirectives(scanned);
   if (summary->inProject)
@@ -238,8 +248,8 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
   if (!node.summary) {
     node.summary = std::move(summary);
   } else if (node.summary->contentHash != summary->contentHash) {
-    // The snapshot keeps what it has read, so only a summary from the cache can be outdated. A file
-    // that could not be read earlier in this run stays empty.
+    // The summary is from the cache, or the file lies outside the project and is read for the
+    // second time. A file that could not be read earlier in this run stays empty.
     if (node.summary->readError.empty())
       sawOutdatedSummary = true;
     text.clear();

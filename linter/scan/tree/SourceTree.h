@@ -98,7 +98,7 @@ public:
   /// summary, and lives as long as the tree.
   StringRef text(NodeId file);
 
-  /// Whether a file was saved after its summary from the cache had been checked, and was then read.
+  /// Whether a file was saved after its summary was made or checked, and was then read.
   /// `directivesOf` and `text` treat such a file as empty, so that the old and the new content
   /// never mix. The scan has to be repeated without the cache.
   bool hasOutdatedSummary() const { return sawOutdatedSummary; }
