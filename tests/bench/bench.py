@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times layerlint beside clang-scan-deps and `git status`, on real projects or generated ones.
 
-All of them run on a temporary copy of the project, so the edits that the benchmark makes never
-reach the original.
+All of them run on a temporary copy of the project, so the benchmark's edits never reach the
+original. They take turns, so that a busy spell of the machine slows both sides of a ratio.
 """
 import argparse
 import json
@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,8 +32,7 @@ GENERATED_CONFIG = DEFAULT_CONFIG + """\
   - {id: parts-apart, independent: ["part{n}/**"]}
 """
 STANDARD_HEADERS = ["vector", "string", "map", "memory", "algorithm", "cstdint", "functional"]
-# A slow command is not repeated once its runs have taken this long.
-ENOUGH_SECONDS = 10.0
+SCAN_DEPS, GIT_STATUS, NO_CACHE = "clang-scan-deps", "git status", "check, no cache"
 
 
 @dataclass(frozen=True)
@@ -53,9 +52,11 @@ class Subject:
 
 
 def run_once(command: Sequence[str | Path], folder: Path, exits: Sequence[int]) -> Cost:
-    with tempfile.TemporaryFile() as errors:
+    # A child's peak memory starts at its parent's, so a small program in between measures that.
+    with tempfile.TemporaryFile() as errors, tempfile.NamedTemporaryFile() as kibibytes:
+        timed = ["time", "--quiet", "--format=%M", "--output", kibibytes.name, *command]
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors,
+        with subprocess.Popen(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors,
                               env=without_git_settings()) as process:
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
@@ -64,23 +65,13 @@ def run_once(command: Sequence[str | Path], folder: Path, exits: Sequence[int]) 
             errors.seek(0)
             sys.exit(f"{command[0]} exited with {process.returncode}:\n"
                      + errors.read(2000).decode(errors="replace"))
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * unit / 1e6)
+        return Cost(usage.ru_utime + usage.ru_stime, wall, int(kibibytes.read()) * 1024 / 1e6)
 
 
 def without_git_settings() -> dict[str, str]:
     """Inside a git hook, GIT_DIR and its kin would point git at the user's repository."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     return kept | {"GIT_CONFIG_GLOBAL": os.devnull}
-
-
-def median_cost(run: Callable[[], Cost], runs: int) -> Cost:
-    costs: list[Cost] = []
-    while len(costs) < runs and sum(cost.wall for cost in costs) < ENOUGH_SECONDS:
-        costs.append(run())
-    return Cost(statistics.median(cost.cpu for cost in costs),
-                statistics.median(cost.wall for cost in costs),
-                max(cost.megabytes for cost in costs))
 
 
 def sources_in(database: Path) -> list[Path]:
@@ -148,7 +139,7 @@ def write_part(root: Path, part: str, uses: Sequence[str]) -> list[str]:
     return built
 
 
-def generate_project(commands: int, scratch: Path) -> Subject:
+def generate_project(name: str, commands: int, scratch: Path) -> Subject:
     """Parts of 100 commands, each with its own flags, on top of one that all of them use."""
     root = scratch / "project"
     entries = []
@@ -160,80 +151,94 @@ def generate_project(commands: int, scratch: Path) -> Subject:
                     for source in write_part(root, part, uses)]
     (root / DATABASE).write_text("[" + ",\n".join(entries) + "]")
     (root / ".layerlint.yaml").write_text(GENERATED_CONFIG)
-    return Subject("generated", root, root / DATABASE, root / ".layerlint.yaml")
+    return Subject(name, root, root / DATABASE, root / ".layerlint.yaml")
 
 
-class Table:
-    """Prints one row for each kind of run, with its ratios to the two peers."""
+class Benchmark:
+    """Baselines and commits a subject, and collects the costs of each kind of run on it."""
 
-    def __init__(self, runs: int) -> None:
-        self.runs = runs
-        self.scan_deps: Cost | None = None
-        self.git_status: Cost | None = None
-        print(f"{'':36}{'CPU s':>8}{'wall s':>8}{'MB':>6}"
-              f"{'CPU : scan-deps':>17}{'wall : scan-deps':>18}{'wall : git status':>19}")
+    def __init__(self, subject: Subject, options: argparse.Namespace) -> None:
+        self.subject = subject
+        self.options = options
+        self.costs: dict[str, list[Cost]] = {}
+        sources = sources_in(subject.database)
+        self.commands = len(sources)
+        editable = [source for source in sources if source.is_relative_to(subject.root)
+                    and source.suffix in {".c", ".cc", ".cpp", ".cxx"} and source.is_file()]
+        if not editable:
+            sys.exit(f"{subject.name}: no source of the database lies under the root; pass --root")
+        self.edited = editable[len(editable) // 2]
+        self.edited.chmod(0o644)
+        self.git("init")
+        if subject.database.parent != subject.root:
+            (subject.root / ".git/info/exclude").write_text(f"/{subject.database.parent.name}/\n")
+        self.layerlint("baseline")
+        # git trusts a file's time only if it is older than the index, in whole seconds.
+        time.sleep(1.1)
+        self.git("add", "--all")
+        self.git("commit", "--message", "start")
 
-    def add(self, label: str, run: Callable[[], Cost]) -> Cost:
-        cost = median_cost(run, self.runs)
-        line = f"{label:36}{cost.cpu:8.3f}{cost.wall:8.3f}{cost.megabytes:6.0f}"
-        if self.git_status:
-            cpu, wall = ("", "") if not self.scan_deps else (
-                f"1/{self.scan_deps.cpu / cost.cpu:.0f}",
-                f"1/{self.scan_deps.wall / cost.wall:.0f}")
-            line += f"{cpu:>17}{wall:>18}{cost.wall / self.git_status.wall:19.1f}"
-        print(line, flush=True)
-        return cost
-
-
-def benchmark(subject: Subject, options: argparse.Namespace) -> Cost:
-    """Prints one table. Returns the cost of a run without the cache."""
-    def git(*words: str | Path) -> Cost:
+    def git(self, *words: str | Path) -> Cost:
         return run_once(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c",
-                         "gc.auto=0", *words], subject.root, [0])
+                         "gc.auto=0", *words], self.subject.root, [0])
 
-    def layerlint(*words: str) -> Cost:
-        return run_once([options.binary, *words, "-j", str(options.jobs), "-c", subject.config,
-                         "--root", subject.root, "-p", subject.database], subject.root, [0, 1, 3])
+    def layerlint(self, *words: str) -> Cost:
+        subject = self.subject
+        return run_once([self.options.binary, *words, "-j", str(self.options.jobs),
+                         "-c", subject.config, "--root", subject.root, "-p", subject.database],
+                        subject.root, [0, 1, 3])
 
-    def check_after_edit(*words: str) -> Cost:
-        with edited.open("a") as source:
+    def check_after_edit(self, *words: str) -> Cost:
+        with self.edited.open("a") as source:
             source.write("\n#include <stddef.h>\n")
-        git("add", "--force", edited)
-        return layerlint("check", *words)
+        self.git("add", "--force", self.edited)
+        return self.layerlint("check", *words)
 
-    sources = sources_in(subject.database)
-    editable = [source for source in sources if source.is_relative_to(subject.root)
-                and source.suffix in {".c", ".cc", ".cpp", ".cxx"} and source.is_file()]
-    if not editable:
-        sys.exit(f"{subject.name}: no source of the database lies under the root; pass --root")
-    edited = editable[len(editable) // 2]
-    edited.chmod(0o644)
-    git("init")
-    if subject.database.parent != subject.root:
-        (subject.root / ".git/info/exclude").write_text(f"/{subject.database.parent.name}/\n")
-    layerlint("baseline")
-    # git trusts a file's time only if it is older than the index, in whole seconds.
-    time.sleep(1.1)
-    git("add", "--all")
-    git("commit", "--message", "start")
+    def run_round(self) -> None:
+        def add(label: str, cost: Cost) -> None:
+            self.costs.setdefault(label, []).append(cost)
 
-    print(f"\n{subject.name}: {len(sources):,} commands, -j {options.jobs}")
-    table = Table(options.runs)
-    if options.scan_deps:
-        # It exits with 1 if it cannot read a command, such as one for Fortran.
-        table.scan_deps = table.add("clang-scan-deps", lambda: run_once(
-            [options.scan_deps, "-j", str(options.jobs), "-compilation-database", subject.database],
-            subject.root, [0, 1]))
-    table.git_status = table.add("git status", lambda: git("status"))
-    cold = table.add("check, no cache", lambda: layerlint("check", "--no-cache"))
-    layerlint("check")
-    table.add("check, no change", lambda: layerlint("check"))
-    table.add("check, one #include added", check_after_edit)
-    table.add("check --staged, the same", lambda: check_after_edit("--staged"))
-    # Without the baseline, only the base can tell that the project's findings are old.
-    table.add("check --staged, judging the base",
-              lambda: check_after_edit("--staged", "--no-baseline"))
-    return cold
+        if self.options.scan_deps:
+            # It exits with 1 if it cannot read a command, such as one for Fortran.
+            add(SCAN_DEPS, run_once([self.options.scan_deps, "-j", str(self.options.jobs),
+                                     "-compilation-database", self.subject.database],
+                                    self.subject.root, [0, 1]))
+        add(NO_CACHE, self.layerlint("check", "--no-cache"))
+        self.layerlint("check")  # Stores the result for the files as the last round left them.
+        add("check, no change", self.layerlint("check"))
+        add("check, one #include added", self.check_after_edit())
+        add(GIT_STATUS, self.git("status"))
+        add("check --staged, the same", self.check_after_edit("--staged"))
+        # Without the baseline, only the base can tell that the project's findings are old.
+        add("check --staged, judging the base", self.check_after_edit("--staged", "--no-baseline"))
+
+    def median(self, label: str) -> Cost:
+        costs = self.costs[label]
+        return Cost(statistics.median(cost.cpu for cost in costs),
+                    statistics.median(cost.wall for cost in costs),
+                    max(cost.megabytes for cost in costs))
+
+    def print_table(self) -> None:
+        print(f"\n{self.subject.name}: {self.commands:,} commands, -j {self.options.jobs}")
+        print(f"{'':36}{'CPU s':>8}{'wall s':>8}{'MB':>6}"
+              f"{'CPU : scan-deps':>17}{'wall : git status':>19}")
+        peers = [SCAN_DEPS, GIT_STATUS]
+        for label in sorted(self.costs, key=lambda label: label not in peers):
+            cost = self.median(label)
+            line = f"{label:36}{cost.cpu:8.3f}{cost.wall:8.3f}{cost.megabytes:6.0f}"
+            if label not in peers:
+                share = (f"1/{self.median(SCAN_DEPS).cpu / cost.cpu:.0f}"
+                         if SCAN_DEPS in self.costs else "")
+                line += f"{share:>17}{cost.wall / self.median(GIT_STATUS).wall:19.1f}"
+            print(line)
+
+
+def print_growth(first: Benchmark, second: Benchmark) -> None:
+    before, after = first.median(NO_CACHE), second.median(NO_CACHE)
+    print(f"\nNo cache, {second.subject.name} against {first.subject.name}: "
+          f"{second.commands / first.commands:.1f} times the commands, "
+          f"{after.cpu / before.cpu:.1f} times the CPU, "
+          f"{after.megabytes / before.megabytes:.1f} times the memory")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -249,7 +254,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("databases", nargs="*", type=database, metavar="DATABASE",
                         help=f"a {DATABASE} or its folder (default: a generated project)")
     parser.add_argument("--binary", required=True, type=existing, help="the layerlint to time")
-    parser.add_argument("--root", type=existing, help="the project (default: from the database)")
+    parser.add_argument("--root", type=existing, action="append",
+                        help="the project, once for each database (default: from the database)")
     parser.add_argument("--config", type=existing,
                         help="the rules (default: the project's own, or else two general ones)")
     parser.add_argument("--scan-deps", default="clang-scan-deps-19",
@@ -263,6 +269,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"{options.scan_deps} is not on PATH: install clang-tools-19")
     if options.commands < 1_000:
         parser.error("--commands must be at least 1000")
+    if options.root and len(options.root) != len(options.databases):
+        parser.error("give --root once for each database")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     return options
@@ -270,20 +278,26 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_arguments()
+    with tempfile.TemporaryDirectory(prefix="layerlint-bench-") as scratch:
+        def new_folder() -> Path:
+            return Path(tempfile.mkdtemp(dir=scratch)).resolve()
 
-    def in_scratch(make: Callable[[Path], Subject]) -> Cost:
-        with tempfile.TemporaryDirectory(prefix="layerlint-bench-") as scratch:
-            return benchmark(make(Path(scratch).resolve()), options)
+        roots = options.root or map(guess_root, options.databases)
+        subjects = [copy_project(database, root, options.config, new_folder())
+                    for database, root in zip(options.databases, roots)]
+        subjects = subjects or [
+            generate_project("small", options.commands // 10, new_folder()),
+            generate_project("large", options.commands, new_folder())]
+        benchmarks = [Benchmark(subject, options) for subject in subjects]
+        for number in range(options.runs):
+            print(f"round {number + 1} of {options.runs}", file=sys.stderr)
+            for benchmark in benchmarks:
+                benchmark.run_round()
 
-    for database in options.databases:
-        root = options.root or guess_root(database)
-        in_scratch(lambda scratch: copy_project(database, root, options.config, scratch))
-    if not options.databases:
-        small = in_scratch(lambda scratch: generate_project(options.commands // 10, scratch))
-        large = in_scratch(lambda scratch: generate_project(options.commands, scratch))
-        print(f"\nTen times the commands, no cache: {large.cpu / small.cpu:.1f} times the CPU, "
-              f"{large.wall / small.wall:.1f} times the wall time, "
-              f"{large.megabytes / small.megabytes:.1f} times the memory")
+    for benchmark in benchmarks:
+        benchmark.print_table()
+    if len(benchmarks) == 2:
+        print_growth(*benchmarks)
 
 
 if __name__ == "__main__":
