@@ -223,6 +223,17 @@ TEST_F(Engines, TheEffectsOfASystemHeaderAreNotReusedWhereASymlinkLeadsElsewhere
               testing::IsSupersetOf({"s6.cpp:4 a.h active", "s7.cpp:4 a.h inactive"}));
 }
 
+TEST_F(Engines, TheEffectsOfASystemHeaderAreNotReusedWhereItsImportIsSkipped) {
+  useFlags({"-I.", "-isystem", "../system"});
+  write({{"../system/inner.h", "#define X\n"},
+         {"../system/outer.h", "#import <inner.h>\n"},
+         {"z.cpp", pick("#include <inner.h>\n#undef X\n#include <outer.h>\n#ifndef X")}});
+  for (const std::string name : {"s1.cpp", "s2.cpp", "s3.cpp"})
+    write({{name, includes({"<outer.h>"})}});
+  options.jobs = 1;
+  EXPECT_THAT(scan().edges(), testing::Contains("z.cpp:5 a.h active"));
+}
+
 TEST_F(Engines, HasIncludeNextStartsAtTheFirstFolderWithinAMacro) {
   write({{"m.cpp", includes({"<probe.h>"})}});
   for (const std::string condition :

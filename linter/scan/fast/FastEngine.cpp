@@ -434,7 +434,8 @@ private:
     macros.prefetch(state.guard);
     if (state.name != found.baseName)
       noteLookup(found.baseName);
-    if (state.inProject)
+    // An `#import` skips a file that was entered before, which no macro has to show.
+    if (state.inProject || (isImport && state.onceIn != unitNumber))
       effects.abandon();
     else if (effects.recording() != nullptr)
       noteReached(found);
