@@ -241,6 +241,8 @@ void Snapshot::set(StringRef path, Override entry) {
     return;
   const StringRef folder = folderOf(path);
   children[folder].insert(baseName(path));
+  for (StringRef above = folder; ancestors.insert(above).second;)
+    above = folderOf(above);
   // An entry needs a folder to be in, even where the disk has none, or has a file of that name.
   if (exists && kindAt(folder) != EntryKind::Folder)
     set(folder, {.kind = EntryKind::Folder});

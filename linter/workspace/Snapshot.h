@@ -84,6 +84,10 @@ public:
   bool hasOverlayIn(StringRef folder) const {
     return children.contains(folder) || isOverlaid(folder);
   }
+  /// Whether the overlay decides `path`, or anything below it.
+  bool hasOverlayWithin(StringRef path) const {
+    return ancestors.contains(path) || isOverlaid(path);
+  }
 
 private:
   class Disk;
@@ -108,6 +112,8 @@ private:
   llvm::StringMap<Override> overrides;
   /// For each folder, the names of the overrides in it.
   llvm::StringMap<llvm::StringSet<>> children;
+  /// The folders that have an override anywhere below them.
+  llvm::StringSet<> ancestors;
 };
 
 } // namespace layerlint

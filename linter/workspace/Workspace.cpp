@@ -42,6 +42,8 @@ private:
     std::string path;
     /// The innermost git work tree that holds it.
     std::optional<Git> git;
+    /// git ignores the folder today. Only the files that the revision has there count.
+    bool isIgnored = false;
   };
 
   void add(const IgnoredPaths &more) {
@@ -85,13 +87,14 @@ private:
       if (!isFile && (entry.kind != EntryKind::Folder || entry.name.starts_with('.')))
         continue;
       std::string path = joinPath(folder.path, entry.name);
-      if (ignored.contains(path) && !files.isOverlaid(path))
+      const bool isIgnored = folder.isIgnored || ignored.contains(path);
+      if (isIgnored && !files.hasOverlayWithin(path))
         continue;
       if (isFile)
         (usesPreprocessor(entry.name) ? listing.files : listing.otherFiles)
             .push_back(std::move(path));
       else if (workspace.buildFolderOf(path).empty())
-        pending.push_back({std::move(path), folder.git});
+        pending.push_back({std::move(path), folder.git, isIgnored});
       else
         addSourcesOfBuildFolder(path);
     }

@@ -67,6 +67,16 @@ TEST_F(ProjectFiles, AChangedFileRunLeavesOutOnlyWhatGitIgnores) {
     EXPECT_THAT(check(scope).places(), ElementsAre("ui/kept/added.cpp:1 db/d.h"));
 }
 
+TEST_F(ProjectFiles, ACommitsFilesCountInAFolderThatIsIgnoredToday) {
+  write({{"ui/gen/deep/tracked.cpp", violation}});
+  commit();
+  shell("git rm -rq --cached ui/gen");
+  write({{".gitignore", "gen/\n"}, {"ui/gen/deep/output.cpp", violation}});
+  commit();
+  EXPECT_THAT(check({"--rev", "HEAD"}).places(), IsEmpty());
+  EXPECT_THAT(check({"--rev", "HEAD~"}).places(), ElementsAre("ui/gen/deep/tracked.cpp:1 db/d.h"));
+}
+
 TEST_F(ProjectFiles, AReportToStandardOutputKeepsTheLogThatItIsAppendedTo) {
   write({{"log", "earlier\n"}});
   shell("'" LAYERLINT_BINARY "' check --report junit=/dev/stdout >> log");
