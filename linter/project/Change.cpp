@@ -41,8 +41,7 @@ Expected<Change> Change::of(const Scope &scope, StringRef root, const Snapshot &
   // This saves git a second walk of the work tree. A project further down has to ask, since only
   // that shows whether all of it is ignored.
   if (root == change.git->top())
-    change.ignoredPaths = change.status.ignored;
-  change.head.ignoredPaths = change.ignoredPaths;
+    change.head.ignoredPaths = change.status.ignored;
   return change;
 }
 
@@ -87,7 +86,7 @@ Expected<Revision> Change::base() const {
   if (!knownBase)
     if (Error error = revisionOfCommit(*git, status, *baseCommit, disk).moveInto(knownBase))
       return error;
-  knownBase->ignoredPaths = ignoredPaths;
+  knownBase->ignoredPaths = head.ignoredPaths;
   return *knownBase;
 }
 

@@ -55,7 +55,6 @@ private:
   Revision head;
   std::optional<Git> git;
   GitStatus status;
-  std::optional<Strings> ignoredPaths;
   std::optional<std::string> baseCommit;
   std::optional<Changes> changes;
   mutable std::optional<Revision> knownBase;

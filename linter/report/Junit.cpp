@@ -63,7 +63,7 @@ public:
 
   void run() {
     const RunSummary summary(report);
-    const size_t problems = report.coverage.isComplete() ? 0 : report.coverage.problems.size();
+    const size_t problems = report.coverage.problems.size();
     TestCounts total{.tests = problems, .errors = problems};
     for (const RuleResult &result : summary.rules) {
       const TestCounts counts = countsOf(result);
@@ -82,12 +82,9 @@ public:
 private:
   static constexpr const char *Indent = "  ";
 
-  bool fails(const Finding &finding) const { return !finding.isWarning || report.isStrict; }
-
   TestCounts countsOf(const RuleResult &result) const {
     return {.tests = std::max<size_t>(result.findings.size(), 1),
-            .failures = size_t(llvm::count_if(
-                result.findings, [&](const Finding *finding) { return fails(*finding); }))};
+            .failures = result.errors + (report.isStrict ? result.warnings : 0)};
   }
 
   /// pugixml prints only whole elements, so this opens up an empty one.
@@ -136,7 +133,7 @@ private:
       llvm::append_range(lines, formatter.details(*finding, rule));
       const pugi::xml_node test =
           startCase(rule.id, location + finding->message, paths.format(finding->file));
-      if (fails(*finding))
+      if (!finding->isWarning || report.isStrict)
         addFailure(test, "failure", rule.id, finding->message, lines);
       else
         addOutput(test, "system-out", lines);

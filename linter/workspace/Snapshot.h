@@ -85,7 +85,7 @@ public:
     return children.contains(folder) || isOverlaid(folder);
   }
   /// Whether the overlay decides `path`, or anything below it.
-  bool hasOverlayWithin(StringRef path) const {
+  bool hasOverlayAtOrBelow(StringRef path) const {
     return ancestors.contains(path) || isOverlaid(path);
   }
 

@@ -88,7 +88,7 @@ private:
         continue;
       std::string path = joinPath(folder.path, entry.name);
       const bool isIgnored = folder.isIgnored || ignored.contains(path);
-      if (isIgnored && !files.hasOverlayWithin(path))
+      if (isIgnored && !files.hasOverlayAtOrBelow(path))
         continue;
       if (isFile)
         (usesPreprocessor(entry.name) ? listing.files : listing.otherFiles)

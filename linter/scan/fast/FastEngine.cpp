@@ -434,7 +434,8 @@ private:
     macros.prefetch(state.guard);
     if (state.name != found.baseName)
       noteLookup(found.baseName);
-    // An `#import` skips a file that was entered before, which no macro has to show.
+    // An `#import` skips a file that was entered before, even one without an include guard, and
+    // recorded effects cannot depend on that.
     if (state.inProject || (isImport && state.onceIn != unitNumber))
       effects.abandon();
     else if (effects.recording() != nullptr)
