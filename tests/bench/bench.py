@@ -204,10 +204,13 @@ class Benchmark:
                                      "-compilation-database", self.subject.database],
                                     self.subject.root, [0, 1]))
         add(NO_CACHE, self.layerlint("check", "--no-cache"))
+        # Soon after an edit, `git status` also rewrites the index, which would flatter the ratios.
+        time.sleep(1.1)
+        self.git("status")
+        add(GIT_STATUS, self.git("status"))
         self.layerlint("check")  # Stores the result for the files as the last round left them.
         add("check, no change", self.layerlint("check"))
         add("check, one #include added", self.check_after_edit())
-        add(GIT_STATUS, self.git("status"))
         add("check --staged, the same", self.check_after_edit("--staged"))
         # Without the baseline, only the base can tell that the project's findings are old.
         add("check --staged, judging the base", self.check_after_edit("--staged", "--no-baseline"))
