@@ -1,6 +1,6 @@
 // `layerlint baseline`: updates the baseline file, and says what changed in it.
+#include "baseline/BaselineUpdate.h"
 #include "cli/Commands.h"
-#include "project/baseline/BaselineUpdate.h"
 #include "support/Words.h"
 
 namespace layerlint {

@@ -1,6 +1,6 @@
+#include "change/Check.h"
 #include "cli/CheckOutput.h"
 #include "cli/Depfile.h"
-#include "project/Check.h"
 #include "project/ResultCache.h"
 #include "report/RunSummary.h"
 

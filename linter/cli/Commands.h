@@ -1,7 +1,7 @@
 #pragma once
 
+#include "change/Change.h"
 #include "cli/Invocation.h"
-#include "project/Change.h"
 
 namespace layerlint {
 

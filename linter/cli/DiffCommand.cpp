@@ -1,7 +1,7 @@
 // `layerlint diff`: prints what a branch has changed. It informs a reviewer, and never fails a
 // gate.
+#include "change/diff/DiffFormats.h"
 #include "cli/Commands.h"
-#include "diff/DiffFormats.h"
 
 namespace layerlint {
 namespace {

@@ -1,5 +1,5 @@
 #include "cli/Commands.h"
-#include "explain/ExplainReport.h"
+#include "fix/explain/ExplainReport.h"
 
 namespace layerlint {
 

@@ -1,9 +1,9 @@
 #include "fix/BaselineEdit.h"
 
-#include "findings/baseline/Ratchet.h"
+#include "baseline/BaselineUpdate.h"
+#include "baseline/ProjectBaseline.h"
+#include "baseline/Ratchet.h"
 #include "fix/FindingChanges.h"
-#include "project/baseline/BaselineUpdate.h"
-#include "project/baseline/ProjectBaseline.h"
 #include "support/Limits.h"
 
 #include <functional>

@@ -1,8 +1,8 @@
 // Keeps the baseline in step with the edits, so that a `check` which passed before passes after.
 #pragma once
 
-#include "edit/WriteFiles.h"
-#include "findings/baseline/BaselineFile.h"
+#include "baseline/BaselineFile.h"
+#include "fix/edit/WriteFiles.h"
 #include "project/Project.h"
 
 namespace layerlint {

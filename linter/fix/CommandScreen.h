@@ -7,7 +7,7 @@
 // that no parsed command swaps.
 #pragma once
 
-#include "explain/RemovalTrial.h"
+#include "fix/explain/RemovalTrial.h"
 
 #include <llvm/ADT/DenseSet.h>
 

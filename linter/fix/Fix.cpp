@@ -1,9 +1,9 @@
 #include "fix/Fix.h"
 
-#include "explain/Explanation.h"
 #include "fix/Batch.h"
 #include "fix/FindingChanges.h"
 #include "fix/Obstacles.h"
+#include "fix/explain/Explanation.h"
 #include "support/FileTypes.h"
 #include "support/Words.h"
 

@@ -2,8 +2,8 @@
 // line has to stay. docs/fixing.md says what "verified" promises.
 #pragma once
 
-#include "edit/WriteFiles.h"
-#include "explain/LineSelection.h"
+#include "fix/edit/WriteFiles.h"
+#include "fix/explain/LineSelection.h"
 
 namespace layerlint {
 

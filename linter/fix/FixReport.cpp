@@ -1,6 +1,6 @@
 #include "fix/FixReport.h"
 
-#include "edit/UnifiedDiff.h"
+#include "fix/edit/UnifiedDiff.h"
 #include "report/DiagnosticPrinter.h"
 #include "report/PathFormatter.h"
 #include "support/Paths.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explain/RemovalTrial.h"
+#include "fix/explain/RemovalTrial.h"
 
 #include <llvm/ADT/DenseSet.h>
 

@@ -1,9 +1,9 @@
 // Runs the rules on the edited project, to see that an edit gains something and breaks nothing.
 #pragma once
 
-#include "explain/LineSelection.h"
-#include "explain/Proposal.h"
 #include "fix/BaselineEdit.h"
+#include "fix/explain/LineSelection.h"
+#include "fix/explain/Proposal.h"
 
 namespace layerlint {
 

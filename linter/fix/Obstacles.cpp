@@ -1,6 +1,6 @@
 #include "fix/Obstacles.h"
 
-#include "edit/WriteFiles.h"
+#include "fix/edit/WriteFiles.h"
 #include "support/Limits.h"
 
 namespace layerlint {

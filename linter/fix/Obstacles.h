@@ -1,7 +1,7 @@
 // The reasons not to edit a line or a file that can be seen without parsing anything.
 #pragma once
 
-#include "explain/LineSelection.h"
+#include "fix/explain/LineSelection.h"
 
 namespace layerlint {
 

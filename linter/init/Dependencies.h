@@ -1,6 +1,6 @@
 #pragma once
 
-#include "init/MainFolders.h"
+#include "graph/MainFolders.h"
 
 namespace layerlint {
 

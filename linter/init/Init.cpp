@@ -1,8 +1,8 @@
 #include "init/Init.h"
 
+#include "baseline/BaselineFile.h"
+#include "baseline/Ratchet.h"
 #include "commands/cmake/TargetsFile.h"
-#include "findings/baseline/BaselineFile.h"
-#include "findings/baseline/Ratchet.h"
 #include "init/Dependencies.h"
 #include "init/GroupCaptures.h"
 #include "init/Guesses.h"

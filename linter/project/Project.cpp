@@ -1,12 +1,12 @@
 #include "project/Project.h"
 
+#include "baseline/BaselineFile.h"
+#include "baseline/ProjectBaseline.h"
 #include "config/Subprojects.h"
 #include "findings/Guesses.h"
-#include "findings/baseline/BaselineFile.h"
 #include "graph/GraphBuilder.h"
 #include "project/ExtraFiles.h"
 #include "project/Targets.h"
-#include "project/baseline/ProjectBaseline.h"
 #include "support/Paths.h"
 
 namespace layerlint {

@@ -1,5 +1,5 @@
 // Reading and writing the text of a baseline.
-#include "findings/baseline/BaselineFile.h"
+#include "baseline/BaselineFile.h"
 #include "tests/support/Project.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,5 +1,5 @@
 // What a baseline hides, and what `layerlint baseline` writes and says.
-#include "findings/baseline/BaselineFile.h"
+#include "baseline/BaselineFile.h"
 #include "tests/support/Project.h"
 
 namespace layerlint::test {

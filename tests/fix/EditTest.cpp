@@ -1,8 +1,8 @@
 // The text of edits, their diffs, and how they are written.
-#include "edit/FileEdit.h"
-#include "edit/Placement.h"
-#include "edit/UnifiedDiff.h"
-#include "edit/WriteFiles.h"
+#include "fix/edit/FileEdit.h"
+#include "fix/edit/Placement.h"
+#include "fix/edit/UnifiedDiff.h"
+#include "fix/edit/WriteFiles.h"
 #include "tests/support/Project.h"
 
 #include <random>

@@ -1,0 +1,213 @@
+#include "baseline/ProjectBaseline.h"
+
+#include "baseline/OtherBuilds.h"
+#include "baseline/Ratchet.h"
+#include "support/Limits.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+
+#include <map>
+
+namespace layerlint {
+namespace {
+
+/// Updates the names in the baseline that can change while no file is renamed.
+void adoptCurrentNames(Baseline &baseline, const Analysis &analysis) {
+  updateMissingTargets(baseline, analysis.scan.graph, analysis.judgement.findings);
+  updatePairsOfParts(baseline, analysis.judgement.findings);
+}
+
+/// The files that the baseline names and the project lacks. Generated and outside headers are left
+/// out, since git knows nothing of them.
+Strings missingFilesOf(const Baseline &baseline, const Project &project,
+                       const IncludeGraph &graph) {
+  const StoredNameIndex index(graph);
+  const NameSet named = filesNamedIn(baseline);
+  Strings missing;
+  for (const std::string &name : named.names())
+    if (!name.starts_with('<') && !name.starts_with(BuildPrefix) && !index.find(name) &&
+        project.snapshot().kindOf(joinPath(project.options().root, name)) == EntryKind::Absent)
+      missing.push_back(name);
+  return missing;
+}
+
+/// Asks each repository about its own files, since the project's knows nothing of a submodule's.
+Expected<Renames> askGitForRenames(ArrayRef<std::string> missing, const Project &project) {
+  std::map<std::string, Strings> pathsByRepository;
+  for (const std::string &name : missing) {
+    std::string path = tidyPath(joinPath(project.options().root, name));
+    if (const std::optional<Git> git = Git::around(folderOf(path), project.snapshot()))
+      pathsByRepository[git->top()].push_back(std::move(path));
+  }
+  Renames all;
+  const Revision workTree{project.snapshot()};
+  for (const auto &[top, paths] : pathsByRepository) {
+    const Revision &revision = top == project.repositoryFolder() ? project.revision() : workTree;
+    Expected<Renames> renames =
+        findRenames(*Git::at(top, project.snapshot()), revision, paths, project.baselinePath());
+    if (!renames)
+      return renames;
+    for (const auto &[oldPath, newPath] : *renames)
+      all[oldPath] = newPath;
+  }
+  return all;
+}
+
+/// The id of a subproject's rule starts with the subproject's folder. Returns the id that the rule
+/// has if the file `oldName` became `newName` because that folder moved, and otherwise `rule`.
+std::string ruleAfterMove(StringRef rule, StringRef oldName, StringRef newName) {
+  const StringRef folder = rule.take_front(rule.rfind('/') + 1);
+  if (folder.empty() || !oldName.consume_front(folder) || !newName.consume_back(oldName))
+    return rule.str();
+  return (newName + rule.drop_front(folder.size())).str();
+}
+
+/// Gives the entries of each subproject that has moved the new ids of its rules.
+Baseline withMovedSubprojects(Baseline baseline, const llvm::StringMap<std::string> &newNames,
+                              const Config &config) {
+  const NameSet ruleIds(config.ruleIds());
+  Baseline moved;
+  for (auto next = baseline.begin(); next != baseline.end();) {
+    const auto item = next++;
+    const auto &[key, entry] = *item;
+    const std::string &file = key.isPairOfParts() ? entry.exampleFile : key.file;
+    std::string rule = ruleAfterMove(key.rule, file, newNames.lookup(file));
+    if (ruleIds.contains(key.rule) || !ruleIds.contains(rule))
+      continue;
+    auto node = baseline.extract(item);
+    node.key().rule = std::move(rule);
+    moved.insert(std::move(node));
+  }
+  return unite(std::move(baseline), moved);
+}
+
+Expected<size_t> renameMissingFiles(Baseline &baseline, ArrayRef<std::string> missing,
+                                    const Project &project, const Analysis &analysis) {
+  Expected<Renames> renames = askGitForRenames(missing, project);
+  if (!renames)
+    return renames.takeError();
+  const llvm::StringMap<std::string> all = storedNamesOf(*renames, project);
+  llvm::StringMap<std::string> newNames;
+  for (const std::string &name : missing)
+    if (const auto found = all.find(name); found != all.end())
+      newNames[name] = found->second;
+  if (newNames.empty())
+    return 0;
+  baseline = withRenamedFiles(withMovedSubprojects(std::move(baseline), newNames, project.config()),
+                              newNames);
+  adoptCurrentNames(baseline, analysis);
+  return newNames.size();
+}
+
+} // namespace
+
+Expected<BaselineFile> loadBaseline(const Project &project) {
+  const std::string path = project.baselinePath();
+  if (project.snapshot().entryAt(path).kind != EntryKind::Absent) {
+    Expected<std::string> text = project.snapshot().readText(path, limits::BaselineBytes);
+    if (!text)
+      return text.takeError();
+    return parseBaseline(*text, path);
+  }
+  if (const std::optional<LocatedText> &named = project.config().baseline)
+    return errorAt(named->location, "the baseline " + inQuotes(named->text) + " does not exist",
+                   "`layerlint baseline` writes it");
+  return BaselineFile();
+}
+
+llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project &project) {
+  llvm::StringMap<std::string> names;
+  for (const auto &[oldPath, newPath] : renames) {
+    const std::optional<std::string> oldName = project.workspace().nameOf(oldPath),
+                                     newName = project.workspace().nameOf(newPath);
+    if (oldName && newName)
+      names[storedName(*oldName)] = storedName(*newName);
+  }
+  return names;
+}
+
+Expected<size_t> followRenames(Baseline &baseline, const Project &project,
+                               const Analysis &analysis) {
+  adoptCurrentNames(baseline, analysis);
+  const Strings missing = missingFilesOf(baseline, project, analysis.scan.graph);
+  return renameMissingFiles(baseline, missing, project, analysis);
+}
+
+std::vector<Problem> followRenamesIfNeeded(Baseline &baseline, const Project &project,
+                                           const Analysis &analysis) {
+  if (baseline.empty())
+    return {};
+  adoptCurrentNames(baseline, analysis);
+  BaselineFilter filter(baseline, analysis.scan.graph);
+  if (llvm::all_of(analysis.judgement.findings, [&](const Finding &finding) {
+        return finding.isHousekeeping() || filter.covers(finding);
+      }))
+    return {};
+  const Strings missing = missingFilesOf(baseline, project, analysis.scan.graph);
+  if (missing.empty())
+    return {};
+
+  Expected<size_t> renamed = renameMissingFiles(baseline, missing, project, analysis);
+  if (!renamed)
+    return {
+        {.cause = "the baseline could not follow renamed files: " + causeOf(renamed.takeError())}};
+  if (*renamed != 0)
+    return {
+        {.cause = "the baseline has the old name of " + counted(*renamed, "renamed file"),
+         .help = "run `layerlint baseline --prune`, since a shallow clone cannot follow renames"}};
+  const std::optional<Git> &git = project.workspace().git();
+  if (git && git->isShallow())
+    return {{.cause = "the baseline names " + listed(missing, 3) +
+                      ", and this shallow clone cannot tell whether that was renamed",
+             .help = "run `layerlint baseline --prune` in a full clone"}};
+  return {};
+}
+
+Expected<Baseline> restrictToBase(const Baseline &baseline, const Project &base,
+                                  const Project &project, const Analysis &analysis) {
+  Expected<BaselineFile> before = loadBaseline(base);
+  if (!before)
+    return before.takeError();
+  const IncludeGraph &graph = analysis.scan.graph;
+  const std::vector<Finding> &findings = analysis.judgement.findings;
+  if (const std::optional<Git> &git = project.workspace().git()) {
+    // The change may have rewritten the baseline, which is otherwise where the search starts.
+    Expected<Renames> renames = renamesSince(*git, base.revision().commit, project.revision());
+    if (!renames)
+      return renames.takeError();
+    before->entries = withRenamedFiles(before->entries, storedNamesOf(*renames, project));
+  }
+  followRenamesIfNeeded(before->entries, project, analysis);
+
+  Baseline ofNewRules = baseline;
+  std::erase_if(ofNewRules,
+                [&](const auto &item) { return base.config().runsRule(item.first.rule); });
+  return unite(intersect(withLinesOfPairs(baseline, graph, findings),
+                         withLinesOfPairs(std::move(before->entries), graph, findings)),
+               ofNewRules);
+}
+
+std::vector<Finding> warnOfStaleEntries(const Baseline &baseline, const Project &project,
+                                        const Analysis &analysis) {
+  if (baseline.empty())
+    return {};
+  const Baseline unmatched = entriesWithoutFinding(baseline, analysis.judgement.findings);
+  const Baseline needed = neededByOtherBuilds(unmatched, project, analysis);
+  std::vector<Finding> warnings;
+  for (const auto &[key, entry] : unmatched) {
+    if (needed.contains(key))
+      continue;
+    const std::string &target = key.isPairOfParts() ? key.toPart : key.target;
+    warnings.push_back({.rule = key.rule,
+                        .kind = FindingKind::Baseline,
+                        .isWarning = true,
+                        .file = relativePath(project.options().root, project.baselinePath()),
+                        .line = entry.line,
+                        .target = target.empty() ? std::nullopt : std::optional(target),
+                        .message = "this finding no longer occurs: " + key.describe(),
+                        .help = "run `layerlint baseline --prune`, so that it cannot come back"});
+  }
+  return warnings;
+}
+
+} // namespace layerlint

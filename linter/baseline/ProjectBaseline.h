@@ -1,0 +1,37 @@
+// A project's baseline as `check` uses it: loaded, brought up to date with renamed files, and
+// searched for entries that are no longer needed.
+#pragma once
+
+#include "baseline/BaselineFile.h"
+#include "project/Project.h"
+#include "workspace/Renames.h"
+
+namespace layerlint {
+
+/// Empty if there is no baseline file, unless the config names one.
+Expected<BaselineFile> loadBaseline(const Project &project);
+
+/// `renames` with the names that a baseline has for the paths.
+llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project &project);
+
+/// Gives the baseline's files and parts the names that they have in the project now, as far as git
+/// can tell. Returns how many files were renamed.
+Expected<size_t> followRenames(Baseline &baseline, const Project &project,
+                               const Analysis &analysis);
+
+/// `followRenames` for `check`. It runs git only if some finding is new and some file of the
+/// baseline is gone, so that a clean commit pays nothing. Returns notes for the report. Without an
+/// answer from git the findings stay new, so that is a note too.
+std::vector<Problem> followRenamesIfNeeded(Baseline &baseline, const Project &project,
+                                           const Analysis &analysis);
+
+/// For `--frozen-baseline`: the part of `baseline` that the baseline of `base` has too, under the
+/// same names or earlier ones, and the entries of rules that `base` does not run.
+Expected<Baseline> restrictToBase(const Baseline &baseline, const Project &base,
+                                  const Project &project, const Analysis &analysis);
+
+/// A warning in the baseline file for each entry whose finding is certainly gone.
+std::vector<Finding> warnOfStaleEntries(const Baseline &baseline, const Project &project,
+                                        const Analysis &analysis);
+
+} // namespace layerlint

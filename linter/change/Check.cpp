@@ -1,0 +1,182 @@
+#include "change/Check.h"
+
+#include "baseline/ProjectBaseline.h"
+#include "baseline/Ratchet.h"
+#include "change/BaseComparison.h"
+#include "change/BuildFiles.h"
+#include "change/ChangedLines.h"
+#include "support/Paths.h"
+
+namespace layerlint {
+namespace {
+
+/// The options that find the project's config in `base`, even if the change moves it.
+ProjectOptions optionsOfBase(const Project &project, const Revision &base) {
+  ProjectOptions options = project.options();
+  options.allowsMissingBuild = true;
+  const auto renames = llvm::expectedToOptional(
+      renamesSince(*project.workspace().git(), base.commit, project.revision()));
+  for (const auto &[before, after] : renames.value_or(Renames())) {
+    if (after != project.options().config)
+      continue;
+    options.config = before;
+    if (options.root == folderOf(after))
+      options.root = folderOf(before);
+  }
+  return options;
+}
+
+class Checker {
+public:
+  Checker(const CheckRequest &request, Change change)
+      : request(request), change(std::move(change)) {}
+
+  Expected<CheckResult> run(const ProjectOptions &options) {
+    auto readBaseline = [&](const Project &project) {
+      return request.usesBaseline ? loadBaseline(project).moveInto(baseline) : Error::success();
+    };
+    if (Error error =
+            Project::open(options, change.revision(), readBaseline).moveInto(result.project))
+      return error;
+    const Project &project = *result.project;
+    if (Error error = readBaseline(project))
+      return error;
+    if (Error error = project.analyze(change.isGiven()).moveInto(result.analysis))
+      return error;
+
+    coverage().maps = judgement().maps;
+    llvm::append_range(coverage().notes, judgement().notes);
+    llvm::append_range(coverage().problems, judgement().problems);
+    listInputs();
+    findChangedFiles();
+    llvm::append_range(coverage().notes,
+                       followRenamesIfNeeded(baseline.entries, project, result.analysis));
+    if (Error error = chooseFindings())
+      return error;
+    sortFindings(result.findings);
+    result.reviewOrder = orderByChange(project, change, result.findings);
+    return std::move(result);
+  }
+
+private:
+  const IncludeGraph &graph() const { return result.analysis.scan.graph; }
+  Coverage &coverage() { return result.analysis.scan.coverage; }
+  Judgement &judgement() { return result.analysis.judgement; }
+
+  void listInputs() {
+    const Project &project = *result.project;
+    Strings &inputs = result.inputs = project.config().filesRead;
+    inputs.push_back(project.options().config);
+    if (project.snapshot().kindOf(project.baselinePath()) == EntryKind::File)
+      inputs.push_back(project.baselinePath());
+    llvm::append_range(inputs, judgement().pathsRead);
+    llvm::append_range(inputs, project.buildInputs().databases);
+    llvm::append_range(inputs, project.buildInputs().flagFiles);
+  }
+
+  void findChangedFiles() {
+    if (!change.isGiven())
+      return;
+    if (const auto reason = change.reasonForFullRun(*result.project, result.inputs)) {
+      coverage().notes.push_back({.cause = "every file was checked, as " + *reason});
+      return;
+    }
+    changed = change.filesIn(*result.project, graph());
+    result.changedFiles = changed->count();
+  }
+
+  /// Whether a changed file holds the finding or takes part in it. On a full run, always.
+  bool concernsChange(const Finding &finding) const {
+    if (!changed || (finding.participants && finding.participants->intersects(*changed)))
+      return true;
+    const std::optional<FileId> file = graph().find(finding.file);
+    return file && changed->test(*file);
+  }
+
+  /// A changed-file run leaves these out, unless they would fail a full run.
+  std::vector<Finding> staleEntries() {
+    if (!coverage().isComplete() || (changed && !request.isStrict))
+      return {};
+    std::vector<Finding> stale =
+        warnOfStaleEntries(baseline.entries, *result.project, result.analysis);
+    assignFingerprints(stale);
+    return stale;
+  }
+
+  /// Under `--frozen-baseline`, drops the entries that the change adds. A change to the baseline
+  /// always means a full run, so there is nothing to drop otherwise.
+  Error freezeBaseline() {
+    if (!request.freezesBaseline || changed || !change.hasBase())
+      return Error::success();
+    Expected<Revision> revision = change.base();
+    if (!revision)
+      return revision.takeError();
+    const std::optional<std::unique_ptr<Project>> base = llvm::expectedToOptional(
+        Project::open(optionsOfBase(*result.project, *revision), *revision));
+    if (!base) // A base whose config is broken runs no rule, so every entry is of a new one.
+      return revision->readFailure();
+    return restrictToBase(baseline.entries, **base, *result.project, result.analysis)
+        .moveInto(baseline.entries);
+  }
+
+  Error chooseFindings() {
+    // The findings that would fail a full run, but in which no changed file takes part.
+    std::vector<Finding> unrelated;
+    (changed ? unrelated : result.findings) = staleEntries();
+    if (Error error = freezeBaseline())
+      return error;
+
+    for (const Finding &finding : judgement().waived)
+      result.waived[finding.rule] += concernsChange(finding) ? 1 : 0;
+    BaselineFilter known(baseline.entries, graph());
+    for (Finding &finding : std::exchange(judgement().findings, {})) {
+      const bool isRelated = concernsChange(finding);
+      if (known.hides(finding))
+        result.baselined[finding.rule] += isRelated ? 1 : 0;
+      else
+        (isRelated ? result.findings : unrelated).push_back(std::move(finding));
+    }
+    if (unrelated.empty() || !change.hasBase())
+      return Error::success();
+    return addThoseNewSinceBase(std::move(unrelated));
+  }
+
+  Error addThoseNewSinceBase(std::vector<Finding> candidates) {
+    if (const std::optional<std::string> input =
+            changedInputOfBuild(result.project->workspace(), change.paths())) {
+      coverage().notes.push_back(
+          {.cause = "every finding is shown, as " + *input + " has changed and the build uses it"});
+      std::ranges::move(candidates, std::back_inserter(result.findings));
+      return Error::success();
+    }
+    Expected<NewFindings> added =
+        compareWithBase(std::move(candidates), graph(), *result.project, change, baseline.entries);
+    if (!added)
+      return added.takeError();
+    if (!added->trouble.empty())
+      coverage().notes.push_back({.cause = "every finding is shown, as the base revision cannot be "
+                                           "checked: " +
+                                           added->trouble});
+    std::ranges::move(added->findings, std::back_inserter(result.findings));
+    return Error::success();
+  }
+
+  const CheckRequest &request;
+  const Change change;
+  BaselineFile baseline;
+  /// Unset on a full run.
+  std::optional<FileSet> changed;
+  CheckResult result;
+};
+
+} // namespace
+
+Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request,
+                                   const Snapshot &disk) {
+  Expected<Change> change = Change::of(request.scope, options.root, disk);
+  if (!change)
+    return change.takeError();
+  return Checker(request, std::move(*change)).run(options);
+}
+
+} // namespace layerlint

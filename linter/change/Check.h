@@ -1,0 +1,42 @@
+// `check` without its output: judge a revision, apply the baseline, and decide what to show.
+#pragma once
+
+#include "change/Change.h"
+
+namespace layerlint {
+
+struct CheckRequest {
+  Scope scope;
+  bool usesBaseline = true;
+  /// Baseline entries that the base revision lacks hide nothing.
+  bool freezesBaseline = false;
+  /// Warnings fail too.
+  bool isStrict = false;
+};
+
+/// For each rule id, a number of findings.
+using RuleCounts = llvm::StringMap<size_t>;
+
+struct CheckResult {
+  std::unique_ptr<Project> project;
+  /// Its coverage has the notes of the rules too. Its judgement's findings are moved out.
+  Analysis analysis;
+  /// The findings to show, sorted.
+  std::vector<Finding> findings;
+  /// The positions of `findings`, with those on the lines of the change first.
+  std::vector<size_t> reviewOrder;
+  /// The findings that would be shown, but that the baseline or a waiver hides.
+  RuleCounts baselined, waived;
+  /// On a changed-file run, how many of the project's files have changed.
+  std::optional<size_t> changedFiles;
+  /// The files besides the code that the result depends on, and the folders that documents were
+  /// looked for in.
+  Strings inputs;
+};
+
+/// The rules always run on the whole graph, since an edit to a header can break a file that has not
+/// changed. The scope only decides which findings are shown.
+Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request,
+                                   const Snapshot &disk = {});
+
+} // namespace layerlint

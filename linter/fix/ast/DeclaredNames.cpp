@@ -1,0 +1,84 @@
+#include "fix/ast/DeclaredNames.h"
+
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace layerlint::ast {
+namespace {
+
+class NameCollector {
+public:
+  NameCollector(Locator &locator, std::vector<DeclaredName> &names)
+      : locator(locator), names(names) {}
+
+  void collect(const clang::DeclContext &scope, bool isInStd) {
+    for (const clang::Decl *declaration : scope.decls()) {
+      if (declaration->isImplicit())
+        continue;
+      if (const auto *generic = llvm::dyn_cast<clang::TemplateDecl>(declaration))
+        if (generic->getTemplatedDecl() != nullptr)
+          declaration = generic->getTemplatedDecl();
+
+      const auto *named = llvm::dyn_cast<clang::NamedDecl>(declaration);
+      if (named != nullptr && named->getIdentifier() != nullptr) {
+        compiledNames.insert(named->getName());
+        if (providesName(*named))
+          names.push_back({named->getName().str(), locator.fileOf(named->getLocation()),
+                           kindOf(*named, isInStd), namespaceOf(*named)});
+      }
+      const auto *inner = llvm::dyn_cast<clang::DeclContext>(declaration);
+      if (inner != nullptr && !inner->isFunctionOrMethod() &&
+          (!inner->isRecord() || locator.isInProject(declaration->getLocation())))
+        collect(*inner, isInStd || inner->isStdNamespace());
+    }
+  }
+
+  bool isCompiled(StringRef name) const { return compiledNames.contains(name); }
+
+private:
+  /// Uncompiled code may need the whole of a class, so only its definition provides its name.
+  static bool providesName(const clang::NamedDecl &named) {
+    if (const auto *tag = llvm::dyn_cast<clang::TagDecl>(&named))
+      return tag->isThisDeclarationADefinition() || tag->getDefinition() == nullptr;
+    return !llvm::isa<clang::NamespaceDecl>(named);
+  }
+
+  static std::string namespaceOf(const clang::NamedDecl &named) {
+    const auto *space =
+        llvm::dyn_cast<clang::NamespaceDecl>(named.getDeclContext()->getRedeclContext());
+    return space != nullptr && !space->isInline() ? space->getName().str() : "";
+  }
+
+  DeclaredName::Kind kindOf(const clang::NamedDecl &named, bool isInStd) {
+    using Kind = DeclaredName::Kind;
+    if (!locator.isInProject(named.getLocation())) {
+      if (isInStd)
+        return Kind::Standard;
+      return llvm::isa<clang::FunctionDecl>(named) ? Kind::LibraryFunction : Kind::Library;
+    }
+    if (isInStd)
+      return Kind::Standard;
+    return named.getDeclContext()->getRedeclContext()->isFileContext() ? Kind::Project
+                                                                       : Kind::Member;
+  }
+
+  Locator &locator;
+  std::vector<DeclaredName> &names;
+  llvm::StringSet<> compiledNames;
+};
+
+} // namespace
+
+void recordDeclaredNames(const clang::ASTContext &context, Locator &locator,
+                         std::vector<DeclaredName> &names) {
+  NameCollector collector(locator, names);
+  collector.collect(*context.getTranslationUnitDecl(), /*isInStd=*/false);
+  std::erase_if(names, [&](const DeclaredName &declared) {
+    return declared.file == NoId || (declared.kind == DeclaredName::Kind::Guessed &&
+                                     (collector.isCompiled(declared.name) ||
+                                      context.Idents.get(declared.name).hadMacroDefinition()));
+  });
+}
+
+} // namespace layerlint::ast

@@ -1,0 +1,145 @@
+#include "fix/ast/PreprocessorRecorder.h"
+
+#include "fix/ast/MacroRecorder.h"
+#include "scan/clang/TreeFileSystem.h"
+
+#include <clang/Lex/Lexer.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace layerlint::ast {
+namespace {
+
+/// Whether losing a pragma is known to be safe, or to show in the fingerprint if it is not. The
+/// first kind affects only diagnostics or the next statement. The second kind, such as `pack`,
+/// changes tokens or declarations in a way that Clang understands.
+bool isCheckedPragma(StringRef text) {
+  static const llvm::Regex Checked(
+      "^(once|pack|push_macro|pop_macro|warning|message|mark|region|endregion|(no)?unroll|ivdep|"
+      "omp +(parallel|for|simd|critical|atomic|barrier|single|section|sections|task)|"
+      "(GCC|clang) +(diagnostic|system_header|visibility|warning|poison|loop|unroll|ivdep))"
+      "([^A-Za-z_]|$)");
+  return Checked.match(text);
+}
+
+/// Whether a pragma that Clang skips may affect the code that follows its header.
+bool outlastsHeader(StringRef text) {
+  static const llvm::Regex SetsPacking("^pack *\\( *[0-9]");
+  return !isCheckedPragma(text) || SetsPacking.match(text);
+}
+
+/// Records the inclusions and pragmas, and keeps the token recorder informed.
+class DirectiveRecorder : public clang::PPCallbacks {
+public:
+  DirectiveRecorder(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
+                    const CompilerTests &compilerTests, ParseResult &result)
+      : preprocessor(preprocessor), locator(locator), tokens(tokens), compilerTests(compilerTests),
+        result(result) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                        clang::SourceLocation /*where*/) override {
+    if (reason == LexedFileChangeReason::ExitFile)
+      return tokens.leaveFile();
+    const PathId path = locator.fileOf(file);
+    if (!result.inclusions.empty() && result.inclusions.back().target == path)
+      result.inclusions.back().entersTarget = true;
+    tokens.enterFile(file, /*isRepeat=*/path != NoId && !entered.insert(path).second);
+  }
+
+  void FileChanged(clang::SourceLocation /*where*/, FileChangeReason /*reason*/,
+                   clang::SrcMgr::CharacteristicKind /*kind*/,
+                   clang::FileID /*previous*/) override {
+    tokens.notePresumedNameChange();
+  }
+
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token & /*keyword*/,
+                          StringRef spelling, bool isAngled, clang::CharSourceRange /*range*/,
+                          clang::OptionalFileEntryRef found, StringRef /*searchPath*/,
+                          StringRef /*relativePath*/, const clang::Module * /*module*/,
+                          bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    tokens.endSection();
+    if (found)
+      result.inclusions.push_back(
+          {.at = locator.positionOf(hash),
+           .target = nodeOf(found->getUniqueID()),
+           .header = (isAngled ? "<" + spelling + ">" : "\"" + spelling + "\"").str(),
+           .isInsideDeclaration = tokens.isInsideDeclaration()});
+  }
+
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition & /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
+    tokens.noteExpansion(name);
+  }
+
+  void PragmaDirective(clang::SourceLocation where, clang::PragmaIntroducerKind kind) override {
+    // Microsoft's `__pragma` has no text to read. In practice it only controls warnings.
+    if (kind == clang::PIK___pragma || !locator.isInProject(where))
+      return;
+    const auto *lexer = static_cast<const clang::Lexer *>(preprocessor.getCurrentLexer());
+    const StringRef rest =
+        lexer->getBuffer().drop_front(lexer->getBufferLocation() - lexer->getBuffer().begin());
+    const StringRef text = rest.take_until([](char c) { return c == '\n'; }).trim();
+    if (text != "once")
+      tokens.addEmptySection(locator.positionOf(where));
+    if (!isCheckedPragma(text))
+      addPragma(where, text);
+  }
+
+  void PragmaDiagnosticPush(clang::SourceLocation /*where*/, StringRef /*space*/) override {
+    ++diagnosticPushes;
+  }
+
+  void PragmaDiagnosticPop(clang::SourceLocation /*where*/, StringRef /*space*/) override {
+    --diagnosticPushes;
+  }
+
+  /// A warning that stays off after its header may be one that would fail a -Werror build.
+  void PragmaDiagnostic(clang::SourceLocation where, StringRef space,
+                        clang::diag::Severity severity, StringRef option) override {
+    if (diagnosticPushes <= 0 && severity < clang::diag::Severity::Error &&
+        locator.isInProject(where))
+      addPragma(where, space + " diagnostic for " + option);
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
+    if (!compilerTests.gccMayTakeSkippedRange() || !locator.isInProject(range.getBegin()))
+      return;
+    const StringRef branch = clang::Lexer::getSourceText(
+        clang::CharSourceRange::getCharRange(range), locator.sources(), preprocessor.getLangOpts());
+    for (const StringRef line : llvm::split(branch, '\n')) {
+      const auto [before, text] = line.split("pragma ");
+      if (before.trim() == "#" && outlastsHeader(text.trim()))
+        addPragma(range.getBegin(), text.trim());
+    }
+  }
+
+private:
+  void addPragma(clang::SourceLocation where, const Twine &text) {
+    result.fingerprint.sideEffects.push_back(
+        {locator.hashOf(where), ("#pragma " + text).str(), locator.positionOf(where)});
+  }
+
+  clang::Preprocessor &preprocessor;
+  Locator &locator;
+  TokenRecorder &tokens;
+  const CompilerTests &compilerTests;
+  ParseResult &result;
+  llvm::DenseSet<PathId> entered;
+  int diagnosticPushes = 0;
+};
+
+} // namespace
+
+void recordPreprocessor(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
+                        bool recordsUses, ParseResult &result) {
+  auto compilerTests = std::make_unique<CompilerTests>(preprocessor);
+  preprocessor.addPPCallbacks(
+      std::make_unique<DirectiveRecorder>(preprocessor, locator, tokens, *compilerTests, result));
+  if (recordsUses)
+    preprocessor.addPPCallbacks(makeMacroRecorder(preprocessor, locator, *compilerTests, result));
+  preprocessor.addPPCallbacks(std::move(compilerTests));
+}
+
+} // namespace layerlint::ast

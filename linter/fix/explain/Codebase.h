@@ -1,0 +1,76 @@
+#pragma once
+
+#include "fix/ast/UnitParser.h"
+#include "fix/edit/FileEdit.h"
+#include "project/Project.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+namespace layerlint {
+
+using ast::PathId;
+using ast::Position;
+
+/// Something to parse: the source of a compile command, or a header alone with a command's options.
+struct ParseUnit {
+  PathId file = NoId;
+  const TranslationUnit *command = nullptr;
+  ast::ParseDepth depth = ast::ParseDepth::Full;
+};
+
+/// A scanned project as `explain` and `fix` see it: its files, the commands that read each one, and
+/// a parser for them. Safe to share between threads.
+class Codebase {
+public:
+  /// Both arguments must outlive the object.
+  Codebase(const Project &project, const ScanResult &scan);
+
+  const Project &project() const { return owner; }
+  const IncludeGraph &graph() const { return scan.graph; }
+
+  /// `NoId` for a header outside the project, since the graph does not know its path.
+  PathId pathIdOf(FileId file) const { return pathIds[file]; }
+  PathId findFile(StringRef path) const { return parser.findFile(path); }
+  StringRef pathOf(PathId file) const { return parser.pathOf(file); }
+  /// The name that findings use, or the absolute path of a file outside the project.
+  std::string nameOf(PathId file) const;
+  /// Such as "src/a.cpp:12". A line of 0 is left out.
+  std::string describe(Position position) const;
+  /// Whether the file is the project's own: not generated, excluded or outside the root.
+  bool isOwn(PathId file) const { return file != NoId && ownFiles.contains(file); }
+  /// The text that Clang sees, which may differ from the file's bytes in its encoding.
+  StringRef textOf(PathId file) const { return parser.textOf(file); }
+
+  /// The compile commands that read the file, or if there are none, the inferred commands that do.
+  /// The file's own commands come first, then those that read the fewest files.
+  std::vector<const TranslationUnit *> commandsReading(PathId file) const;
+  /// Those of `commandsReading` that take the `#include` on this line.
+  std::vector<const TranslationUnit *> commandsTaking(Position line) const;
+  const CompileOptions &optionsOf(const TranslationUnit &command) const {
+    return scan.unitOptions[command.options];
+  }
+  /// How many `#include` lines of the project the command takes.
+  size_t sizeOf(const TranslationUnit &command) const {
+    return commandSizes[&command - graph().units().data()];
+  }
+  PathId sourceOf(const TranslationUnit &command) const { return findFile(command.sourcePath); }
+
+  /// Parses the unit as it would be after `edits`.
+  ast::ParseResult parse(const ParseUnit &unit, const Edits &edits, bool recordsUses,
+                         bool recordsFingerprint) const;
+
+  /// Calls `work` for each index on all cores, and reports progress as "3 of 10 `what`".
+  void runInParallel(StringRef what, size_t count, llvm::function_ref<void(size_t)> work) const;
+
+private:
+  const Project &owner;
+  const ScanResult &scan;
+  ast::UnitParser parser;
+  std::vector<PathId> pathIds;
+  std::vector<size_t> commandSizes;
+  llvm::DenseSet<PathId> ownFiles;
+  llvm::DenseMap<PathId, std::vector<const TranslationUnit *>> readers;
+};
+
+} // namespace layerlint

@@ -1,0 +1,67 @@
+#include "fix/explain/CommandsFreed.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace layerlint {
+namespace {
+
+bool readsWithout(const IncludeGraph &graph, const TranslationUnit &command, FileId target,
+                  const std::set<EdgeId> &removed) {
+  const auto edges = graph.edgesOf(command);
+  const llvm::DenseSet<EdgeId> taken(edges.begin(), edges.end());
+  // Besides its source, a command starts at the files that it names with `-include`.
+  llvm::DenseSet<FileId> included, seen;
+  for (const EdgeId edge : taken)
+    included.insert(graph.edge(edge).to);
+  std::vector<FileId> pending;
+  for (const EdgeId edge : taken)
+    if (const FileId from = graph.edge(edge).from;
+        from == command.source || !included.contains(from))
+      pending.push_back(from);
+
+  while (!pending.empty()) {
+    const FileId file = pending.back();
+    pending.pop_back();
+    if (seen.insert(file).second)
+      for (const EdgeId edge : graph.edgesFrom(file))
+        if (taken.contains(edge) && !removed.contains(edge))
+          pending.push_back(graph.edge(edge).to);
+  }
+  return seen.contains(target);
+}
+
+} // namespace
+
+CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> findings,
+                                 const Finding &finding) {
+  const IncludeGraph &graph = codebase.graph();
+  const Edge &edge = graph.edge(finding.edge);
+  std::vector<const TranslationUnit *> commands =
+      codebase.commandsTaking({codebase.pathIdOf(edge.from), edge.line});
+  std::erase_if(commands, [](const TranslationUnit *command) {
+    return command->evidence != Evidence::Active;
+  });
+
+  llvm::DenseSet<EdgeId> flagged;
+  for (const Finding &other : findings)
+    if (other.edge != NoId && other.edge != finding.edge && other.target == finding.target)
+      flagged.insert(other.edge);
+  std::map<EdgeId, size_t> timesTaken;
+  std::set<EdgeId> removed{finding.edge};
+  for (const TranslationUnit *command : commands)
+    for (const EdgeId taken : graph.edgesOf(*command))
+      if (flagged.contains(taken) &&
+          (++timesTaken[taken] == commands.size() || graph.edge(taken).from != command->source))
+        removed.insert(taken);
+
+  const FileId target = (finding.target ? graph.find(*finding.target) : edge.to).value_or(edge.to);
+  CommandsFreed freed;
+  freed.count = llvm::count_if(commands, [&](const TranslationUnit *command) {
+    return !readsWithout(graph, *command, target, removed);
+  });
+  removed.erase(finding.edge);
+  freed.hidingLines.assign(removed.begin(), removed.end());
+  return freed;
+}
+
+} // namespace layerlint

@@ -1,0 +1,122 @@
+#include "fix/explain/HeaderChoice.h"
+
+#include "support/Paths.h"
+
+#include <algorithm>
+#include <set>
+
+namespace layerlint {
+namespace {
+
+/// A library is entered by the headers that the project's own files include, and by the standard
+/// headers. Of those that lead to the provider, this takes the closest.
+PathId libraryHeaderOf(PathId provider, const Need &need, const Reach &reach,
+                       const Codebase &codebase) {
+  std::optional<std::tuple<bool, bool, size_t, StringRef, PathId>> best;
+  for (const ast::Inclusion &line : need.table->all()) {
+    if (line.at.file == NoId ||
+        (line.at.file != need.neededBy.file && !reach.contains(line.at.file)))
+      continue;
+    const bool isStandard = llvm::is_contained(need.use->standardHeaders, line.header);
+    const bool isEntry = codebase.isOwn(line.at.file) && !codebase.isOwn(line.target);
+    if (!isStandard && !isEntry)
+      continue;
+    const Reach behind = need.table->reachOf(line.target, {});
+    if (line.target != provider && !behind.contains(provider))
+      continue;
+    const std::tuple rank(!isStandard, !isEntry, line.target == provider ? 0 : behind.size(),
+                          codebase.pathOf(line.target), line.target);
+    if (!best || rank < *best)
+      best = rank;
+  }
+  return best ? std::get<4>(*best) : provider;
+}
+
+/// The file that a name with its quotes or brackets resolves to, among the command's own folders.
+PathId resolveHeader(StringRef spelled, PathId includer, const CompileOptions &options,
+                     const Codebase &codebase) {
+  const StringRef name = spelled.drop_front().drop_back();
+  const bool isQuoted = spelled.front() == '"';
+  PathId found =
+      isQuoted ? codebase.findFile(joinPath(folderOf(codebase.pathOf(includer)), name)) : NoId;
+  std::vector<IncludeFolder> folders = options.includeFolders;
+  std::ranges::stable_sort(folders, {}, &IncludeFolder::group);
+  for (const IncludeFolder &folder : folders)
+    if (found == NoId && (isQuoted || folder.group != IncludeFolder::Group::Quoted))
+      found = codebase.findFile(joinPath(folder.path, name));
+  return found;
+}
+
+/// The opening quote or bracket, and the folders that follow it.
+StringRef styleOf(StringRef spelled) {
+  return spelled.take_front(spelled.contains('/') ? spelled.rfind('/') : 1);
+}
+
+/// The names that `header` has from the includer's folder and from each include folder.
+std::set<std::string> possibleSpellings(PathId header, PathId includer,
+                                        const CompileOptions &options, const Codebase &codebase) {
+  const StringRef path = codebase.pathOf(header);
+  std::set<std::string> spellings{"\"" + relativePath(folderOf(codebase.pathOf(includer)), path) +
+                                  "\""};
+  for (const IncludeFolder &folder : options.includeFolders)
+    if (const auto below = pathBelow(codebase.project().snapshot().realPath(folder.path), path))
+      spellings.insert({("\"" + *below + "\"").str(), ("<" + *below + ">").str()});
+  return spellings;
+}
+
+} // namespace
+
+bool isFragment(StringRef path) {
+  return llvm::is_contained({".inc", ".def", ".inl", ".ipp", ".tpp", ".tcc", ".txx"},
+                            extensionOf(path));
+}
+
+PathId publicHeaderOf(PathId provider, const Need &need, const Reach &reach,
+                      const Codebase &codebase) {
+  if (!codebase.isOwn(provider))
+    return libraryHeaderOf(provider, need, reach, codebase);
+  while (isFragment(codebase.pathOf(provider))) {
+    const ast::Inclusion *entry = need.table->entryOf(provider);
+    if (entry == nullptr || entry->at.file == NoId || !reach.contains(entry->at.file))
+      break;
+    provider = entry->at.file;
+  }
+  return provider;
+}
+
+std::string spellHeader(PathId header, PathId includer, const IncludeReachability &table,
+                        const Codebase &codebase) {
+  std::map<uint64_t, const CompileOptions *> searchPaths;
+  for (const TranslationUnit *command : codebase.commandsReading(includer))
+    searchPaths.emplace(codebase.optionsOf(*command).searchHash, &codebase.optionsOf(*command));
+
+  std::map<std::string, size_t> timesWritten;
+  for (const ast::Inclusion &line : table.all())
+    if (line.target == header)
+      ++timesWritten[line.header];
+  for (const CompileOptions *options : llvm::make_second_range(searchPaths))
+    for (const std::string &spelled : possibleSpellings(header, includer, *options, codebase))
+      timesWritten.try_emplace(spelled, 0);
+  assert(!timesWritten.empty() && "the header was chosen from the table's targets");
+
+  auto merit = [&](const std::pair<const std::string, size_t> &candidate) {
+    const StringRef spelled = candidate.first;
+    // Only the toolchain knows the folders of system headers, so their brackets are trusted.
+    const bool isSystem = spelled.front() == '<' && candidate.second > 0 &&
+                          !codebase.project().workspace().nameOf(codebase.pathOf(header));
+    const auto resolved = llvm::count_if(searchPaths, [&](const auto &entry) {
+      return isSystem || resolveHeader(spelled, includer, *entry.second, codebase) == header;
+    });
+    const auto alike = llvm::count_if(table.all(), [&](const ast::Inclusion &line) {
+      return line.at.file == includer && styleOf(line.header) == styleOf(spelled) &&
+             folderOf(codebase.pathOf(line.target)) == folderOf(codebase.pathOf(header));
+    });
+    const auto inSameStyle = llvm::count_if(table.all(), [&](const ast::Inclusion &line) {
+      return spelled.contains('/') && styleOf(line.header) == styleOf(spelled);
+    });
+    return std::tuple(resolved, alike > 0, candidate.second, !spelled.contains("../"), inSameStyle);
+  };
+  return std::ranges::max_element(timesWritten, {}, merit)->first;
+}
+
+} // namespace layerlint

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "fix/edit/FileEdit.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace layerlint {
+
+/// For each file that a file includes, directly or not, the first of its own lines that leads
+/// there.
+using Reach = llvm::DenseMap<ast::PathId, unsigned>;
+
+/// A set of `#include` lines that can tell what a file reaches, before or after an edit. Unlike the
+/// include graph, it can hold the lines of system headers too.
+class IncludeReachability {
+public:
+  IncludeReachability() = default;
+  explicit IncludeReachability(ArrayRef<ast::Inclusion> inclusions);
+
+  /// Ignores a line that the table already has with the same target.
+  void add(const ast::Inclusion &inclusion);
+
+  ArrayRef<ast::Inclusion> all() const { return inclusions; }
+  /// Null if the table has no `#include` on this line.
+  const ast::Inclusion *find(ast::Position line) const;
+  /// The line at which the preprocessor first entered the file. Null for the main file.
+  const ast::Inclusion *entryOf(ast::PathId file) const;
+
+  /// What `file` reaches after `edits`, on routes that do not touch any of the `avoided` files.
+  Reach reachOf(ast::PathId file, const Edits &edits, ArrayRef<ast::PathId> avoided = {}) const;
+
+private:
+  /// Pairs of a line and its target.
+  SmallVector<std::pair<unsigned, ast::PathId>, 16> linesOf(ast::PathId file,
+                                                            const Edits &edits) const;
+
+  std::vector<ast::Inclusion> inclusions;
+  /// These hold indices into `inclusions`. The keys are wide enough to hold `NoId`.
+  llvm::DenseMap<uint64_t, std::vector<size_t>> byIncluder;
+  llvm::DenseMap<uint64_t, size_t> entries;
+};
+
+} // namespace layerlint

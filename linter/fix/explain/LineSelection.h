@@ -1,0 +1,27 @@
+// Decides which findings `explain` and `fix` work on.
+#pragma once
+
+#include "fix/explain/Codebase.h"
+
+namespace layerlint {
+
+/// An `#include` line and its findings. A line has several if it breaks several rules.
+struct FlaggedLine {
+  Position position;
+  /// Never empty. They point into the analysis that the line was selected from.
+  std::vector<const Finding *> findings;
+
+  const std::string &file() const { return findings.front()->file; }
+};
+
+/// A `FILE[:LINE]` argument. `path` is absolute, and may be a folder. Line 0 means every line.
+using LineFilter = Location;
+
+/// The lines with findings that match one of the filters, or all of them if there is no filter.
+/// Sorted by file name and line. Fails if a filter names no file of the project.
+Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const Analysis &analysis,
+                                               ArrayRef<LineFilter> filters);
+
+std::vector<Position> positionsOf(ArrayRef<FlaggedLine> lines);
+
+} // namespace layerlint

@@ -1,0 +1,133 @@
+#include "fix/explain/Needs.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace layerlint {
+namespace {
+
+using ast::PathId;
+
+bool removesLine(const Edits &edits, ast::Position line) {
+  const auto edit = edits.find(line.file);
+  return edit != edits.end() && edit->second.removedLines.contains(line.line);
+}
+
+/// The first line by which one of the use's providers arrives in time for `neededBy`.
+std::optional<unsigned> arrivalOf(const ast::Use &use, ast::Position neededBy, const Reach &reach) {
+  std::optional<unsigned> first;
+  for (const PathId provider : use.providers) {
+    if (provider == neededBy.file)
+      return 0;
+    const auto arrival = reach.find(provider);
+    if (arrival != reach.end() && (use.allowsLaterProvider || arrival->second < neededBy.line))
+      first = std::min(first.value_or(arrival->second), arrival->second);
+  }
+  return first;
+}
+
+/// `std::vector` needs <vector>, though other standard headers share the file that defines it. A
+/// symbol that many headers declare, such as `size_t`, is tied to none of them.
+bool isStandardHeaderOf(const ast::Use &use, const ast::Inclusion &line) {
+  return line.at.file == use.at.file && use.standardHeaders.size() <= 2 &&
+         llvm::is_contained(use.standardHeaders, line.header);
+}
+
+/// Whether the edits add a forward declaration that the need's file sees in time.
+bool addsDeclarationFor(const Need &need, const Reach &reach, const Edits &edits) {
+  for (const auto &[file, edit] : edits) {
+    const auto arrival = reach.find(file);
+    const bool isInTime = arrival != reach.end() && arrival->second < need.neededBy.line;
+    for (const auto &[line, declaration] : edit.declarations)
+      if (declaration == need.use->forward &&
+          (file == need.neededBy.file ? line <= need.neededBy.line : isInTime))
+        return true;
+  }
+  return false;
+}
+
+class NeedFinder {
+public:
+  NeedFinder(const IncludeReachability &table, const Edits &before, const Edits &after)
+      : table(table), before(before), after(after) {
+    for (const ast::Inclusion &line : table.all()) {
+      if (removesLine(after, line.at) && !removesLine(before, line.at)) {
+        removed.push_back(&line);
+        atRisk.insert(line.target);
+        for (const auto &entry : table.reachOf(line.target, before))
+          atRisk.insert(entry.first);
+      }
+    }
+  }
+
+  std::optional<Need> needOf(const ast::Use &use) {
+    if (llvm::none_of(use.providers, [&](PathId file) { return atRisk.contains(file); }))
+      return std::nullopt;
+    for (const ast::Inclusion *line : removed)
+      if (isStandardHeaderOf(use, *line))
+        return Need{&use, &table, use.at, line->at.line};
+
+    for (ast::Position at = use.at; at.file != NoId && !removesLine(after, at);) {
+      const auto &[reachBefore, reachAfter] = reachesOf(at.file);
+      if (arrivalOf(use, at, reachAfter))
+        break;
+      if (const std::optional<unsigned> anchor = arrivalOf(use, at, reachBefore))
+        return Need{&use, &table, at, *anchor};
+      const ast::Inclusion *entry = table.entryOf(at.file);
+      if (entry == nullptr || !use.mayRelyOnIncluder)
+        break;
+      at = entry->at;
+    }
+    return std::nullopt;
+  }
+
+private:
+  const std::pair<Reach, Reach> &reachesOf(PathId file) {
+    const auto [known, isNew] = reaches.try_emplace(file);
+    if (isNew)
+      known->second = {table.reachOf(file, before),
+                       table.reachOf(file, after, removedTargetsOf(file, table, before, after))};
+    return known->second;
+  }
+
+  const IncludeReachability &table;
+  const Edits &before;
+  const Edits &after;
+  std::vector<const ast::Inclusion *> removed;
+  /// The files behind the removed lines.
+  llvm::DenseSet<PathId> atRisk;
+  /// What each file reaches before and after the removal.
+  std::map<PathId, std::pair<Reach, Reach>> reaches;
+};
+
+} // namespace
+
+SmallVector<PathId, 2> removedTargetsOf(PathId file, const IncludeReachability &table,
+                                        const Edits &before, const Edits &after) {
+  SmallVector<PathId, 2> targets;
+  if (const auto edit = after.find(file); edit != after.end())
+    for (const unsigned line : edit->second.removedLines)
+      if (const ast::Inclusion *inclusion = table.find({file, line});
+          inclusion != nullptr && !removesLine(before, {file, line}))
+        targets.push_back(inclusion->target);
+  return targets;
+}
+
+std::vector<Need> findNeeds(ArrayRef<ast::Use> uses, const IncludeReachability &table,
+                            const Edits &before, const Edits &after) {
+  NeedFinder finder(table, before, after);
+  std::vector<Need> needs;
+  for (const ast::Use &use : uses)
+    if (const std::optional<Need> need = finder.needOf(use))
+      needs.push_back(*need);
+  return needs;
+}
+
+bool isMet(const Need &need, const Reach &reach, const Edits &edits) {
+  const ast::Inclusion *anchor = need.table->find({need.neededBy.file, need.anchor});
+  if (anchor != nullptr && removesLine(edits, anchor->at) && isStandardHeaderOf(*need.use, *anchor))
+    return false;
+  return arrivalOf(*need.use, need.neededBy, reach) || addsDeclarationFor(need, reach, edits);
+}
+
+} // namespace layerlint

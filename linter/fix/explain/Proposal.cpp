@@ -1,0 +1,211 @@
+#include "fix/explain/Proposal.h"
+
+#include "fix/edit/Placement.h"
+#include "fix/explain/HeaderChoice.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+
+#include <algorithm>
+
+namespace layerlint {
+namespace {
+
+/// Chooses the includes and forward declarations to add to one file, in place of the headers that
+/// it loses when a line is removed.
+class FileRepairer {
+public:
+  FileRepairer(PathId file, const Edits &before, const RepairFallbacks &fallbacks,
+               const Codebase &codebase, Proposal &proposal)
+      : file(file), lines(codebase.textOf(file)), before(before), fallbacks(fallbacks),
+        codebase(codebase), proposal(proposal) {}
+
+  void run(ArrayRef<const Need *> needs) {
+    std::vector<Remedy> remedies;
+    for (const Need *need : needs)
+      if (!need->use->guessedIn && !isMetNow(*need))
+        remedies.push_back(remedyFor(*need));
+    // A header that includes more comes first, since it may make the others unnecessary.
+    std::ranges::stable_sort(remedies, std::greater(), &Remedy::headerSize);
+    for (const Remedy &remedy : remedies)
+      apply(remedy);
+    if (const auto edit = proposal.edits.find(file); edit != proposal.edits.end())
+      sortIncludes(edit->second.includes, needs);
+
+    const auto *guess = llvm::find_if(
+        needs, [&](const Need *need) { return need->use->guessedIn && !isMetNow(*need); });
+    if (guess != needs.end())
+      proposal.objections.push_back({file, describeGuess(**guess, codebase)});
+  }
+
+private:
+  struct Remedy {
+    const Need *need;
+    /// The header to include, or `NoId` to add a forward declaration.
+    PathId header = NoId;
+    /// How many files the header stands for, itself included.
+    size_t headerSize = 0;
+  };
+
+  bool isMetNow(const Need &need) {
+    const auto [reach, isNew] = reachesNow.try_emplace(need.table);
+    if (isNew)
+      reach->second = need.table->reachOf(
+          file, proposal.edits, removedTargetsOf(file, *need.table, before, proposal.edits));
+    return isMet(need, reach->second, proposal.edits);
+  }
+
+  /// Whether including the header would bring back the target of a line that is being removed.
+  bool leadsToRemovedTarget(PathId header, const IncludeReachability &table) const {
+    const Reach behind = table.reachOf(header, proposal.edits);
+    return llvm::any_of(llvm::make_first_range(proposal.edits), [&](PathId edited) {
+      return llvm::any_of(
+          removedTargetsOf(edited, table, before, proposal.edits),
+          [&](PathId target) { return target == header || behind.contains(target); });
+    });
+  }
+
+  Remedy remedyFor(const Need &need) {
+    const ast::Use &use = *need.use;
+    if (use.forward && fallbacks.preferDeclarations.contains(file))
+      return {&need};
+    const auto [reach, isNew] = reachesBefore.try_emplace(need.table);
+    if (isNew)
+      reach->second = need.table->reachOf(file, before);
+
+    SmallVector<PathId, 2> headers;
+    for (const PathId provider : use.providers)
+      if (reach->second.contains(provider))
+        headers.push_back(publicHeaderOf(provider, need, reach->second, codebase));
+    auto include = [&](PathId header) {
+      return Remedy{&need, header, need.table->reachOf(header, before).size() + 1};
+    };
+    for (const PathId header : headers) {
+      // A header that happens to declare a class for its own use is no place to get it from.
+      const bool isIncidental = use.forward && header != use.providers.front() &&
+                                !baseName(codebase.pathOf(header)).contains_insensitive("fwd");
+      if (!isIncidental && !leadsToRemovedTarget(header, *need.table))
+        return include(header);
+    }
+    if (use.forward)
+      return {&need};
+    return include(headers.empty() ? need.table->find({file, need.anchor})->target
+                                   : headers.front());
+  }
+
+  /// The file's own removed line that includes `header`, if there is one.
+  std::optional<unsigned> removedLineOf(PathId header, const IncludeReachability &table) const {
+    if (const auto edit = proposal.edits.find(file); edit != proposal.edits.end())
+      for (const unsigned line : edit->second.removedLines)
+        if (const ast::Inclusion *inclusion = table.find({file, line});
+            inclusion != nullptr && inclusion->target == header)
+          return line;
+    return std::nullopt;
+  }
+
+  /// The file's own removed line that leads to the need's symbol, or else the need's anchor. The
+  /// two differ if an earlier line leads there too, through the removed line's target.
+  unsigned removedLineBehind(const Need &need) const {
+    const auto edit = proposal.edits.find(file);
+    if (edit == proposal.edits.end() || edit->second.removedLines.contains(need.anchor))
+      return need.anchor;
+    for (const PathId target : removedTargetsOf(file, *need.table, before, proposal.edits)) {
+      const Reach behind = need.table->reachOf(target, before);
+      if (llvm::any_of(need.use->providers, [&](PathId provider) {
+            return provider == target || behind.contains(provider);
+          }))
+        return *removedLineOf(target, *need.table);
+    }
+    return need.anchor;
+  }
+
+  void apply(const Remedy &remedy) {
+    const Need &need = *remedy.need;
+    ast::Use use = *need.use;
+    use.at = need.neededBy;
+    if (const std::optional<unsigned> line = removedLineOf(remedy.header, *need.table))
+      return proposal.lines[{file, *line}].needed.push_back(std::move(use));
+
+    LineUses &line = proposal.lines[{file, removedLineBehind(need)}];
+    line.replaceable.push_back(std::move(use));
+    if (isMetNow(need))
+      return;
+    line.addsDeclaration |= remedy.header == NoId;
+    line.replacements.push_back(remedy.header == NoId ? declare(need)
+                                                      : include(need, remedy.header));
+    reachesNow.clear();
+  }
+
+  static unsigned lastLineFor(const Need &need) {
+    return need.use->allowsLaterProvider ? UINT_MAX : need.neededBy.line;
+  }
+
+  std::string declare(const Need &need) {
+    proposal.edits[file].declarations.insert(
+        {placeDeclaration(lines, need.anchor, lastLineFor(need)), *need.use->forward});
+    return need.use->forward->text;
+  }
+
+  std::string include(const Need &need, PathId header) {
+    const std::string spelled = spellHeader(header, file, *need.table, codebase);
+    const unsigned line =
+        fallbacks.keepOrder.contains(file)
+            ? placeAfter(lines, need.anchor, lastLineFor(need))
+            : placeInclude(lines, codebase.pathOf(file), spelled, need.anchor, lastLineFor(need));
+    const std::optional<IncludeText> model = parseIncludeText(lines[need.anchor]);
+    std::vector<AddedInclude> &includes = proposal.edits[file].includes;
+    // If the header was added before, that line comes too late for this use.
+    std::erase_if(includes, [&](const AddedInclude &added) { return added.target == header; });
+    includes.push_back({line, header, (model ? model->directive : "#include ").str() + spelled});
+    return "#include " + spelled;
+  }
+
+  void sortIncludes(std::vector<AddedInclude> &includes, ArrayRef<const Need *> needs) const {
+    const IncludeReachability &table = *needs.front()->table;
+    std::ranges::stable_sort(includes, [&](const AddedInclude &a, const AddedInclude &b) {
+      if (fallbacks.keepOrder.contains(file))
+        return std::less()(table.entryOf(a.target), table.entryOf(b.target));
+      return isSortedBefore(a.text, b.text);
+    });
+  }
+
+  const PathId file;
+  const SourceLines lines;
+  const Edits &before;
+  const RepairFallbacks &fallbacks;
+  const Codebase &codebase;
+  Proposal &proposal;
+  /// What the file reaches in each translation unit, before the removals and with the repairs.
+  std::map<const IncludeReachability *, Reach> reachesBefore, reachesNow;
+};
+
+} // namespace
+
+Proposal proposeRepairs(ArrayRef<Need> needs, const Edits &before, Edits removed,
+                        const RepairFallbacks &fallbacks, const Codebase &codebase) {
+  std::map<PathId, std::vector<const Need *>> byFile;
+  for (const Need &need : needs)
+    byFile[need.neededBy.file].push_back(&need);
+  // Repairing a header also repairs its includers, which always reach more files than it does.
+  std::vector<std::tuple<size_t, StringRef, PathId>> order;
+  order.reserve(byFile.size());
+  for (const auto &[file, own] : byFile)
+    order.emplace_back(own.front()->table->reachOf(file, before).size(), codebase.pathOf(file),
+                       file);
+  std::ranges::sort(order);
+
+  Proposal proposal{.edits = std::move(removed)};
+  for (const auto &[size, path, file] : order)
+    FileRepairer(file, before, fallbacks, codebase, proposal).run(byFile[file]);
+  return proposal;
+}
+
+std::string describeGuess(const Need &need, const Codebase &codebase) {
+  static constexpr std::array Contexts{"in an #if branch that another build may take differently",
+                                       "in the body of a macro",
+                                       "where no compile command can check it",
+                                       "while an #if branch for GCC declares that name too"};
+  return codebase.describe(need.use->at) + " names " + inQuotes(need.use->symbol) + " " +
+         Contexts.at(size_t(*need.use->guessedIn));
+}
+
+} // namespace layerlint

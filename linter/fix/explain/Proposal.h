@@ -1,0 +1,51 @@
+// Works out the includes and forward declarations that make up for removed `#include` lines.
+#pragma once
+
+#include "fix/explain/Codebase.h"
+#include "fix/explain/Needs.h"
+
+namespace layerlint {
+
+/// A reason not to remove a line.
+struct Objection {
+  /// The file that it arose in. `NoId` if no file can be singled out.
+  PathId file = NoId;
+  /// A sentence without a capital or a full stop.
+  std::string reason;
+};
+
+/// What a file relies on one of its own removed lines for.
+struct LineUses {
+  /// The uses that only the line's target can satisfy. If there are any, the line has to stay.
+  std::vector<ast::Use> needed;
+  /// The uses that a forward declaration or another header can satisfy.
+  std::vector<ast::Use> replaceable;
+  /// What takes the line's place, such as `#include <string>` or `struct Point;`.
+  Strings replacements;
+  bool addsDeclaration = false;
+};
+
+struct Proposal {
+  /// The removals and their repairs, on top of the edits that were accepted earlier.
+  Edits edits;
+  std::map<Position, LineUses> lines;
+  /// One for each file whose uncompiled text may need what it loses.
+  std::vector<Objection> objections;
+};
+
+/// The files in which a first choice has failed, so that the second is to be tried.
+struct RepairFallbacks {
+  /// These get forward declarations wherever possible, instead of includes.
+  std::set<PathId> preferDeclarations;
+  /// These get new includes where the headers arrived before, instead of in sorted order.
+  std::set<PathId> keepOrder;
+};
+
+/// `before` holds the accepted edits, and `removed` also the removals that cause the needs.
+Proposal proposeRepairs(ArrayRef<Need> needs, const Edits &before, Edits removed,
+                        const RepairFallbacks &fallbacks, const Codebase &codebase);
+
+/// Says why a use that is only guessed stands in the way of removing a line.
+std::string describeGuess(const Need &need, const Codebase &codebase);
+
+} // namespace layerlint

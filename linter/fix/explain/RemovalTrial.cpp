@@ -1,0 +1,198 @@
+#include "fix/explain/RemovalTrial.h"
+
+#include "support/Words.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <mutex>
+
+namespace layerlint {
+namespace {
+
+/// Each attempt parses a unit again, and few differences are repaired after this many.
+constexpr unsigned MostAttempts = 5;
+
+Edits editsFor(const RemovalTrial::Original &original, const Edits &edits) {
+  return editsWithin(edits, original.unit.file, original.table);
+}
+
+std::string describeDifference(const ast::Difference &difference, PathId unit,
+                               const Codebase &codebase) {
+  const std::string name = codebase.nameOf(unit);
+  const std::string place = codebase.describe(difference.at);
+  const std::string inUnit = difference.at.file == unit ? "" : " when compiled for " + name;
+  switch (difference.kind) {
+  case ast::Difference::Kind::Failure:
+    return name + " could not be verified: " + difference.detail;
+  case ast::Difference::Kind::Diagnostic:
+    return place + " would get a new diagnostic" + inUnit + ": " + difference.detail;
+  case ast::Difference::Kind::Tokens:
+    return "the macros or #if branches of " + place + " would change" + inUnit;
+  case ast::Difference::Kind::Meaning:
+    return "the code at " + place + " would use another overload, specialisation or type" + inUnit;
+  case ast::Difference::Kind::LostSideEffect:
+    return name + " would lose " + inQuotes(difference.detail) + " of " + place +
+           ", which has an effect even if nothing refers to it";
+  case ast::Difference::Kind::MovedSideEffect:
+    return name + " would initialise " + inQuotes(difference.detail) + " of " + place +
+           " at another time";
+  }
+  llvm_unreachable("unknown kind of difference");
+}
+
+/// The identifiers between the quotes of a message such as "unknown type name 'ns::Point'".
+std::vector<ast::Mention> quotedNamesOf(const ast::Diagnostic &diagnostic) {
+  auto isWordCharacter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  std::vector<ast::Mention> mentions;
+  SmallVector<StringRef> parts;
+  StringRef(diagnostic.message).split(parts, '\'');
+  for (size_t index = 1; index < parts.size(); index += 2) {
+    for (StringRef rest = parts[index]; !(rest = rest.drop_until(isWordCharacter)).empty();) {
+      const StringRef word = rest.take_while(isWordCharacter);
+      mentions.push_back(
+          {.name = word.str(), .at = diagnostic.at, .mayBeStandard = true, .isCalled = true});
+      rest = rest.drop_front(word.size());
+    }
+  }
+  return mentions;
+}
+
+} // namespace
+
+void RemovalTrial::setRemovedLines(ArrayRef<Position> lines) {
+  removed = accepted;
+  for (const Position line : lines)
+    removed[line.file].removedLines.insert(line.line);
+  for (Subject &subject : subjects)
+    subject.needs.reset();
+}
+
+std::vector<const RemovalTrial::Original *> RemovalTrial::addUnits(ArrayRef<ParseUnit> units) {
+  const size_t first = subjects.size();
+  subjects.resize(first + units.size());
+  std::mutex mutex;
+  codebase.runInParallel("files parsed", units.size(), [&](size_t index) {
+    Subject &subject = subjects[first + index];
+    subject.unit = units[index];
+    subject.parse = codebase.parse(subject.unit, accepted, /*recordsUses=*/true, isVerifiable);
+    subject.table = IncludeReachability(std::exchange(subject.parse.inclusions, {}));
+    subject.checkedEdits = editsFor(subject, accepted);
+    const std::scoped_lock lock(mutex);
+    nameIndex.add(std::exchange(subject.parse.names, {}));
+  });
+
+  std::vector<const Original *> added;
+  for (Subject &subject : llvm::drop_begin(subjects, first)) {
+    llvm::append_range(
+        subject.parse.uses,
+        nameIndex.usesOf(std::exchange(subject.parse.mentions, {}), subject.parse.uses));
+    added.push_back(&subject);
+  }
+  return added;
+}
+
+Proposal RemovalTrial::propose() {
+  std::vector<Need> needs;
+  for (Subject &subject : subjects) {
+    if (isVerifiable && subject.parse.hasErrors())
+      continue;
+    if (!subject.needs)
+      subject.needs = findNeeds(subject.parse.uses, subject.table, accepted, removed);
+    llvm::append_range(needs, *subject.needs);
+  }
+  return proposeRepairs(needs, accepted, removed, fallbacks, codebase);
+}
+
+RemovalTrial::Verification RemovalTrial::verify(const Edits &edits) {
+  assert(isVerifiable && "the original parses have no fingerprint");
+  std::vector<Subject *> changed;
+  for (Subject &subject : subjects) {
+    Edits relevant = editsFor(subject, edits);
+    if (subject.parse.hasErrors() || relevant == subject.checkedEdits)
+      continue;
+    subject.checkedEdits = std::move(relevant);
+    subject.difference.reset();
+    subject.hasSuspects = false;
+    if (subject.checkedEdits != editsFor(subject, accepted))
+      changed.push_back(&subject);
+  }
+  codebase.runInParallel("files verified", changed.size(), [&](size_t index) {
+    Subject &subject = *changed[index];
+    subject.difference =
+        ast::compareParses(subject.parse, codebase.parse(subject.unit, edits, /*recordsUses=*/false,
+                                                         /*recordsFingerprint=*/true));
+  });
+
+  Verification verification;
+  const RepairFallbacks earlier = fallbacks;
+  for (Subject &subject : subjects) {
+    if (!subject.difference)
+      continue;
+    std::string reason = describeDifference(*subject.difference, subject.unit.file, codebase);
+    if (revise(subject, earlier)) {
+      verification.shouldRetry = true;
+      repairedDifference = std::move(reason);
+    } else {
+      verification.objections.push_back({subject.unit.file, std::move(reason)});
+    }
+  }
+  return verification;
+}
+
+/// Changes what the next proposal is based on. Returns false if there is nothing left to try.
+bool RemovalTrial::revise(Subject &subject, const RepairFallbacks &tried) {
+  if (++subject.attempts > MostAttempts)
+    return false;
+  if (!std::exchange(subject.hasSuspects, true)) {
+    addSuspects(subject);
+    return true;
+  }
+  bool canReorder = false;
+  for (const auto &[file, edit] : subject.checkedEdits) {
+    const auto earlier = accepted.find(file);
+    if (!tried.keepOrder.contains(file) && !edit.includes.empty() &&
+        (earlier == accepted.end() || earlier->second.includes != edit.includes)) {
+      fallbacks.keepOrder.insert(file);
+      canReorder = true;
+    }
+  }
+  return canReorder;
+}
+
+/// Takes the symbols that a difference points to for uses that the recorded ones lack. What a
+/// template instantiation needs is charged to the unit's source, which is where it was asked for.
+void RemovalTrial::addSuspects(Subject &subject) {
+  auto add = [&](ast::Use use) {
+    use.guessedIn.reset();
+    use.mayRelyOnIncluder = true;
+    if (codebase.isOwn(use.at.file))
+      subject.parse.uses.push_back(use);
+    if (use.at.file != subject.unit.file) {
+      use.at = {subject.unit.file, UINT_MAX};
+      subject.parse.uses.push_back(std::move(use));
+    }
+  };
+  for (const ast::Diagnostic &diagnostic : subject.difference->newDiagnostics)
+    for (ast::Use &use : nameIndex.usesOf(quotedNamesOf(diagnostic)))
+      add(std::move(use));
+  for (const auto &[symbol, provider] : subject.difference->suspects)
+    add({.symbol = symbol, .providers = {provider}});
+  subject.needs.reset();
+}
+
+Edits editsWithin(const Edits &edits, PathId source, const IncludeReachability &table) {
+  Edits relevant;
+  for (const auto &entry : edits)
+    if (entry.first == source || table.entryOf(entry.first) != nullptr)
+      relevant.insert(entry);
+  return relevant;
+}
+
+std::string describeErrors(const RemovalTrial::Original &original, const Codebase &codebase) {
+  std::string cause = original.parse.failure;
+  if (const ast::Diagnostic *error = original.parse.firstError(); cause.empty())
+    cause = codebase.describe(error->at) + ": " + error->message;
+  return "Clang cannot parse " + codebase.nameOf(original.unit.file) + ": " + cause;
+}
+
+} // namespace layerlint
