@@ -1,5 +1,5 @@
 // What the `links` rule reports, and how it works with the rest of `check`.
-#include "tests/links/LinksFixture.h"
+#include "tests/support/LinksFixture.h"
 
 namespace layerlint::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/cli/RandomProject.h"
+#include "tests/support/RandomProject.h"
 
 namespace layerlint::test {
 namespace {

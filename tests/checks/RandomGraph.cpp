@@ -1,4 +1,4 @@
-#include "tests/rules/RandomGraph.h"
+#include "tests/checks/RandomGraph.h"
 
 #include "graph/GraphBuilder.h"
 

@@ -1,6 +1,6 @@
 // Compares the findings of `acyclic` with a brute-force enumeration of every cycle.
 #include "graph/GraphBuilder.h"
-#include "tests/rules/RandomGraph.h"
+#include "tests/checks/RandomGraph.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // The CMake script, and reading the file that it writes.
 #include "commands/cmake/PropertyItems.h"
-#include "tests/links/LinksFixture.h"
+#include "tests/support/LinksFixture.h"
 
 namespace layerlint::test {
 namespace {
