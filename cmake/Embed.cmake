@@ -1,10 +1,10 @@
-# layerlint_embed(OUTPUT file FOLDERS prefix folder [prefix folder...])
+# layerlint_embed(TARGET FOLDERS prefix folder [prefix folder...])
 #
-# Writes a C++ source that defines embeddedFiles() with every file below each folder, named
+# Adds an object library that defines embeddedFiles() with every file below each folder, named
 # prefix/path. It uses the assembler's .incbin, which is fast even for megabytes of data.
 # A NUL follows each file's content, because Clang's lexer requires one.
-function(layerlint_embed)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" OUTPUT FOLDERS)
+function(layerlint_embed target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" FOLDERS)
   set(blobs "")
   set(table "")
   set(inputs "")
@@ -23,7 +23,11 @@ function(layerlint_embed)
   endwhile()
   string(APPEND blobs "Lembedded${count}:\n")
   string(APPEND table ".long Lembedded${count} - Lembedded0\n")
-  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Embedded.cpp.in" "${arg_OUTPUT}" @ONLY)
-  set_source_files_properties("${arg_OUTPUT}" PROPERTIES OBJECT_DEPENDS "${inputs}"
-                              SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Embedded.cpp.in" "${source}" @ONLY)
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${inputs}")
+  add_library(${target} OBJECT "${source}")
+  target_link_libraries(${target} PRIVATE layerlint_options)
+  # ccache does not see the files that .incbin reads, so it would return an old object.
+  set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "" UNITY_BUILD OFF)
 endfunction()

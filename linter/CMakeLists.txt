@@ -4,8 +4,7 @@ find_path(LAYERLINT_YAML_INCLUDE yaml-cpp/yaml.h REQUIRED)
 find_path(LAYERLINT_PUGIXML_INCLUDE pugixml.hpp REQUIRED)
 find_path(LAYERLINT_CLI11_INCLUDE CLI/CLI.hpp REQUIRED)
 
-set(embedded "${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp")
-layerlint_embed(OUTPUT "${embedded}" FOLDERS
+layerlint_embed(layerlint_embedded FOLDERS
                 include "${LAYERLINT_BUILTIN_HEADERS}"
                 rules "${PROJECT_SOURCE_DIR}/rules"
                 cmake "${PROJECT_SOURCE_DIR}/integrations/cmake"
@@ -16,7 +15,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/Main\\.cpp$")
 add_library(layerlint_core STATIC ${sources})
 layerlint_unity_by_folder(layerlint_core)
-target_sources(layerlint_core PRIVATE "${embedded}")
+target_sources(layerlint_core PRIVATE $<TARGET_OBJECTS:layerlint_embedded>)
 target_compile_definitions(layerlint_core PRIVATE LAYERLINT_VERSION="${PROJECT_VERSION}")
 target_include_directories(layerlint_core SYSTEM PUBLIC "${LAYERLINT_YAML_INCLUDE}"
                            "${LAYERLINT_PUGIXML_INCLUDE}" "${LAYERLINT_CLI11_INCLUDE}")
