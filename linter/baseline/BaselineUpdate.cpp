@@ -61,7 +61,7 @@ Baseline withOldErrors(Baseline current, const Baseline &old, const Config &conf
 Baseline nextBaseline(const BaselineFile &old, bool prunes, const Project &project,
                       const Analysis &analysis, BaselineUpdate &update) {
   const IncludeGraph &graph = analysis.scan.graph;
-  const std::vector<Finding> &findings = analysis.judgement.findings;
+  const std::vector<Finding> &findings = analysis.results.findings;
   const Baseline matched = entriesMatchedBy(graph, findings);
   const Baseline unmatched = subtract(old.entries, matched);
   update.keptUnseen = neededByOtherBuilds(unmatched, project, analysis);

@@ -23,7 +23,7 @@ class OtherBuildCheck {
 public:
   OtherBuildCheck(const Baseline &unmatched, const Project &project, const Analysis &analysis)
       : unmatched(unmatched), project(project), graph(analysis.scan.graph),
-        waived(entriesMatchedBy(graph, analysis.judgement.waived)), index(graph) {}
+        waived(entriesMatchedBy(graph, analysis.results.waived)), index(graph) {}
 
   Expected<Baseline> run() {
     if (Error error = keepEntriesOfAbsentFiles())
@@ -130,16 +130,11 @@ private:
   Error keepEntriesFoundIn(const IncludeGraph &other, Baseline entries) {
     if (entries.empty())
       return Error::success();
-    Expected<Judgement> judgement = project.judgeOnly(
+    Expected<RuleResults> results = project.judgeOnly(
         {.graph = other}, [&](const Rule &rule) { return hasEntriesOfRule(entries, rule.id); });
-    if (!judgement)
-      return judgement.takeError();
-    const Baseline found = entriesMatchedBy(other, judgement->findings);
-    // A pair of parts from format 1 has other names than its findings.
-    for (const Finding &finding : judgement->findings)
-      if (const auto pair = entries.find(format1KeyOf(finding));
-          pair != entries.end() && pair->second.exampleFile.empty())
-        needed.insert(*pair);
+    if (!results)
+      return results.takeError();
+    const Baseline found = entriesMatchedBy(other, results->findings);
     needed = unite(std::move(needed), intersect(entries, found));
     return Error::success();
   }

@@ -2,6 +2,7 @@
 
 #include "baseline/OtherBuilds.h"
 #include "baseline/Ratchet.h"
+#include "checks/Partition.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
@@ -11,10 +12,41 @@
 namespace layerlint {
 namespace {
 
+/// Format 1 named a part by its captured values in the order of the captures' names, and gave a
+/// pair of parts no example.
+void convertPartNames(Baseline &baseline, const Config &config, const IncludeGraph &graph) {
+  for (const Rule &rule : config.rules) {
+    auto isOld = [&](const auto &item) {
+      return item.first.rule == rule.id && item.first.isPairOfParts() &&
+             item.second.exampleFile.empty();
+    };
+    const auto *options = std::get_if<AcyclicOptions>(&rule.options);
+    if (options == nullptr || llvm::none_of(baseline, isOld))
+      continue;
+    SelectorIndex selectors(graph);
+    ErrorList errors;
+    const Partition parts =
+        Partition::ofMembers({graph, config, rule, selectors, errors}, options->members);
+    llvm::StringMap<std::string> names;
+    for (const Partition::Part &part : parts.parts())
+      names[storedName(llvm::join(llvm::make_second_range(part.binding), "/"))] =
+          storedName(part.shortName);
+    Baseline converted;
+    for (const auto &[oldKey, entry] : llvm::make_filter_range(baseline, isOld)) {
+      BaselineKey key = oldKey;
+      for (std::string *name : {&key.fromPart, &key.toPart})
+        *name = names.contains(*name) ? names[*name] : *name;
+      converted[key] = entry;
+    }
+    std::erase_if(baseline, isOld);
+    baseline = unite(std::move(baseline), converted);
+  }
+}
+
 /// Updates the names in the baseline that can change while no file is renamed.
 void adoptCurrentNames(Baseline &baseline, const Analysis &analysis) {
-  updateMissingTargets(baseline, analysis.scan.graph, analysis.judgement.findings);
-  updatePairsOfParts(baseline, analysis.judgement.findings);
+  updateMissingTargets(baseline, analysis.scan.graph, analysis.results.findings);
+  updatePairsOfParts(baseline, analysis.results.findings);
 }
 
 /// The files that the baseline names and the project lacks. Generated and outside headers are left
@@ -128,6 +160,7 @@ llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project
 
 Expected<size_t> followRenames(Baseline &baseline, const Project &project,
                                const Analysis &analysis) {
+  convertPartNames(baseline, project.config(), analysis.scan.graph);
   adoptCurrentNames(baseline, analysis);
   const Strings missing = missingFilesOf(baseline, project, analysis.scan.graph);
   return renameMissingFiles(baseline, missing, project, analysis);
@@ -137,10 +170,11 @@ std::vector<Problem> followRenamesIfNeeded(Baseline &baseline, const Project &pr
                                            const Analysis &analysis) {
   if (baseline.empty())
     return {};
+  convertPartNames(baseline, project.config(), analysis.scan.graph);
   adoptCurrentNames(baseline, analysis);
   BaselineFilter filter(baseline, analysis.scan.graph);
-  if (llvm::all_of(analysis.judgement.findings, [&](const Finding &finding) {
-        return finding.isHousekeeping() || filter.covers(finding);
+  if (llvm::all_of(analysis.results.findings, [&](const Finding &finding) {
+        return finding.isAboutSuppression() || filter.covers(finding);
       }))
     return {};
   const Strings missing = missingFilesOf(baseline, project, analysis.scan.graph);
@@ -169,7 +203,7 @@ Expected<Baseline> restrictToBase(const Baseline &baseline, const Project &base,
   if (!before)
     return before.takeError();
   const IncludeGraph &graph = analysis.scan.graph;
-  const std::vector<Finding> &findings = analysis.judgement.findings;
+  const std::vector<Finding> &findings = analysis.results.findings;
   if (const std::optional<Git> &git = project.workspace().git()) {
     // The change may have rewritten the baseline, which is otherwise where the search starts.
     Expected<Renames> renames = renamesSince(*git, base.revision().commit, project.revision());
@@ -191,7 +225,7 @@ std::vector<Finding> warnOfStaleEntries(const Baseline &baseline, const Project 
                                         const Analysis &analysis) {
   if (baseline.empty())
     return {};
-  const Baseline unmatched = entriesWithoutFinding(baseline, analysis.judgement.findings);
+  const Baseline unmatched = entriesWithoutFinding(baseline, analysis.results.findings);
   const Baseline needed = neededByOtherBuilds(unmatched, project, analysis);
   std::vector<Finding> warnings;
   for (const auto &[key, entry] : unmatched) {

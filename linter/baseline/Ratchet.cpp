@@ -12,7 +12,7 @@
 namespace layerlint {
 namespace {
 
-bool isBetweenParts(const Finding &finding) { return !finding.fromPart.empty(); }
+bool isBetweenParts(const Finding &finding) { return !finding.cycle.fromPart.empty(); }
 
 BaselineKey keyOfLine(const Finding &finding) {
   return {finding.rule, storedName(finding.file), storedName(finding.target.value_or(""))};
@@ -23,7 +23,7 @@ BaselineKey keyOfPair(StringRef rule, StringRef fromPart, StringRef toPart) {
 }
 
 BaselineKey keyOfPair(const Finding &finding) {
-  return keyOfPair(finding.rule, finding.fromPart, finding.toPart);
+  return keyOfPair(finding.rule, finding.cycle.fromPart, finding.cycle.toPart);
 }
 
 /// Which entries to make for a line in a cycle between parts.
@@ -34,10 +34,10 @@ Baseline recordWith(CycleEntries wanted, const IncludeGraph &graph, ArrayRef<Fin
   NameSetCache sets;
   Baseline baseline;
   for (const Finding &finding : findings) {
-    if (finding.isHousekeeping())
+    if (finding.isAboutSuppression())
       continue;
-    const bool mayGrow =
-        wanted == CycleEntries::LineIfInCutElsePair && !finding.isInCut && !finding.isInTiedCut;
+    const bool mayGrow = wanted == CycleEntries::LineIfInCutElsePair && !finding.cycle.isInCut &&
+                         !finding.cycle.isInTiedCut;
     const BaselineKey line = keyOfLine(finding);
     BaselineEntry entry = maker.entryFor(finding);
     if (!isBetweenParts(finding) || !mayGrow)
@@ -75,7 +75,7 @@ Baseline entriesWithoutFinding(const Baseline &baseline, ArrayRef<Finding> findi
       matched.insert(&found->second);
   };
   for (const Finding &finding : findings) {
-    if (!finding.isHousekeeping())
+    if (!finding.isAboutSuppression())
       match(keyOfLine(finding));
     if (isBetweenParts(finding))
       match(keyOfPair(finding));
@@ -84,10 +84,6 @@ Baseline entriesWithoutFinding(const Baseline &baseline, ArrayRef<Finding> findi
   llvm::copy_if(baseline, std::inserter(unmatched, unmatched.end()),
                 [&](const auto &item) { return !matched.contains(&item.second); });
   return unmatched;
-}
-
-BaselineKey format1KeyOf(const Finding &finding) {
-  return keyOfPair(finding.rule, finding.format1FromPart, finding.format1ToPart);
 }
 
 void updateMissingTargets(Baseline &baseline, const IncludeGraph &graph,
@@ -105,11 +101,10 @@ void updateMissingTargets(Baseline &baseline, const IncludeGraph &graph,
 }
 
 void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings) {
-  std::map<BaselineKey, BaselineKey> pairOfLine, pairOfFormat1Pair, firstLineOfPair;
+  std::map<BaselineKey, BaselineKey> pairOfLine, firstLineOfPair;
   for (const Finding &finding : llvm::make_filter_range(findings, isBetweenParts)) {
     const BaselineKey line = keyOfLine(finding), pair = keyOfPair(finding);
     pairOfLine.emplace(line, pair);
-    pairOfFormat1Pair.emplace(format1KeyOf(finding), pair);
     firstLineOfPair.emplace(pair, line);
   }
   if (pairOfLine.empty())
@@ -123,9 +118,7 @@ void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings) {
     BaselineKey key = oldKey;
     BaselineEntry entry = oldEntry;
     const auto ofExample = pairOfLine.find({key.rule, entry.exampleFile, entry.exampleTarget});
-    if (entry.exampleFile.empty() && pairOfFormat1Pair.contains(key))
-      key = pairOfFormat1Pair.at(key);
-    else if (ofExample != pairOfLine.end() && !firstLineOfPair.contains(key))
+    if (ofExample != pairOfLine.end() && !firstLineOfPair.contains(key))
       key = ofExample->second;
 
     const bool isExampleOfPair = ofExample != pairOfLine.end() && ofExample->second == key;
@@ -155,14 +148,14 @@ Baseline withLinesOfPairs(Baseline baseline, const IncludeGraph &graph,
   return baseline;
 }
 
-std::string EntryMaker::nameOf(const Source &source, const Finding &finding) const {
+std::string EntryMaker::nameOf(const Origin &source, const Finding &finding) const {
   const std::string &name = graph.file(source.file).name;
   return name == finding.file ? OwnFile.str() : storedName(name);
 }
 
 BaselineEntry EntryMaker::entryWithSourcesOf(const Finding &finding) const {
   Strings all, errors;
-  for (const Source &source : finding.sources) {
+  for (const Origin &source : finding.origins) {
     all.push_back(nameOf(source, finding));
     if (!source.mayBeInfeasible)
       errors.push_back(all.back());
@@ -174,7 +167,7 @@ BaselineEntry EntryMaker::entryWithSourcesOf(const Finding &finding) const {
 }
 
 BaselineEntry EntryMaker::entryFor(const Finding &finding) {
-  const SourceList &sources = finding.sources;
+  const OriginList &sources = finding.origins;
   BaselineEntry entry;
   if (sources.size() > 1) {
     const auto [found, isNew] = made.try_emplace({sources.begin(), finding.file});
@@ -188,12 +181,12 @@ BaselineEntry EntryMaker::entryFor(const Finding &finding) {
   }
   if (finding.isWarning)
     entry.errorSources = {};
-  entry.count = finding.count;
+  entry.count = finding.limit.count;
   return entry;
 }
 
 std::optional<BaselineEntry> BaselineFilter::knownPartOf(const Finding &finding) {
-  if (baseline.empty() || finding.isHousekeeping())
+  if (baseline.empty() || finding.isAboutSuppression())
     return std::nullopt;
   std::optional<BaselineEntry> known;
   if (const auto line = baseline.find(keyOfLine(finding)); line != baseline.end())
@@ -214,14 +207,14 @@ bool BaselineFilter::hides(Finding &finding) {
   const std::optional<BaselineEntry> known = knownPartOf(finding);
   if (!known) {
     if (isBetweenParts(finding) && hasEntriesOfRule(baseline, finding.rule))
-      finding.notes.push_back(name + " does not have this line from " + finding.fromPart + " to " +
-                              finding.toPart);
+      finding.notes.push_back(name + " does not have this line from " + finding.cycle.fromPart +
+                              " to " + finding.cycle.toPart);
     return false;
   }
   const NameSet newSources = maker.entryFor(finding).without(*known, sets).sources;
   if (newSources.empty())
     return true;
-  if (finding.count > known->count) {
+  if (finding.limit.count > known->count) {
     finding.notes.push_back(name + " has it with " + counted(known->count, "file"));
     return false;
   }
@@ -239,15 +232,15 @@ bool BaselineFilter::hides(Finding &finding) {
 
 /// Takes the finding's route from the best of the new sources.
 void BaselineFilter::showOnly(const NameSet &newSources, Finding &finding) {
-  if (newSources.size() >= finding.sources.size())
+  if (newSources.size() >= finding.origins.size())
     return;
-  const Source *best = nullptr;
-  for (const Source &source : finding.sources)
+  const Origin *best = nullptr;
+  for (const Origin &source : finding.origins)
     if ((best == nullptr || source.rank() < best->rank()) &&
         newSources.contains(maker.nameOf(source, finding)))
       best = &source;
   assert(best != nullptr && "the new sources are among the finding's");
-  finding.useBestRouteOf(SourceList{*best}.withRouteSuffix(finding.sources.routeSuffix()));
+  finding.useBestRouteOf(OriginList{*best}.withRouteSuffix(finding.origins.routeSuffix()));
 }
 
 } // namespace layerlint

@@ -22,16 +22,13 @@ Baseline entriesMatchedBy(const IncludeGraph &graph, ArrayRef<Finding> findings)
 /// The entries that have no finding at all, whatever its sources, count or severity.
 Baseline entriesWithoutFinding(const Baseline &baseline, ArrayRef<Finding> findings);
 
-/// The key that format 1 had for a finding in a cycle between parts.
-BaselineKey format1KeyOf(const Finding &finding);
-
 /// Gives an entry whose target is `<spelling>`, a header that is not found, the path that its
 /// finding now guesses for that header. The first release made no such guesses.
 void updateMissingTargets(Baseline &baseline, const IncludeGraph &graph,
                           ArrayRef<Finding> findings);
 
 /// Gives each pair of parts the names that `findings` use for it, and an example that is one of
-/// them. The names change when a folder is renamed, and format 1 ordered captures differently.
+/// them. The names change when a folder is renamed.
 void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings);
 
 /// The baseline with an entry for each of `findings` that it covers through a pair of parts. This
@@ -45,7 +42,7 @@ public:
 
   BaselineEntry entryFor(const Finding &finding);
   /// The name of one of the finding's sources in its entry.
-  std::string nameOf(const Source &source, const Finding &finding) const;
+  std::string nameOf(const Origin &source, const Finding &finding) const;
 
 private:
   BaselineEntry entryWithSourcesOf(const Finding &finding) const;
@@ -54,7 +51,7 @@ private:
   const NameSet ownFileOnly{{OwnFile.str()}};
   /// By the start of a source list and the finding's file. The copy of the list keeps its address
   /// from being reused.
-  std::map<std::pair<const Source *, std::string>, std::pair<SourceList, BaselineEntry>> made;
+  std::map<std::pair<const Origin *, std::string>, std::pair<OriginList, BaselineEntry>> made;
 };
 
 /// Tells which findings a baseline covers. The baseline and the graph must outlive the filter.

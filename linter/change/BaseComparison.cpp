@@ -37,13 +37,13 @@ Expected<BaseFindings> judgeBase(const Project &project, const Revision &revisio
   if (wantsStaleEntries && analysis->scan.coverage.isComplete())
     shown = warnOfStaleEntries(baseline, **base, *analysis);
   BaselineFilter known(baseline, analysis->scan.graph);
-  for (Finding &finding : analysis->judgement.findings)
+  for (Finding &finding : analysis->results.findings)
     if (!known.covers(finding))
       shown.push_back(std::move(finding));
 
   BaseFindings result{recordEveryFinding(analysis->scan.graph, shown)};
   for (const Finding &finding : shown)
-    if (finding.isHousekeeping())
+    if (finding.isAboutSuppression())
       result.housekeeping.insert(identityOf(finding));
   return result;
 }
@@ -68,8 +68,8 @@ Expected<NewFindings> compareWithBase(std::vector<Finding> candidates, const Inc
 
   BaselineFilter old(base.ofRules, graph, "the base revision");
   for (Finding &finding : candidates)
-    if (finding.isHousekeeping() ? base.housekeeping.extract(identityOf(finding)).empty()
-                                 : !old.hides(finding))
+    if (finding.isAboutSuppression() ? base.housekeeping.extract(identityOf(finding)).empty()
+                                     : !old.hides(finding))
       result.findings.push_back(std::move(finding));
   return result;
 }

@@ -44,9 +44,9 @@ public:
     if (Error error = project.analyze(change.isGiven()).moveInto(result.analysis))
       return error;
 
-    coverage().maps = judgement().maps;
-    llvm::append_range(coverage().notes, judgement().notes);
-    llvm::append_range(coverage().problems, judgement().problems);
+    coverage().maps = results().maps;
+    llvm::append_range(coverage().notes, results().notes);
+    llvm::append_range(coverage().problems, results().problems);
     listInputs();
     findChangedFiles();
     llvm::append_range(coverage().notes,
@@ -61,7 +61,7 @@ public:
 private:
   const IncludeGraph &graph() const { return result.analysis.scan.graph; }
   Coverage &coverage() { return result.analysis.scan.coverage; }
-  Judgement &judgement() { return result.analysis.judgement; }
+  RuleResults &results() { return result.analysis.results; }
 
   void listInputs() {
     const Project &project = *result.project;
@@ -69,7 +69,7 @@ private:
     inputs.push_back(project.options().config);
     if (project.snapshot().kindOf(project.baselinePath()) == EntryKind::File)
       inputs.push_back(project.baselinePath());
-    llvm::append_range(inputs, judgement().pathsRead);
+    llvm::append_range(inputs, results().pathsRead);
     llvm::append_range(inputs, project.buildInputs().databases);
     llvm::append_range(inputs, project.buildInputs().flagFiles);
   }
@@ -126,10 +126,10 @@ private:
     if (Error error = freezeBaseline())
       return error;
 
-    for (const Finding &finding : judgement().waived)
+    for (const Finding &finding : results().waived)
       result.waived[finding.rule] += concernsChange(finding) ? 1 : 0;
     BaselineFilter known(baseline.entries, graph());
-    for (Finding &finding : std::exchange(judgement().findings, {})) {
+    for (Finding &finding : std::exchange(results().findings, {})) {
       const bool isRelated = concernsChange(finding);
       if (known.hides(finding))
         result.baselined[finding.rule] += isRelated ? 1 : 0;

@@ -19,7 +19,7 @@ using RuleCounts = llvm::StringMap<size_t>;
 
 struct CheckResult {
   std::unique_ptr<Project> project;
-  /// Its coverage has the notes of the rules too. Its judgement's findings are moved out.
+  /// Its coverage has the notes of the rules too. The rules' findings are moved out.
   Analysis analysis;
   /// The findings to show, sorted.
   std::vector<Finding> findings;

@@ -41,7 +41,7 @@ std::vector<Finding> checkFileCycles(const AcyclicOptions &options, CheckContext
     if (cycle.evidence == Evidence::Inactive && context.ignoresInactive)
       continue;
     dependencies.push_back({cycle.group, edge.from, edge.to});
-    if (isInlinePair || !graph.isBlamable(edge.from) || !selected.contains(edge.from))
+    if (isInlinePair || !graph.isProjectFile(edge.from) || !selected.contains(edge.from))
       continue;
     dependencies.back().finding = findings.size();
     Finding &finding = findings.emplace_back(findingOnCycle(graph, cycle));

@@ -53,13 +53,14 @@ void searchKey(uint32_t own, const AllowOptions::Entry &entry, const Partition &
                                 : context.selectors.selectLazily(entry.allowed, key.binding);
   const bool judgesOutside = context.selectors.hasHeaderPattern(entry.allowed);
 
-  auto followsKey = [&](FileId id) { return graph.isBlamable(id) && keys.partOf(id) == own; };
+  auto followsKey = [&](FileId id) { return graph.isProjectFile(id) && keys.partOf(id) == own; };
   auto isDenied = [&](EndpointId id) {
     const FileId file = graph.endpoints()[id].file;
     // A header that is not generated yet is judged by the path that it would have.
     const File &target = graph.file(file);
     const bool isAwaited = target.isMissing && !context.config.excludes(target.name);
-    const bool isOwnCode = (graph.isBlamable(file) || isAwaited) && context.isInRulesProject(file);
+    const bool isOwnCode =
+        (graph.isProjectFile(file) || isAwaited) && context.isInRulesProject(file);
     return keys.partOf(id) != own && (isOwnCode || judgesOutside) && !allowed.contains(id) &&
            !ownFiles.contains(id);
   };
@@ -80,7 +81,7 @@ std::vector<Finding> check(const AllowOptions &options, CheckContext &context) {
   std::vector<const AllowOptions::Entry *> entries;
   const Partition keys = assignFilesToKeys(options, context, entries);
   assert(entries.size() == keys.parts().size() && "each part has its entry");
-  context.hasNoFileToCheck = !keys.hasBlamableFile(context.graph);
+  context.hasNoFileToCheck = !keys.hasProjectFile(context.graph);
 
   ViolationFinder finder(context, FindingKind::Allow, [](EndpointId) { return true; });
   for (const auto [index, entry] : llvm::enumerate(entries))

@@ -23,7 +23,7 @@ std::vector<Binding> RuleContext::bindings(ArrayRef<const Selector *> capturing)
 
 void CheckContext::expectFilesIn(const Selector &files, ArrayRef<Binding> allBindings) {
   hasNoFileToCheck = llvm::all_of(allBindings, [&](const Binding &binding) {
-    return selectors.select(files, binding).blamableFiles().empty();
+    return selectors.select(files, binding).projectFiles().empty();
   });
 }
 
@@ -51,15 +51,15 @@ Finding CheckContext::findingAbout(FileId file, FindingKind kind, const Twine &m
           .file = graph.file(file).name,
           .evidence = evidence,
           .message = message.str(),
-          .affected = 1,
-          .sources = {{file, evidence, false, {}}}};
+          .affected = std::vector{file},
+          .origins = {{file, evidence, false, {}}}};
 }
 
 void CheckContext::addUncovered(llvm::function_ref<bool(FileId)> isAssigned, StringRef complaint,
                                 StringRef help, std::vector<Finding> &findings) const {
   if (!rule.covers)
     return;
-  for (const FileId file : selectors.select(*rule.covers).blamableFiles()) {
+  for (const FileId file : selectors.select(*rule.covers).projectFiles()) {
     if (isAssigned(file))
       continue;
     findings.push_back(

@@ -33,7 +33,7 @@ struct CheckContext : RuleContext {
   const RunRequest &request;
   CommandIndex &commands;
   /// For a check to add notes to. It returns its findings, and does not add them here.
-  Judgement &judgement;
+  RuleResults &results;
   /// Whether lines in skipped `#if` branches are ignored.
   bool ignoresInactive = false;
   /// The edges that count for this rule, after waivers, `unless_through` and `inactive: ignore`.

@@ -62,9 +62,9 @@ void markCutOfGroup(CycleDependencies group, bool isBetweenParts,
         continue;
       assert(dependency.finding < findings.size());
       Finding &finding = findings[dependency.finding];
-      finding.isInCut = cut.isCut[index];
-      finding.isInTiedCut = cut.isTied[index];
-      finding.cycleSummary = summary;
+      finding.cycle.isInCut = cut.isCut[index];
+      finding.cycle.isInTiedCut = cut.isTied[index];
+      finding.cycle.summary = summary;
       pair.lines.push_back(finding.edge);
     }
     summary->lineCount += pair.lines.size();

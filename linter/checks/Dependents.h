@@ -10,14 +10,14 @@ namespace layerlint {
 /// each.
 struct Dependents {
   /// Sorted by file.
-  SourceList sources;
-  /// The source with the best route. There may be none if a line's sources all belong to another of
+  OriginList origins;
+  /// The origin with the best route. There may be none if a line's origins all belong to another of
   /// the rule's dependencies, such as a lower layer.
-  std::optional<Source> best;
-  /// The route of one affected file that is not a source, if there is such a file.
+  std::optional<Origin> best;
+  /// The route of one affected file that is not an origin, if there is such a file.
   std::optional<Route> indirectExample;
-  /// The sources, and the files that reach the line only through a source.
-  std::vector<FileId> affected;
+  /// The origins, and the files that reach the line only through an origin.
+  SharedIds affected;
   std::shared_ptr<const FileSet> participants;
   /// Whether all the routes above stop just before the line, so that they fit each sharing line.
   bool omitsLine = false;
@@ -26,11 +26,11 @@ struct Dependents {
   Route routeTo(EdgeId line, Route route) const;
   /// Returns a copy whose routes all end with `line`, and so omit nothing.
   Dependents completedWith(EdgeId line) const;
-  /// Sets `sources` and `best`. Of several entries for one file, the one with the best route stays.
-  void setSources(std::vector<Source> all);
+  /// Sets `origins` and `best`. Of several entries for one file, the one with the best route stays.
+  void setOrigins(std::vector<Origin> all);
   /// Roughly how much memory the lists and routes take.
   size_t sizeInBytes() const;
-  /// Fills in the sources, routes, evidence and participants of a finding.
+  /// Fills in the origins, routes, evidence and participants of a finding.
   void applyTo(Finding &finding) const;
 };
 

@@ -24,7 +24,7 @@ DriftOptions withPathsFromRoot(DriftOptions options, StringRef folder) {
 } // namespace
 
 std::vector<Finding> check(const DriftOptions &options, CheckContext &context) {
-  Judgement &judgement = context.judgement;
+  RuleResults &results = context.results;
   // A subproject's diagram shows that subproject's groups.
   const std::vector<Group> ownGroups =
       context.rule.subproject ? context.selectors.selectGroups(context.groups(), context.errors)
@@ -34,7 +34,7 @@ std::vector<Finding> check(const DriftOptions &options, CheckContext &context) {
       checkDrift({.workspace = context.request.workspace,
                   .graph = context.graph,
                   .options = fromRoot,
-                  .groups = context.rule.subproject ? ownGroups : judgement.groups,
+                  .groups = context.rule.subproject ? ownGroups : results.groups,
                   .ignoresInactive = context.ignoresInactive,
                   .isTransitive = context.rule.isTransitive,
                   .jobs = context.request.jobs});
@@ -42,10 +42,10 @@ std::vector<Finding> check(const DriftOptions &options, CheckContext &context) {
     context.errors.add(outcome.takeError());
     return {};
   }
-  judgement.maps += outcome->maps;
-  llvm::append_range(judgement.undecided, outcome->undecided);
-  llvm::append_range(judgement.notes, outcome->notes);
-  llvm::append_range(judgement.pathsRead, outcome->pathsRead);
+  results.maps += outcome->maps;
+  llvm::append_range(results.undecided, outcome->undecided);
+  llvm::append_range(results.notes, outcome->notes);
+  llvm::append_range(results.pathsRead, outcome->pathsRead);
   return std::move(outcome->findings);
 }
 

@@ -18,7 +18,7 @@ std::vector<Finding> check(const ForbidOptions &options, CheckContext &context) 
   for (const Binding &binding : bindings) {
     const Selection from = context.selectors.select(options.from, binding);
     const Selection to = context.selectors.select(options.to, binding);
-    auto isFrom = [&](FileId id) { return context.graph.isBlamable(id) && from.contains(id); };
+    auto isFrom = [&](FileId id) { return context.graph.isProjectFile(id) && from.contains(id); };
     auto isTarget = [&](EndpointId id) { return to.contains(id); };
     auto message = [&](const Edge &entry) {
       return describe(options.from, binding) + " may not " + verbFor(context.rule, entry) + " " +

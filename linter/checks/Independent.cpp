@@ -11,7 +11,7 @@ std::vector<Finding> check(const IndependentOptions &options, CheckContext &cont
 
   for (uint32_t own = 0; own < members.parts().size(); ++own) {
     auto isOwn = [&](FileId id) {
-      return context.graph.isBlamable(id) && members.partOf(id) == own;
+      return context.graph.isProjectFile(id) && members.partOf(id) == own;
     };
     auto isInOther = [&](EndpointId id) { return isInAnyMember(id) && members.partOf(id) != own; };
     auto message = [&](const Edge &entry) {

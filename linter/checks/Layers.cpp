@@ -36,7 +36,7 @@ void searchLayers(CheckContext &context, ArrayRef<Layer> layers, const Partition
                   ViolationFinder &finder) {
   assert(partition.parts().size() == layers.size() && "each layer is the part of the same index");
   auto isInAnyLayer = [&](FileId id) {
-    return context.graph.isBlamable(id) && partition.partOf(id) != NoId;
+    return context.graph.isProjectFile(id) && partition.partOf(id) != NoId;
   };
   for (uint32_t own = 0; own < layers.size(); ++own) {
     auto isOwn = [&](FileId id) { return partition.partOf(id) == own; };

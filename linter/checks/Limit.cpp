@@ -35,7 +35,7 @@ std::vector<Finding> check(const LimitOptions &options, CheckContext &context) {
   const Rule &rule = context.rule;
   std::set<FileId> subjects;
   for (const Binding &binding : context.bindings(&options.files))
-    for (const FileId file : context.selectors.select(options.files, binding).blamableFiles())
+    for (const FileId file : context.selectors.select(options.files, binding).projectFiles())
       subjects.insert(file);
   context.hasNoFileToCheck = subjects.empty();
   // Inactive lines never count toward a limit, whatever the rule's `inactive` option says.
@@ -64,7 +64,7 @@ std::vector<Finding> check(const LimitOptions &options, CheckContext &context) {
         file, FindingKind::Limit,
         graph.file(file).name + (rule.isTransitive ? " reaches " : " includes ") +
             counted(count, "project file") + ", and the limit is " + Twine(options.maxIncludes)));
-    finding.count = count;
+    finding.limit.count = count;
     finding.participants = context.participants(reached);
     for (const FileId id : context.tracksInvolvement() ? ArrayRef(reached) : ArrayRef<FileId>())
       for (const EdgeId edge : llvm::make_filter_range(graph.edgesFrom(id), counts))

@@ -76,11 +76,11 @@ private:
 
   Finding findingFor(const LinkViolation &violation) const {
     Finding finding = Finding::at(graph, violation.edge, violation.kind);
-    finding.affected = 1;
+    finding.affected = std::vector{graph.edge(violation.edge).from};
     finding.chain = {violation.edge};
-    finding.sources = {{graph.edge(violation.edge).from, Evidence::Active, false, finding.chain}};
-    finding.fromTarget = llvm::join(namesOf(violation.from), ",");
-    finding.toTarget = llvm::join(namesOf(violation.to), ",");
+    finding.origins = {{graph.edge(violation.edge).from, Evidence::Active, false, finding.chain}};
+    finding.link.fromTarget = llvm::join(namesOf(violation.from), ",");
+    finding.link.toTarget = llvm::join(namesOf(violation.to), ",");
     finding.help = linkCommand(violation);
 
     constexpr size_t MaxNamed = 3;
@@ -117,7 +117,7 @@ std::vector<Problem> headersWithoutOwner(const IncludeGraph &graph, const Target
   std::map<StringRef, Problem> byFolder;
   for (const FileId id : graph.fileIds()) {
     auto isActive = [&](EdgeId edge) { return graph.edge(edge).evidence == Evidence::Active; };
-    if (!graph.isBlamable(id) || !model.ownership[id].owners.empty() ||
+    if (!graph.isProjectFile(id) || !model.ownership[id].owners.empty() ||
         llvm::none_of(graph.edgesInto(id), isActive))
       continue;
     const std::string &name = graph.file(id).name;
@@ -193,7 +193,7 @@ std::vector<Finding> check(const LinksOptions &options, CheckContext &context) {
   std::vector<LinkViolation> violations =
       findLinkViolations(context.graph, *model, options.needsDirectLinks);
   // A second `links` rule would leave the same things undecided.
-  std::vector<Problem> &undecided = context.judgement.undecided;
+  std::vector<Problem> &undecided = context.results.undecided;
   const auto isOfLinks = [](const Problem &p) {
     return p.unit == "header" || p.unit == "target" || p.unit == "include";
   };

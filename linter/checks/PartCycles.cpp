@@ -118,10 +118,8 @@ Finding findingBetweenParts(const Partition::Part &from, const Partition::Part &
   Finding finding = findingOnCycle(graph, cycle);
   finding.target = graph.file(graph.edge(route.back()).to).name;
   finding.message = from.name + " depends on " + to.name + ", which leads back to it";
-  finding.fromPart = from.shortName;
-  finding.toPart = to.shortName;
-  finding.format1FromPart = from.binding.empty() ? from.name : valuesOf(from.binding);
-  finding.format1ToPart = to.binding.empty() ? to.name : valuesOf(to.binding);
+  finding.cycle.fromPart = from.shortName;
+  finding.cycle.toPart = to.shortName;
   finding.participants = context.participants(
       llvm::to_vector(llvm::map_range(route, [&](EdgeId edge) { return graph.edge(edge).from; })));
   return finding;
@@ -131,18 +129,18 @@ Finding findingBetweenParts(const Partition::Part &from, const Partition::Part &
 
 Finding findingOnCycle(const IncludeGraph &graph, const CycleEdge &cycle) {
   Finding finding = Finding::at(graph, cycle.edge, FindingKind::Acyclic);
-  finding.cycleGroup = cycle.group;
-  finding.affected = 1;
-  finding.sources = {
+  finding.cycle.group = cycle.group;
+  finding.affected = std::vector{graph.edge(cycle.edge).from};
+  finding.origins = {
       {graph.edge(cycle.edge).from, cycle.evidence, cycle.mayBeInfeasible, cycle.cycle}};
-  finding.useBestRouteOf(finding.sources);
+  finding.useBestRouteOf(finding.origins);
   return finding;
 }
 
 std::vector<Finding> checkPartCycles(const AcyclicOptions &options, CheckContext &context) {
   const IncludeGraph &graph = context.graph;
   const Partition parts = Partition::ofMembers(context, options.members);
-  context.hasNoFileToCheck = !parts.hasBlamableFile(graph);
+  context.hasNoFileToCheck = !parts.hasProjectFile(graph);
   const PartLinks links = linksBetween(parts, context);
   const auto byLine = llvm::to_vector(llvm::make_pointer_range(links));
   const IncludeGraph partGraph = graphOfParts(parts.parts().size(), links);
@@ -159,7 +157,7 @@ std::vector<Finding> checkPartCycles(const AcyclicOptions &options, CheckContext
     for (const Route &route : routes) {
       llvm::for_each(route, [&](EdgeId edge) { context.markInvolved(edge); });
       dependencies.push_back({cycle.group, link.from, link.to});
-      if (!graph.isBlamable(graph.edge(route.front()).from))
+      if (!graph.isProjectFile(graph.edge(route.front()).from))
         continue;
       CycleEdge real{route.front(), cycle.group, cycle.evidence, cycle.mayBeInfeasible};
       // A very long cycle is given once for each pair of parts, and not again for each line.

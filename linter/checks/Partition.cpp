@@ -71,9 +71,9 @@ std::vector<EndpointId> Partition::add(Part part) {
   return taken;
 }
 
-bool Partition::hasBlamableFile(const IncludeGraph &graph) const {
+bool Partition::hasProjectFile(const IncludeGraph &graph) const {
   return llvm::any_of(graph.fileIds(),
-                      [&](FileId id) { return owners[id] != NoId && graph.isBlamable(id); });
+                      [&](FileId id) { return owners[id] != NoId && graph.isProjectFile(id); });
 }
 
 void Partition::clear() {

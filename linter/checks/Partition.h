@@ -34,7 +34,7 @@ public:
   uint32_t partOf(EndpointId id) const { return owners[id]; }
   ArrayRef<Part> parts() const { return all; }
   /// Whether any part has a file that a finding may be placed in.
-  bool hasBlamableFile(const IncludeGraph &graph) const;
+  bool hasProjectFile(const IncludeGraph &graph) const;
 
 private:
   std::vector<uint32_t> owners;

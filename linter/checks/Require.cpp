@@ -95,7 +95,7 @@ std::vector<Finding> check(const RequireOptions &options, CheckContext &context)
   SparseSet reported;
   for (const Binding &binding : bindings) {
     checker.setRequired(context.selectors.select(options.to, binding));
-    for (const FileId file : context.selectors.select(options.from, binding).blamableFiles()) {
+    for (const FileId file : context.selectors.select(options.from, binding).projectFiles()) {
       if (checker.isMetBy(file) || !reported.insert(file))
         continue;
       findings.push_back(context.findingAbout(file, FindingKind::Require,

@@ -36,7 +36,7 @@ public:
       : request(request), graph(request.graph), selectors(graph, request.targets), commands(graph),
         waivers(graph, request.config.ruleIds()) {}
 
-  Expected<Judgement> run() {
+  Expected<RuleResults> run() {
     validateConfig(selectors, request.config, errors);
     result.groups = selectors.selectGroups(request.config.groups, errors);
     const bool isConfigValid = errors.empty();
@@ -140,7 +140,7 @@ private:
   CommandIndex commands;
   Waivers waivers;
   ErrorList errors;
-  Judgement result;
+  RuleResults result;
 };
 
 } // namespace
@@ -150,6 +150,6 @@ void checkConfigAgainst(const IncludeGraph &graph, const Config &config, ErrorLi
   validateConfig(selectors, config, errors);
 }
 
-Expected<Judgement> runRules(const RunRequest &request) { return RuleRunner(request).run(); }
+Expected<RuleResults> runRules(const RunRequest &request) { return RuleRunner(request).run(); }
 
 } // namespace layerlint

@@ -25,7 +25,7 @@ struct RunRequest {
 };
 
 /// The result of running all the rules, before the baseline is applied.
-struct Judgement {
+struct RuleResults {
   /// Sorted, and with their fingerprints set.
   std::vector<Finding> findings;
   /// The findings that waivers hid.
@@ -49,6 +49,6 @@ struct Judgement {
 void checkConfigAgainst(const IncludeGraph &graph, const Config &config, ErrorList &errors);
 
 /// An error means that the config, or a document that it names, is unusable.
-Expected<Judgement> runRules(const RunRequest &request);
+Expected<RuleResults> runRules(const RunRequest &request);
 
 } // namespace layerlint

@@ -12,7 +12,7 @@ ViolationFinder::ViolationFinder(CheckContext &context, FindingKind kind,
       outerForward(graph, RouteSearch::Direction::Forward),
       outerBackward(graph, RouteSearch::Direction::Backward),
       inner(graph, RouteSearch::Direction::Forward), allRoutes(graph, context.commands),
-      sourceRoutes(graph, context.commands) {
+      originRoutes(graph, context.commands) {
   if (!context.rule.isTransitive)
     return;
   // Drop the edges that lead to no target, or the search of each dependency would walk through all
@@ -128,7 +128,7 @@ uint32_t ViolationFinder::commandSetOf(EdgeId edge) {
 
 /// Records the violating lines of `file` that a `from` file reaches by edges that pass `mayTake`.
 void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake) {
-  if (!graph.isBlamable(file) || isPastLimit())
+  if (!graph.isProjectFile(file) || isPastLimit())
     return;
   const std::vector<ViolatingLine> lines = violatingLinesOf(file);
   if (lines.empty())
@@ -140,7 +140,7 @@ void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)>
                 [&](FileId id) { return isFrom(id); });
   if (reaching.empty())
     return;
-  sourceRoutes.searchInto(file, [this, mayTake](EdgeId edge) {
+  originRoutes.searchInto(file, [this, mayTake](EdgeId edge) {
     return mayTake(edge) && !dependency->isRestricted(graph.edge(edge).to);
   });
 
@@ -169,33 +169,35 @@ ViolationFinder::SharedDependents ViolationFinder::findDependents(const Violatin
                                                                   ArrayRef<FileId> reaching) {
   if (isPastLimit())
     return nullptr;
-  auto dependents = std::make_shared<Dependents>();
-  llvm::copy_if(reaching, std::back_inserter(dependents->affected), [&](FileId file) {
+  std::vector<FileId> affected;
+  llvm::copy_if(reaching, std::back_inserter(affected), [&](FileId file) {
     return !context.ignoresInactive ||
            allRoutes.bestRoute(file, violating.suffix).evidence != Evidence::Inactive;
   });
-  if (dependents->affected.empty())
+  if (affected.empty())
     return nullptr;
+  auto dependents = std::make_shared<Dependents>();
+  dependents->affected = std::move(affected);
 
-  std::vector<Source> sources;
-  for (const FileId file : sourceRoutes.files()) {
+  std::vector<Origin> origins;
+  for (const FileId file : originRoutes.files()) {
     if (!isFrom(file))
       continue;
-    Source source = sourceRoutes.bestRoute(file, violating.suffix);
-    if (source.evidence != Evidence::Inactive || !context.ignoresInactive)
-      sources.push_back(std::move(source));
+    Origin origin = originRoutes.bestRoute(file, violating.suffix);
+    if (origin.evidence != Evidence::Inactive || !context.ignoresInactive)
+      origins.push_back(std::move(origin));
   }
-  dependents->indirectExample = findIndirectExample(violating.suffix, dependents->affected);
+  dependents->indirectExample = findIndirectExample(violating.suffix, *dependents->affected);
   if (violating.isDirect) {
     dependents->omitsLine = true;
-    for (Source &source : sources)
-      source.route.pop_back();
+    for (Origin &origin : origins)
+      origin.route.pop_back();
     if (dependents->indirectExample)
       dependents->indirectExample->pop_back();
   }
-  dependents->setSources(std::move(sources));
+  dependents->setOrigins(std::move(origins));
   if (context.tracksInvolvement())
-    dependents->participants = traceRoutes(violating, dependents->affected);
+    dependents->participants = traceRoutes(violating, *dependents->affected);
   routeBytes += dependents->sizeInBytes();
   return dependents;
 }
@@ -205,11 +207,11 @@ std::optional<Route> ViolationFinder::findIndirectExample(const RouteSuffix &suf
                                                           ArrayRef<FileId> affected) {
   constexpr size_t MaxTries = 4;
   for (const FileId file : llvm::reverse(affected.take_back(MaxTries))) {
-    if (sourceRoutes.hasRouteFrom(file))
+    if (originRoutes.hasRouteFrom(file))
       continue;
-    Source source = allRoutes.bestRoute(file, suffix);
-    if (source.evidence != Evidence::Inactive)
-      return std::move(source.route);
+    Origin origin = allRoutes.bestRoute(file, suffix);
+    if (origin.evidence != Evidence::Inactive)
+      return std::move(origin.route);
   }
   return std::nullopt;
 }
@@ -258,9 +260,9 @@ void ViolationFinder::record(const ViolatingLine &violating, const SharedDepende
 
   if (!dependents->best)
     return;
-  Source best = *dependents->best;
+  Origin best = *dependents->best;
   best.route = dependents->routeTo(violating.line, best.route);
-  auto order = [](const Source &source) { return std::pair(source.rank(), source.file); };
+  auto order = [](const Origin &origin) { return std::pair(origin.rank(), origin.file); };
   if (!violation.best || order(best) < order(*violation.best)) {
     violation.finding.message = dependency->message(graph.edge(best.route.back()));
     violation.finding.help = dependency->help;

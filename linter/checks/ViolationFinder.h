@@ -19,7 +19,7 @@ struct ForbiddenDependency {
   llvm::function_ref<bool(FileId)> isFrom;
   llvm::function_ref<bool(EndpointId)> isTarget;
   /// Whether the rule restricts this file itself. A file that reaches a violation only through such
-  /// a file counts as affected, but is not listed as a source.
+  /// a file counts as affected, but is not listed as an origin.
   llvm::function_ref<bool(FileId)> isRestricted;
   /// Words the finding, given the edge that enters the target.
   llvm::function_ref<std::string(const Edge &)> message;
@@ -61,15 +61,15 @@ private:
   struct Violation {
     Finding finding;
     SmallVector<SharedDependents, 1> dependents;
-    /// The best source so far, which `finding.message` speaks of.
-    std::optional<Source> best;
+    /// The best origin so far, which `finding.message` speaks of.
+    std::optional<Origin> best;
   };
 
   bool entersTarget(EdgeId edge) const;
   bool mayPass(EdgeId edge) const;
   bool mayPassIntoExcluded(EdgeId edge) const;
   bool isPastLimit() const { return routeBytes > limits::RouteBytes; }
-  bool isFrom(FileId file) const { return graph.isBlamable(file) && dependency->isFrom(file); }
+  bool isFrom(FileId file) const { return graph.isProjectFile(file) && dependency->isFrom(file); }
 
   std::vector<ViolatingLine> violatingLinesOf(FileId file);
   SmallVector<Route, 1> suffixesThroughExcluded(EdgeId line, FileId target, EdgeTest mayTake,
@@ -94,7 +94,7 @@ private:
   /// The edges that `outerForward` took.
   SparseSet edgesReached;
   /// The routes into the file being examined: all of them, and those that cross no restricted file.
-  RouteFinder allRoutes, sourceRoutes;
+  RouteFinder allRoutes, originRoutes;
   llvm::DenseMap<ArrayRef<CommandId>, uint32_t> commandSets;
   llvm::DenseMap<EdgeId, uint32_t> commandSetOfEdge;
   /// The memory that the dependents of all violations take.

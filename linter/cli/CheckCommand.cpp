@@ -24,15 +24,15 @@ Error removeStamp(const Invocation &invocation) {
 
 /// Moves most of `result` into the report, which refers to its graph and its snapshot.
 Report makeReport(const Invocation &invocation, CheckResult &result) {
-  auto &[scan, judgement] = result.analysis;
+  auto &[scan, results] = result.analysis;
   Report report{.graph = scan.graph,
                 .snapshot = result.project->snapshot(),
                 .folders = invocation.folders(),
                 .version = layerlintVersion().str(),
                 .findings = std::move(result.findings),
                 .coverage = std::move(scan.coverage),
-                .undecided = std::move(judgement.undecided),
-                .groups = std::move(judgement.groups),
+                .undecided = std::move(results.undecided),
+                .groups = std::move(results.groups),
                 .changedFiles = result.changedFiles,
                 .reviewOrder = std::move(result.reviewOrder),
                 .isStrict = invocation.arguments.check.isStrict,

@@ -27,14 +27,14 @@ Expected<std::string> renderChosenGraph(const GraphOptions &options, const Proje
     return renderGraph(scanned.graph, options.format, std::nullopt, {});
 
   // Drift rules are left out, since the output may be redirected into the diagram that one reads.
-  Expected<Judgement> judgement = project.judgeOnly(scanned, [](const Rule &rule) {
+  Expected<RuleResults> results = project.judgeOnly(scanned, [](const Rule &rule) {
     return !std::holds_alternative<DriftOptions>(rule.options);
   });
-  if (!judgement)
-    return judgement.takeError();
+  if (!results)
+    return results.takeError();
   const auto groups =
-      options.foldsToGroups ? std::optional<ArrayRef<Group>>(judgement->groups) : std::nullopt;
-  return renderGraph(scanned.graph, options.format, groups, judgement->findings);
+      options.foldsToGroups ? std::optional<ArrayRef<Group>>(results->groups) : std::nullopt;
+  return renderGraph(scanned.graph, options.format, groups, results->findings);
 }
 
 } // namespace

@@ -228,10 +228,4 @@ std::string describe(const Selector &selector, const Binding &binding, StringRef
   return negated.empty() ? start : start + " (except " + listed(negated, maxShown) + ")";
 }
 
-std::string valuesOf(const Binding &binding) {
-  Strings values;
-  llvm::append_range(values, llvm::make_second_range(binding));
-  return llvm::join(values, "/");
-}
-
 } // namespace layerlint

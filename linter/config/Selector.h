@@ -102,7 +102,4 @@ std::vector<Selector> splitMembers(const Selector &all);
 std::string describe(const Selector &selector, const Binding &binding = {},
                      StringRef conjunction = "and", size_t maxShown = 3);
 
-/// Joins the values with slashes, as in "net/http", in the order of their captures' names.
-std::string valuesOf(const Binding &binding);
-
 } // namespace layerlint

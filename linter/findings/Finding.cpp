@@ -19,14 +19,14 @@ StringRef toString(FindingKind kind) {
   return Names[size_t(kind)];
 }
 
-SourceList SourceList::withRouteSuffix(Route suffix) const {
-  SourceList copy = *this;
+OriginList OriginList::withRouteSuffix(Route suffix) const {
+  OriginList copy = *this;
   copy.suffix = std::move(suffix);
   return copy;
 }
 
-Route SourceList::routeOf(const Source &source) const {
-  Route route = source.route;
+Route OriginList::routeOf(const Origin &origin) const {
+  Route route = origin.route;
   route.append(suffix);
   return route;
 }
@@ -43,9 +43,9 @@ Finding Finding::at(const IncludeGraph &graph, EdgeId edge, FindingKind kind) {
           .edge = edge};
 }
 
-void Finding::useBestRouteOf(const SourceList &candidates) {
+void Finding::useBestRouteOf(const OriginList &candidates) {
   assert(!candidates.empty() && "there is no route to choose");
-  const Source &best = *std::ranges::min_element(candidates, {}, &Source::rank);
+  const Origin &best = *std::ranges::min_element(candidates, {}, &Origin::rank);
   chain = candidates.routeOf(best);
   evidence = best.evidence;
   isWarning = isWarning || best.mayBeInfeasible;

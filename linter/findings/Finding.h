@@ -1,7 +1,6 @@
 // A finding is one place where a project breaks one of its rules.
 #pragma once
 
-#include "findings/CycleSummary.h"
 #include "graph/IncludeGraph.h"
 
 #include <llvm/ADT/SparseBitVector.h>
@@ -35,44 +34,101 @@ enum class FindingKind : uint8_t {
 StringRef toString(FindingKind kind);
 
 /// A file that breaks a rule by reaching a finding's line, with its best route to that line. A file
-/// that reaches the line only through another file under the same rule is not a source.
-struct Source {
+/// that reaches the line only through another file under the same rule is not an origin. JSON and
+/// the baseline call it a source.
+struct Origin {
   FileId file;
   Evidence evidence;
   /// No build may be able to take any of the file's routes: each is inactive, and has two or more
   /// lines under `#if` conditions that could exclude each other.
   bool mayBeInfeasible;
-  /// In a `SourceList` this lacks the list's route suffix; `SourceList::routeOf` adds it.
+  /// In a `OriginList` this lacks the list's route suffix; `OriginList::routeOf` adds it.
   Route route;
 
-  /// Orders sources by how good an example their route is. Lower is better.
+  /// Orders origins by how good an example their route is. Lower is better.
   auto rank() const { return std::tuple(evidence, mayBeInfeasible, route.size()); }
 };
 
-/// The sources of one finding, sorted by file. Copies share their storage, because each line of an
-/// umbrella header can have the same thousands of sources, with routes that differ only at the end.
-class SourceList {
+/// The origins of one finding, sorted by file. Copies share their storage, because each line of an
+/// umbrella header can have the same thousands of origins, with routes that differ only at the end.
+class OriginList {
 public:
-  SourceList() = default;
-  SourceList(std::vector<Source> sources)
-      : shared(std::make_shared<const std::vector<Source>>(std::move(sources))) {}
-  SourceList(std::initializer_list<Source> sources) : SourceList(std::vector(sources)) {}
+  OriginList() = default;
+  OriginList(std::vector<Origin> origins)
+      : shared(std::make_shared<const std::vector<Origin>>(std::move(origins))) {}
+  OriginList(std::initializer_list<Origin> origins) : OriginList(std::vector(origins)) {}
 
-  /// The same sources, for a finding whose routes all end with the edges of `suffix`.
-  SourceList withRouteSuffix(Route suffix) const;
+  /// The same origins, for a finding whose routes all end with the edges of `suffix`.
+  OriginList withRouteSuffix(Route suffix) const;
   const Route &routeSuffix() const { return suffix; }
-  /// The whole route of one of these sources.
-  Route routeOf(const Source &source) const;
+  /// The whole route of one of these origins.
+  Route routeOf(const Origin &origin) const;
 
   /// Lists that share their storage have the same `begin()`, so it can serve as a cache key.
-  const Source *begin() const { return shared ? shared->data() : nullptr; }
-  const Source *end() const { return begin() + size(); }
+  const Origin *begin() const { return shared ? shared->data() : nullptr; }
+  const Origin *end() const { return begin() + size(); }
   size_t size() const { return shared ? shared->size() : 0; }
   bool empty() const { return size() == 0; }
 
 private:
-  std::shared_ptr<const std::vector<Source>> shared;
+  std::shared_ptr<const std::vector<Origin>> shared;
   Route suffix;
+};
+
+/// The dependencies within a set of files, or of parts such as folders, that all reach each other.
+struct CycleSummary {
+  /// The lines by which one member of the group depends on another.
+  struct Pair {
+    std::string from, to;
+    std::vector<EdgeId> lines;
+    /// How many lines lead the other way, from `to` to `from`.
+    size_t reverseLines = 0;
+    bool isInCut = false;
+  };
+
+  /// The pairs of the cut come first. Within each half, those with fewer lines come first.
+  std::vector<Pair> pairs;
+  size_t memberCount = 0;
+  /// How many lines all the pairs have, and how many of them are in the cut.
+  size_t lineCount = 0, cutLineCount = 0;
+  /// Whether the members are captured parts, and not single files.
+  bool isBetweenParts = false;
+  /// Whether the cut is known to be the cheapest, and is not just the best that a heuristic found.
+  bool isExact = false;
+};
+
+/// What a finding of an `acyclic` rule adds.
+struct CycleDetails {
+  /// Findings of one rule with the same number are in one strongly connected set.
+  uint32_t group = NoId;
+  /// The line is in the reported cut, a cheapest set of lines whose removal breaks every cycle.
+  bool isInCut = false;
+  /// The line is not in the reported cut, but is in another that is just as cheap.
+  bool isInTiedCut = false;
+  /// Shared by the findings of the group.
+  std::shared_ptr<const CycleSummary> summary;
+  /// Under a capture: the parts (such as folders) that the line leads from and to.
+  std::string fromPart, toPart;
+};
+
+/// What a finding of a `links` rule adds.
+struct LinkDetails {
+  /// The CMake targets that own the two files, with commas between several.
+  std::string fromTarget, toTarget;
+};
+
+/// What a finding of a `limit` rule adds.
+struct LimitDetails {
+  /// How many files are included.
+  size_t count = 0;
+};
+
+/// What a finding of a `drift` rule adds.
+struct DriftDetails {
+  /// The maps that show the difference, relative to the root and sorted.
+  Strings maps;
+  /// For a diagram's stale arrow: the group that it shows as using the finding's `target`.
+  std::string arrowUser;
 };
 
 /// One violation of a rule: where it is, how to describe it, and which files cause it.
@@ -103,34 +159,18 @@ struct Finding {
 
   /// The `#include` line that the finding is on, or `NoId` if it is not on one.
   EdgeId edge = NoId;
-  /// How many files break the rule here: the sources, and the files that reach it through them.
-  size_t affected = 0;
-  SourceList sources;
-  /// The best route of any source. For `acyclic`, a shortest cycle that starts with this line.
+  /// The files that break the rule here: the origins, and the files that reach it through them.
+  SharedIds affected;
+  OriginList origins;
+  /// The best route of any origin. For `acyclic`, a shortest cycle that starts with this line.
   Route chain;
-  /// The route of one affected file that is not a source, as an example. May be empty.
+  /// The route of one affected file that is not an origin, as an example. May be empty.
   Route indirectExample;
 
-  /// For `acyclic`: findings of one rule with the same number are in one strongly connected set.
-  uint32_t cycleGroup = NoId;
-  /// For `acyclic`: the line is in the reported cut, a cheapest set of lines whose removal breaks
-  /// every cycle.
-  bool isInCut = false;
-  /// For `acyclic`: the line is not in the reported cut, but is in another that is just as cheap.
-  bool isInTiedCut = false;
-  /// For `acyclic`: the cut and the line counts of the whole cycle group, shared by its findings.
-  std::shared_ptr<const CycleSummary> cycleSummary;
-  /// For `acyclic` with a capture: the parts (such as folders) that the line leads from and to.
-  std::string fromPart, toPart;
-  /// The same parts as baselines of format 1 name them, with the captured values in the order of
-  /// the captures' names.
-  std::string format1FromPart, format1ToPart;
-  /// For `links`: the CMake targets that own the two files, with commas between several.
-  std::string fromTarget, toTarget;
-  /// For `limit`: how many files are included.
-  size_t count = 0;
-  /// For `drift`: the maps that show the difference, relative to the root and sorted.
-  Strings maps;
+  CycleDetails cycle;
+  LinkDetails link;
+  LimitDetails limit;
+  DriftDetails drift;
 
   /// The other files that take part in the finding, such as those on its routes. A changed-file run
   /// shows the finding if one of them has changed. Filled only on request, and shared between
@@ -141,14 +181,21 @@ struct Finding {
   static Finding at(const IncludeGraph &graph, EdgeId edge, FindingKind kind);
 
   /// Whether the finding is about a waiver or a baseline entry, and not about the code.
-  bool isHousekeeping() const {
+  bool isAboutSuppression() const {
     return kind == FindingKind::Waiver || kind == FindingKind::Baseline;
   }
 
   /// Takes `chain` and `evidence` from the best of `candidates`, which must not be empty. The
   /// finding becomes a warning if even that route may be infeasible.
-  void useBestRouteOf(const SourceList &candidates);
+  void useBestRouteOf(const OriginList &candidates);
 };
+
+/// The edges of a finding's route or cycle, or else its own edge, if it has one.
+inline ArrayRef<EdgeId> edgesOf(const Finding &finding) {
+  if (!finding.chain.empty() || finding.edge == NoId)
+    return finding.chain;
+  return finding.edge;
+}
 
 /// Sorts findings by file, line, rule and target.
 void sortFindings(std::vector<Finding> &findings);

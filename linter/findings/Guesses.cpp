@@ -1,6 +1,5 @@
 #include "findings/Guesses.h"
 
-#include "findings/FindingEdges.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -136,7 +136,7 @@ std::vector<Finding> Waivers::warnings(bool isRunComplete) const {
   for (const LocatedWaiver &located : waivers) {
     const Waiver &waiver = located.waiver;
     const bool isMalformed = !waiver.error.empty();
-    if (!graph.isBlamable(located.file) || located.isUsed || (!isMalformed && !isRunComplete))
+    if (!graph.isProjectFile(located.file) || located.isUsed || (!isMalformed && !isRunComplete))
       continue;
     found.push_back({.rule = waiver.ruleIds.empty() ? "waiver" : waiver.ruleIds.front(),
                      .kind = FindingKind::Waiver,

@@ -15,7 +15,7 @@ namespace {
 std::vector<const Finding *> findingsOutside(const Baseline &baseline, const Analysis &analysis) {
   BaselineFilter filter(baseline, analysis.scan.graph);
   std::vector<const Finding *> outside;
-  for (const Finding &finding : analysis.judgement.findings)
+  for (const Finding &finding : analysis.results.findings)
     if (!filter.covers(finding))
       outside.push_back(&finding);
   return outside;
@@ -32,7 +32,7 @@ Expected<BaselineEdit> BaselineEdit::load(const Project &project, const Analysis
 }
 
 Baseline BaselineEdit::entriesFor(const Analysis &edited) const {
-  const ArrayRef<Finding> before = original.judgement.findings, after = edited.judgement.findings;
+  const ArrayRef<Finding> before = original.results.findings, after = edited.results.findings;
   const Baseline kept =
       subtract(file.entries, subtract(entriesMatchedBy(original.scan.graph, before),
                                       entriesMatchedBy(edited.scan.graph, after)));

@@ -15,7 +15,7 @@ std::vector<const Finding *> addedFindings(ArrayRef<Finding> before, ArrayRef<Fi
     const auto [first, last] = unmatched.equal_range(keyOf(finding));
     const auto match = std::find_if(first, last, [&](const auto &entry) {
       return (finding.isWarning || !entry.second->isWarning) &&
-             finding.count <= entry.second->count;
+             finding.limit.count <= entry.second->limit.count;
     });
     if (match != last)
       unmatched.erase(match);

@@ -24,7 +24,7 @@ inline bool hasSameRuleAndTarget(const Finding &a, const Finding &b) {
 /// has an arrow too many. Any edit to an include can cause that.
 inline bool isOutdatedDocumentation(const Finding &finding) {
   return finding.kind == FindingKind::Stale ||
-         (finding.kind == FindingKind::Undocumented && !finding.maps.empty());
+         (finding.kind == FindingKind::Undocumented && !finding.drift.maps.empty());
 }
 
 /// The findings of `after` that `before` lacks, or has at a lower severity or count.

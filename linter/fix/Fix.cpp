@@ -157,7 +157,7 @@ private:
 
   /// A line of a cycle stops being a finding once another line of that cycle is gone.
   bool isStillFlagged(const FlaggedLine &line) const {
-    return !edited || llvm::any_of(edited->judgement.findings, [&](const Finding &remaining) {
+    return !edited || llvm::any_of(edited->results.findings, [&](const Finding &remaining) {
       return llvm::any_of(line.findings, [&](const Finding *finding) {
         return keyOf(*finding) == keyOf(remaining);
       });
@@ -206,7 +206,7 @@ private:
                             .cause = "this header looks public, and code outside the project may "
                                      "rely on what it included"});
     const size_t outdated =
-        llvm::count_if(addedFindings(original.judgement.findings, edited->judgement.findings),
+        llvm::count_if(addedFindings(original.results.findings, edited->results.findings),
                        [](const Finding *finding) { return isOutdatedDocumentation(*finding); });
     if (outdated > 0)
       plan.notes.push_back(

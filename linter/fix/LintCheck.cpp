@@ -39,7 +39,7 @@ llvm::BitVector filesReachedFrom(const IncludeGraph &graph, StringRef name) {
 } // namespace
 
 bool LintCheck::isTransitive(const Finding &finding) const {
-  return !finding.sources.empty() &&
+  return !finding.origins.empty() &&
          llvm::any_of(codebase.project().config().rules, [&](const Rule &rule) {
            return rule.id == finding.rule && rule.isTransitive;
          });
@@ -73,7 +73,7 @@ LintCheck::Result LintCheck::run(const Edits &edits, ArrayRef<const FlaggedLine 
           {codebase.findFile(codebase.project().workspace().resolve(name)), std::move(reason)});
   };
   for (const Finding *added :
-       addedFindings(original.judgement.findings, result.analysis->judgement.findings))
+       addedFindings(original.results.findings, result.analysis->results.findings))
     object(added->file, objectionTo(*added, removed));
   for (const Problem &problem : result.analysis->scan.coverage.problems)
     if (llvm::none_of(original.scan.coverage.problems,
@@ -91,14 +91,14 @@ std::string LintCheck::whyNothingIsGained(const FlaggedLine &line, const Analysi
   for (const Finding *finding : line.findings) {
     if (!isTransitive(*finding))
       return "";
-    for (const Source &source : finding->sources) {
+    for (const Origin &source : finding->origins) {
       const std::string &name = original.scan.graph.file(source.file).name;
       const llvm::BitVector reached = filesReachedFrom(graph, name);
-      const auto other = llvm::find_if(edited.judgement.findings, [&](const Finding &remaining) {
+      const auto other = llvm::find_if(edited.results.findings, [&](const Finding &remaining) {
         return hasSameRuleAndTarget(remaining, *finding) && remaining.edge != NoId &&
                reached.test(graph.edge(remaining.edge).from);
       });
-      if (other == edited.judgement.findings.end())
+      if (other == edited.results.findings.end())
         return "";
       reason = "nothing would be gained, as " + name + " also reaches " + *finding->target +
                " through " + other->file;

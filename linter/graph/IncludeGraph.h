@@ -171,9 +171,8 @@ public:
     return ArrayRef(incoming).slice(firstIn[id], firstIn[id + 1] - firstIn[id]);
   }
 
-  /// Whether findings may be reported in the file, which is true of project files that are not
-  /// excluded.
-  bool isBlamable(FileId id) const { return allFiles[id].kind == FileKind::Project; }
+  /// Whether the file is in the project and not excluded. Findings are reported only in such files.
+  bool isProjectFile(FileId id) const { return allFiles[id].kind == FileKind::Project; }
 
   std::optional<FileId> find(StringRef name) const;
 

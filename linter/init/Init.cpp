@@ -43,16 +43,15 @@ public:
       return error;
     describeFolders();
     starter.docs = findDoxygenOutput(workspace, omissions);
-    Expected<Judgement> judgement = judge();
-    if (!judgement && starter.docs) {
-      omissions.push_back(
-          describeUnusableDocs(workspace, starter.docs->maps, judgement.takeError()));
+    Expected<RuleResults> results = judge();
+    if (!results && starter.docs) {
+      omissions.push_back(describeUnusableDocs(workspace, starter.docs->maps, results.takeError()));
       starter.docs.reset();
-      judgement = judge();
+      results = judge();
     }
-    if (!judgement)
-      return judgement.takeError();
-    return write(*judgement);
+    if (!results)
+      return results.takeError();
+    return write(*results);
   }
 
 private:
@@ -117,7 +116,7 @@ private:
     // A header that only skipped branches or unbuilt files name may be missing without harm.
     std::set<std::string> needed;
     for (const Edge &edge : scanned.graph.edges())
-      if (edge.evidence == Evidence::Active && scanned.graph.isBlamable(edge.from) &&
+      if (edge.evidence == Evidence::Active && scanned.graph.isProjectFile(edge.from) &&
           edge.isMissing && missing.contains(edge.spelling.str()))
         needed.insert(edge.spelling.str());
     starter.allowMissing = patternsForSpellings(needed);
@@ -165,16 +164,16 @@ private:
     }
   }
 
-  Expected<Judgement> judge() {
+  Expected<RuleResults> judge() {
     if (Error error = reopenProject())
       return error;
     return project->judge(scanned);
   }
 
-  Expected<InitResult> write(const Judgement &judgement) const {
+  Expected<InitResult> write(const RuleResults &results) const {
     if (Error error = writeOutput(options.config, formatStarter(starter)))
       return error;
-    const Baseline baseline = recordBaseline(scanned.graph, judgement.findings);
+    const Baseline baseline = recordBaseline(scanned.graph, results.findings);
     if (scanned.coverage.isComplete())
       if (Error error = writeOutput(project->baselinePath(), formatBaseline(baseline)))
         return error;

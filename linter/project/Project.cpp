@@ -181,7 +181,7 @@ Expected<ScanResult> Project::scan() const {
   return result;
 }
 
-Expected<Judgement> Project::judge(const ScanResult &scanned, bool recordsParticipants) const {
+Expected<RuleResults> Project::judge(const ScanResult &scanned, bool recordsParticipants) const {
   return runRulesWithTargets(*this, {.workspace = files,
                                      .graph = scanned.graph,
                                      .config = configuration,
@@ -190,8 +190,8 @@ Expected<Judgement> Project::judge(const ScanResult &scanned, bool recordsPartic
                                      .jobs = settings.scan.jobs});
 }
 
-Expected<Judgement> Project::judgeOnly(const ScanResult &scanned,
-                                       llvm::function_ref<bool(const Rule &)> isWanted) const {
+Expected<RuleResults> Project::judgeOnly(const ScanResult &scanned,
+                                         llvm::function_ref<bool(const Rule &)> isWanted) const {
   Config reduced = configuration;
   // The other rules stay in the config, since a waiver that names an unknown rule has no effect.
   for (Rule &rule : reduced.rules)
@@ -208,9 +208,9 @@ Expected<Analysis> Project::analyze(bool recordsParticipants) const {
   Analysis analysis;
   if (Error error = scan().moveInto(analysis.scan))
     return error;
-  if (Error error = judge(analysis.scan, recordsParticipants).moveInto(analysis.judgement))
+  if (Error error = judge(analysis.scan, recordsParticipants).moveInto(analysis.results))
     return error;
-  correctAdviceOnMissingHeaders(analysis.scan.graph, analysis.judgement.findings,
+  correctAdviceOnMissingHeaders(analysis.scan.graph, analysis.results.findings,
                                 analysis.scan.coverage);
   return analysis;
 }

@@ -31,7 +31,7 @@ struct ProjectOptions {
 /// All that the rules say of a project, before the baseline is applied.
 struct Analysis {
   ScanResult scan;
-  Judgement judgement;
+  RuleResults results;
 };
 
 /// One revision of a project, with its config read and its compile commands located.
@@ -60,10 +60,10 @@ public:
 
   Expected<ScanResult> scan() const;
   /// `recordsParticipants` fills `Finding::participants`.
-  Expected<Judgement> judge(const ScanResult &scanned, bool recordsParticipants = false) const;
+  Expected<RuleResults> judge(const ScanResult &scanned, bool recordsParticipants = false) const;
   /// `judge` with only the rules that `isWanted` accepts.
-  Expected<Judgement> judgeOnly(const ScanResult &scanned,
-                                llvm::function_ref<bool(const Rule &)> isWanted) const;
+  Expected<RuleResults> judgeOnly(const ScanResult &scanned,
+                                  llvm::function_ref<bool(const Rule &)> isWanted) const;
   /// `scan`, then `judge`.
   Expected<Analysis> analyze(bool recordsParticipants = false) const;
 

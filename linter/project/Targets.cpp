@@ -20,7 +20,7 @@ bool hasTargetGroup(const Config &config) {
 }
 
 /// Runs the rules that need no targets, and reports `whyNot` as a problem.
-Expected<Judgement> runOtherRules(const RunRequest &request, Error whyNot) {
+Expected<RuleResults> runOtherRules(const RunRequest &request, Error whyNot) {
   Problem problem;
   llvm::handleAllErrors(std::move(whyNot), [&](const InputError &error) {
     problem = {.cause = "the rules that need CMake's targets were skipped: " + error.cause,
@@ -30,15 +30,15 @@ Expected<Judgement> runOtherRules(const RunRequest &request, Error whyNot) {
   for (Rule &rule : reduced.rules)
     if (needsTargets(rule))
       rule.severity = Severity::Off;
-  Expected<Judgement> judgement = runRules({.workspace = request.workspace,
+  Expected<RuleResults> results = runRules({.workspace = request.workspace,
                                             .graph = request.graph,
                                             .config = reduced,
                                             .recordsParticipants = request.recordsParticipants,
                                             .isGraphComplete = false,
                                             .jobs = request.jobs});
-  if (judgement)
-    judgement->problems.push_back(std::move(problem));
-  return judgement;
+  if (results)
+    results->problems.push_back(std::move(problem));
+  return results;
 }
 
 } // namespace
@@ -52,7 +52,7 @@ Expected<std::unique_ptr<TargetModel>> loadTargets(const Project &project,
   return TargetModel::build(std::move(*targets), graph);
 }
 
-Expected<Judgement> runRulesWithTargets(const Project &project, RunRequest request) {
+Expected<RuleResults> runRulesWithTargets(const Project &project, RunRequest request) {
   if (!hasTargetGroup(request.config) && llvm::none_of(request.config.rules, needsTargets))
     return runRules(request);
   Expected<std::unique_ptr<TargetModel>> model = loadTargets(project, request.graph);
@@ -61,18 +61,18 @@ Expected<Judgement> runRulesWithTargets(const Project &project, RunRequest reque
   if (!model)
     return model.takeError();
   request.targets = model->get();
-  Expected<Judgement> judgement = runRules(request);
-  if (judgement) {
-    llvm::append_range(judgement->pathsRead, request.targets->targets.files);
-    llvm::append_range(judgement->pathsRead, request.targets->targets.cmakeFiles);
+  Expected<RuleResults> results = runRules(request);
+  if (results) {
+    llvm::append_range(results->pathsRead, request.targets->targets.files);
+    llvm::append_range(results->pathsRead, request.targets->targets.cmakeFiles);
     for (const std::string &path : request.targets->targets.differingFiles)
-      judgement->problems.push_back(
+      results->problems.push_back(
           {.file = project.workspace().nameOf(path).value_or(path),
            .cause = "the build was configured from another version of this file, so the recorded "
                     "links may not be this revision's",
            .help = "stage this file's changes, or check the revision out and configure it"});
   }
-  return judgement;
+  return results;
 }
 
 } // namespace layerlint

@@ -12,6 +12,6 @@ Expected<std::unique_ptr<TargetModel>> loadTargets(const Project &project,
                                                    const IncludeGraph &graph);
 
 /// `runRules`, with the project's targets if a rule is `links` or a selector has `@target/`.
-Expected<Judgement> runRulesWithTargets(const Project &project, RunRequest request);
+Expected<RuleResults> runRulesWithTargets(const Project &project, RunRequest request);
 
 } // namespace layerlint

@@ -13,7 +13,7 @@ Expected<std::vector<CutLine>> cutBetween(const IncludeGraph &graph, const Confi
   ErrorList errors;
   for (const Selector *selector : {&from, &to})
     reportUnmatchedPatterns(selectors, *selector, "patterns start at the root", errors);
-  const std::vector<FileId> starts = selectors.select(from).blamableFiles();
+  const std::vector<FileId> starts = selectors.select(from).projectFiles();
   if (errors.empty() && starts.empty())
     errors.add({}, describe(from) + " names no file that a route can start in",
                "excluded files and outside headers are not scanned alone");

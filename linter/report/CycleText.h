@@ -1,7 +1,7 @@
 // Describes a cycle group as a whole: its cheapest cut, and the line counts between its parts.
 #pragma once
 
-#include "findings/CycleSummary.h"
+#include "findings/Finding.h"
 #include "report/FindingFormatter.h"
 
 namespace layerlint::report {

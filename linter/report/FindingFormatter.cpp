@@ -19,7 +19,8 @@ constexpr size_t MaxFilesListed = 3, MaxLinesListed = 6;
 
 std::vector<FindingGroup> groupByCause(const RuleResult &rule) {
   auto rank = [](const Finding *f) {
-    return std::tuple(f->isWarning, !f->isInCut, f->chain.empty(), f->chain.size(), f->evidence);
+    return std::tuple(f->isWarning, !f->cycle.isInCut, f->chain.empty(), f->chain.size(),
+                      f->evidence);
   };
   std::vector<FindingGroup> groups;
   llvm::DenseMap<uint64_t, size_t> groupOfComponent;
@@ -27,11 +28,12 @@ std::vector<FindingGroup> groupByCause(const RuleResult &rule) {
   std::map<std::tuple<StringRef, StringRef, StringRef>, size_t> groupOfTargets;
   for (const Finding *finding : rule.findings) {
     size_t index = groups.size();
-    if (finding->cycleGroup != NoId)
-      index = groupOfComponent.try_emplace(finding->cycleGroup, index).first->second;
-    else if (!finding->fromTarget.empty())
+    if (finding->cycle.group != NoId)
+      index = groupOfComponent.try_emplace(finding->cycle.group, index).first->second;
+    else if (!finding->link.fromTarget.empty())
       index =
-          groupOfTargets.try_emplace({finding->fromTarget, finding->toTarget, finding->help}, index)
+          groupOfTargets
+              .try_emplace({finding->link.fromTarget, finding->link.toTarget, finding->help}, index)
               .first->second;
     if (index == groups.size())
       groups.push_back({finding});
@@ -104,7 +106,7 @@ void FindingFormatter::addSourceNotes(const Finding &finding, Strings &notes) co
     return;
   const FileId start = graph.edge(finding.chain.front()).from;
   Strings others;
-  for (const Source &source : finding.sources) {
+  for (const Origin &source : finding.origins) {
     // There may be thousands, so the names that the list will only count are not formatted.
     const bool mayBeListed = listsAll || others.size() <= MaxFilesListed;
     if (source.file != start)
@@ -112,9 +114,9 @@ void FindingFormatter::addSourceNotes(const Finding &finding, Strings &notes) co
   }
   if (!others.empty())
     notes.push_back("also reached from " + formatList(others, MaxFilesListed));
-  if (finding.affected <= others.size() + 1)
+  if (finding.affected->size() <= others.size() + 1)
     return;
-  const size_t more = finding.affected - others.size() - 1;
+  const size_t more = finding.affected->size() - others.size() - 1;
   std::string note = counted(more, "more file breaks", "more files break") + " the rule here";
   // File names without folders keep the route short. The first step has its full path, so that
   // an editor can open it.
@@ -129,21 +131,21 @@ void FindingFormatter::addSourceNotes(const Finding &finding, Strings &notes) co
 }
 
 void FindingFormatter::addMapNote(const Finding &finding, Strings &notes) const {
-  if (finding.maps.empty())
+  if (finding.drift.maps.empty())
     return;
-  const std::string &first = finding.maps.front();
-  if (finding.maps.size() == 1 &&
+  const std::string &first = finding.drift.maps.front();
+  if (finding.drift.maps.size() == 1 &&
       (first == finding.file || StringRef(finding.help).contains(first)))
     return;
   Strings maps{paths.format(first)};
-  for (const std::string &map : llvm::drop_begin(finding.maps))
+  for (const std::string &map : llvm::drop_begin(finding.drift.maps))
     maps.push_back(folderOf(map) == folderOf(first) ? baseName(map).str() : paths.format(map));
   notes.push_back("compared with " + formatList(maps, MaxFilesListed));
 }
 
 Strings FindingFormatter::notes(const FindingGroup &group, const RuleSummary &rule) const {
   const Finding &finding = *group.primary;
-  if (finding.isHousekeeping())
+  if (finding.isAboutSuppression())
     return finding.notes;
 
   Strings notes = evidenceNotes(edgesOf(finding), finding.evidence);
@@ -161,8 +163,8 @@ Strings FindingFormatter::notes(const FindingGroup &group, const RuleSummary &ru
     locations.push_back(paths.formatLocation(other->file, other->line));
   if (!locations.empty())
     notes.push_back(counted(locations.size(), "more line is", "more lines are") +
-                    (finding.fromTarget.empty() ? " in the same cycle group: "
-                                                : " between the same targets: ") +
+                    (finding.link.fromTarget.empty() ? " in the same cycle group: "
+                                                     : " between the same targets: ") +
                     formatList(locations, MaxLinesListed));
 
   addMapNote(finding, notes);
@@ -182,8 +184,8 @@ Strings FindingFormatter::details(const Finding &finding, const RuleSummary &rul
   add(chainLabel(finding), route);
   for (const std::string &note : notes({&finding}, rule))
     add("note", note);
-  if (finding.isInCut)
-    add("cut", "this line is in it; " + describeCut(*finding.cycleSummary));
+  if (finding.cycle.isInCut)
+    add("cut", "this line is in it; " + describeCut(*finding.cycle.summary));
   add("help", finding.help);
   return lines;
 }

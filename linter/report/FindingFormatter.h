@@ -1,7 +1,7 @@
 // The notes and routes that are printed with a finding, in every format that people read.
 #pragma once
 
-#include "findings/FindingEdges.h"
+#include "findings/Finding.h"
 #include "report/PathFormatter.h"
 #include "report/RunSummary.h"
 
@@ -23,7 +23,7 @@ std::vector<FindingGroup> groupByCause(const RuleResult &rule);
 /// Whether to quote the finding's source line. A finding about a whole file is placed on line 1,
 /// and quoting that line would mislead.
 inline bool hasLineToQuote(const Finding &finding) {
-  return finding.length != 0 || (finding.line > 1 && finding.maps.empty());
+  return finding.length != 0 || (finding.line > 1 && finding.drift.maps.empty());
 }
 
 /// The label to print before the finding's chain of includes: "cycle" or "route".

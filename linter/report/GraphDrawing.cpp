@@ -15,7 +15,7 @@ class ArrowCollector {
 public:
   ArrowCollector(const IncludeGraph &graph, ArrayRef<Finding> findings) : graph(graph) {
     for (const auto &[index, finding] : llvm::enumerate(findings))
-      if (finding.edge != NoId && !finding.isHousekeeping())
+      if (finding.edge != NoId && !finding.isAboutSuppression())
         findingsOn[finding.edge].push_back(index);
   }
 
@@ -71,7 +71,7 @@ GraphDrawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups,
   const GroupIndex index(graph, groups);
   ArrowCollector arrows(graph, findings);
   for (const EdgeId id : graph.edgeIds())
-    if (graph.isBlamable(graph.edge(id).from))
+    if (graph.isProjectFile(graph.edge(id).from))
       for (const auto &[from, to] : index.dependenciesOf(graph.edge(id)))
         arrows.add(from, to, id);
   drawing.arrows = arrows.take();

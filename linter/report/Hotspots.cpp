@@ -11,24 +11,25 @@ namespace layerlint::report {
 namespace {
 
 /// Counts the files whose routes use each `#include` line. Thousands of findings can share one list
-/// of sources, so the routes of each list are walked only once.
+/// of origins, so the routes of each list are walked only once.
 class RouteCounter {
 public:
   void add(const Finding &finding) {
-    const SourceList &list = finding.sources;
+    const OriginList &list = finding.origins;
     const auto [files, isNewList] = filesOfList.try_emplace(list.begin());
     if (isNewList)
-      for (const Source &source : list) {
-        files->second.set(source.file);
-        for (const EdgeId edge : source.route) {
-          usages[edge].files.set(source.file);
+      for (const Origin &origin : list) {
+        files->second.set(origin.file);
+        for (const EdgeId edge : origin.route) {
+          usages[edge].files.set(origin.file);
           listEdges.insert({list.begin(), edge});
         }
       }
     for (const EdgeId edge : list.routeSuffix())
       usages[edge].files |= files->second;
     if (finding.edge != NoId)
-      usages[finding.edge].affected = std::max(usages[finding.edge].affected, finding.affected);
+      usages[finding.edge].affected =
+          std::max(usages[finding.edge].affected, finding.affected->size());
   }
 
   /// Returns every line that was counted, without its findings, in no particular order.
@@ -41,8 +42,8 @@ public:
 
   /// Whether a route of a finding that was added uses the line.
   bool uses(const Finding &finding, EdgeId edge) const {
-    return llvm::is_contained(finding.sources.routeSuffix(), edge) ||
-           listEdges.contains({finding.sources.begin(), edge});
+    return llvm::is_contained(finding.origins.routeSuffix(), edge) ||
+           listEdges.contains({finding.origins.begin(), edge});
   }
 
 private:
@@ -53,9 +54,9 @@ private:
   };
 
   llvm::DenseMap<EdgeId, Usage> usages;
-  // A shared list of sources is identified by the address of its first source.
-  llvm::DenseMap<const Source *, FileSet> filesOfList;
-  llvm::DenseSet<std::pair<const Source *, EdgeId>> listEdges;
+  // A shared list of origins is identified by the address of its first origin.
+  llvm::DenseMap<const Origin *, FileSet> filesOfList;
+  llvm::DenseSet<std::pair<const Origin *, EdgeId>> listEdges;
 };
 
 } // namespace
@@ -64,12 +65,12 @@ std::vector<Hotspot> findHotspots(const IncludeGraph &graph, ArrayRef<Finding> f
                                   size_t maxCount) {
   RouteCounter counter;
   for (const Finding &finding : findings)
-    if (isReachabilityFinding(finding) && !finding.sources.empty())
+    if (isReachabilityFinding(finding) && !finding.origins.empty())
       counter.add(finding);
 
   std::vector<Hotspot> ranked = counter.lines();
   std::erase_if(ranked, [&](const Hotspot &line) {
-    return line.files <= 1 || !graph.isBlamable(graph.edge(line.edge).from);
+    return line.files <= 1 || !graph.isProjectFile(graph.edge(line.edge).from);
   });
   std::ranges::sort(ranked, [](const Hotspot &a, const Hotspot &b) {
     return a.files != b.files ? a.files > b.files : a.edge < b.edge;

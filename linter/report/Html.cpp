@@ -98,7 +98,7 @@ private:
   }
 
   Strings otherPathsOf(const Finding &finding) const {
-    std::set<std::string> paths(finding.maps.begin(), finding.maps.end());
+    std::set<std::string> paths(finding.drift.maps.begin(), finding.drift.maps.end());
     if (finding.target)
       paths.insert(*finding.target);
     for (const EdgeId edge : finding.chain)
@@ -114,7 +114,7 @@ private:
     json.text("file", finding.file);
     json.number("line", finding.line);
     json.texts("paths", otherPathsOf(finding));
-    const auto list = sourceLists.insert({finding.sources.begin(), &finding.sources}).first;
+    const auto list = sourceLists.insert({finding.origins.begin(), &finding.origins}).first;
     json.number("sourceList", list - sourceLists.begin());
     json.text("why", ruleReasonFor(finding, rule));
     json.text("message", finding.message);
@@ -133,9 +133,9 @@ private:
 
   void writeSourceLists() {
     json.attributeArray("sourceLists", [&] {
-      for (const SourceList *list : llvm::make_second_range(sourceLists))
+      for (const OriginList *list : llvm::make_second_range(sourceLists))
         json.array([&] {
-          for (const Source &source : *list)
+          for (const Origin &source : *list)
             json.value(toUtf8(graph.file(source.file).name));
         });
     });
@@ -148,8 +148,8 @@ private:
   std::vector<CycleGroup> cycleGroups() const {
     llvm::MapVector<const CycleSummary *, llvm::DenseMap<EdgeId, size_t>> groups;
     for (const auto &[index, finding] : llvm::enumerate(report.findings))
-      if (finding.cycleSummary && finding.cycleSummary->cutLineCount != 0)
-        groups[finding.cycleSummary.get()][finding.edge] = index;
+      if (finding.cycle.summary && finding.cycle.summary->cutLineCount != 0)
+        groups[finding.cycle.summary.get()][finding.edge] = index;
     std::vector<CycleGroup> sorted(groups.begin(), groups.end());
     std::ranges::stable_sort(sorted, std::greater(),
                              [](const CycleGroup &g) { return g.first->lineCount; });
@@ -211,7 +211,7 @@ private:
   FindingFormatter formatter;
   SourceLineReader sources;
   /// Thousands of findings can share one list of sources, which the page then holds only once.
-  llvm::MapVector<const Source *, const SourceList *> sourceLists;
+  llvm::MapVector<const Origin *, const OriginList *> sourceLists;
 };
 
 /// A stream that writes each `<` as a JSON escape. JSON that passes through it can be put in a

@@ -75,26 +75,26 @@ void writeFindingFields(JsonWriter &json, const IncludeGraph &graph, const Findi
     json.text("target", *finding.target);
   else
     json.attribute("target", nullptr);
-  if (!finding.fromTarget.empty()) {
-    json.text("from_target", finding.fromTarget);
-    json.text("to_target", finding.toTarget);
+  if (!finding.link.fromTarget.empty()) {
+    json.text("from_target", finding.link.fromTarget);
+    json.text("to_target", finding.link.toTarget);
   }
   json.text("evidence", toString(finding.evidence));
   json.attribute("guessed", restsOnGuess(graph, finding));
   json.text("message", messageWithConditions(graph, finding));
   json.text("fingerprint", finding.fingerprint);
-  json.number("affected", finding.affected);
+  json.number("affected", finding.affected->size());
 
   Strings sources;
-  for (const Source &source : finding.sources)
+  for (const Origin &source : finding.origins)
     sources.push_back(graph.file(source.file).name);
   json.texts("sources", sources);
   json.attributeBegin("chain");
   json.edgeRows(graph, finding.chain);
   json.attributeEnd();
   if (finding.kind == FindingKind::Acyclic)
-    json.attribute("in_cut", finding.isInCut);
-  json.texts("maps", finding.maps);
+    json.attribute("in_cut", finding.cycle.isInCut);
+  json.texts("maps", finding.drift.maps);
   json.texts("notes", finding.notes);
   json.text("help", finding.help);
 }

@@ -23,7 +23,7 @@ inline bool isReachabilityFinding(const Finding &finding) {
 
 /// Returns the rule's `why` text, or nothing for a finding about a waiver or the baseline.
 inline StringRef ruleReasonFor(const Finding &finding, const RuleSummary &rule) {
-  return finding.isHousekeeping() ? "" : StringRef(rule.why).trim();
+  return finding.isAboutSuppression() ? "" : StringRef(rule.why).trim();
 }
 
 /// One rule with its findings and their counts.

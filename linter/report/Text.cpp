@@ -50,9 +50,9 @@ private:
         printer.sourceLine(finding.line, *excerpt,
                            finding.isWarning ? TextStyle::Warning : TextStyle::Error);
     printDetailOnce("why", ruleReasonFor(finding, rule));
-    if (finding.cycleSummary && finding.cycleSummary->cutLineCount != 0) {
-      printer.detail("cut", cutLines(*finding.cycleSummary, formatter, listsAll));
-      printer.detail("pairs", uncutPairLines(*finding.cycleSummary, listsAll));
+    if (finding.cycle.summary && finding.cycle.summary->cutLineCount != 0) {
+      printer.detail("cut", cutLines(*finding.cycle.summary, formatter, listsAll));
+      printer.detail("pairs", uncutPairLines(*finding.cycle.summary, listsAll));
     }
     printer.detail(chainLabel(finding), formatter.routeSteps(finding.chain));
     for (const std::string &note : formatter.notes(group, rule))

@@ -15,7 +15,7 @@ std::vector<uint32_t> routesAsMasks(const IncludeGraph &graph, ArrayRef<FileId> 
                                     const std::function<bool(EdgeId)> &enters) {
   std::vector<uint32_t> masks;
   auto bitOf = [&](EdgeId edge) {
-    return graph.isBlamable(graph.edge(edge).from) ? 1U << edge : 0;
+    return graph.isProjectFile(graph.edge(edge).from) ? 1U << edge : 0;
   };
   for (const FileId start : starts)
     forEachRoute(graph, start, std::not_fn(enters), [&](const Route &route, FileId end) {

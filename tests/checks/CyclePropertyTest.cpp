@@ -17,7 +17,7 @@ std::map<unsigned, Rank> bestCyclesByLine(const IncludeGraph &graph) {
     const Edge &edge = graph.edge(line);
     auto record = [&](Route cycle, FileId end) {
       cycle.push_back(line);
-      if (end != edge.from || !graph.isBlamable(edge.from))
+      if (end != edge.from || !graph.isProjectFile(edge.from))
         return;
       Rank &rank = best.try_emplace(edge.line, rankOf(graph, cycle)).first->second;
       rank = std::min(rank, rankOf(graph, cycle));

@@ -20,7 +20,7 @@ void forEachRoute(const IncludeGraph &graph, FileId start,
                   const std::function<bool(EdgeId)> &mayTake,
                   const std::function<void(const Route &, FileId end)> &visit);
 
-/// The same ranking as `Source::rank`, but computed straight from the definitions.
+/// The same ranking as `Origin::rank`, but computed straight from the definitions.
 using Rank = std::tuple<Evidence, bool, size_t>;
 Rank rankOf(const IncludeGraph &graph, const Route &route);
 

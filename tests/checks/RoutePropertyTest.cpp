@@ -47,12 +47,12 @@ private:
 
   void endAt(const Route &head, FileId includer) {
     auto staysExcluded = [&](EdgeId edge) {
-      return !enters(edge) && !graph.isBlamable(graph.edge(edge).to);
+      return !enters(edge) && !graph.isProjectFile(graph.edge(edge).to);
     };
     for (const EdgeId line : graph.edgesFrom(includer)) {
-      if (graph.isBlamable(includer) && enters(line))
+      if (graph.isProjectFile(includer) && enters(line))
         record(head, {line});
-      if (!graph.isBlamable(includer) || !staysExcluded(line))
+      if (!graph.isProjectFile(includer) || !staysExcluded(line))
         continue;
       forEachRoute(graph, graph.edge(line).to, staysExcluded, [&](const Route &middle, FileId end) {
         for (const EdgeId last : graph.edgesFrom(end)) {
@@ -92,8 +92,8 @@ private:
 
 void expectFinding(const IncludeGraph &graph, const Finding &finding, const ExpectedFinding &want) {
   std::map<FileId, Rank> sources;
-  for (const Source &source : finding.sources) {
-    const Route route = finding.sources.routeOf(source);
+  for (const Origin &source : finding.origins) {
+    const Route route = finding.origins.routeOf(source);
     sources[source.file] = {source.evidence, source.mayBeInfeasible, route.size()};
     EXPECT_EQ(rankOf(graph, route), sources[source.file]);
     EXPECT_TRUE(isConnected(graph, route));
@@ -101,7 +101,7 @@ void expectFinding(const IncludeGraph &graph, const Finding &finding, const Expe
     EXPECT_EQ(graph.edge(route.front()).from, source.file);
   }
   EXPECT_EQ(sources, want.sources);
-  EXPECT_EQ(finding.affected, want.affected.size());
+  EXPECT_EQ(std::set(finding.affected->begin(), finding.affected->end()), want.affected);
   const Rank best = std::ranges::min(llvm::to_vector(llvm::make_second_range(want.sources)));
   EXPECT_EQ(Rank(finding.evidence, finding.isWarning, finding.chain.size()), best);
 }
@@ -173,8 +173,8 @@ TEST(RouteProperty, TheLinesOfAnUmbrellaHeaderShareTheirSources) {
   for (const std::string body : {"forbid: {from: a/, to: b/}", "independent: ['a/{n}.h', b/]"}) {
     const std::vector<Finding> findings = findingsOf(graph, body + ", transitive: true");
     ASSERT_EQ(findings.size(), 3U);
-    EXPECT_EQ(findings.front().sources.size(), 3U);
-    EXPECT_EQ(findings.front().sources.begin(), findings.back().sources.begin()) << body;
+    EXPECT_EQ(findings.front().origins.size(), 3U);
+    EXPECT_EQ(findings.front().origins.begin(), findings.back().origins.begin()) << body;
   }
 }
 
@@ -198,14 +198,14 @@ TEST(RouteProperty, RequireAndLimit) {
     std::set<std::string> expectedLacking, lacking;
     for (const FileId file : graph.fileIds()) {
       const std::set<FileId> reached = reachedByEnumeration(graph, file);
-      if (graph.isBlamable(file) && reached.size() > 1)
+      if (graph.isProjectFile(file) && reached.size() > 1)
         expectedCounts[graph.file(file).name] = reached.size();
       if (folderLetter(graph, file) == 'a' &&
           llvm::none_of(reached, [&](FileId id) { return folderLetter(graph, id) == 'b'; }))
         expectedLacking.insert(graph.file(file).name);
     }
     for (const Finding &finding : findingsOf(graph, "limit: {includes: 1}, transitive: true"))
-      counts[finding.file] = finding.count;
+      counts[finding.file] = finding.limit.count;
     for (const Finding &finding :
          findingsOf(graph, "require: {from: a/, to: b/}, transitive: true"))
       lacking.insert(finding.file);

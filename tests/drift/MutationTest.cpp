@@ -164,7 +164,7 @@ private:
       const bool isSecondReading =
           !isExact && StringRef(llvm::join(finding.notes, "")).contains(header);
       EXPECT_TRUE(isExact || isSecondReading) << finding.file << ": " << finding.message;
-      EXPECT_TRUE(finding.file == file || llvm::is_contained(finding.maps, finding.file))
+      EXPECT_TRUE(finding.file == file || llvm::is_contained(finding.drift.maps, finding.file))
           << finding.file;
       form.secondReadings += isSecondReading ? 1 : 0;
     }

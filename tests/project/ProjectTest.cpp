@@ -18,7 +18,7 @@ Strings findingsInProject(Expected<std::unique_ptr<layerlint::Project>> project)
   if (!analysis)
     return {llvm::toString(analysis.takeError())};
   Strings lines;
-  for (const Finding &finding : analysis->judgement.findings)
+  for (const Finding &finding : analysis->results.findings)
     lines.push_back(finding.file + ":" + std::to_string(finding.line) + " " + *finding.target);
   for (const Problem &problem : analysis->scan.coverage.problems)
     lines.push_back(problem.cause);

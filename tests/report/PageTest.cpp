@@ -96,7 +96,7 @@ TEST(Page, LeadsWithTheCutOfACycleGroup) {
                    .cutLineCount = 1,
                    .isBetweenParts = true});
   for (Finding &finding : sample.report.findings)
-    finding.cycleSummary = summary;
+    finding.cycle.summary = summary;
   EXPECT_THAT(runInPage(sample, R"(
     say(texts('#cycles :is(strong, code, summary)'));
     press('1 line, against 1'); say(texts('#findings .location'));)"),
@@ -168,7 +168,7 @@ TEST(Hotspots, RankTheProjectsLinesByTheFilesThatCrossThem) {
   Finding &finding = sample.addFinding("r", {"c", "vendor/v.h", "m.h", "d.h"});
   for (const char *file : {"a", "b"})
     sample.addSource(finding, {file, "hub.h", "vendor/v.h", "m.h", "d.h"});
-  finding.affected = 9;
+  finding.affected = std::vector<FileId>(9);
   Strings ranked;
   for (const report::Hotspot &hotspot : report::findHotspots(sample.graph, finding, 10))
     ranked.push_back(sample.graph.file(sample.graph.edge(hotspot.edge).from).name + " " +
@@ -179,13 +179,13 @@ TEST(Hotspots, RankTheProjectsLinesByTheFilesThatCrossThem) {
 TEST(Hotspots, CountTheFilesOfASharedSourceListOnEachRouteSuffix) {
   SampleReport sample(
       {{"a", "all.h"}, {"b", "all.h"}, {"all.h", "mid.h"}, {"mid.h", "x.h"}, {"mid.h", "y.h"}});
-  std::vector<Source> sources;
+  std::vector<Origin> sources;
   for (const char *file : {"a", "b"})
     sources.push_back(
         {.file = *sample.graph.find(file), .route = sample.route({file, "all.h", "mid.h"})});
-  const SourceList shared(std::move(sources));
+  const OriginList shared(std::move(sources));
   for (const char *target : {"x.h", "y.h"})
-    sample.addFinding("r", {"a", "all.h", "mid.h", target}).sources =
+    sample.addFinding("r", {"a", "all.h", "mid.h", target}).origins =
         shared.withRouteSuffix(sample.route({"mid.h", target}));
 
   const auto hotspots = report::findHotspots(sample.graph, sample.report.findings, 10);

@@ -75,15 +75,15 @@ Finding &SampleReport::addCycle(const Strings &files, uint32_t set) {
   Finding &finding = addFinding("cycles", {files[0], files[1]}, FindingKind::Acyclic);
   finding.message = "a cycle";
   finding.chain = route(files);
-  finding.cycleGroup = set;
+  finding.cycle.group = set;
   return finding;
 }
 
 void SampleReport::addSource(Finding &finding, const Strings &files) const {
-  std::vector<Source> sources(finding.sources.begin(), finding.sources.end());
+  std::vector<Origin> sources(finding.origins.begin(), finding.origins.end());
   sources.push_back({*graph.find(files.front()), finding.evidence, false, route(files)});
-  finding.sources = std::move(sources);
-  ++finding.affected;
+  finding.origins = std::move(sources);
+  finding.affected = std::vector<FileId>(finding.affected->size() + 1);
 }
 
 void SampleReport::addGroup(StringRef name, StringRef prefix) {
@@ -107,7 +107,7 @@ UserTextSample::UserTextSample(const std::string &text)
     : SampleReport({{"ui/" + text, "db/d.h", text}}) {
   Finding &finding = addFinding(text, {"ui/" + text, "db/d.h"});
   finding.message = finding.help = text;
-  finding.notes = finding.maps = {text};
+  finding.notes = finding.drift.maps = {text};
   report.rules.front().why = text;
   report.coverage.problems = report.coverage.notes = {{"ui/" + text, 1, text, text}};
   addGroup(text, "ui/");

@@ -122,9 +122,9 @@ TEST(Text, IndirectlyAffectedFilesAreCountedWithOneExampleRoute) {
 TEST(Text, MapsAreNamedOnce) {
   RouteSample sample;
   Finding &finding = sample.report.findings.front();
-  finding.maps = {"docs/a.map", "docs/b.map", "old/c.map"};
+  finding.drift.maps = {"docs/a.map", "docs/b.map", "old/c.map"};
   EXPECT_THAT(sample.text(), HasSubstr("  note: compared with docs/a.map, b.map and old/c.map\n"));
-  finding.maps = {"ARCH.md"};
+  finding.drift.maps = {"ARCH.md"};
   finding.help = "add an arrow to ARCH.md";
   EXPECT_THAT(sample.text(), Not(HasSubstr("compared with")));
 }

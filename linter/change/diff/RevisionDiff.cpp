@@ -22,8 +22,8 @@ namespace {
 /// A base without a config of its own is judged by the work tree's, which can name folders and
 /// documents that the base does not have yet. Those then give no findings. CMake's targets are
 /// those of `head`, like the compile commands.
-Expected<Judgement> judgeLeniently(const Project &base, const ScanResult &scanned,
-                                   const Project &head) {
+Expected<RuleResults> judgeLeniently(const Project &base, const ScanResult &scanned,
+                                     const Project &head) {
   Config config = base.config();
   // Only the groups that the file at `path` defines must match a file even when no rule needs them.
   config.path.clear();
@@ -33,9 +33,9 @@ Expected<Judgement> judgeLeniently(const Project &base, const ScanResult &scanne
                            .graph = scanned.graph,
                            .config = config,
                            .jobs = base.options().scan.jobs};
-  if (std::optional<Judgement> judgement =
+  if (std::optional<RuleResults> results =
           llvm::expectedToOptional(runRulesWithTargets(head, request)))
-    return std::move(*judgement);
+    return std::move(*results);
   std::erase_if(config.rules, [](const Rule &rule) {
     return std::holds_alternative<DriftOptions>(rule.options);
   });
@@ -48,7 +48,7 @@ void reportChangedCMakeFiles(const Project &base, const Project &head, Analysis 
   auto textIn = [](const Project &project, StringRef path) {
     return llvm::expectedToOptional(project.snapshot().read(path, limits::SourceBytes));
   };
-  for (const std::string &path : ofBase.judgement.pathsRead)
+  for (const std::string &path : ofBase.results.pathsRead)
     if (isBuildFile(path) && textIn(base, path) != textIn(head, path))
       ofBase.scan.coverage.problems.push_back(
           {.file = base.workspace().nameOf(path).value_or(path),
@@ -66,9 +66,9 @@ struct JudgedRevision {
   llvm::StringMap<std::string> namesInOther;
 
   const IncludeGraph &graph() const { return analysis.scan.graph; }
-  const std::vector<Finding> &findings() const { return analysis.judgement.findings; }
+  const std::vector<Finding> &findings() const { return analysis.results.findings; }
 
-  const std::vector<Finding> &waived() const { return analysis.judgement.waived; }
+  const std::vector<Finding> &waived() const { return analysis.results.waived; }
 
   bool excludes(StringRef name) const {
     const std::optional<FileId> file = graph().find(name);
@@ -85,13 +85,13 @@ struct JudgedRevision {
       return error;
     if (Error error =
             (isBase ? judgeLeniently(*project, analysis.scan, head) : project->judge(analysis.scan))
-                .moveInto(analysis.judgement))
+                .moveInto(analysis.results))
       return error;
     if (isBase)
       reportChangedCMakeFiles(*project, head, analysis);
     baseline = std::move(file.entries);
     followRenamesIfNeeded(baseline, *project, analysis);
-    std::erase_if(analysis.judgement.findings, std::mem_fn(&Finding::isHousekeeping));
+    std::erase_if(analysis.results.findings, std::mem_fn(&Finding::isAboutSuppression));
     return Error::success();
   }
 };
@@ -154,7 +154,7 @@ Dependencies dependenciesOf(const JudgedRevision &revision) {
   const GroupIndex index(graph, revision.groups);
   Dependencies dependencies;
   for (const EdgeId edge : graph.edgeIds()) {
-    if (!graph.isBlamable(graph.edge(edge).from))
+    if (!graph.isProjectFile(graph.edge(edge).from))
       continue;
     for (const auto &[fromId, toId] : index.dependenciesOf(graph.edge(edge))) {
       const std::string &from = revision.groups[fromId].name, &to = revision.groups[toId].name;
@@ -186,9 +186,9 @@ std::vector<ChangedDependency> dependenciesOnlyIn(const JudgedRevision &revision
 }
 
 void compareDependencies(JudgedRevision &base, JudgedRevision &head, RevisionDiff &diff) {
-  diff.isBetweenGroups = head.analysis.judgement.groups.size() >= 2;
+  diff.isBetweenGroups = head.analysis.results.groups.size() >= 2;
   if (diff.isBetweenGroups) {
-    head.groups = head.analysis.judgement.groups;
+    head.groups = head.analysis.results.groups;
     base.groups = selectGroupsOf(*head.project, base.graph());
   } else {
     groupByMainFolders(base, head);

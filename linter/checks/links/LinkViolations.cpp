@@ -24,7 +24,8 @@ public:
     // Listing the targets that compile each line would be quadratic in a large project, so it is
     // done only for the few lines that the link graph alone does not clear.
     for (const EdgeId edge : graph.edgeIds())
-      if (graph.edge(edge).evidence == Evidence::Active && graph.isBlamable(graph.edge(edge).from))
+      if (graph.edge(edge).evidence == Evidence::Active &&
+          graph.isProjectFile(graph.edge(edge).from))
         forEachOwner(edge, [&](const OwnedLine &line) {
           if (isSuspect(line))
             suspects.try_emplace(edge);

@@ -107,7 +107,7 @@ std::vector<CycleEdge> findCycles(const IncludeGraph &graph, CommandIndex &comma
     const size_t workBefore = routes.work();
     if (std::exchange(searched, edge.from) != edge.from)
       routes.searchInto(edge.from, [&](EdgeId id) { return onCycle.test(id); });
-    Source best = routes.bestRoute(edge.to, RouteSuffix(graph, cycle.edge));
+    Origin best = routes.bestRoute(edge.to, RouteSuffix(graph, cycle.edge));
     std::ranges::rotate(best.route, best.route.end() - 1);
     cycle = {cycle.edge, cycle.group, best.evidence, best.mayBeInfeasible, std::move(best.route)};
     budget -= std::min(budget, routes.work() - workBefore + cycle.cycle.size());

@@ -89,7 +89,8 @@ std::vector<Route> cutLines(const IncludeGraph &graph, ArrayRef<FileId> starts, 
     const Edge *previous = lines.empty() ? nullptr : &graph.edge(lines.back().second.front());
     if (previous == nullptr || previous->from != edge.from || previous->line != edge.line) {
       lines.emplace_back(network.addNode(), Route());
-      network.addArc(edge.from, lines.back().first, graph.isBlamable(edge.from) ? 1 : Uncuttable);
+      network.addArc(edge.from, lines.back().first,
+                     graph.isProjectFile(edge.from) ? 1 : Uncuttable);
     }
     lines.back().second.push_back(id);
     network.addArc(lines.back().first, enters(id) ? sink : edge.to, Uncuttable);

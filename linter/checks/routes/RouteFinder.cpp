@@ -35,7 +35,7 @@ void RouteFinder::searchInto(FileId file, std::function<bool(EdgeId)> test) {
 }
 
 /// Like `bestRoute`, but among the routes that a single command takes from start to end.
-std::optional<Source> RouteFinder::bestTakenRoute(FileId from, const RouteSuffix &suffix) {
+std::optional<Origin> RouteFinder::bestTakenRoute(FileId from, const RouteSuffix &suffix) {
   if (!std::exchange(hasSearchedTaken, true))
     taken.run(destination, [&](EdgeId edge) {
       return graph.edge(edge).evidence != Evidence::Inactive && mayTake(edge);
@@ -43,9 +43,9 @@ std::optional<Source> RouteFinder::bestTakenRoute(FileId from, const RouteSuffix
   const std::optional<Route> shortest = joined(taken.route(from), suffix.shortestTaken);
   if (!shortest)
     return std::nullopt;
-  std::optional<Source> best;
+  std::optional<Origin> best;
   if (const Evidence evidence = commands.evidenceOf(*shortest); evidence != Evidence::Inactive)
-    best = Source{from, evidence, false, *shortest};
+    best = Origin{from, evidence, false, *shortest};
   if (best && best->evidence == graph.edge(suffix.line).evidence)
     return best;
 
@@ -66,7 +66,7 @@ std::optional<Source> RouteFinder::bestTakenRoute(FileId from, const RouteSuffix
     const std::optional<Route> route =
         joined(inCommand.route(destination), suffix.shortestWith(isTaken));
     if (route && (!best || std::tuple(evidence, false, route->size()) < best->rank()))
-      best = Source{from, evidence, false, *route};
+      best = Origin{from, evidence, false, *route};
   }
   return best;
 }
@@ -82,15 +82,15 @@ std::optional<Route> RouteFinder::shortestFeasibleRoute(FileId from, const Route
   return best;
 }
 
-Source RouteFinder::bestRoute(FileId from, const RouteSuffix &suffix) {
+Origin RouteFinder::bestRoute(FileId from, const RouteSuffix &suffix) {
   assert(hasRouteFrom(from));
   // Usually some command takes the shortest route of all, and no further search is needed.
   std::optional<Route> shortest = joined(all.route(from), suffix.shortest);
   const Evidence bestPossible = graph.edge(suffix.line).evidence;
   if (bestPossible != Evidence::Inactive && commands.evidenceOf(*shortest) == bestPossible)
     return {from, bestPossible, false, std::move(*shortest)};
-  if (std::optional<Source> source = bestTakenRoute(from, suffix))
-    return std::move(*source);
+  if (std::optional<Origin> origin = bestTakenRoute(from, suffix))
+    return std::move(*origin);
 
   // No command takes any route, so prefer one that another build could take.
   std::optional<Route> route =

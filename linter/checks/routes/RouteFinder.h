@@ -49,13 +49,13 @@ public:
 
   /// Of the routes from `from` to the destination and on through `suffix`, returns a shortest one
   /// among those with the best evidence. `from` must be one of `files`.
-  Source bestRoute(FileId from, const RouteSuffix &suffix);
+  Origin bestRoute(FileId from, const RouteSuffix &suffix);
 
   /// How many edges all searches so far have looked at.
   size_t work() const { return all.work() + taken.work() + inCommand.work() + feasible.work(); }
 
 private:
-  std::optional<Source> bestTakenRoute(FileId from, const RouteSuffix &suffix);
+  std::optional<Origin> bestTakenRoute(FileId from, const RouteSuffix &suffix);
   std::optional<Route> shortestFeasibleRoute(FileId from, const RouteSuffix &suffix);
 
   const IncludeGraph &graph;

@@ -34,7 +34,7 @@ void forEachIncludeLeaving(const IncludeGraph &graph, StringRef folder,
                            llvm::function_ref<void(EndpointId, StringRef)> visit) {
   auto isInside = [&](FileId id) { return StringRef(graph.file(id).name).starts_with(folder); };
   for (const Edge &edge : graph.edges()) {
-    if (!graph.isBlamable(edge.to) || !isInside(edge.from) || isInside(edge.to))
+    if (!graph.isProjectFile(edge.to) || !isInside(edge.from) || isInside(edge.to))
       continue;
     const std::string spelling = tidyPath(edge.spelling);
     // "../other/x.h" counts as "other/x.h", so that a relative path dodges no rule.
@@ -79,10 +79,11 @@ std::vector<EndpointId> Selection::members() const {
   return ids;
 }
 
-std::vector<FileId> Selection::blamableFiles() const {
+std::vector<FileId> Selection::projectFiles() const {
   std::vector<FileId> files = members();
-  llvm::erase_if(
-      files, [&](EndpointId id) { return id >= graph->files().size() || !graph->isBlamable(id); });
+  llvm::erase_if(files, [&](EndpointId id) {
+    return id >= graph->files().size() || !graph->isProjectFile(id);
+  });
   return files;
 }
 

@@ -37,7 +37,7 @@ public:
   /// The endpoints in ascending order.
   std::vector<EndpointId> members() const;
   /// The members that a finding may be placed in: project files that are not excluded.
-  std::vector<FileId> blamableFiles() const;
+  std::vector<FileId> projectFiles() const;
   /// An upper bound on the number of members, which is also the cost of listing them.
   size_t maxSize() const;
 

@@ -28,7 +28,8 @@ DriftOutcome compareWithDiagram(const IncludeGraph &graph, ArrayRef<Group> group
 
 /// Whether a finding may be reported on an `#include` line.
 inline bool isReportable(const IncludeGraph &graph, const Edge &edge, bool ignoresInactive) {
-  return graph.isBlamable(edge.from) && (!ignoresInactive || edge.evidence != Evidence::Inactive);
+  return graph.isProjectFile(edge.from) &&
+         (!ignoresInactive || edge.evidence != Evidence::Inactive);
 }
 
 } // namespace layerlint

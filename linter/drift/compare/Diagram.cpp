@@ -137,7 +137,7 @@ private:
     finding.help = std::string("remove the ") +
                    (edge.kind == EdgeKind::Import ? "import" : "#include") + ", or add '" + tail +
                    " --> " + head + "' to " + diagram.name;
-    finding.maps = {diagram.name};
+    finding.drift.maps = {diagram.name};
     outcome.findings.push_back(std::move(finding));
   }
 
@@ -179,7 +179,8 @@ private:
                                        : "the diagram joins " + tail + " and " + head +
                                              ", but neither includes the other";
     finding.help = "remove the arrow, or restore the #include that it stood for";
-    finding.maps = {diagram.name};
+    finding.drift.maps = {diagram.name};
+    finding.drift.arrowUser = user;
     finding.participants = possibleIncluders(pairs);
     outcome.findings.push_back(std::move(finding));
   }

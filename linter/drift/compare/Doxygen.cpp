@@ -32,9 +32,9 @@ size_t countGraphs(const DoxygenRun &run) {
 }
 
 void mergeInto(Finding &first, const Finding &repeat) {
-  llvm::append_range(first.maps, repeat.maps);
-  std::ranges::sort(first.maps);
-  first.maps.erase(std::ranges::unique(first.maps).begin(), first.maps.end());
+  llvm::append_range(first.drift.maps, repeat.drift.maps);
+  std::ranges::sort(first.drift.maps);
+  first.drift.maps.erase(std::ranges::unique(first.drift.maps).begin(), first.drift.maps.end());
   first.isWarning = first.isWarning && repeat.isWarning;
   if (first.participants && repeat.participants)
     first.participants = std::make_shared<FileSet>(*first.participants | *repeat.participants);

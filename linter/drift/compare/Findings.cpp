@@ -30,7 +30,7 @@ public:
                                            : staleFinding(key, difference);
       if (!finding)
         continue;
-      finding->maps.assign(difference.maps.begin(), difference.maps.end());
+      finding->drift.maps.assign(difference.maps.begin(), difference.maps.end());
       outcome.findings.push_back(std::move(*finding));
     }
     listUnconfirmedEdges();
@@ -42,7 +42,9 @@ public:
 
 private:
   const std::string &nameOf(DocFileId id) const { return files[id].name; }
-  bool isBlamable(DocFileId id) const { return id < graph.files().size() && graph.isBlamable(id); }
+  bool isProjectFile(DocFileId id) const {
+    return id < graph.files().size() && graph.isProjectFile(id);
+  }
 
   void addUndecided(const Edge &edge, const Twine &reason) {
     outcome.undecided.push_back(
@@ -106,7 +108,7 @@ private:
 
   std::optional<Finding> staleFinding(DifferenceKey key, const Difference &difference) {
     if (files[key.target].state == FileState::Ambiguous ||
-        (key.includer != NoId && !isBlamable(key.includer)))
+        (key.includer != NoId && !isProjectFile(key.includer)))
       return std::nullopt;
     const StringRef reason = key.includer == NoId ? "" : reasonToKeep(key.includer, key.target);
     if (!reason.empty()) {
@@ -136,7 +138,7 @@ private:
     finding.help = RunDoxygenAgain;
     Strings includers;
     for (const DocFileId id : difference.includers)
-      if (isBlamable(id))
+      if (isProjectFile(id))
         includers.push_back(nameOf(id));
 
     if (files[key.target].state == FileState::Deleted) {
@@ -223,7 +225,7 @@ private:
         .unit = "file"};
     size_t namedWithoutMap = 0;
     for (const FileId id : graph.fileIds()) {
-      if (hasMap[id] || !graph.isBlamable(id) || !files[id].isParsed ||
+      if (hasMap[id] || !graph.isProjectFile(id) || !files[id].isParsed ||
           files[id].status != DocStatus::Documented || !hasUnconditionalInclude(id))
         continue;
       namedWithoutMap += files[id].mayBeNew ? 0 : 1;
@@ -241,7 +243,7 @@ private:
   void listNewFiles() {
     const bool hasLists = hasIncludeList.any();
     for (const FileId id : graph.fileIds())
-      if (files[id].mayBeNew && graph.isBlamable(id) && files[id].isParsed &&
+      if (files[id].mayBeNew && graph.isProjectFile(id) && files[id].isParsed &&
           (hasLists || hasUnconditionalInclude(id)))
         outcome.undecided.push_back({nameOf(id), 1,
                                      "no map names this file, so it may be newer than the docs",

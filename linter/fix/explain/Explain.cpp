@@ -15,7 +15,7 @@ explainFindings(const Project &project, const Analysis &analysis, ArrayRef<LineF
   for (const auto [line, explanation] : llvm::zip_equal(*lines, explanations))
     for (const Finding *finding : line.findings)
       explained.push_back({finding, explanation,
-                           countCommandsFreed(codebase, analysis.judgement.findings, *finding)});
+                           countCommandsFreed(codebase, analysis.results.findings, *finding)});
   return explained;
 }
 

@@ -18,8 +18,8 @@ Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const A
 
   const IncludeGraph &graph = analysis.scan.graph;
   std::vector<FlaggedLine> lines;
-  for (const Finding &finding : analysis.judgement.findings) {
-    if (finding.edge == NoId || finding.isHousekeeping() ||
+  for (const Finding &finding : analysis.results.findings) {
+    if (finding.edge == NoId || finding.isAboutSuppression() ||
         graph.edge(finding.edge).kind != EdgeKind::Include)
       continue;
     const std::string &path = graph.file(graph.edge(finding.edge).from).path;

@@ -42,7 +42,7 @@ public:
     IncludeGraph graph = builder.finish();
     reportMissingHeaders(missing, state, graph, log);
     log.coverage.files =
-        llvm::count_if(graph.fileIds(), [&](FileId id) { return graph.isBlamable(id); });
+        llvm::count_if(graph.fileIds(), [&](FileId id) { return graph.isProjectFile(id); });
     std::ranges::sort(log.coverage.unfollowed, {}, [](const Problem &problem) {
       return std::tie(problem.file, problem.line, problem.cause);
     });
