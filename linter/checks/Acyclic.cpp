@@ -1,7 +1,6 @@
 // The `acyclic` rule: the files, or the parts that a capture divides them into, form no cycle.
-#include "checks/Check.h"
-#include "checks/CycleCut.h"
-#include "checks/PartCycles.h"
+#include "checks/Acyclic.h"
+
 #include "support/FileTypes.h"
 #include "support/Paths.h"
 

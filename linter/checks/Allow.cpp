@@ -83,7 +83,7 @@ std::vector<Finding> check(const AllowOptions &options, CheckContext &context) {
   assert(entries.size() == keys.parts().size() && "each part has its entry");
   context.hasNoFileToCheck = !keys.hasProjectFile(context.graph);
 
-  ViolationFinder finder(context, FindingKind::Allow, [](EndpointId) { return true; });
+  ViolationFinder finder(context, FindingKind::Allow);
   for (const auto [index, entry] : llvm::enumerate(entries))
     searchKey(index, *entry, keys, context, finder);
   std::vector<Finding> findings = finder.takeFindings();

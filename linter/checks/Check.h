@@ -2,8 +2,8 @@
 #pragma once
 
 #include "checks/Runner.h"
-#include "checks/routes/CommandIndex.h"
 #include "checks/select/SelectorIndex.h"
+#include "graph/CommandIndex.h"
 
 namespace layerlint {
 

@@ -1,5 +1,7 @@
 #include "checks/Dependents.h"
 
+#include "graph/Components.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>

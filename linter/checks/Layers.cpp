@@ -32,8 +32,29 @@ std::vector<EndpointId> addLayer(Partition &partition, const Layer &layer, Selec
                         selectors.select(*layer.selector, binding).members()});
 }
 
+/// The edges that enter a layer from any place but a higher layer. Each violating route ends in
+/// one.
+std::vector<EdgeId> upwardEdges(const IncludeGraph &graph, ArrayRef<Layer> layers,
+                                const Partition &partition) {
+  // A route can enter a file by a spelling that is in another layer than the file's path.
+  SparseSet hasSpellings;
+  for (const Endpoint &endpoint : graph.endpoints().drop_front(graph.files().size()))
+    hasSpellings.insert(endpoint.file);
+  std::vector<EdgeId> upward;
+  for (const auto [id, edge] : llvm::enumerate(graph.edges())) {
+    const uint32_t from = partition.partOf(edge.from), to = partition.partOf(edge.endpoint);
+    if (to != NoId && (from == NoId || hasSpellings.contains(edge.from) ||
+                       (from != to && layers[to].level <= layers[from].level)))
+      upward.push_back(id);
+  }
+  return upward;
+}
+
+/// `coversProject` says that the rule has one set of layers, which pays for a pass over all edges.
 void searchLayers(CheckContext &context, ArrayRef<Layer> layers, const Partition &partition,
-                  ViolationFinder &finder) {
+                  bool coversProject, ViolationFinder &finder) {
+  const std::vector<EdgeId> upward =
+      coversProject ? upwardEdges(context.graph, layers, partition) : std::vector<EdgeId>();
   assert(partition.parts().size() == layers.size() && "each layer is the part of the same index");
   auto isInAnyLayer = [&](FileId id) {
     return context.graph.isProjectFile(id) && partition.partOf(id) != NoId;
@@ -52,8 +73,11 @@ void searchLayers(CheckContext &context, ArrayRef<Layer> layers, const Partition
              (layers[other].level == layers[own].level ? "its peer " : "the higher layer ") +
              partition.parts()[other].name;
     };
-    finder.searchForward(partition.parts()[own].members,
-                         {isOwn, isHigherOrPeer, isInAnyLayer, message});
+    const ForbiddenDependency dependency{isOwn, isHigherOrPeer, isInAnyLayer, message};
+    if (coversProject)
+      finder.searchThrough(upward, dependency);
+    else
+      finder.searchForward(partition.parts()[own].members, dependency);
   }
 }
 
@@ -86,7 +110,7 @@ void reportOverlaps(const LayersOptions &options, const RuleContext &context) {
 
 std::vector<Finding> check(const LayersOptions &options, CheckContext &context) {
   const std::vector<Layer> layers = layersOf(options);
-  ViolationFinder finder(context, FindingKind::Layers, [](EndpointId) { return true; });
+  ViolationFinder finder(context, FindingKind::Layers);
   Partition partition(context.graph);
   llvm::BitVector isInALayer(context.graph.endpoints().size());
   for (const Binding &binding : context.bindings(options.selectors())) {
@@ -96,7 +120,7 @@ std::vector<Finding> check(const LayersOptions &options, CheckContext &context) 
       for (const EndpointId id : partition.parts().back().members)
         isInALayer.set(id);
     }
-    searchLayers(context, layers, partition, finder);
+    searchLayers(context, layers, partition, binding.empty(), finder);
   }
 
   std::vector<Finding> findings = finder.takeFindings();

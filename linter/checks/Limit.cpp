@@ -41,13 +41,16 @@ std::vector<Finding> check(const LimitOptions &options, CheckContext &context) {
   // Inactive lines never count toward a limit, whatever the rule's `inactive` option says.
   context.ignoresInactive = true;
 
+  // The searches test each edge many times, so the answer is worked out once.
+  llvm::BitVector counting(graph.edges().size());
+  for (const auto [id, edge] : llvm::enumerate(graph.edges()))
+    counting[id] = context.isTaken(id) && context.isInRulesProject(edge.to);
+
   std::vector<Finding> findings;
   RouteSearch search(graph, RouteSearch::Direction::Forward);
   for (const FileId file : subjects) {
     auto counts = [&](EdgeId id) {
-      const Edge &edge = graph.edge(id);
-      return (rule.isTransitive || edge.from == file) && context.isTaken(id) &&
-             context.isInRulesProject(edge.to);
+      return counting.test(id) && (rule.isTransitive || graph.edge(id).from == file);
     };
     // The union of all commands is quick to search and gives an upper bound, which clears most
     // files.

@@ -1,7 +1,5 @@
 // The parts become the files of a second, small graph, so that `findCycles` works for parts too.
-#include "checks/PartCycles.h"
-
-#include "checks/CycleCut.h"
+#include "checks/Acyclic.h"
 #include "checks/Partition.h"
 #include "graph/GraphBuilder.h"
 

@@ -59,6 +59,8 @@ public:
 private:
   llvm::BitVector usableEdges(const Rule &rule, bool ignoresInactive) {
     llvm::BitVector usable(graph.edges().size(), true);
+    if (!ignoresInactive && !rule.unlessThrough)
+      return usable;
     const Selection exempt =
         rule.unlessThrough ? selectors.select(*rule.unlessThrough) : Selection();
     for (const auto [id, edge] : llvm::enumerate(graph.edges()))

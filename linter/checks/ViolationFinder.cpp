@@ -13,7 +13,7 @@ ViolationFinder::ViolationFinder(CheckContext &context, FindingKind kind,
       outerBackward(graph, RouteSearch::Direction::Backward),
       inner(graph, RouteSearch::Direction::Forward), allRoutes(graph, context.commands),
       originRoutes(graph, context.commands) {
-  if (!context.rule.isTransitive)
+  if (!context.rule.isTransitive || !mayBeTarget)
     return;
   // Drop the edges that lead to no target, or the search of each dependency would walk through all
   // of the project's common code again.
@@ -43,15 +43,31 @@ bool ViolationFinder::mayPassIntoExcluded(EdgeId edge) const {
 
 void ViolationFinder::searchForward(ArrayRef<EndpointId> from,
                                     const ForbiddenDependency &forbidden) {
+  dependency = &forbidden;
+  searchFrom(from, [](EdgeId) { return true; });
+}
+
+void ViolationFinder::searchThrough(ArrayRef<EdgeId> entries,
+                                    const ForbiddenDependency &forbidden) {
+  dependency = &forbidden;
+  std::vector<FileId> includers;
+  for (const EdgeId edge : entries)
+    if (entersTarget(edge))
+      includers.push_back(graph.edge(edge).from);
+  outerBackward.run(includers, [&](EdgeId edge) { return mayPass(edge); });
+  searchFrom(outerBackward.files(),
+             [&](EdgeId edge) { return outerBackward.reached(graph.edge(edge).to); });
+}
+
+void ViolationFinder::searchFrom(ArrayRef<EndpointId> from, EdgeTest leadsToTarget) {
   if (isPastLimit())
     return;
-  dependency = &forbidden;
   std::vector<FileId> starts;
   llvm::copy_if(from, std::back_inserter(starts),
                 [&](EndpointId id) { return id < graph.files().size() && isFrom(id); });
   edgesReached.clear();
   outerForward.run(starts, [&](EdgeId edge) {
-    if (!mayPass(edge))
+    if (!leadsToTarget(edge) || !mayPass(edge))
       return false;
     edgesReached.insert(edge);
     return true;
@@ -115,17 +131,6 @@ std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(Fi
   return lines;
 }
 
-/// Numbers the sets of commands, so that two edges have the same number if the same commands take
-/// them. It is cached because each dependency asks again, and a set can have thousands of commands.
-uint32_t ViolationFinder::commandSetOf(EdgeId edge) {
-  const auto [entry, isNew] = commandSetOfEdge.try_emplace(edge);
-  if (isNew)
-    entry->second =
-        commandSets.try_emplace(context.commands.commandsTaking(edge), commandSets.size())
-            .first->second;
-  return entry->second;
-}
-
 /// Records the violating lines of `file` that a `from` file reaches by edges that pass `mayTake`.
 void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake) {
   if (!graph.isProjectFile(file) || isPastLimit())
@@ -147,14 +152,15 @@ void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)>
   // Direct lines have the same dependents if they are under the same condition, and the same
   // commands take them. The commands matter only if a route is longer than the line itself.
   const bool hasLongRoutes = allRoutes.files().size() > 1;
-  llvm::DenseMap<std::tuple<unsigned, StringRef, uint32_t>, SharedDependents> shared;
+  llvm::DenseMap<std::tuple<unsigned, StringRef, ArrayRef<uint32_t>>, SharedDependents> shared;
   for (const ViolatingLine &violating : lines) {
     if (!violating.isDirect) {
       record(violating, findDependents(violating, reaching));
       continue;
     }
     const Edge &edge = graph.edge(violating.line);
-    const uint32_t commands = hasLongRoutes ? commandSetOf(violating.line) : 0;
+    const ArrayRef<uint32_t> commands =
+        hasLongRoutes ? context.commands.groupsOf(violating.line) : ArrayRef<uint32_t>();
     const auto [entry, isNew] =
         shared.try_emplace({unsigned(edge.evidence), edge.condition, commands});
     if (isNew)

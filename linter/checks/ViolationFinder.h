@@ -4,10 +4,8 @@
 
 #include "checks/Check.h"
 #include "checks/Dependents.h"
-#include "checks/routes/RouteFinder.h"
+#include "graph/RouteFinder.h"
 #include "support/Limits.h"
-
-#include <llvm/ADT/DenseMap.h>
 
 #include <functional>
 #include <map>
@@ -36,13 +34,15 @@ inline std::string verbFor(const Rule &rule, const Edge &edge) {
 /// dependencies, then `takeFindings`, which gives one finding for each line and target.
 class ViolationFinder {
 public:
-  /// `mayBeTarget` must hold for every target of every dependency that will be searched.
+  /// If given, `mayBeTarget` must hold for every target of every dependency that will be searched.
   ViolationFinder(CheckContext &context, FindingKind kind,
-                  llvm::function_ref<bool(EndpointId)> mayBeTarget);
+                  llvm::function_ref<bool(EndpointId)> mayBeTarget = nullptr);
 
-  /// The two searches find the same violations. Use the one that starts from the smaller set.
+  /// The searches find the same violations. Use the one that starts from the smallest set.
   void searchForward(ArrayRef<EndpointId> from, const ForbiddenDependency &forbidden);
   void searchBackward(ArrayRef<EndpointId> targets, const ForbiddenDependency &forbidden);
+  /// `entries` must have every edge by which a route can enter a target, and may have others.
+  void searchThrough(ArrayRef<EdgeId> entries, const ForbiddenDependency &forbidden);
 
   std::vector<Finding> takeFindings();
 
@@ -74,7 +74,7 @@ private:
   std::vector<ViolatingLine> violatingLinesOf(FileId file);
   SmallVector<Route, 1> suffixesThroughExcluded(EdgeId line, FileId target, EdgeTest mayTake,
                                                 ConditionTable *conditions);
-  uint32_t commandSetOf(EdgeId edge);
+  void searchFrom(ArrayRef<EndpointId> from, EdgeTest leadsToTarget);
   void examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake);
   SharedDependents findDependents(const ViolatingLine &violating, ArrayRef<FileId> reaching);
   std::optional<Route> findIndirectExample(const RouteSuffix &suffix, ArrayRef<FileId> affected);
@@ -95,8 +95,6 @@ private:
   SparseSet edgesReached;
   /// The routes into the file being examined: all of them, and those that cross no restricted file.
   RouteFinder allRoutes, originRoutes;
-  llvm::DenseMap<ArrayRef<CommandId>, uint32_t> commandSets;
-  llvm::DenseMap<EdgeId, uint32_t> commandSetOfEdge;
   /// The memory that the dependents of all violations take.
   size_t routeBytes = 0;
   /// Keyed by file, line and target.

@@ -33,22 +33,6 @@ enum class FindingKind : uint8_t {
 
 StringRef toString(FindingKind kind);
 
-/// A file that breaks a rule by reaching a finding's line, with its best route to that line. A file
-/// that reaches the line only through another file under the same rule is not an origin. JSON and
-/// the baseline call it a source.
-struct Origin {
-  FileId file;
-  Evidence evidence;
-  /// No build may be able to take any of the file's routes: each is inactive, and has two or more
-  /// lines under `#if` conditions that could exclude each other.
-  bool mayBeInfeasible;
-  /// In a `OriginList` this lacks the list's route suffix; `OriginList::routeOf` adds it.
-  Route route;
-
-  /// Orders origins by how good an example their route is. Lower is better.
-  auto rank() const { return std::tuple(evidence, mayBeInfeasible, route.size()); }
-};
-
 /// The origins of one finding, sorted by file. Copies share their storage, because each line of an
 /// umbrella header can have the same thousands of origins, with routes that differ only at the end.
 class OriginList {

@@ -5,14 +5,17 @@
 
 namespace layerlint {
 
-Adjacency::Adjacency(uint32_t nodeCount, ArrayRef<Arc> arcs)
-    : first(nodeCount + 1), order(arcs.size()) {
-  for (const Arc &arc : arcs)
-    ++first[arc.from + 1];
+Adjacency::Adjacency(uint32_t nodeCount, uint32_t listCount,
+                     llvm::function_ref<ArrayRef<uint32_t>(uint32_t)> list)
+    : first(nodeCount + 2) {
+  for (uint32_t index = 0; index < listCount; ++index)
+    for (const uint32_t node : list(index))
+      ++first[node + 2];
   std::partial_sum(first.begin(), first.end(), first.begin());
-  std::vector<uint32_t> next = first;
-  for (uint32_t index = 0; index < arcs.size(); ++index)
-    order[next[arcs[index].from]++] = index;
+  order.resize(first.back());
+  for (uint32_t index = 0; index < listCount; ++index)
+    for (const uint32_t node : list(index))
+      order[first[node + 1]++] = index;
 }
 
 // Tarjan's algorithm, with an explicit stack since include chains can be arbitrarily long.

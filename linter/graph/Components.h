@@ -3,7 +3,16 @@
 
 #include "support/Basics.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace layerlint {
+
+template <class T>
+void sortAndDeduplicate(std::vector<T> &items) {
+  if (!llvm::is_sorted(items))
+    llvm::sort(items);
+  items.erase(llvm::unique(items), items.end());
+}
 
 /// An arc of a graph whose nodes are numbered from 0.
 struct Arc {
@@ -14,7 +23,11 @@ struct Arc {
 /// Adjacency lists: for each node, the indices of the arcs that leave it, in ascending order.
 class Adjacency {
 public:
-  Adjacency(uint32_t nodeCount, ArrayRef<Arc> arcs);
+  Adjacency(uint32_t nodeCount, ArrayRef<Arc> arcs)
+      : Adjacency(nodeCount, arcs.size(), [&](uint32_t arc) { return ArrayRef(arcs[arc].from); }) {}
+  /// Inverts any lists of nodes: each node gets the indices of the lists that have it.
+  Adjacency(uint32_t nodeCount, uint32_t listCount,
+            llvm::function_ref<ArrayRef<uint32_t>(uint32_t)> list);
 
   ArrayRef<uint32_t> operator[](uint32_t node) const {
     return ArrayRef(order).slice(first[node], first[node + 1] - first[node]);

@@ -32,8 +32,7 @@ std::vector<EdgeId> IncludeGraph::edgesOf(const CommandEdges &command) const {
   std::vector<EdgeId> edges;
   edges.reserve(command.edgeGroups->size() * 4);
   for (const uint32_t group : *command.edgeGroups)
-    for (uint32_t index = groupStarts[group]; index < groupStarts[group + 1]; ++index)
-      edges.push_back(groupedEdges[index]);
+    llvm::append_range(edges, edgeGroup(group));
   return edges;
 }
 

@@ -29,6 +29,22 @@ enum class Evidence : uint8_t {
 
 StringRef toString(Evidence evidence);
 
+/// A file that breaks a rule by reaching a finding's line, with its best route to that line. A file
+/// that reaches the line only through another file under the same rule is not an origin. JSON and
+/// the baseline call it a source.
+struct Origin {
+  FileId file;
+  Evidence evidence;
+  /// No build may be able to take any of the file's routes: each is inactive, and has two or more
+  /// lines under `#if` conditions that could exclude each other.
+  bool mayBeInfeasible;
+  /// In an `OriginList` this lacks the list's route suffix; `OriginList::routeOf` adds it.
+  Route route;
+
+  /// Orders origins by how good an example their route is. Lower is better.
+  auto rank() const { return std::tuple(evidence, mayBeInfeasible, route.size()); }
+};
+
 /// Whether a normalised spelling is absolute or starts with `..`, so that it says where a header is
 /// and not what it is called.
 bool isPathLikeSpelling(StringRef spelling);
@@ -160,6 +176,12 @@ public:
   std::vector<EdgeId> edgesOf(const TranslationUnit &unit) const {
     return unit.edgeSet == NoId ? std::vector<EdgeId>() : edgesOf(allCommands[unit.edgeSet]);
   }
+
+  /// The edges of one of the groups that `CommandEdges::edgeGroups` lists.
+  ArrayRef<EdgeId> edgeGroup(uint32_t id) const {
+    return ArrayRef(groupedEdges).slice(groupStarts[id], groupStarts[id + 1] - groupStarts[id]);
+  }
+  uint32_t edgeGroupCount() const { return groupStarts.size() - 1; }
 
   const File &file(FileId id) const { return allFiles[id]; }
   const Edge &edge(EdgeId id) const { return allEdges[id]; }

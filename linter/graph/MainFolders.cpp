@@ -1,11 +1,11 @@
 #include "graph/MainFolders.h"
 
-#include "init/Guesses.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
+#include <set>
 
 namespace layerlint {
 namespace {
@@ -88,6 +88,13 @@ void nameFolders(std::vector<MainFolder> &folders, ArrayRef<const Subtree *> lea
 }
 
 } // namespace
+
+std::string patternFor(StringRef path) {
+  std::string pattern = path.str();
+  std::ranges::replace_if(pattern, [](char c) { return StringRef("*{}\\").contains(c); }, '?');
+  const bool startsLikeSyntax = !path.empty() && StringRef("!< ").contains(path.front());
+  return (startsLikeSyntax ? "./" : "") + pattern;
+}
 
 bool isPublicFolder(StringRef folder) {
   return llvm::is_contained({"include", "includes", "inc"}, folder.split('/').first.lower());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/MainFolders.h"
+#include "init/Starter.h"
 
 namespace layerlint {
 

@@ -1,6 +1,7 @@
 #include "init/Guesses.h"
 
 #include "config/Config.h"
+#include "graph/MainFolders.h"
 #include "support/Glob.h"
 #include "support/Paths.h"
 
@@ -38,13 +39,6 @@ Strings joinAlternatives(const Strings &patterns, StringRef suffix) {
 }
 
 } // namespace
-
-std::string patternFor(StringRef path) {
-  std::string pattern = path.str();
-  std::ranges::replace_if(pattern, [](char c) { return StringRef("*{}\\").contains(c); }, '?');
-  const bool startsLikeSyntax = !path.empty() && StringRef("!< ").contains(path.front());
-  return (startsLikeSyntax ? "./" : "") + pattern;
-}
 
 Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files) {
   std::map<StringRef, bool> isThirdParty;

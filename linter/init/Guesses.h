@@ -18,7 +18,4 @@ Strings guessTestPatterns(ArrayRef<std::string> files);
 /// generator become a single glob.
 Strings patternsForSpellings(const std::set<std::string> &spellings);
 
-/// `path` as a pattern. A character that globs reserve becomes `?`, as they have no escapes.
-std::string patternFor(StringRef path);
-
 } // namespace layerlint

@@ -1,15 +1,10 @@
 // What `init` has found out about a project, and the text of the config that it writes.
 #pragma once
 
+#include "graph/MainFolders.h"
 #include "init/FindDocs.h"
 
 namespace layerlint {
-
-/// One entry under the config's `groups`. Its name and patterns may have a capture.
-struct FolderGroup {
-  std::string name;
-  Strings patterns;
-};
 
 /// One entry of the `allow` rule: a group, and the groups that it may include.
 struct AllowedGroups {
@@ -36,9 +31,6 @@ struct Starter {
   Strings publicFolders, privateFolders;
   std::optional<FoundDocs> docs;
 };
-
-/// The name of the group of `Starter::testPatterns`.
-inline constexpr StringRef TestGroupName = "test-code";
 
 std::string formatStarter(const Starter &starter);
 

@@ -1,7 +1,7 @@
 // `why`: the fewest `#include` lines whose removal cuts one set of files off from another.
 #pragma once
 
-#include "checks/routes/MinimumCut.h"
+#include "graph/MinimumCut.h"
 #include "project/Project.h"
 
 namespace layerlint {

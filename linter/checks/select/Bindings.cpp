@@ -1,5 +1,5 @@
-#include "checks/select/Bindings.h"
-
+// Combines the values that several patterns capture into the bindings that a rule runs under.
+#include "checks/select/SelectorIndex.h"
 #include "support/Limits.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,7 @@
 #include "checks/select/SelectorIndex.h"
 
 #include "checks/links/TargetModel.h"
-#include "checks/select/Bindings.h"
+#include "graph/Components.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
@@ -13,13 +13,6 @@
 
 namespace layerlint {
 namespace {
-
-template <class T>
-void sortAndDeduplicate(std::vector<T> &items) {
-  if (!llvm::is_sorted(items))
-    llvm::sort(items);
-  items.erase(llvm::unique(items), items.end());
-}
 
 bool isInProject(const IncludeGraph &graph, EndpointId id) {
   return graph.file(graph.endpoints()[id].file).kind != FileKind::Outside;
@@ -211,6 +204,7 @@ const SelectorIndex::Globs &SelectorIndex::globsOf(const Selector &selector) {
     const Globs own{{&pattern}, {&pattern}};
     const Globs &inner = pattern.group ? globsOf(*pattern.group) : own;
     llvm::append_range(result.all, inner.all);
+    result.hasNegation = result.hasNegation || pattern.isNegated || inner.hasNegation;
     if (pattern.isNegated)
       continue;
     llvm::append_range(result.plain, inner.plain);
@@ -231,7 +225,7 @@ Selection SelectorIndex::selectLazily(const Selector &selector, const Binding &b
     selection.candidates.push_back(selection.matches.at(pattern));
   if (used.addsAllFiles)
     selection.candidates.push_back(&projectFiles);
-  selection.selector = &selector;
+  selection.selector = used.hasNegation ? &selector : nullptr;
   return selection;
 }
 

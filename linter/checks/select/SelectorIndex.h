@@ -8,6 +8,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 namespace layerlint {
 
@@ -89,6 +90,7 @@ private:
     std::vector<const Pattern *> plain;
     /// Whether the selector or one of its plain groups starts from every project file.
     bool addsAllFiles = false;
+    bool hasNegation = false;
   };
   using SetsByValues = std::map<Strings, EndpointSet>;
 
@@ -111,5 +113,14 @@ private:
   std::map<const Selector *, EndpointSet> listedSelections;
   std::map<const Selector *, Globs> globs;
 };
+
+/// Maps a list of capture names to the tuples of values that were captured by the patterns
+/// with exactly those names.
+using CapturedValues = std::map<Strings, std::set<Strings>>;
+
+/// Joins the tuples on the names that they share, like a full outer join in SQL. A tuple with no
+/// partner stays as a partial binding, so that `require` still checks the files that have it.
+/// Returns nothing if a join gives more than `limits::CaptureValues` bindings.
+std::optional<std::vector<Binding>> joinCaptures(const CapturedValues &captured);
 
 } // namespace layerlint

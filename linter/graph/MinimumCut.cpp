@@ -1,4 +1,4 @@
-#include "checks/routes/MinimumCut.h"
+#include "graph/MinimumCut.h"
 
 #include "graph/Components.h"
 

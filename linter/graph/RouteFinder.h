@@ -6,8 +6,7 @@
 // one.
 #pragma once
 
-#include "checks/routes/CommandIndex.h"
-#include "findings/Finding.h"
+#include "graph/CommandIndex.h"
 
 #include <functional>
 

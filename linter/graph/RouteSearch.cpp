@@ -1,4 +1,4 @@
-#include "checks/routes/RouteSearch.h"
+#include "graph/RouteSearch.h"
 
 #include <llvm/ADT/STLExtras.h>
 

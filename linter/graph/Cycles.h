@@ -1,7 +1,7 @@
 // Finds the edges that lie on include cycles.
 #pragma once
 
-#include "checks/routes/CommandIndex.h"
+#include "graph/CommandIndex.h"
 
 namespace layerlint {
 

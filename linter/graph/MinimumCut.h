@@ -1,7 +1,7 @@
 // Finds the fewest `#include` lines to remove so that some files no longer reach others.
 #pragma once
 
-#include "checks/routes/RouteSearch.h"
+#include "graph/RouteSearch.h"
 
 namespace layerlint {
 

@@ -1,4 +1,6 @@
-#include "checks/routes/Conditions.h"
+#include "graph/Conditions.h"
+
+#include "graph/Components.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -43,8 +45,7 @@ ConditionId ConditionTable::conditionOf(EdgeId edge) {
     Strings &own = tests.emplace_back();
     for (const StringRef test : llvm::split(text, ", inside "))
       own.push_back(normalizeTest(test));
-    llvm::sort(own);
-    own.erase(llvm::unique(own), own.end());
+    sortAndDeduplicate(own);
   }
   assert(ids.size() == tests.size() && "each condition has one list of tests");
   return entry->second;

@@ -1,4 +1,4 @@
-#include "checks/routes/RouteFinder.h"
+#include "graph/RouteFinder.h"
 
 #include <cassert>
 

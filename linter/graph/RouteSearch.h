@@ -1,7 +1,7 @@
 // Breadth-first search over the include graph.
 #pragma once
 
-#include "checks/routes/Conditions.h"
+#include "graph/Conditions.h"
 #include "support/SparseSet.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>

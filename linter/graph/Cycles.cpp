@@ -1,7 +1,7 @@
-#include "checks/routes/Cycles.h"
+#include "graph/Cycles.h"
 
-#include "checks/routes/RouteFinder.h"
 #include "graph/Components.h"
+#include "graph/RouteFinder.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseMap.h>
