@@ -1,5 +1,5 @@
 #include "cli/Commands.h"
-#include "fix/explain/ExplainReport.h"
+#include "fix/explain/Explain.h"
 
 namespace layerlint {
 

@@ -1,5 +1,5 @@
 #include "cli/Commands.h"
-#include "fix/FixReport.h"
+#include "fix/Fix.h"
 
 namespace layerlint {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "baseline/BaselineFile.h"
-#include "fix/edit/WriteFiles.h"
+#include "fix/edit/FileChange.h"
 #include "project/Project.h"
 
 namespace layerlint {

@@ -70,7 +70,7 @@ private:
   bool dropLines(ArrayRef<Objection> objections) {
     if (objections.empty())
       return false;
-    std::set<PathId> holders;
+    std::set<FileId> holders;
     for (const Position position : positions)
       holders.insert(position.file);
     const bool isTraced = dropLines([&](const FlaggedLine &line) {
@@ -83,14 +83,14 @@ private:
     return isTraced || dropLines([&](const FlaggedLine &) { return objections.front().reason; });
   }
 
-  bool reaches(PathId file, Position line) const {
+  bool reaches(FileId file, Position line) const {
     return file != NoId && context.impact.includersOf(line.file).contains(file);
   }
 
   // Choosing what to parse.
 
   /// The file's own commands, or else the file alone with the options of a command that reads it.
-  std::vector<ParseUnit> unitsOf(PathId file, ast::ParseDepth depthAlone) const {
+  std::vector<ParseUnit> unitsOf(FileId file, ast::ParseDepth depthAlone) const {
     const std::vector<const TranslationUnit *> commands = codebase.commandsReading(file);
     std::vector<ParseUnit> units;
     for (const TranslationUnit *command : commands)
@@ -101,7 +101,7 @@ private:
     return units;
   }
 
-  using UnitKey = std::pair<PathId, uint64_t>;
+  using UnitKey = std::pair<FileId, uint64_t>;
   UnitKey keyOf(const ParseUnit &unit) const {
     return {unit.file, codebase.optionsOf(*unit.command).hash};
   }
@@ -114,23 +114,23 @@ private:
     return !units.empty();
   }
 
-  bool parseFiles(ArrayRef<PathId> files, llvm::function_ref<bool(PathId)> isWanted) {
+  bool parseFiles(ArrayRef<FileId> files, llvm::function_ref<bool(FileId)> isWanted) {
     std::vector<ParseUnit> units;
-    for (const PathId file : files)
+    for (const FileId file : files)
       if (isWanted(file))
         llvm::append_range(units, unitsOf(file, ast::ParseDepth::SourceBodies));
     return parse(std::move(units));
   }
 
   /// Whether the file was parsed without errors, and reached one of the lines.
-  bool isParsedWithLine(PathId file, ArrayRef<Position> wanted) const {
+  bool isParsedWithLine(FileId file, ArrayRef<Position> wanted) const {
     return llvm::any_of(originals, [&](const RemovalTrial::Original *original) {
       return original->unit.file == file && !original->parse.hasErrors() &&
              llvm::any_of(wanted, [&](Position line) { return original->table.find(line); });
     });
   }
 
-  const std::vector<PathId> &filesThatLoseHeaders() {
+  const std::vector<FileId> &filesThatLoseHeaders() {
     if (!losingFiles)
       losingFiles =
           context.impact.filesThatLoseHeaders(positions, context.accepted, trial.removals());
@@ -212,7 +212,7 @@ private:
   }
 
   bool parseLosingHeaders() {
-    return parseFiles(filesThatLoseHeaders(), [&](PathId file) {
+    return parseFiles(filesThatLoseHeaders(), [&](FileId file) {
       return !isSourceFile(codebase.pathOf(file)) && context.impact.isCompiledWith(file, positions);
     });
   }
@@ -221,7 +221,7 @@ private:
   /// with borrowed options. Otherwise it must not name anything that it loses.
   bool checkUnbuiltFiles() {
     std::vector<ast::Use> uses;
-    for (const PathId file : filesThatLoseHeaders()) {
+    for (const FileId file : filesThatLoseHeaders()) {
       if (context.impact.isCompiledWith(file, positions) || isParsedWithLine(file, positions))
         continue;
       const StringRef text = codebase.textOf(file);
@@ -230,7 +230,7 @@ private:
                                                              ast::Mention::Context::UnparsedFile)
                                          .mentions));
     }
-    std::vector<PathId> files;
+    std::vector<FileId> files;
     std::vector<Objection> objections;
     for (const Need &need :
          context.impact.findGuessedNeeds(uses, context.accepted, proposal.edits)) {
@@ -239,11 +239,11 @@ private:
         objections.push_back({files.back(), describeGuess(need, codebase)});
       }
     }
-    return parseFiles(files, [](PathId) { return true; }) || dropLines(objections);
+    return parseFiles(files, [](FileId) { return true; }) || dropLines(objections);
   }
 
   bool parseLosingSources() {
-    return parseFiles(filesThatLoseHeaders(), [](PathId) { return true; });
+    return parseFiles(filesThatLoseHeaders(), [](FileId) { return true; });
   }
 
   bool verify() {
@@ -278,7 +278,7 @@ private:
   /// The lines that nothing has objected to so far, and their positions.
   std::vector<const FlaggedLine *> lines;
   std::vector<Position> positions;
-  std::optional<std::vector<PathId>> losingFiles;
+  std::optional<std::vector<FileId>> losingFiles;
 
   RemovalTrial trial;
   CommandScreen screen;

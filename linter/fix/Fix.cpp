@@ -19,12 +19,12 @@ using Lines = std::vector<const FlaggedLine *>;
 /// Lines that have to go together, and the files that reach any of them.
 struct LineGroup {
   Lines lines;
-  llvm::DenseSet<PathId> includers;
+  llvm::DenseSet<FileId> includers;
 };
 
-bool overlap(const llvm::DenseSet<PathId> &a, const llvm::DenseSet<PathId> &b) {
+bool overlap(const llvm::DenseSet<FileId> &a, const llvm::DenseSet<FileId> &b) {
   return a.size() > b.size() ? overlap(b, a)
-                             : llvm::any_of(a, [&](PathId file) { return b.contains(file); });
+                             : llvm::any_of(a, [&](FileId file) { return b.contains(file); });
 }
 
 bool isPublicHeader(StringRef name) {
@@ -112,7 +112,7 @@ private:
   void fixGroups(std::vector<LineGroup> groups) {
     while (!groups.empty()) {
       std::vector<Lines> chosen;
-      llvm::DenseSet<PathId> includers;
+      llvm::DenseSet<FileId> includers;
       std::erase_if(groups, [&](const LineGroup &group) {
         if (overlap(group.includers, includers))
           return false;

@@ -1,9 +1,9 @@
-// `fix` without its output, and without writing: the edits that can be verified, and why each other
-// line has to stay. docs/fixing.md says what "verified" promises.
+// Plans and prints the edits of `fix`. docs/fixing.md says what it promises.
 #pragma once
 
-#include "fix/edit/WriteFiles.h"
+#include "fix/edit/FileChange.h"
 #include "fix/explain/LineSelection.h"
+#include "report/Report.h"
 
 namespace layerlint {
 
@@ -33,5 +33,14 @@ struct FixPlan {
 /// `analysis` is that of `project`. Nothing is written.
 Expected<FixPlan> planFix(const Project &project, const Analysis &analysis,
                           const FixRequest &request);
+
+/// Prints the changes as one unified diff, with paths from the root.
+void writeFixDiff(llvm::raw_ostream &out, const FixPlan &plan, StringRef root);
+
+/// Says why each line that stays does so, and gives the plan's notes.
+std::string renderFixReasons(const FixPlan &plan, const Folders &folders, bool useColour);
+
+/// One line that says how many lines were removed, and which files were written.
+std::string summarizeFix(const FixPlan &plan, const Folders &folders, bool isDryRun);
 
 } // namespace layerlint

@@ -1,6 +1,6 @@
-#include "fix/FixReport.h"
+#include "fix/Fix.h"
 
-#include "fix/edit/UnifiedDiff.h"
+#include "fix/edit/FileChange.h"
 #include "report/DiagnosticPrinter.h"
 #include "report/PathFormatter.h"
 #include "support/Paths.h"

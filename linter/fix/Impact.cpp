@@ -4,9 +4,10 @@
 
 namespace layerlint {
 
-Impact::Impact(const Codebase &codebase) : codebase(codebase) {
+Impact::Impact(const Codebase &codebase)
+    : codebase(codebase), backward(codebase.graph(), RouteSearch::Direction::Backward) {
   for (const Edge &edge : codebase.graph().edges()) {
-    const ast::Inclusion line{{nodeOf(edge.from), edge.line}, nodeOf(edge.to)};
+    const ast::Inclusion line{{edge.from, edge.line}, edge.to};
     allLines.add(line);
     if (edge.evidence != Evidence::Inactive)
       takenLines.add(line);
@@ -15,50 +16,34 @@ Impact::Impact(const Codebase &codebase) : codebase(codebase) {
   }
 }
 
-/// The graph has only a spelling for a header outside the project, so that gets an id which no
-/// path has.
-PathId Impact::nodeOf(FileId file) const {
-  constexpr PathId FirstUnusedId = 1U << 31;
-  const PathId path = codebase.pathIdOf(file);
-  return path != NoId ? path : FirstUnusedId + file;
-}
-
-const llvm::DenseSet<PathId> &Impact::includersOf(PathId file) {
+const llvm::DenseSet<FileId> &Impact::includersOf(FileId file) {
   const auto [entry, isNew] = includers.try_emplace(file);
-  llvm::DenseSet<PathId> &found = entry->second;
-  const IncludeGraph &graph = codebase.graph();
-  std::vector<FileId> pending;
-  if (const std::optional<FileId> start = graph.find(codebase.nameOf(file)); start && isNew)
-    pending.push_back(*start);
-  while (!pending.empty()) {
-    const FileId next = pending.back();
-    pending.pop_back();
-    if (found.insert(nodeOf(next)).second)
-      for (const EdgeId edge : graph.edgesInto(next))
-        pending.push_back(graph.edge(edge).from);
+  if (isNew) {
+    backward.run(file, [](EdgeId) { return true; });
+    entry->second.insert(backward.files().begin(), backward.files().end());
   }
-  return found;
+  return entry->second;
 }
 
-std::vector<PathId> Impact::filesThatLoseHeaders(ArrayRef<Position> removed, const Edits &before,
+std::vector<FileId> Impact::filesThatLoseHeaders(ArrayRef<Position> removed, const Edits &before,
                                                  const Edits &after) {
-  llvm::DenseSet<PathId> candidates;
+  llvm::DenseSet<FileId> candidates;
   for (const Position line : removed)
     candidates.insert(includersOf(line.file).begin(), includersOf(line.file).end());
 
-  std::vector<PathId> files;
-  for (const PathId file : candidates) {
+  std::vector<FileId> files;
+  for (const FileId file : candidates) {
     auto losesIn = [&](const IncludeReachability &table) {
       return table.reachOf(file, after).size() < table.reachOf(file, before).size();
     };
     if (losesIn(takenLines) || losesIn(allLines))
       files.push_back(file);
   }
-  std::ranges::sort(files, {}, [&](PathId file) { return codebase.pathOf(file); });
+  std::ranges::sort(files, {}, [&](FileId file) { return codebase.pathOf(file); });
   return files;
 }
 
-bool Impact::isCompiledWith(PathId file, ArrayRef<Position> lines) const {
+bool Impact::isCompiledWith(FileId file, ArrayRef<Position> lines) const {
   const Reach reach = activeLines.reachOf(file, {});
   return llvm::any_of(
       lines, [&](Position line) { return line.file == file || reach.contains(line.file); });
@@ -66,14 +51,14 @@ bool Impact::isCompiledWith(PathId file, ArrayRef<Position> lines) const {
 
 void Impact::addLibraryLines(const IncludeReachability &parsed) {
   const Workspace &workspace = codebase.project().workspace();
-  auto isInProject = [&](PathId file) { return workspace.nameOf(codebase.pathOf(file)); };
+  auto isInProject = [&](FileId file) { return workspace.nameOf(codebase.pathOf(file)); };
   for (const ast::Inclusion &line : parsed.all()) {
     if (line.at.file == NoId || isInProject(line.target))
       continue;
     const StringRef spelling = StringRef(line.header).drop_front().drop_back();
     for (IncludeReachability *table : {&takenLines, &allLines}) {
       if (const std::optional<FileId> leaf = codebase.graph().find(("<" + spelling + ">").str()))
-        table->add({{nodeOf(*leaf), 1}, line.target});
+        table->add({{*leaf, 1}, line.target});
       if (!isInProject(line.at.file))
         table->add({line.at, line.target});
     }

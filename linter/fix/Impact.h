@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fix/explain/RemovalTrial.h"
+#include "graph/RouteSearch.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -12,13 +13,13 @@ public:
   explicit Impact(const Codebase &codebase);
 
   /// The file, and all that include it, directly or not, and be it in a skipped branch.
-  const llvm::DenseSet<PathId> &includersOf(PathId file);
+  const llvm::DenseSet<FileId> &includersOf(FileId file);
 
   /// The files that reach fewer headers under `after` than under `before`, sorted by name.
-  std::vector<PathId> filesThatLoseHeaders(ArrayRef<Position> removed, const Edits &before,
+  std::vector<FileId> filesThatLoseHeaders(ArrayRef<Position> removed, const Edits &before,
                                            const Edits &after);
   /// Whether the file reaches one of the lines by includes that compile commands take.
-  bool isCompiledWith(PathId file, ArrayRef<Position> lines) const;
+  bool isCompiledWith(FileId file, ArrayRef<Position> lines) const;
 
   /// Learns from a parse what the headers outside the project include, which the graph does not
   /// say.
@@ -28,12 +29,11 @@ public:
                                      const Edits &after) const;
 
 private:
-  PathId nodeOf(FileId file) const;
-
   const Codebase &codebase;
+  RouteSearch backward;
   /// The lines that compile commands take; those and the ones that inferred commands take; and all.
   IncludeReachability activeLines, takenLines, allLines;
-  std::map<PathId, llvm::DenseSet<PathId>> includers;
+  std::map<FileId, llvm::DenseSet<FileId>> includers;
 };
 
 } // namespace layerlint

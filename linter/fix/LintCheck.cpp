@@ -2,9 +2,8 @@
 
 #include "fix/FindingChanges.h"
 #include "fix/Obstacles.h"
+#include "graph/RouteSearch.h"
 #include "support/FileTypes.h"
-
-#include <llvm/ADT/BitVector.h>
 
 namespace layerlint {
 namespace {
@@ -18,22 +17,6 @@ Expected<Analysis> analyzeEdited(const Codebase &codebase, const Edits &edits) {
   if (!edited)
     return edited.takeError();
   return (*edited)->analyze();
-}
-
-/// The file and all that it includes, directly or not.
-llvm::BitVector filesReachedFrom(const IncludeGraph &graph, StringRef name) {
-  llvm::BitVector reached(graph.files().size());
-  SmallVector<FileId> pending;
-  if (const std::optional<FileId> start = graph.find(name))
-    pending.push_back(*start);
-  while (!pending.empty()) {
-    const FileId file = pending.pop_back_val();
-    if (!reached.test(file))
-      for (const EdgeId edge : graph.edgesFrom(file))
-        pending.push_back(graph.edge(edge).to);
-    reached.set(file);
-  }
-  return reached;
 }
 
 } // namespace
@@ -87,16 +70,18 @@ LintCheck::Result LintCheck::run(const Edits &edits, ArrayRef<const FlaggedLine 
 
 std::string LintCheck::whyNothingIsGained(const FlaggedLine &line, const Analysis &edited) const {
   const IncludeGraph &graph = edited.scan.graph;
+  RouteSearch search(graph, RouteSearch::Direction::Forward);
   std::string reason;
   for (const Finding *finding : line.findings) {
     if (!isTransitive(*finding))
       return "";
     for (const Origin &source : finding->origins) {
       const std::string &name = original.scan.graph.file(source.file).name;
-      const llvm::BitVector reached = filesReachedFrom(graph, name);
+      const std::optional<FileId> start = graph.find(name);
+      search.run(start ? ArrayRef(*start) : ArrayRef<FileId>(), [](EdgeId) { return true; });
       const auto other = llvm::find_if(edited.results.findings, [&](const Finding &remaining) {
         return hasSameRuleAndTarget(remaining, *finding) && remaining.edge != NoId &&
-               reached.test(graph.edge(remaining.edge).from);
+               search.reached(graph.edge(remaining.edge).from);
       });
       if (other == edited.results.findings.end())
         return "";

@@ -1,6 +1,6 @@
 #include "fix/Obstacles.h"
 
-#include "fix/edit/WriteFiles.h"
+#include "fix/edit/FileChange.h"
 #include "support/Limits.h"
 
 namespace layerlint {
@@ -21,7 +21,7 @@ bool isMarkedToKeep(const SourceLines &lines, unsigned line) {
 
 } // namespace
 
-StringRef bytesOf(PathId file, const Codebase &codebase) {
+StringRef bytesOf(FileId file, const Codebase &codebase) {
   return llvm::expectedToStdOptional(
              codebase.project().snapshot().read(codebase.pathOf(file), limits::SourceBytes))
       .value_or("");
@@ -45,13 +45,13 @@ std::string obstacleToRemoving(const FlaggedLine &line, const IncludeGraph &grap
   if (isMarkedToKeep(lines, line.position.line))
     return "an IWYU pragma says to keep it";
   const std::string &targetPath = graph.file(edge.to).path;
-  if (const PathId target = targetPath.empty() ? NoId : codebase.findFile(targetPath);
+  if (const FileId target = targetPath.empty() ? NoId : codebase.findFile(targetPath);
       target != NoId && codebase.textOf(target).contains("IWYU pragma: always_keep"))
     return "an IWYU pragma in the header says to keep it";
   return obstacleToEditing(line.position.file, codebase);
 }
 
-std::string obstacleToEditing(PathId file, const Codebase &codebase) {
+std::string obstacleToEditing(FileId file, const Codebase &codebase) {
   const std::string name = codebase.nameOf(file);
   if (!codebase.isOwn(file))
     return name + " would have to change, but is generated, excluded or outside the project";

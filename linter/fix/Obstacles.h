@@ -10,9 +10,9 @@ std::string obstacleToRemoving(const FlaggedLine &line, const IncludeGraph &grap
                                const Codebase &codebase);
 
 /// Says why the file must not be edited, as a sentence that names it. Empty if it may be.
-std::string obstacleToEditing(PathId file, const Codebase &codebase);
+std::string obstacleToEditing(FileId file, const Codebase &codebase);
 
 /// The file's bytes as they were first read. Empty if it cannot be read.
-StringRef bytesOf(PathId file, const Codebase &codebase);
+StringRef bytesOf(FileId file, const Codebase &codebase);
 
 } // namespace layerlint

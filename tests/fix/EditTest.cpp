@@ -1,8 +1,7 @@
 // The text of edits, their diffs, and how they are written.
+#include "fix/edit/FileChange.h"
 #include "fix/edit/FileEdit.h"
 #include "fix/edit/Placement.h"
-#include "fix/edit/UnifiedDiff.h"
-#include "fix/edit/WriteFiles.h"
 #include "tests/support/Project.h"
 
 #include <random>

@@ -54,7 +54,7 @@ private:
   }
 
   void compareDefinitions() {
-    std::set<PathId> projectFiles;
+    std::set<FileId> projectFiles;
     for (const TokenHash &file : after.tokens.files)
       projectFiles.insert(file.start.file);
 

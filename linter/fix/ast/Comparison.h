@@ -24,7 +24,7 @@ struct Difference {
   /// A symbol whose loss may be the cause.
   struct Suspect {
     std::string symbol;
-    PathId provider;
+    FileId provider;
   };
 
   Kind kind;

@@ -1,4 +1,4 @@
-#include "fix/ast/DeclaredNames.h"
+#include "fix/ast/Recorders.h"
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclTemplate.h>

@@ -4,11 +4,10 @@
 //
 // Clang instantiates members, default arguments and initialisers only when code needs them. So each
 // of these has a hash of its own, and one that only a lost header needed is simply absent.
-#include "fix/ast/FingerprintRecorder.h"
+#include "fix/ast/Recorders.h"
 
 #include "fix/ast/AstWalker.h"
 #include "fix/ast/Compat.h"
-#include "fix/ast/SideEffects.h"
 
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>

@@ -4,14 +4,40 @@
 
 namespace layerlint::ast {
 
+FileNumbers::FileNumbers(const IncludeGraph &graph, const SourceTree &tree) : tree(tree) {
+  for (const File &file : graph.files()) {
+    ids.try_emplace(file.path, paths.size());
+    paths.push_back(file.path);
+  }
+}
+
+FileId FileNumbers::idOf(NodeId node) {
+  if (node == NoId)
+    return NoId;
+  const std::scoped_lock lock(mutex);
+  const auto [entry, isNew] = ids.try_emplace(tree[node].path, paths.size());
+  if (isNew)
+    paths.push_back(entry->first());
+  return entry->second;
+}
+
+StringRef FileNumbers::pathOf(FileId file) {
+  const std::scoped_lock lock(mutex);
+  return paths[file];
+}
+
+FileId Locator::fileOf(clang::FileEntryRef file) {
+  return numbers.idOf(nodeOf(file.getUniqueID()));
+}
+
 Locator::FileInfo Locator::lookUp(clang::FileID file) {
   if (file.isInvalid())
     return {};
   const auto [known, isNew] = files.try_emplace(file);
   if (isNew) {
     if (const clang::OptionalFileEntryRef entry = sourceManager.getFileEntryRefForID(file)) {
-      const NodeId node = nodeOf(entry->getUniqueID());
-      known->second = {node, tree.workspace().nameOf(tree[node].path).has_value()};
+      const FileId id = fileOf(*entry);
+      known->second = {id, numbers.isInProject(id)};
     }
   }
   return known->second;
@@ -22,7 +48,7 @@ Locator::FileInfo Locator::lookUp(clang::SourceLocation location) {
 }
 
 Position Locator::positionOf(clang::SourceLocation location) {
-  const PathId file = fileOf(location);
+  const FileId file = fileOf(location);
   // The presumed line follows the `#line` directives by which an edited file keeps its numbers.
   return {file, file == NoId ? 0 : sourceManager.getPresumedLineNumber(location)};
 }

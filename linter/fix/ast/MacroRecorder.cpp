@@ -1,7 +1,6 @@
-#include "fix/ast/MacroRecorder.h"
+#include "fix/ast/Recorders.h"
 
 #include "fix/ast/Mentions.h"
-#include "fix/ast/StandardHeaders.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -65,7 +64,7 @@ public:
   }
 
   void SourceRangeSkipped(SourceRange range, SourceLocation /*endif*/) override {
-    const PathId file = locator.fileOf(range.getBegin());
+    const FileId file = locator.fileOf(range.getBegin());
     UncompiledText text = read(range);
     if (compilerTests.gccMayTakeSkippedRange())
       addGccBranch(text, locator.positionOf(range.getBegin()));
@@ -107,8 +106,8 @@ private:
     const bool isProjectMacro = locator.isInProject(macro->getDefinitionLoc());
     if (!isProjectMacro && !locator.isInProject(name.getLocation()))
       return;
-    const PathId user = locator.fileOf(name.getLocation());
-    const PathId provider = locator.fileOf(macro->getDefinitionLoc());
+    const FileId user = locator.fileOf(name.getLocation());
+    const FileId provider = locator.fileOf(macro->getDefinitionLoc());
     if (provider == NoId || provider == user || !seen.insert({user, macro}).second)
       return;
     Use use{word.str(), locator.positionOf(name.getLocation()), {provider}};
@@ -141,8 +140,8 @@ private:
   Locator &locator;
   const CompilerTests &compilerTests;
   ParseResult &result;
-  llvm::DenseSet<std::pair<PathId, const clang::MacroInfo *>> seen;
-  llvm::DenseMap<PathId, clang::FileID> firstEntries;
+  llvm::DenseSet<std::pair<FileId, const clang::MacroInfo *>> seen;
+  llvm::DenseMap<FileId, clang::FileID> firstEntries;
 };
 
 } // namespace

@@ -2,21 +2,17 @@
 // hundreds of megabytes, so it is freed as soon as this much has been copied out of it.
 #pragma once
 
-#include "support/Basics.h"
+#include "graph/IncludeGraph.h"
 
 #include <compare>
-
 #include <map>
 
 namespace layerlint::ast {
 
-/// Stands for the real path of a file. The ids are the same in all parses by one `UnitParser`.
-using PathId = uint32_t;
-
 /// A line of a file. A line of an edited file keeps the number that it had before the edit.
 struct Position {
   /// `NoId` for text that is in no file, such as the `-include` options of a command.
-  PathId file = NoId;
+  FileId file = NoId;
   unsigned line = 0;
 
   auto operator<=>(const Position &) const = default;
@@ -28,7 +24,7 @@ inline constexpr StringRef InsertedLinesName = "<inserted>";
 /// An `#include` line that the preprocessor took.
 struct Inclusion {
   Position at;
-  PathId target = NoId;
+  FileId target = NoId;
   /// The header's name, with its quotes or brackets.
   std::string header;
   /// False if an include guard made the preprocessor skip the target.
@@ -70,7 +66,7 @@ struct Use {
   std::string symbol;
   Position at;
   /// Any one of these files satisfies the use. The file with the definition comes first.
-  SmallVector<PathId, 2> providers;
+  SmallVector<FileId, 2> providers;
   /// Set if a forward declaration satisfies the use too.
   std::optional<ForwardDeclaration> forward;
   /// For a symbol of the standard library, the headers that declare it, such as "<vector>".
@@ -101,7 +97,7 @@ struct DeclaredName {
   };
 
   std::string name;
-  PathId file = NoId;
+  FileId file = NoId;
   Kind kind = Kind::Project;
   /// The innermost namespace around a `Project` name. Empty for the global one.
   std::string scope;
@@ -148,7 +144,7 @@ struct InstantiationUse {
   /// The `DefinitionHash::key` of the instantiation.
   uint64_t key = 0;
   std::string symbol;
-  PathId provider = NoId;
+  FileId provider = NoId;
 };
 
 /// Something that affects the program even if no code refers to it: a static initialiser, a
@@ -182,7 +178,7 @@ struct ParseResult {
   std::vector<Mention> mentions;
   std::vector<DeclaredName> names;
   /// The names of functions that a branch for GCC may declare, with the files of those branches.
-  std::map<std::string, SmallVector<PathId, 1>, std::less<>> gccOverloads;
+  std::map<std::string, SmallVector<FileId, 1>, std::less<>> gccOverloads;
 
   const Diagnostic *firstError() const {
     for (const Diagnostic &diagnostic : diagnostics)

@@ -1,7 +1,4 @@
-#include "fix/ast/PreprocessorRecorder.h"
-
-#include "fix/ast/MacroRecorder.h"
-#include "scan/clang/TreeFileSystem.h"
+#include "fix/ast/Recorders.h"
 
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/DenseSet.h>
@@ -42,7 +39,7 @@ public:
                         clang::SourceLocation /*where*/) override {
     if (reason == LexedFileChangeReason::ExitFile)
       return tokens.leaveFile();
-    const PathId path = locator.fileOf(file);
+    const FileId path = locator.fileOf(file);
     if (!result.inclusions.empty() && result.inclusions.back().target == path)
       result.inclusions.back().entersTarget = true;
     tokens.enterFile(file, /*isRepeat=*/path != NoId && !entered.insert(path).second);
@@ -63,7 +60,7 @@ public:
     if (found)
       result.inclusions.push_back(
           {.at = locator.positionOf(hash),
-           .target = nodeOf(found->getUniqueID()),
+           .target = locator.fileOf(*found),
            .header = (isAngled ? "<" + spelling + ">" : "\"" + spelling + "\"").str(),
            .isInsideDeclaration = tokens.isInsideDeclaration()});
   }
@@ -126,7 +123,7 @@ private:
   TokenRecorder &tokens;
   const CompilerTests &compilerTests;
   ParseResult &result;
-  llvm::DenseSet<PathId> entered;
+  llvm::DenseSet<FileId> entered;
   int diagnosticPushes = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "fix/ast/SideEffects.h"
+#include "fix/ast/Recorders.h"
 
 #include "fix/ast/AstWalker.h"
 

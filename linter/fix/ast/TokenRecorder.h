@@ -53,7 +53,7 @@ private:
   unsigned tokenCount = 0;
 
   std::vector<OpenFile> openFiles;
-  std::set<PathId> outsideFilesSeen;
+  std::set<FileId> outsideFilesSeen;
   bool isSectionOpen = false;
   bool hasPresumedNameChanged = false;
   bool isInInsertedLines = false;

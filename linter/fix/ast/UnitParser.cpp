@@ -1,10 +1,7 @@
 #include "fix/ast/UnitParser.h"
 
 #include "fix/ast/Compat.h"
-#include "fix/ast/DeclaredNames.h"
-#include "fix/ast/FingerprintRecorder.h"
-#include "fix/ast/PreprocessorRecorder.h"
-#include "fix/ast/UseRecorder.h"
+#include "fix/ast/Recorders.h"
 #include "scan/clang/PreprocessorSession.h"
 #include "scan/clang/TreeFileSystem.h"
 
@@ -74,7 +71,7 @@ private:
 /// Runs the recorders that a request asks for, once the whole AST has been built.
 class RecordingConsumer : public clang::ASTConsumer {
 public:
-  RecordingConsumer(const ParseRequest &request, PathId source, Locator &locator,
+  RecordingConsumer(const ParseRequest &request, FileId source, Locator &locator,
                     ParseResult &result)
       : request(request), source(source), locator(locator), result(result) {}
 
@@ -93,7 +90,7 @@ public:
 
 private:
   const ParseRequest &request;
-  PathId source;
+  FileId source;
   Locator &locator;
   ParseResult &result;
 };
@@ -113,11 +110,10 @@ Toolchain adaptForParsing(Toolchain toolchain) {
 }
 
 /// Gives Clang the edited files and the main file. Returns false if the source does not exist.
-bool loadSources(const ParseRequest &request, const SourceTree &tree,
-                 clang::SourceManager &sources) {
+bool loadSources(const ParseRequest &request, FileNumbers &numbers, clang::SourceManager &sources) {
   clang::FileManager &files = sources.getFileManager();
   for (const auto &[file, text] : request.editedFiles)
-    if (const clang::OptionalFileEntryRef entry = files.getOptionalFileRef(tree[file].path))
+    if (const clang::OptionalFileEntryRef entry = files.getOptionalFileRef(numbers.pathOf(file)))
       sources.overrideFileContents(*entry, llvm::MemoryBuffer::getMemBuffer(text));
 
   const clang::OptionalFileEntryRef source = files.getOptionalFileRef(request.source);
@@ -131,15 +127,15 @@ bool loadSources(const ParseRequest &request, const SourceTree &tree,
   return true;
 }
 
-void runClang(const ParseRequest &request, SourceTree &tree, const Toolchain &toolchain,
-              ParseResult &result) {
+void runClang(const ParseRequest &request, SourceTree &tree, FileNumbers &numbers,
+              const Toolchain &toolchain, ParseResult &result) {
   clang::FileManager files({}, makeFileSystem(tree, FileUse::Preprocess));
   PreprocessorSession session(toolchain, request.options->includeFolders, files);
-  if (!loadSources(request, tree, session.sources())) {
+  if (!loadSources(request, numbers, session.sources())) {
     result.failure = "it cannot be read";
     return;
   }
-  Locator locator(session.sources(), tree);
+  Locator locator(session.sources(), numbers);
   const DiagnosticRecorder diagnostics(session.diagnostics().get(), locator, result);
   clang::Preprocessor &preprocessor = session.startPreprocessor(/*mainFileIsHeader=*/false);
   preprocessor.setPredefines(preprocessor.getPredefines() + FixedBuiltinMacros.str() +
@@ -157,7 +153,8 @@ void runClang(const ParseRequest &request, SourceTree &tree, const Toolchain &to
         language, session.sources(), preprocessor.getIdentifierTable(),
         preprocessor.getSelectorTable(), preprocessor.getBuiltinInfo(), clang::TU_Complete);
     context->InitBuiltinTypes(preprocessor.getTargetInfo());
-    RecordingConsumer consumer(request, tree.findFile(request.source), locator, result);
+    RecordingConsumer consumer(request, numbers.idOf(tree.findFile(request.source)), locator,
+                               result);
     clang::ParseAST(preprocessor, &consumer, *context, /*PrintStats=*/false, clang::TU_Complete,
                     /*CompletionConsumer=*/nullptr, request.depth == ParseDepth::SourceBodies);
   }
@@ -169,13 +166,16 @@ void runClang(const ParseRequest &request, SourceTree &tree, const Toolchain &to
 } // namespace
 
 struct UnitParser::Shared {
-  explicit Shared(const Workspace &workspace) : tree(workspace), toolchains(tree) {}
+  Shared(const Workspace &workspace, const IncludeGraph &graph)
+      : tree(workspace), toolchains(tree), numbers(graph, tree) {}
 
   SourceTree tree;
   Toolchains toolchains;
+  FileNumbers numbers;
 };
 
-UnitParser::UnitParser(const Workspace &workspace) : shared(std::make_unique<Shared>(workspace)) {
+UnitParser::UnitParser(const Workspace &workspace, const IncludeGraph &graph)
+    : shared(std::make_unique<Shared>(workspace, graph)) {
   llvm::CrashRecoveryContext::Enable();
 }
 
@@ -192,16 +192,22 @@ ParseResult UnitParser::parse(const ParseRequest &request) const {
 
   ParseResult result;
   llvm::CrashRecoveryContext recovery;
-  if (!recovery.RunSafely(
-          [&] { runClang(request, shared->tree, adaptForParsing(toolchain), result); }))
+  if (!recovery.RunSafely([&] {
+        runClang(request, shared->tree, shared->numbers, adaptForParsing(toolchain), result);
+      }))
     return {.failure = "Clang crashed on it"};
   return result;
 }
 
-PathId UnitParser::findFile(StringRef path) const { return shared->tree.findFile(path); }
+FileId UnitParser::findFile(StringRef path) const {
+  return shared->numbers.idOf(shared->tree.findFile(path));
+}
 
-StringRef UnitParser::pathOf(PathId file) const { return shared->tree[file].path; }
+StringRef UnitParser::pathOf(FileId file) const { return shared->numbers.pathOf(file); }
 
-StringRef UnitParser::textOf(PathId file) const { return shared->tree.text(file); }
+StringRef UnitParser::textOf(FileId file) const {
+  const NodeId node = shared->tree.findFile(pathOf(file));
+  return node == NoId ? StringRef("") : shared->tree.text(node);
+}
 
 } // namespace layerlint::ast

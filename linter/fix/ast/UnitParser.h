@@ -31,23 +31,24 @@ struct ParseRequest {
   bool recordsUses = false;
   bool recordsFingerprint = false;
   /// The text to parse in place of some files.
-  std::map<PathId, std::string> editedFiles;
+  std::map<FileId, std::string> editedFiles;
 };
 
 /// Safe to share between threads. Clang recurses deeply, so call `parse` from `parallelFor`.
 class UnitParser {
 public:
-  explicit UnitParser(const Workspace &workspace);
+  /// Results name files by their ids in `graph`, or by higher ones if it does not have them.
+  UnitParser(const Workspace &workspace, const IncludeGraph &graph);
   ~UnitParser();
 
   /// Errors in the code, and even a crash of Clang, are reported in the result.
   ParseResult parse(const ParseRequest &request) const;
 
   /// Follows symlinks. Returns `NoId` if there is no such file.
-  PathId findFile(StringRef path) const;
-  StringRef pathOf(PathId file) const;
+  FileId findFile(StringRef path) const;
+  StringRef pathOf(FileId file) const;
   /// The text that Clang sees, which has no byte order mark and is never UTF-16.
-  StringRef textOf(PathId file) const;
+  StringRef textOf(FileId file) const;
 
 private:
   struct Shared;

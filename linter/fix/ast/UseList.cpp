@@ -1,7 +1,7 @@
 #include "fix/ast/UseList.h"
 
 #include "fix/ast/AstWalker.h"
-#include "fix/ast/StandardHeaders.h"
+#include "fix/ast/Recorders.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -44,7 +44,7 @@ void UseList::addDeclaration(const clang::NamedDecl *declaration, clang::SourceL
   const clang::NamedDecl *definition = writtenDefinitionOf(*declaration);
   Use use{.forward = forwardDeclarationOf(*declaration)};
   for (const clang::Decl *other : declaration->redecls()) {
-    const PathId file = locator.fileOf(other->getLocation());
+    const FileId file = locator.fileOf(other->getLocation());
     if (file == NoId || (other != definition && !makesNameUsable(*other)))
       continue;
     if (file != locator.fileOf(at)) {

@@ -30,7 +30,7 @@ private:
 
   Locator &locator;
   std::vector<Use> &uses;
-  llvm::DenseSet<std::tuple<PathId, const clang::Decl *, unsigned>> seen;
+  llvm::DenseSet<std::tuple<FileId, const clang::Decl *, unsigned>> seen;
   clang::tooling::stdlib::Recognizer standardSymbolOf;
 };
 

@@ -1,6 +1,6 @@
 // Naming a class needs only a declaration of it. The definition is needed by what is done with the
 // class: holding it by value, accessing a member, converting a pointer to a base, and so on.
-#include "fix/ast/UseRecorder.h"
+#include "fix/ast/Recorders.h"
 
 #include "fix/ast/AstWalker.h"
 #include "fix/ast/Compat.h"
@@ -158,7 +158,7 @@ private:
     const auto found = result.gccOverloads.find(std::string_view(callee.getName()));
     if (found == result.gccOverloads.end())
       return;
-    for (const PathId file : found->second)
+    for (const FileId file : found->second)
       result.uses.push_back({.symbol = found->first,
                              .at = locator.positionOf(at),
                              .providers = {file},
@@ -239,7 +239,7 @@ private:
   Locator &locator;
   ParseResult &result;
   UseList uses;
-  llvm::DenseSet<std::pair<PathId, const clang::RecordDecl *>> valuesSeen;
+  llvm::DenseSet<std::pair<FileId, const clang::RecordDecl *>> valuesSeen;
 };
 
 } // namespace

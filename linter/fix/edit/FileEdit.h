@@ -12,7 +12,7 @@ namespace layerlint {
 struct AddedInclude {
   /// It goes before this line.
   unsigned line = 0;
-  ast::PathId target = NoId;
+  FileId target = NoId;
   /// The whole line, without its end.
   std::string text;
 
@@ -36,7 +36,7 @@ struct FileEdit {
   bool operator==(const FileEdit &) const = default;
 };
 
-using Edits = std::map<ast::PathId, FileEdit>;
+using Edits = std::map<FileId, FileEdit>;
 
 /// Returns the edited text. It keeps the file's line ends, byte order mark and other bytes.
 std::string applyEdit(const SourceLines &lines, const FileEdit &edit);

@@ -1,4 +1,4 @@
-#include "fix/edit/UnifiedDiff.h"
+#include "fix/edit/FileChange.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>

@@ -1,4 +1,4 @@
-#include "fix/edit/WriteFiles.h"
+#include "fix/edit/FileChange.h"
 
 #include "support/AtomicFile.h"
 #include "support/InputError.h"

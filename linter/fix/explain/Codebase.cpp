@@ -9,16 +9,13 @@
 namespace layerlint {
 
 Codebase::Codebase(const Project &project, const ScanResult &scan)
-    : owner(project), scan(scan), parser(project.workspace()) {
-  for (const File &file : graph().files()) {
-    pathIds.push_back(file.path.empty() ? NoId : findFile(file.path));
-    // The scan that `fix` uses ignores `exclude`, so the file's kind does not tell it all.
-    if (pathIds.back() != NoId && file.kind == FileKind::Project &&
-        !project.config().excludes(file.name))
-      ownFiles.insert(pathIds.back());
-  }
+    : owner(project), scan(scan), parser(project.workspace(), scan.graph) {
+  // The scan that `fix` uses ignores `exclude`, so the file's kind does not tell it all.
+  for (const FileId file : graph().fileIds())
+    if (graph().isProjectFile(file) && !project.config().excludes(graph().file(file).name))
+      ownFiles.insert(file);
   for (const TranslationUnit &command : graph().units()) {
-    auto noteReader = [&](PathId file) {
+    auto noteReader = [&](FileId file) {
       if (file != NoId && (readers[file].empty() || readers[file].back() != &command))
         readers[file].push_back(&command);
     };
@@ -26,13 +23,13 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
     size_t &size = commandSizes.emplace_back();
     for (const EdgeId edge : graph().edgesOf(command)) {
       ++size;
-      noteReader(pathIdOf(graph().edge(edge).from));
-      noteReader(pathIdOf(graph().edge(edge).to));
+      noteReader(graph().edge(edge).from);
+      noteReader(graph().edge(edge).to);
     }
   }
 }
 
-std::string Codebase::nameOf(PathId file) const {
+std::string Codebase::nameOf(FileId file) const {
   if (file == NoId)
     return "the command line";
   return owner.workspace().nameOf(pathOf(file)).value_or(pathOf(file).str());
@@ -42,14 +39,13 @@ std::string Codebase::describe(Position position) const {
   return nameOf(position.file) + (position.line == 0 ? "" : ":" + std::to_string(position.line));
 }
 
-std::vector<const TranslationUnit *> Codebase::commandsReading(PathId file) const {
+std::vector<const TranslationUnit *> Codebase::commandsReading(FileId file) const {
   std::vector<const TranslationUnit *> commands = readers.lookup(file);
   auto isInferred = [](const TranslationUnit *unit) { return unit->evidence != Evidence::Active; };
   if (!llvm::all_of(commands, isInferred))
     std::erase_if(commands, isInferred);
   std::ranges::stable_sort(commands, {}, [&](const TranslationUnit *command) {
-    return std::pair(command->source == NoId || pathIdOf(command->source) != file,
-                     sizeOf(*command));
+    return std::pair(command->source != file, sizeOf(*command));
   });
   return commands;
 }
@@ -59,7 +55,7 @@ std::vector<const TranslationUnit *> Codebase::commandsTaking(Position line) con
   std::erase_if(commands, [&](const TranslationUnit *command) {
     return llvm::none_of(graph().edgesOf(*command), [&](EdgeId id) {
       const Edge &edge = graph().edge(id);
-      return edge.line == line.line && pathIdOf(edge.from) == line.file;
+      return edge.line == line.line && edge.from == line.file;
     });
   });
   return commands;

@@ -9,12 +9,11 @@
 
 namespace layerlint {
 
-using ast::PathId;
 using ast::Position;
 
 /// Something to parse: the source of a compile command, or a header alone with a command's options.
 struct ParseUnit {
-  PathId file = NoId;
+  FileId file = NoId;
   const TranslationUnit *command = nullptr;
   ast::ParseDepth depth = ast::ParseDepth::Full;
 };
@@ -29,22 +28,20 @@ public:
   const Project &project() const { return owner; }
   const IncludeGraph &graph() const { return scan.graph; }
 
-  /// `NoId` for a header outside the project, since the graph does not know its path.
-  PathId pathIdOf(FileId file) const { return pathIds[file]; }
-  PathId findFile(StringRef path) const { return parser.findFile(path); }
-  StringRef pathOf(PathId file) const { return parser.pathOf(file); }
+  FileId findFile(StringRef path) const { return parser.findFile(path); }
+  StringRef pathOf(FileId file) const { return parser.pathOf(file); }
   /// The name that findings use, or the absolute path of a file outside the project.
-  std::string nameOf(PathId file) const;
+  std::string nameOf(FileId file) const;
   /// Such as "src/a.cpp:12". A line of 0 is left out.
   std::string describe(Position position) const;
   /// Whether the file is the project's own: not generated, excluded or outside the root.
-  bool isOwn(PathId file) const { return file != NoId && ownFiles.contains(file); }
+  bool isOwn(FileId file) const { return file != NoId && ownFiles.contains(file); }
   /// The text that Clang sees, which may differ from the file's bytes in its encoding.
-  StringRef textOf(PathId file) const { return parser.textOf(file); }
+  StringRef textOf(FileId file) const { return parser.textOf(file); }
 
   /// The compile commands that read the file, or if there are none, the inferred commands that do.
   /// The file's own commands come first, then those that read the fewest files.
-  std::vector<const TranslationUnit *> commandsReading(PathId file) const;
+  std::vector<const TranslationUnit *> commandsReading(FileId file) const;
   /// Those of `commandsReading` that take the `#include` on this line.
   std::vector<const TranslationUnit *> commandsTaking(Position line) const;
   const CompileOptions &optionsOf(const TranslationUnit &command) const {
@@ -54,7 +51,7 @@ public:
   size_t sizeOf(const TranslationUnit &command) const {
     return commandSizes[&command - graph().units().data()];
   }
-  PathId sourceOf(const TranslationUnit &command) const { return findFile(command.sourcePath); }
+  FileId sourceOf(const TranslationUnit &command) const { return findFile(command.sourcePath); }
 
   /// Parses the unit as it would be after `edits`.
   ast::ParseResult parse(const ParseUnit &unit, const Edits &edits, bool recordsUses,
@@ -67,10 +64,9 @@ private:
   const Project &owner;
   const ScanResult &scan;
   ast::UnitParser parser;
-  std::vector<PathId> pathIds;
   std::vector<size_t> commandSizes;
-  llvm::DenseSet<PathId> ownFiles;
-  llvm::DenseMap<PathId, std::vector<const TranslationUnit *>> readers;
+  llvm::DenseSet<FileId> ownFiles;
+  llvm::DenseMap<FileId, std::vector<const TranslationUnit *>> readers;
 };
 
 } // namespace layerlint

@@ -1,4 +1,5 @@
-#include "fix/explain/CommandsFreed.h"
+#include "fix/explain/Explain.h"
+#include "graph/RouteSearch.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -6,28 +7,21 @@ namespace layerlint {
 namespace {
 
 bool readsWithout(const IncludeGraph &graph, const TranslationUnit &command, FileId target,
-                  const std::set<EdgeId> &removed) {
+                  const std::set<EdgeId> &removed, RouteSearch &search) {
   const auto edges = graph.edgesOf(command);
   const llvm::DenseSet<EdgeId> taken(edges.begin(), edges.end());
   // Besides its source, a command starts at the files that it names with `-include`.
-  llvm::DenseSet<FileId> included, seen;
+  llvm::DenseSet<FileId> included;
   for (const EdgeId edge : taken)
     included.insert(graph.edge(edge).to);
-  std::vector<FileId> pending;
+  std::vector<FileId> starts;
   for (const EdgeId edge : taken)
     if (const FileId from = graph.edge(edge).from;
         from == command.source || !included.contains(from))
-      pending.push_back(from);
+      starts.push_back(from);
 
-  while (!pending.empty()) {
-    const FileId file = pending.back();
-    pending.pop_back();
-    if (seen.insert(file).second)
-      for (const EdgeId edge : graph.edgesFrom(file))
-        if (taken.contains(edge) && !removed.contains(edge))
-          pending.push_back(graph.edge(edge).to);
-  }
-  return seen.contains(target);
+  search.run(starts, [&](EdgeId edge) { return taken.contains(edge) && !removed.contains(edge); });
+  return search.reached(target);
 }
 
 } // namespace
@@ -36,8 +30,7 @@ CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> fin
                                  const Finding &finding) {
   const IncludeGraph &graph = codebase.graph();
   const Edge &edge = graph.edge(finding.edge);
-  std::vector<const TranslationUnit *> commands =
-      codebase.commandsTaking({codebase.pathIdOf(edge.from), edge.line});
+  std::vector<const TranslationUnit *> commands = codebase.commandsTaking({edge.from, edge.line});
   std::erase_if(commands, [](const TranslationUnit *command) {
     return command->evidence != Evidence::Active;
   });
@@ -55,9 +48,10 @@ CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> fin
         removed.insert(taken);
 
   const FileId target = (finding.target ? graph.find(*finding.target) : edge.to).value_or(edge.to);
+  RouteSearch search(graph, RouteSearch::Direction::Forward);
   CommandsFreed freed;
   freed.count = llvm::count_if(commands, [&](const TranslationUnit *command) {
-    return !readsWithout(graph, *command, target, removed);
+    return !readsWithout(graph, *command, target, removed, search);
   });
   removed.erase(finding.edge);
   freed.hidingLines.assign(removed.begin(), removed.end());

@@ -1,10 +1,24 @@
-// `explain` without its output: a verdict for each finding on an `#include` line.
+// Gives and prints the verdicts of `explain`. docs/fixing.md describes both formats.
 #pragma once
 
-#include "fix/explain/CommandsFreed.h"
 #include "fix/explain/Explanation.h"
+#include "fix/explain/LineSelection.h"
+#include "report/Report.h"
 
 namespace layerlint {
+
+struct CommandsFreed {
+  /// How many of the commands that take the line stop reading the finding's target, once that line
+  /// and the hiding lines are gone.
+  size_t count = 0;
+  /// The other lines with a finding for the same target that those commands take. A line of a
+  /// source file is among them only if every one of the commands takes it.
+  std::vector<EdgeId> hidingLines;
+};
+
+/// `findings` are all the findings of the codebase's graph, and `finding` is on an `#include` line.
+CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> findings,
+                                 const Finding &finding);
 
 struct ExplainedFinding {
   /// Points into the analysis that was explained.
@@ -16,5 +30,14 @@ struct ExplainedFinding {
 /// Explains the findings that the filters select, baselined ones too, in the order of `check`.
 Expected<std::vector<ExplainedFinding>>
 explainFindings(const Project &project, const Analysis &analysis, ArrayRef<LineFilter> filters);
+
+/// Prints a plan: first the lines that can go, the cheapest and most useful first, and then the
+/// symbols that keep the others. Only with `isVerbose` is each of many needed lines listed.
+void writeExplainText(llvm::raw_ostream &out, ArrayRef<ExplainedFinding> findings,
+                      const IncludeGraph &graph, const Folders &folders, bool isVerbose,
+                      bool useColour);
+
+void writeExplainJson(llvm::raw_ostream &out, ArrayRef<ExplainedFinding> findings,
+                      const IncludeGraph &graph);
 
 } // namespace layerlint

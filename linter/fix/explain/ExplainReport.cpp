@@ -1,4 +1,4 @@
-#include "fix/explain/ExplainReport.h"
+#include "fix/explain/Explain.h"
 
 #include "report/DiagnosticPrinter.h"
 #include "report/Formats.h"

@@ -44,7 +44,7 @@ Explanation explanationOf(Proposal proposal, Position line) {
 /// Explains the lines of one file, which share its parses.
 class FileExplainer {
 public:
-  FileExplainer(const Codebase &codebase, PathId file)
+  FileExplainer(const Codebase &codebase, FileId file)
       : codebase(codebase), file(file), survey(codebase, {}, /*isVerifiable=*/false) {}
 
   Explanation explain(Position line, bool verifies) {
@@ -92,7 +92,7 @@ private:
   const RemovalTrial::Original &parseFor(Position line, const TranslationUnit &command) {
     const RemovalTrial::Original &alone =
         parseOnce({file, &command, ast::ParseDepth::SourceBodies});
-    const PathId source = codebase.sourceOf(command);
+    const FileId source = codebase.sourceOf(command);
     if (source == file || (!alone.parse.hasErrors() && alone.table.find(line) != nullptr))
       return alone;
     return parseOnce({source, &command});
@@ -141,10 +141,10 @@ private:
   }
 
   const Codebase &codebase;
-  const PathId file;
+  const FileId file;
   /// A quick trial that only looks at the recorded uses.
   RemovalTrial survey;
-  std::map<std::pair<PathId, const TranslationUnit *>, const RemovalTrial::Original *> parsed;
+  std::map<std::pair<FileId, const TranslationUnit *>, const RemovalTrial::Original *> parsed;
 };
 
 } // namespace
@@ -156,7 +156,7 @@ StringRef toString(Verdict verdict) {
 
 std::vector<Explanation> explainLines(const Codebase &codebase, ArrayRef<Position> lines,
                                       bool verifies) {
-  llvm::MapVector<PathId, std::vector<size_t>> byFile;
+  llvm::MapVector<FileId, std::vector<size_t>> byFile;
   for (const auto [index, line] : llvm::enumerate(lines))
     byFile[line.file].push_back(index);
 

@@ -10,9 +10,9 @@ namespace {
 
 /// A library is entered by the headers that the project's own files include, and by the standard
 /// headers. Of those that lead to the provider, this takes the closest.
-PathId libraryHeaderOf(PathId provider, const Need &need, const Reach &reach,
+FileId libraryHeaderOf(FileId provider, const Need &need, const Reach &reach,
                        const Codebase &codebase) {
-  std::optional<std::tuple<bool, bool, size_t, StringRef, PathId>> best;
+  std::optional<std::tuple<bool, bool, size_t, StringRef, FileId>> best;
   for (const ast::Inclusion &line : need.table->all()) {
     if (line.at.file == NoId ||
         (line.at.file != need.neededBy.file && !reach.contains(line.at.file)))
@@ -33,11 +33,11 @@ PathId libraryHeaderOf(PathId provider, const Need &need, const Reach &reach,
 }
 
 /// The file that a name with its quotes or brackets resolves to, among the command's own folders.
-PathId resolveHeader(StringRef spelled, PathId includer, const CompileOptions &options,
+FileId resolveHeader(StringRef spelled, FileId includer, const CompileOptions &options,
                      const Codebase &codebase) {
   const StringRef name = spelled.drop_front().drop_back();
   const bool isQuoted = spelled.front() == '"';
-  PathId found =
+  FileId found =
       isQuoted ? codebase.findFile(joinPath(folderOf(codebase.pathOf(includer)), name)) : NoId;
   std::vector<IncludeFolder> folders = options.includeFolders;
   std::ranges::stable_sort(folders, {}, &IncludeFolder::group);
@@ -53,7 +53,7 @@ StringRef styleOf(StringRef spelled) {
 }
 
 /// The names that `header` has from the includer's folder and from each include folder.
-std::set<std::string> possibleSpellings(PathId header, PathId includer,
+std::set<std::string> possibleSpellings(FileId header, FileId includer,
                                         const CompileOptions &options, const Codebase &codebase) {
   const StringRef path = codebase.pathOf(header);
   std::set<std::string> spellings{"\"" + relativePath(folderOf(codebase.pathOf(includer)), path) +
@@ -71,7 +71,7 @@ bool isFragment(StringRef path) {
                             extensionOf(path));
 }
 
-PathId publicHeaderOf(PathId provider, const Need &need, const Reach &reach,
+FileId publicHeaderOf(FileId provider, const Need &need, const Reach &reach,
                       const Codebase &codebase) {
   if (!codebase.isOwn(provider))
     return libraryHeaderOf(provider, need, reach, codebase);
@@ -84,7 +84,7 @@ PathId publicHeaderOf(PathId provider, const Need &need, const Reach &reach,
   return provider;
 }
 
-std::string spellHeader(PathId header, PathId includer, const IncludeReachability &table,
+std::string spellHeader(FileId header, FileId includer, const IncludeReachability &table,
                         const Codebase &codebase) {
   std::map<uint64_t, const CompileOptions *> searchPaths;
   for (const TranslationUnit *command : codebase.commandsReading(includer))

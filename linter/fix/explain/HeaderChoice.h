@@ -12,12 +12,12 @@ bool isFragment(StringRef path);
 /// The header that the project's code includes to get at `provider`. That is the provider itself,
 /// unless it is a fragment such as an `.inl` file, or a private header of a library. `reach` is
 /// what the need's file reached before the edit.
-PathId publicHeaderOf(PathId provider, const Need &need, const Reach &reach,
+FileId publicHeaderOf(FileId provider, const Need &need, const Reach &reach,
                       const Codebase &codebase);
 
 /// How `includer` should name `header`, with quotes or brackets: in a way that all of its commands
 /// resolve, and that is most like the includes which it and its neighbours in `table` have.
-std::string spellHeader(PathId header, PathId includer, const IncludeReachability &table,
+std::string spellHeader(FileId header, FileId includer, const IncludeReachability &table,
                         const Codebase &codebase);
 
 } // namespace layerlint

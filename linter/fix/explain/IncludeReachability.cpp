@@ -30,14 +30,14 @@ const ast::Inclusion *IncludeReachability::find(ast::Position line) const {
   return nullptr;
 }
 
-const ast::Inclusion *IncludeReachability::entryOf(ast::PathId file) const {
+const ast::Inclusion *IncludeReachability::entryOf(FileId file) const {
   const auto entry = entries.find(file);
   return entry == entries.end() ? nullptr : &inclusions[entry->second];
 }
 
-SmallVector<std::pair<unsigned, ast::PathId>, 16>
-IncludeReachability::linesOf(ast::PathId file, const Edits &edits) const {
-  SmallVector<std::pair<unsigned, ast::PathId>, 16> lines;
+SmallVector<std::pair<unsigned, FileId>, 16>
+IncludeReachability::linesOf(FileId file, const Edits &edits) const {
+  SmallVector<std::pair<unsigned, FileId>, 16> lines;
   const auto edit = edits.find(file);
   if (const auto own = byIncluder.find(file); own != byIncluder.end())
     for (const size_t index : own->second)
@@ -50,14 +50,14 @@ IncludeReachability::linesOf(ast::PathId file, const Edits &edits) const {
   return lines;
 }
 
-Reach IncludeReachability::reachOf(ast::PathId file, const Edits &edits,
-                                   ArrayRef<ast::PathId> avoided) const {
+Reach IncludeReachability::reachOf(FileId file, const Edits &edits,
+                                   ArrayRef<FileId> avoided) const {
   auto own = linesOf(file, edits);
   llvm::stable_sort(own, llvm::less_first());
   Reach reach;
   for (const auto &[line, target] : own) {
-    for (SmallVector<ast::PathId, 64> pending{target}; !pending.empty();) {
-      const ast::PathId next = pending.pop_back_val();
+    for (SmallVector<FileId, 64> pending{target}; !pending.empty();) {
+      const FileId next = pending.pop_back_val();
       if (next != file && !llvm::is_contained(avoided, next) &&
           reach.try_emplace(next, line).second)
         for (const auto &inner : linesOf(next, edits))

@@ -8,7 +8,7 @@ namespace layerlint {
 
 /// For each file that a file includes, directly or not, the first of its own lines that leads
 /// there.
-using Reach = llvm::DenseMap<ast::PathId, unsigned>;
+using Reach = llvm::DenseMap<FileId, unsigned>;
 
 /// A set of `#include` lines that can tell what a file reaches, before or after an edit. Unlike the
 /// include graph, it can hold the lines of system headers too.
@@ -24,15 +24,14 @@ public:
   /// Null if the table has no `#include` on this line.
   const ast::Inclusion *find(ast::Position line) const;
   /// The line at which the preprocessor first entered the file. Null for the main file.
-  const ast::Inclusion *entryOf(ast::PathId file) const;
+  const ast::Inclusion *entryOf(FileId file) const;
 
   /// What `file` reaches after `edits`, on routes that do not touch any of the `avoided` files.
-  Reach reachOf(ast::PathId file, const Edits &edits, ArrayRef<ast::PathId> avoided = {}) const;
+  Reach reachOf(FileId file, const Edits &edits, ArrayRef<FileId> avoided = {}) const;
 
 private:
   /// Pairs of a line and its target.
-  SmallVector<std::pair<unsigned, ast::PathId>, 16> linesOf(ast::PathId file,
-                                                            const Edits &edits) const;
+  SmallVector<std::pair<unsigned, FileId>, 16> linesOf(FileId file, const Edits &edits) const;
 
   std::vector<ast::Inclusion> inclusions;
   /// These hold indices into `inclusions`. The keys are wide enough to hold `NoId`.

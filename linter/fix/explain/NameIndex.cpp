@@ -40,7 +40,7 @@ void NameIndex::add(ArrayRef<ast::DeclaredName> names) {
 
 std::vector<ast::Use> NameIndex::usesOf(ArrayRef<ast::Mention> mentions,
                                         ArrayRef<ast::Use> known) const {
-  llvm::DenseSet<std::pair<ast::PathId, ast::PathId>> usedHeaders;
+  llvm::DenseSet<std::pair<FileId, FileId>> usedHeaders;
   for (const ast::Use &use : known)
     usedHeaders.insert({use.at.file, use.providers.front()});
 
@@ -54,7 +54,7 @@ std::vector<ast::Use> NameIndex::usesOf(ArrayRef<ast::Mention> mentions,
                  .allowsLaterProvider = mention.context == ast::Mention::Context::MacroBody,
                  .mayRelyOnIncluder = mayRelyOnIncluder(mention, codebase),
                  .guessedIn = mention.context};
-    SmallVector<ast::PathId, 2> alternatives;
+    SmallVector<FileId, 2> alternatives;
     for (const auto &[file, kind, scope] : found->second) {
       if (!canBeMeant(mention, kind))
         continue;

@@ -23,7 +23,7 @@ public:
 
 private:
   struct Declaration {
-    PathId file;
+    FileId file;
     ast::DeclaredName::Kind kind;
     std::string scope;
 

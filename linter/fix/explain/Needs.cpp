@@ -6,8 +6,6 @@
 namespace layerlint {
 namespace {
 
-using ast::PathId;
-
 bool removesLine(const Edits &edits, ast::Position line) {
   const auto edit = edits.find(line.file);
   return edit != edits.end() && edit->second.removedLines.contains(line.line);
@@ -16,7 +14,7 @@ bool removesLine(const Edits &edits, ast::Position line) {
 /// The first line by which one of the use's providers arrives in time for `neededBy`.
 std::optional<unsigned> arrivalOf(const ast::Use &use, ast::Position neededBy, const Reach &reach) {
   std::optional<unsigned> first;
-  for (const PathId provider : use.providers) {
+  for (const FileId provider : use.providers) {
     if (provider == neededBy.file)
       return 0;
     const auto arrival = reach.find(provider);
@@ -61,7 +59,7 @@ public:
   }
 
   std::optional<Need> needOf(const ast::Use &use) {
-    if (llvm::none_of(use.providers, [&](PathId file) { return atRisk.contains(file); }))
+    if (llvm::none_of(use.providers, [&](FileId file) { return atRisk.contains(file); }))
       return std::nullopt;
     for (const ast::Inclusion *line : removed)
       if (isStandardHeaderOf(use, *line))
@@ -82,7 +80,7 @@ public:
   }
 
 private:
-  const std::pair<Reach, Reach> &reachesOf(PathId file) {
+  const std::pair<Reach, Reach> &reachesOf(FileId file) {
     const auto [known, isNew] = reaches.try_emplace(file);
     if (isNew)
       known->second = {table.reachOf(file, before),
@@ -95,16 +93,16 @@ private:
   const Edits &after;
   std::vector<const ast::Inclusion *> removed;
   /// The files behind the removed lines.
-  llvm::DenseSet<PathId> atRisk;
+  llvm::DenseSet<FileId> atRisk;
   /// What each file reaches before and after the removal.
-  std::map<PathId, std::pair<Reach, Reach>> reaches;
+  std::map<FileId, std::pair<Reach, Reach>> reaches;
 };
 
 } // namespace
 
-SmallVector<PathId, 2> removedTargetsOf(PathId file, const IncludeReachability &table,
+SmallVector<FileId, 2> removedTargetsOf(FileId file, const IncludeReachability &table,
                                         const Edits &before, const Edits &after) {
-  SmallVector<PathId, 2> targets;
+  SmallVector<FileId, 2> targets;
   if (const auto edit = after.find(file); edit != after.end())
     for (const unsigned line : edit->second.removedLines)
       if (const ast::Inclusion *inclusion = table.find({file, line});

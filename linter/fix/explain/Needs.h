@@ -18,8 +18,8 @@ struct Need {
 };
 
 /// The targets of the lines in `file` that `after` removes and `before` does not.
-SmallVector<ast::PathId, 2> removedTargetsOf(ast::PathId file, const IncludeReachability &table,
-                                             const Edits &before, const Edits &after);
+SmallVector<FileId, 2> removedTargetsOf(FileId file, const IncludeReachability &table,
+                                        const Edits &before, const Edits &after);
 
 /// The needs that arise by going from the edits `before` to `after`. A file that loses one of its
 /// own lines cannot count on that line's target, even if another header includes it too.

@@ -14,7 +14,7 @@ namespace {
 /// it loses when a line is removed.
 class FileRepairer {
 public:
-  FileRepairer(PathId file, const Edits &before, const RepairFallbacks &fallbacks,
+  FileRepairer(FileId file, const Edits &before, const RepairFallbacks &fallbacks,
                const Codebase &codebase, Proposal &proposal)
       : file(file), lines(codebase.textOf(file)), before(before), fallbacks(fallbacks),
         codebase(codebase), proposal(proposal) {}
@@ -41,7 +41,7 @@ private:
   struct Remedy {
     const Need *need;
     /// The header to include, or `NoId` to add a forward declaration.
-    PathId header = NoId;
+    FileId header = NoId;
     /// How many files the header stands for, itself included.
     size_t headerSize = 0;
   };
@@ -55,12 +55,12 @@ private:
   }
 
   /// Whether including the header would bring back the target of a line that is being removed.
-  bool leadsToRemovedTarget(PathId header, const IncludeReachability &table) const {
+  bool leadsToRemovedTarget(FileId header, const IncludeReachability &table) const {
     const Reach behind = table.reachOf(header, proposal.edits);
-    return llvm::any_of(llvm::make_first_range(proposal.edits), [&](PathId edited) {
+    return llvm::any_of(llvm::make_first_range(proposal.edits), [&](FileId edited) {
       return llvm::any_of(
           removedTargetsOf(edited, table, before, proposal.edits),
-          [&](PathId target) { return target == header || behind.contains(target); });
+          [&](FileId target) { return target == header || behind.contains(target); });
     });
   }
 
@@ -72,14 +72,14 @@ private:
     if (isNew)
       reach->second = need.table->reachOf(file, before);
 
-    SmallVector<PathId, 2> headers;
-    for (const PathId provider : use.providers)
+    SmallVector<FileId, 2> headers;
+    for (const FileId provider : use.providers)
       if (reach->second.contains(provider))
         headers.push_back(publicHeaderOf(provider, need, reach->second, codebase));
-    auto include = [&](PathId header) {
+    auto include = [&](FileId header) {
       return Remedy{&need, header, need.table->reachOf(header, before).size() + 1};
     };
-    for (const PathId header : headers) {
+    for (const FileId header : headers) {
       // A header that happens to declare a class for its own use is no place to get it from.
       const bool isIncidental = use.forward && header != use.providers.front() &&
                                 !baseName(codebase.pathOf(header)).contains_insensitive("fwd");
@@ -93,7 +93,7 @@ private:
   }
 
   /// The file's own removed line that includes `header`, if there is one.
-  std::optional<unsigned> removedLineOf(PathId header, const IncludeReachability &table) const {
+  std::optional<unsigned> removedLineOf(FileId header, const IncludeReachability &table) const {
     if (const auto edit = proposal.edits.find(file); edit != proposal.edits.end())
       for (const unsigned line : edit->second.removedLines)
         if (const ast::Inclusion *inclusion = table.find({file, line});
@@ -108,9 +108,9 @@ private:
     const auto edit = proposal.edits.find(file);
     if (edit == proposal.edits.end() || edit->second.removedLines.contains(need.anchor))
       return need.anchor;
-    for (const PathId target : removedTargetsOf(file, *need.table, before, proposal.edits)) {
+    for (const FileId target : removedTargetsOf(file, *need.table, before, proposal.edits)) {
       const Reach behind = need.table->reachOf(target, before);
-      if (llvm::any_of(need.use->providers, [&](PathId provider) {
+      if (llvm::any_of(need.use->providers, [&](FileId provider) {
             return provider == target || behind.contains(provider);
           }))
         return *removedLineOf(target, *need.table);
@@ -145,7 +145,7 @@ private:
     return need.use->forward->text;
   }
 
-  std::string include(const Need &need, PathId header) {
+  std::string include(const Need &need, FileId header) {
     const std::string spelled = spellHeader(header, file, *need.table, codebase);
     const unsigned line =
         fallbacks.keepOrder.contains(file)
@@ -168,7 +168,7 @@ private:
     });
   }
 
-  const PathId file;
+  const FileId file;
   const SourceLines lines;
   const Edits &before;
   const RepairFallbacks &fallbacks;
@@ -182,11 +182,11 @@ private:
 
 Proposal proposeRepairs(ArrayRef<Need> needs, const Edits &before, Edits removed,
                         const RepairFallbacks &fallbacks, const Codebase &codebase) {
-  std::map<PathId, std::vector<const Need *>> byFile;
+  std::map<FileId, std::vector<const Need *>> byFile;
   for (const Need &need : needs)
     byFile[need.neededBy.file].push_back(&need);
   // Repairing a header also repairs its includers, which always reach more files than it does.
-  std::vector<std::tuple<size_t, StringRef, PathId>> order;
+  std::vector<std::tuple<size_t, StringRef, FileId>> order;
   order.reserve(byFile.size());
   for (const auto &[file, own] : byFile)
     order.emplace_back(own.front()->table->reachOf(file, before).size(), codebase.pathOf(file),

@@ -9,7 +9,7 @@ namespace layerlint {
 /// A reason not to remove a line.
 struct Objection {
   /// The file that it arose in. `NoId` if no file can be singled out.
-  PathId file = NoId;
+  FileId file = NoId;
   /// A sentence without a capital or a full stop.
   std::string reason;
 };
@@ -36,9 +36,9 @@ struct Proposal {
 /// The files in which a first choice has failed, so that the second is to be tried.
 struct RepairFallbacks {
   /// These get forward declarations wherever possible, instead of includes.
-  std::set<PathId> preferDeclarations;
+  std::set<FileId> preferDeclarations;
   /// These get new includes where the headers arrived before, instead of in sorted order.
-  std::set<PathId> keepOrder;
+  std::set<FileId> keepOrder;
 };
 
 /// `before` holds the accepted edits, and `removed` also the removals that cause the needs.

@@ -16,7 +16,7 @@ Edits editsFor(const RemovalTrial::Original &original, const Edits &edits) {
   return editsWithin(edits, original.unit.file, original.table);
 }
 
-std::string describeDifference(const ast::Difference &difference, PathId unit,
+std::string describeDifference(const ast::Difference &difference, FileId unit,
                                const Codebase &codebase) {
   const std::string name = codebase.nameOf(unit);
   const std::string place = codebase.describe(difference.at);
@@ -180,7 +180,7 @@ void RemovalTrial::addSuspects(Subject &subject) {
   subject.needs.reset();
 }
 
-Edits editsWithin(const Edits &edits, PathId source, const IncludeReachability &table) {
+Edits editsWithin(const Edits &edits, FileId source, const IncludeReachability &table) {
   Edits relevant;
   for (const auto &entry : edits)
     if (entry.first == source || table.entryOf(entry.first) != nullptr)

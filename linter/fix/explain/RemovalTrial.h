@@ -49,7 +49,7 @@ public:
 
   /// Makes later proposals add forward declarations to the file instead of includes, where they
   /// can. Returns false if they already do.
-  bool preferDeclarationsIn(PathId file) {
+  bool preferDeclarationsIn(FileId file) {
     return fallbacks.preferDeclarations.insert(file).second;
   }
 
@@ -82,7 +82,7 @@ private:
 };
 
 /// The part of `edits` that concerns `source` and the files that it enters according to `table`.
-Edits editsWithin(const Edits &edits, PathId source, const IncludeReachability &table);
+Edits editsWithin(const Edits &edits, FileId source, const IncludeReachability &table);
 
 /// Says that a unit cannot be parsed, and gives the first error.
 std::string describeErrors(const RemovalTrial::Original &original, const Codebase &codebase);

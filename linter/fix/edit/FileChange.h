@@ -1,4 +1,4 @@
-// Replaces several files so that all of them change, or none.
+// Prints and writes changes to files.
 #pragma once
 
 #include "support/Basics.h"
@@ -19,5 +19,9 @@ std::string obstacleToWriting(StringRef path);
 /// Fails without a change if a file no longer has its `before` bytes, or cannot be written. The
 /// error's help says which files, if any, have been replaced.
 Error writeAllOrNone(ArrayRef<FileChange> changes);
+
+/// The changes from `before` to `after` with three lines of context, in the format that `git apply`
+/// and `patch -p1` read. `name` is a relative path. Empty if the texts are equal.
+std::string unifiedDiff(StringRef name, StringRef before, StringRef after);
 
 } // namespace layerlint

@@ -1,0 +1,64 @@
+// The recorders that copy what Clang's preprocessor and AST know into a `ParseResult`.
+#pragma once
+
+#include "fix/ast/CompilerTests.h"
+#include "fix/ast/Locator.h"
+#include "fix/ast/StableHasher.h"
+#include "fix/ast/TokenRecorder.h"
+#include "support/Basics.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Tooling/Inclusions/StandardLibrary.h>
+
+namespace layerlint::ast {
+
+/// Adds the callbacks that record inclusions and pragmas, and that tell `tokens` which file is
+/// being read. With `recordsUses` they also record the uses of macros, the names of macros, and
+/// the mentions in skipped branches and macro bodies.
+void recordPreprocessor(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
+                        bool recordsUses, ParseResult &result);
+
+/// Makes the callbacks that record which macros each file defines and uses, and which names appear
+/// in the text that is not compiled: skipped branches and macro bodies.
+std::unique_ptr<clang::PPCallbacks> makeMacroRecorder(const clang::Preprocessor &preprocessor,
+                                                      Locator &locator,
+                                                      const CompilerTests &compilerTests,
+                                                      ParseResult &result);
+
+/// Adds to `result.uses` what each project file needs of other files, going by the code as it is
+/// written. What only a template's instantiation needs is left to the fingerprint.
+void recordUses(const clang::ASTContext &context, Locator &locator, ParseResult &result);
+
+/// Appends the names that are declared at namespace scope, and the members of the project's
+/// classes. Then drops each `Guessed` name that is known to be declared by compiled code.
+void recordDeclaredNames(const clang::ASTContext &context, Locator &locator,
+                         std::vector<DeclaredName> &names);
+
+/// Hashes the meaning of every definition and template instantiation, and lists the declarations
+/// that have side effects.
+void recordFingerprint(clang::ASTContext &context, Locator &locator, Fingerprint &fingerprint);
+
+/// Describes how a declaration affects the program even if no code refers to it, if it does.
+std::optional<SideEffect> sideEffectOf(const clang::Decl &declaration, clang::ASTContext &context,
+                                       Locator &locator, StableHasher &hasher);
+
+/// The headers with their brackets, the preferred one first. Empty if the symbol is not standard.
+inline SmallVector<StringRef, 1>
+standardHeadersOf(const std::optional<clang::tooling::stdlib::Symbol> &symbol) {
+  SmallVector<StringRef, 1> names;
+  if (symbol)
+    for (const clang::tooling::stdlib::Header header : symbol->headers())
+      names.push_back(header.name());
+  return names;
+}
+
+inline SmallVector<StringRef, 1> standardHeadersOfMacro(StringRef name,
+                                                        const clang::LangOptions &language) {
+  namespace stdlib = clang::tooling::stdlib;
+  return standardHeadersOf(
+      stdlib::Symbol::named("", name, language.CPlusPlus ? stdlib::Lang::CXX : stdlib::Lang::C));
+}
+
+} // namespace layerlint::ast
