@@ -1,81 +1,64 @@
-// The baseline lists the findings that a project has accepted for now. This header has the data and
-// its set operations; Ratchet.h compares it with findings, and BaselineFile.h stores it.
+// The baseline lists the findings that a project has accepted for now: what it lists passes, and
+// anything more is new. docs/adopting.md describes the file. It is YAML with one entry a line,
+// sorted, so that keeping both sides of a merge conflict always gives a valid file.
 #pragma once
 
-#include "baseline/NameSet.h"
-#include "graph/IncludeGraph.h"
-
-#include <llvm/ADT/StringMap.h>
+#include "findings/FindingFilter.h"
+#include "project/Project.h"
 
 namespace layerlint {
 
-/// What identifies a known finding, without a line number, so that it survives edits. Besides the
-/// rule, it has either a file and perhaps a target, or two parts. A key with parts stands for one
-/// direction of a cycle between parts (such as folders), with any number of lines.
-struct BaselineKey {
-  std::string rule, file, target, fromPart, toPart;
+using Baseline = FindingSet;
 
-  bool isPairOfParts() const { return !fromPart.empty(); }
-  /// "file -> target", "file" or "part -> part".
-  std::string describe() const;
+inline constexpr unsigned BaselineVersion = 2;
+/// The start of every baseline file.
+inline constexpr StringRef BaselineHeading = "# Known findings, written by `layerlint baseline`.";
 
-  auto operator<=>(const BaselineKey &) const = default;
+/// Sources that the file lists once, under a name, because many entries have them all. Without it,
+/// an umbrella header would take a line for each pair of a source and a target.
+struct SharedSet {
+  /// An entry that has the set's members as sources, at one severity.
+  struct User {
+    FindingKey key;
+    bool isWarning = false;
+
+    auto operator<=>(const User &) const = default;
+  };
+
+  NameSet members;
+  std::vector<User> users;
 };
 
-/// Among the sources of an entry, this stands for the file that holds the finding.
-inline constexpr StringRef OwnFile = "";
-
-/// How much of a finding is known. Another source, a higher count or a higher severity is new.
-struct BaselineEntry {
-  /// The files that may reach the line. In a `Baseline` this is never empty.
-  NameSet sources;
-  /// The subset of `sources` that is known as errors. The rest is known only as warnings.
-  NameSet errorSources;
-  /// For a `limit` rule, how many files may be included.
-  size_t count = 0;
-  /// For a pair of parts, one of its lines, by which the pair is recognised after a part is
-  /// renamed. Format 1 has none.
-  std::string exampleFile, exampleTarget;
-  /// The first line of the baseline file that the entry was read from, or 0.
-  unsigned line = 0;
-
-  /// Widens this entry, so that it also allows all that `other` does.
-  void add(const BaselineEntry &other, NameSetCache &sets);
-  /// The part of this entry that `other` does not allow. It has no sources if there is none.
-  BaselineEntry without(const BaselineEntry &other, NameSetCache &sets) const;
+/// What was read from a baseline file.
+struct BaselineFile {
+  /// Their sources include the members of the shared sets.
+  Baseline entries;
+  unsigned version = BaselineVersion;
+  /// By name. They are needed only to write the file again with as few changed lines as possible.
+  std::map<std::string, SharedSet> sets;
 };
 
-/// Names are in the form that `storedName` gives them.
-using Baseline = std::map<BaselineKey, BaselineEntry>;
+/// `path` is for error messages. The entries of an older format still need `convertOldEntries`.
+Expected<BaselineFile> parseBaseline(StringRef text, StringRef path);
 
-/// A name as the baseline holds it. YAML cannot hold bytes that are not UTF-8, so those are read as
-/// Latin-1.
-std::string storedName(StringRef name);
+/// `previous` is the file that the text replaces, whose shared sets it keeps.
+std::string formatBaseline(const Baseline &baseline, const BaselineFile &previous = {});
 
-/// Finds the files of a graph by the names that a baseline has for them.
-class StoredNameIndex {
-public:
-  explicit StoredNameIndex(const IncludeGraph &graph);
+/// The baseline that `layerlint baseline` writes for `findings`. In a cycle between parts, a
+/// direction that is in a cheapest cut gets an entry for each line, so that it cannot grow. Every
+/// other direction gets one entry, which covers any line.
+Baseline recordBaseline(const IncludeGraph &graph, ArrayRef<Finding> findings);
 
-  std::optional<FileId> find(StringRef name) const;
+/// Every entry that one of `findings` could match, as an error. What another baseline has beyond
+/// this is no longer needed for these findings.
+Baseline entriesMatchedBy(const IncludeGraph &graph, ArrayRef<Finding> findings);
 
-private:
-  llvm::StringMap<FileId> ids;
-};
+/// Gives each pair of parts the names that `findings` use for it, which change when a folder is
+/// renamed, and an example that is one of them.
+void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings);
 
-bool hasEntriesOfRule(const Baseline &baseline, const std::string &rule);
-
-/// What either baseline allows.
-Baseline unite(Baseline a, const Baseline &b);
-/// What both baselines allow.
-Baseline intersect(const Baseline &a, const Baseline &b);
-/// What `a` allows and `b` does not.
-Baseline subtract(const Baseline &a, const Baseline &b);
-
-/// Every file that the baseline names, as the holder of a finding, a target or a source.
-NameSet filesNamedIn(const Baseline &baseline);
-
-/// The baseline with each file name that is a key of `newNames` replaced.
-Baseline withRenamedFiles(const Baseline &baseline, const llvm::StringMap<std::string> &newNames);
+/// The baseline with an entry for each of `findings` that it covers through a pair of parts. This
+/// makes two baselines comparable when one lists a direction by line, and the other as a pair.
+Baseline withLinesOfPairs(Baseline baseline, const IncludeGraph &graph, ArrayRef<Finding> findings);
 
 } // namespace layerlint

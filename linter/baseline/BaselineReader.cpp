@@ -1,4 +1,4 @@
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "config/YamlReader.h"
 #include "support/Limits.h"
 
@@ -53,8 +53,8 @@ public:
 
 private:
   /// The baseline is read on every commit, and yaml-cpp is slow. So this reads the simple lines of
-  /// format 2, which are nearly all, and returns the text with those left blank for yaml-cpp. It
-  /// also blanks the repeated headings that a merge of two new files leaves.
+  /// today's format, which are nearly all, and returns the text with those left blank for yaml-cpp.
+  /// It also blanks the repeated headings that a merge of two new files leaves.
   std::string readPlainLines(StringRef text) {
     std::string rest;
     YamlNode entry;
@@ -106,13 +106,13 @@ private:
                               "count", "from", "to",     "example", "sources"};
     if (!reader.expectMap(node, Keys, "a baseline entry"))
       return;
-    BaselineKey key{field(node, "rule"), field(node, "file"), field(node, "target"),
-                    field(node, "from"), field(node, "to")};
+    FindingKey key{field(node, "rule"), field(node, "file"), field(node, "target"),
+                   field(node, "from"), field(node, "to")};
     const std::string set = field(node, "set"), source = field(node, "source");
     if (!set.empty() && !source.empty() && node.children.size() == 2)
       return setMembers[set].push_back(source);
-    if (key.rule.empty() || key.file.empty() == key.fromPart.empty() ||
-        key.fromPart.empty() != key.toPart.empty())
+    if (key.rule.empty() || key.file.empty() == key.from.empty() ||
+        key.from.empty() != key.to.empty())
       return reader.refuse(node,
                            "a baseline entry needs 'rule', with 'file' or with 'from' and 'to'");
 
@@ -127,7 +127,7 @@ private:
       file.sets[set].users.push_back({key, isWarning});
 
     // One key can have many lines, and together they allow what any of them does.
-    BaselineEntry &entry = file.entries.try_emplace(file.entries.end(), std::move(key))->second;
+    FindingExtent &entry = file.entries.try_emplace(file.entries.end(), std::move(key))->second;
     entry.add(detailsOf(node), sets);
     if (!sources.empty())
       llvm::append_range(listedSources[{&entry, isWarning}], sources);
@@ -136,8 +136,8 @@ private:
   }
 
   /// All that a line says about its entry, apart from the sources.
-  BaselineEntry detailsOf(const YamlNode &node) const {
-    BaselineEntry entry{.line = node.line};
+  FindingExtent detailsOf(const YamlNode &node) const {
+    FindingExtent entry{.line = node.line};
     if (const YamlNode *count = node.find("count"))
       entry.count = reader.number(*count).value_or(0);
     if (const Strings example = listField(node, "example"); example.size() == 2) {
@@ -149,7 +149,7 @@ private:
     return entry;
   }
 
-  void addSources(BaselineEntry &entry, const NameSet &sources, bool isWarning) {
+  void addSources(FindingExtent &entry, const NameSet &sources, bool isWarning) {
     entry.add({sources, isWarning ? NameSet() : sources}, sets);
   }
 
@@ -172,7 +172,7 @@ private:
   NameSetCache sets;
   const NameSet ownFileOnly{{OwnFile.str()}};
   /// Sources are gathered first and sorted once, since a `NameSet` cannot grow cheaply.
-  std::map<std::pair<BaselineEntry *, bool>, Strings> listedSources;
+  std::map<std::pair<FindingExtent *, bool>, Strings> listedSources;
   std::map<std::string, Strings> setMembers;
 };
 

@@ -2,7 +2,6 @@
 
 #include "baseline/OtherBuilds.h"
 #include "baseline/ProjectBaseline.h"
-#include "baseline/Ratchet.h"
 #include "support/AtomicFile.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
@@ -48,8 +47,8 @@ Baseline withOldErrors(Baseline current, const Baseline &old, const Config &conf
       continue;
     for (auto item = current.lower_bound({rule.id});
          item != current.end() && item->first.rule == rule.id; ++item) {
-      BaselineEntry &entry = item->second;
-      if (const auto before = old.find(item->first); before != old.end())
+      FindingExtent &entry = item->second;
+      if (const auto before = old.find(item->first); before != old.end() && !before->second.isLoose)
         entry.errorSources = sets.unite(entry.errorSources,
                                         sets.intersect(entry.sources, before->second.errorSources));
     }
@@ -58,12 +57,12 @@ Baseline withOldErrors(Baseline current, const Baseline &old, const Config &conf
 }
 
 /// Returns the new baseline, and says in `update` how it differs from `old`.
-Baseline nextBaseline(const BaselineFile &old, bool prunes, const Project &project,
+Baseline nextBaseline(const Baseline &old, bool prunes, const Project &project,
                       const Analysis &analysis, BaselineUpdate &update) {
   const IncludeGraph &graph = analysis.scan.graph;
   const std::vector<Finding> &findings = analysis.results.findings;
   const Baseline matched = entriesMatchedBy(graph, findings);
-  const Baseline unmatched = subtract(old.entries, matched);
+  const Baseline unmatched = subtract(old, matched);
   update.keptUnseen = neededByOtherBuilds(unmatched, project, analysis);
   // Recording takes a `limit` rule's count from this build, as it did the first time.
   if (!prunes)
@@ -73,16 +72,17 @@ Baseline nextBaseline(const BaselineFile &old, bool prunes, const Project &proje
   update.removed = subtract(unmatched, update.keptUnseen);
 
   const Baseline current = recordBaseline(graph, findings);
-  const Baseline known = withLinesOfPairs(old.entries, graph, findings);
+  const Baseline known = withLinesOfPairs(old, graph, findings);
   if (!prunes) {
     update.added = subtract(current, known);
-    return unite(old.version == 1 ? current : withOldErrors(current, old.entries, project.config()),
-                 update.keptUnseen);
+    return unite(withOldErrors(current, old, project.config()), update.keptUnseen);
   }
-  update.leavesFindingsOut = !subtract(recordEveryFinding(graph, findings), known).empty();
-  // Format 1 recorded neither severities nor cuts, so those are taken from this run.
-  return unite(old.version == 1 ? intersect(current, known) : intersect(old.entries, matched),
-               update.keptUnseen);
+  FindingFilter filter(old, &graph);
+  update.leavesFindingsOut = !llvm::all_of(findings, [&](const Finding &finding) {
+    return finding.isAboutSuppression() || filter.covers(finding);
+  });
+  const bool isLoose = !old.empty() && old.begin()->second.isLoose;
+  return unite(isLoose ? intersect(current, known) : intersect(old, matched), update.keptUnseen);
 }
 
 /// An entry that only has a lower count in `next` is not gone, and is reported apart.
@@ -127,10 +127,9 @@ Expected<BaselineUpdate> updateBaseline(const Project &project, bool prunes) {
     return update;
 
   BaselineFile renamed = old;
-  if (Error error =
-          followRenames(renamed.entries, project, *analysis).moveInto(update.renamedFiles))
+  if (Error error = followRenames(renamed, project, *analysis).moveInto(update.renamedFiles))
     return error;
-  const Baseline next = nextBaseline(renamed, prunes, project, *analysis, update);
+  const Baseline next = nextBaseline(renamed.entries, prunes, project, *analysis, update);
   setApartLoweredCounts(next, update);
   const std::optional<std::string> oldText = currentBaselineText(project);
   update.entries = next.size();

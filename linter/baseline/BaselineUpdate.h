@@ -1,8 +1,7 @@
 // `layerlint baseline` without its output: work out the new baseline, and replace the file.
 #pragma once
 
-#include "baseline/BaselineFile.h"
-#include "project/Project.h"
+#include "baseline/Baseline.h"
 
 namespace layerlint {
 
@@ -19,7 +18,7 @@ struct BaselineUpdate {
   /// Entries that match no finding, but were kept since another build may need them.
   Baseline keptUnseen;
   size_t renamedFiles = 0;
-  /// The file was in format 1.
+  /// The file was in an older format.
   bool wasUpgraded = false;
   /// The old file could not be read, so it was replaced without a comparison.
   bool wasUnreadable = false;

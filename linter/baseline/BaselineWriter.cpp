@@ -20,11 +20,11 @@ public:
   }
 
 private:
-  void writeListing(const SourceListing &listing, const BaselineEntry &entry) {
-    const BaselineKey &key = listing.user.key;
+  void writeListing(const SourceListing &listing, const FindingExtent &entry) {
+    const FindingKey &key = listing.user.key;
     const std::string start = "rule: " + scalar(key.rule) + field("file", key.file) +
-                              field("target", key.target) + field("from", key.fromPart) +
-                              field("to", key.toPart);
+                              field("target", key.target) + field("from", key.from) +
+                              field("to", key.to);
     std::string end;
     if (!entry.exampleFile.empty())
       end += ", example: [" + scalar(entry.exampleFile) + ", " + scalar(entry.exampleTarget) + "]";

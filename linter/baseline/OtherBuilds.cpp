@@ -1,10 +1,8 @@
-// The rules are run again on the two extremes of what a build could do: a graph in which it takes
+// The rules are run again on the two bounds of what a build could do: a graph in which it takes
 // every line that any build might, and one in which it takes only the lines that every build must.
 // An entry that neither needs is gone for certain, whatever the kind of its rule.
 #include "baseline/OtherBuilds.h"
 
-#include "baseline/ExtremeGraphs.h"
-#include "baseline/Ratchet.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
 #include "workspace/GitStatus.h"
@@ -14,7 +12,7 @@
 namespace layerlint {
 namespace {
 
-Baseline entriesWhere(Baseline entries, llvm::function_ref<bool(const BaselineKey &)> isWanted) {
+Baseline entriesWhere(Baseline entries, llvm::function_ref<bool(const FindingKey &)> isWanted) {
   std::erase_if(entries, [&](const auto &item) { return !isWanted(item.first); });
   return entries;
 }
@@ -33,7 +31,7 @@ public:
       rules[rule.id] = &rule;
     // The entries of a rule that the config no longer has are needed nowhere.
     needed = entriesWhere(std::move(needed),
-                          [&](const BaselineKey &key) { return rules.contains(key.rule); });
+                          [&](const FindingKey &key) { return rules.contains(key.rule); });
 
     const IncludeGraph largest = largestPossibleGraph(graph, unmatched);
     const StoredNameIndex largestIndex(largest);
@@ -51,7 +49,7 @@ public:
       return error;
 
     // Only a finding about a file as a whole, such as a missing include, can come from fewer lines.
-    const Baseline ofWholeFiles = entriesWhere(ofGraphRules, [](const BaselineKey &key) {
+    const Baseline ofWholeFiles = entriesWhere(ofGraphRules, [](const FindingKey &key) {
       return key.target.empty() && !key.isPairOfParts();
     });
     if (!ofWholeFiles.empty())
@@ -115,7 +113,7 @@ private:
 
   /// For the rules that compare the graph with something else, such as CMake's targets, and so
   /// cannot run on a made-up graph: whether the entry's line may exist, and this build skips it.
-  bool hasUncompiledLine(const BaselineKey &key, const IncludeGraph &largest,
+  bool hasUncompiledLine(const FindingKey &key, const IncludeGraph &largest,
                          const StoredNameIndex &largestIndex) const {
     auto hasActiveLine = [&](const IncludeGraph &in, const StoredNameIndex &names) {
       const std::optional<FileId> file = names.find(key.file), target = names.find(key.target);

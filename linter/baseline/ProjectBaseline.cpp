@@ -1,8 +1,6 @@
 #include "baseline/ProjectBaseline.h"
 
 #include "baseline/OtherBuilds.h"
-#include "baseline/Ratchet.h"
-#include "checks/Partition.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
@@ -11,43 +9,6 @@
 
 namespace layerlint {
 namespace {
-
-/// Format 1 named a part by its captured values in the order of the captures' names, and gave a
-/// pair of parts no example.
-void convertPartNames(Baseline &baseline, const Config &config, const IncludeGraph &graph) {
-  for (const Rule &rule : config.rules) {
-    auto isOld = [&](const auto &item) {
-      return item.first.rule == rule.id && item.first.isPairOfParts() &&
-             item.second.exampleFile.empty();
-    };
-    const auto *options = std::get_if<AcyclicOptions>(&rule.options);
-    if (options == nullptr || llvm::none_of(baseline, isOld))
-      continue;
-    SelectorIndex selectors(graph);
-    ErrorList errors;
-    const Partition parts =
-        Partition::ofMembers({graph, config, rule, selectors, errors}, options->members);
-    llvm::StringMap<std::string> names;
-    for (const Partition::Part &part : parts.parts())
-      names[storedName(llvm::join(llvm::make_second_range(part.binding), "/"))] =
-          storedName(part.shortName);
-    Baseline converted;
-    for (const auto &[oldKey, entry] : llvm::make_filter_range(baseline, isOld)) {
-      BaselineKey key = oldKey;
-      for (std::string *name : {&key.fromPart, &key.toPart})
-        *name = names.contains(*name) ? names[*name] : *name;
-      converted[key] = entry;
-    }
-    std::erase_if(baseline, isOld);
-    baseline = unite(std::move(baseline), converted);
-  }
-}
-
-/// Updates the names in the baseline that can change while no file is renamed.
-void adoptCurrentNames(Baseline &baseline, const Analysis &analysis) {
-  updateMissingTargets(baseline, analysis.scan.graph, analysis.results.findings);
-  updatePairsOfParts(baseline, analysis.results.findings);
-}
 
 /// The files that the baseline names and the project lacks. Generated and outside headers are left
 /// out, since git knows nothing of them.
@@ -127,7 +88,7 @@ Expected<size_t> renameMissingFiles(Baseline &baseline, ArrayRef<std::string> mi
     return 0;
   baseline = withRenamedFiles(withMovedSubprojects(std::move(baseline), newNames, project.config()),
                               newNames);
-  adoptCurrentNames(baseline, analysis);
+  updatePairsOfParts(baseline, analysis.results.findings);
   return newNames.size();
 }
 
@@ -158,21 +119,21 @@ llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project
   return names;
 }
 
-Expected<size_t> followRenames(Baseline &baseline, const Project &project,
+Expected<size_t> followRenames(BaselineFile &file, const Project &project,
                                const Analysis &analysis) {
-  convertPartNames(baseline, project.config(), analysis.scan.graph);
-  adoptCurrentNames(baseline, analysis);
+  Baseline &baseline = file.entries = convertOldEntries(file, project.config(), analysis);
+  updatePairsOfParts(baseline, analysis.results.findings);
   const Strings missing = missingFilesOf(baseline, project, analysis.scan.graph);
   return renameMissingFiles(baseline, missing, project, analysis);
 }
 
-std::vector<Problem> followRenamesIfNeeded(Baseline &baseline, const Project &project,
+std::vector<Problem> followRenamesIfNeeded(BaselineFile &file, const Project &project,
                                            const Analysis &analysis) {
-  if (baseline.empty())
+  if (file.entries.empty())
     return {};
-  convertPartNames(baseline, project.config(), analysis.scan.graph);
-  adoptCurrentNames(baseline, analysis);
-  BaselineFilter filter(baseline, analysis.scan.graph);
+  Baseline &baseline = file.entries = convertOldEntries(file, project.config(), analysis);
+  updatePairsOfParts(baseline, analysis.results.findings);
+  FindingFilter filter(baseline, &analysis.scan.graph);
   if (llvm::all_of(analysis.results.findings, [&](const Finding &finding) {
         return finding.isAboutSuppression() || filter.covers(finding);
       }))
@@ -211,7 +172,7 @@ Expected<Baseline> restrictToBase(const Baseline &baseline, const Project &base,
       return renames.takeError();
     before->entries = withRenamedFiles(before->entries, storedNamesOf(*renames, project));
   }
-  followRenamesIfNeeded(before->entries, project, analysis);
+  followRenamesIfNeeded(*before, project, analysis);
 
   Baseline ofNewRules = baseline;
   std::erase_if(ofNewRules,
@@ -225,13 +186,15 @@ std::vector<Finding> warnOfStaleEntries(const Baseline &baseline, const Project 
                                         const Analysis &analysis) {
   if (baseline.empty())
     return {};
-  const Baseline unmatched = entriesWithoutFinding(baseline, analysis.results.findings);
+  const Baseline matched = entriesMatchedBy(analysis.scan.graph, analysis.results.findings);
+  Baseline unmatched = baseline;
+  std::erase_if(unmatched, [&](const auto &item) { return matched.contains(item.first); });
   const Baseline needed = neededByOtherBuilds(unmatched, project, analysis);
   std::vector<Finding> warnings;
   for (const auto &[key, entry] : unmatched) {
     if (needed.contains(key))
       continue;
-    const std::string &target = key.isPairOfParts() ? key.toPart : key.target;
+    const std::string &target = key.isPairOfParts() ? key.to : key.target;
     warnings.push_back({.rule = key.rule,
                         .kind = FindingKind::Baseline,
                         .isWarning = true,

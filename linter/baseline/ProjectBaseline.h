@@ -2,8 +2,7 @@
 // searched for entries that are no longer needed.
 #pragma once
 
-#include "baseline/BaselineFile.h"
-#include "project/Project.h"
+#include "baseline/Baseline.h"
 #include "workspace/Renames.h"
 
 namespace layerlint {
@@ -11,18 +10,22 @@ namespace layerlint {
 /// Empty if there is no baseline file, unless the config names one.
 Expected<BaselineFile> loadBaseline(const Project &project);
 
+/// The file's entries in today's terms, whichever release wrote it.
+Baseline convertOldEntries(const BaselineFile &file, const Config &config,
+                           const Analysis &analysis);
+
 /// `renames` with the names that a baseline has for the paths.
 llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project &project);
 
-/// Gives the baseline's files and parts the names that they have in the project now, as far as git
-/// can tell. Returns how many files were renamed.
-Expected<size_t> followRenames(Baseline &baseline, const Project &project,
+/// Converts the entries, and gives their files and parts the names that they have in the project
+/// now, as far as git can tell. Returns how many files were renamed.
+Expected<size_t> followRenames(BaselineFile &file, const Project &project,
                                const Analysis &analysis);
 
 /// `followRenames` for `check`. It runs git only if some finding is new and some file of the
 /// baseline is gone, so that a clean commit pays nothing. Returns notes for the report. Without an
 /// answer from git the findings stay new, so that is a note too.
-std::vector<Problem> followRenamesIfNeeded(Baseline &baseline, const Project &project,
+std::vector<Problem> followRenamesIfNeeded(BaselineFile &file, const Project &project,
                                            const Analysis &analysis);
 
 /// For `--frozen-baseline`: the part of `baseline` that the baseline of `base` has too, under the

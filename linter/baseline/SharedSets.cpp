@@ -44,7 +44,7 @@ public:
       : baseline(baseline), previous(previous) {}
 
   BaselineLayout choose() {
-    for (const BaselineKey &key : llvm::make_first_range(baseline))
+    for (const FindingKey &key : llvm::make_first_range(baseline))
       for (const bool isWarning : {false, true})
         if (NameSet sources = sourcesOf({key, isWarning}, baseline); !sources.empty())
           layout.listings.push_back({{key, isWarning}, {}, std::move(sources)});
@@ -67,7 +67,7 @@ private:
     const auto found = entries.find(user.key);
     if (found == entries.end())
       return {};
-    const BaselineEntry &entry = found->second;
+    const FindingExtent &entry = found->second;
     return user.isWarning ? sets.subtract(entry.sources, entry.errorSources) : entry.errorSources;
   }
 

@@ -6,7 +6,7 @@
 // written on new lines that depend on no old one, since the other branch may delete any of those.
 #pragma once
 
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 
 namespace layerlint {
 

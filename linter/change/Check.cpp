@@ -1,8 +1,7 @@
 #include "change/Check.h"
 
 #include "baseline/ProjectBaseline.h"
-#include "baseline/Ratchet.h"
-#include "change/BaseComparison.h"
+#include "change/Base.h"
 #include "change/BuildFiles.h"
 #include "change/ChangedLines.h"
 #include "support/Paths.h"
@@ -10,36 +9,18 @@
 namespace layerlint {
 namespace {
 
-/// The options that find the project's config in `base`, even if the change moves it.
-ProjectOptions optionsOfBase(const Project &project, const Revision &base) {
-  ProjectOptions options = project.options();
-  options.allowsMissingBuild = true;
-  const auto renames = llvm::expectedToOptional(
-      renamesSince(*project.workspace().git(), base.commit, project.revision()));
-  for (const auto &[before, after] : renames.value_or(Renames())) {
-    if (after != project.options().config)
-      continue;
-    options.config = before;
-    if (options.root == folderOf(after))
-      options.root = folderOf(before);
-  }
-  return options;
-}
-
 class Checker {
 public:
   Checker(const CheckRequest &request, Change change)
       : request(request), change(std::move(change)) {}
 
   Expected<CheckResult> run(const ProjectOptions &options) {
-    auto readBaseline = [&](const Project &project) {
-      return request.usesBaseline ? loadBaseline(project).moveInto(baseline) : Error::success();
-    };
+    auto findBaselineFaults = [&](const Project &faulty) { return readBaseline(faulty, baseline); };
     if (Error error =
-            Project::open(options, change.revision(), readBaseline).moveInto(result.project))
+            Project::open(options, change.revision(), findBaselineFaults).moveInto(result.project))
       return error;
     const Project &project = *result.project;
-    if (Error error = readBaseline(project))
+    if (Error error = readBaseline(project, baseline))
       return error;
     if (Error error = project.analyze(change.isGiven()).moveInto(result.analysis))
       return error;
@@ -49,8 +30,7 @@ public:
     llvm::append_range(coverage().problems, results().problems);
     listInputs();
     findChangedFiles();
-    llvm::append_range(coverage().notes,
-                       followRenamesIfNeeded(baseline.entries, project, result.analysis));
+    llvm::append_range(coverage().notes, followRenamesIfNeeded(baseline, project, result.analysis));
     if (Error error = chooseFindings())
       return error;
     sortFindings(result.findings);
@@ -62,6 +42,10 @@ private:
   const IncludeGraph &graph() const { return result.analysis.scan.graph; }
   Coverage &coverage() { return result.analysis.scan.coverage; }
   RuleResults &results() { return result.analysis.results; }
+
+  Error readBaseline(const Project &project, BaselineFile &file) const {
+    return request.usesBaseline ? loadBaseline(project).moveInto(file) : Error::success();
+  }
 
   void listInputs() {
     const Project &project = *result.project;
@@ -93,7 +77,8 @@ private:
     return file && changed->test(*file);
   }
 
-  /// A changed-file run leaves these out, unless they would fail a full run.
+  /// A changed-file run leaves these out, unless they would fail a full run. This is the one step
+  /// that needs every edge of the graph.
   std::vector<Finding> staleEntries() {
     if (!coverage().isComplete() || (changed && !request.isStrict))
       return {};
@@ -111,8 +96,8 @@ private:
     Expected<Revision> revision = change.base();
     if (!revision)
       return revision.takeError();
-    const std::optional<std::unique_ptr<Project>> base = llvm::expectedToOptional(
-        Project::open(optionsOfBase(*result.project, *revision), *revision));
+    const std::optional<std::unique_ptr<Project>> base =
+        llvm::expectedToOptional(openBase(*result.project, *revision));
     if (!base) // A base whose config is broken runs no rule, so every entry is of a new one.
       return revision->readFailure();
     return restrictToBase(baseline.entries, **base, *result.project, result.analysis)
@@ -128,7 +113,7 @@ private:
 
     for (const Finding &finding : results().waived)
       result.waived[finding.rule] += concernsChange(finding) ? 1 : 0;
-    BaselineFilter known(baseline.entries, graph());
+    FindingFilter known(baseline.entries, &graph());
     for (Finding &finding : std::exchange(results().findings, {})) {
       const bool isRelated = concernsChange(finding);
       if (known.hides(finding))
@@ -141,6 +126,8 @@ private:
     return addThoseNewSinceBase(std::move(unrelated));
   }
 
+  /// A change can cause a finding in which no changed file takes part: a new header shadows an
+  /// allowed one, or a macro turns an include on. Judging the base tells it from an old one.
   Error addThoseNewSinceBase(std::vector<Finding> candidates) {
     if (const std::optional<std::string> input =
             changedInputOfBuild(result.project->workspace(), change.paths())) {
@@ -149,16 +136,46 @@ private:
       std::ranges::move(candidates, std::back_inserter(result.findings));
       return Error::success();
     }
-    Expected<NewFindings> added =
-        compareWithBase(std::move(candidates), graph(), *result.project, change, baseline.entries);
-    if (!added)
-      return added.takeError();
-    if (!added->trouble.empty())
-      coverage().notes.push_back({.cause = "every finding is shown, as the base revision cannot be "
-                                           "checked: " +
-                                           added->trouble});
-    std::ranges::move(added->findings, std::back_inserter(result.findings));
-    return Error::success();
+    Expected<Revision> revision = change.base();
+    if (!revision)
+      return revision.takeError();
+    const bool hasStaleEntries = llvm::any_of(
+        candidates, [](const Finding &finding) { return finding.kind == FindingKind::Baseline; });
+    FindingSet shownInBase;
+    if (Error error = findingsShownIn(*revision, hasStaleEntries).moveInto(shownInBase))
+      coverage().notes.push_back(
+          {.cause = "every finding is shown, as the base revision cannot be checked: " +
+                    causeOf(std::move(error))});
+    FindingFilter old(shownInBase, &graph(), "the base revision");
+    for (Finding &finding : candidates)
+      if (!old.hides(finding))
+        result.findings.push_back(std::move(finding));
+    return revision->readFailure();
+  }
+
+  /// What a full run on the base shows. It has today's config and baseline, since a change to
+  /// either means a full run.
+  Expected<FindingSet> findingsShownIn(const Revision &revision, bool wantsStaleEntries) const {
+    Expected<std::unique_ptr<Project>> base = openBase(*result.project, revision);
+    if (!base)
+      return base.takeError();
+    Expected<Analysis> analysis = analyzeBase(**base, *result.project);
+    if (!analysis)
+      return analysis.takeError();
+    // An entry may follow a rename in the base, and no longer once the change reuses the old name.
+    BaselineFile file;
+    if (Error error = readBaseline(*result.project, file))
+      return error;
+    followRenamesIfNeeded(file, **base, *analysis);
+
+    std::vector<Finding> shown;
+    if (wantsStaleEntries && analysis->scan.coverage.isComplete())
+      shown = warnOfStaleEntries(file.entries, **base, *analysis);
+    FindingFilter known(file.entries, &analysis->scan.graph);
+    for (Finding &finding : analysis->results.findings)
+      if (!known.covers(finding))
+        shown.push_back(std::move(finding));
+    return setOf(&analysis->scan.graph, shown);
   }
 
   const CheckRequest &request;

@@ -2,13 +2,12 @@
 
 #include "checks/Check.h"
 #include "checks/select/PatternCheck.h"
+#include "findings/FindingFilter.h"
 #include "findings/Guesses.h"
 #include "findings/Waivers.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <set>
 
 namespace layerlint {
 namespace {
@@ -111,11 +110,10 @@ private:
     context.usableEdges.reset(waived);
     std::vector<Finding> after = runCheck(context);
 
-    std::set<std::tuple<std::string, unsigned, std::optional<std::string>>> remaining;
-    for (const Finding &finding : after)
-      remaining.emplace(finding.file, finding.line, finding.target);
+    const FindingSet remaining = setOf(nullptr, after);
+    FindingFilter filter(remaining, nullptr);
     for (Finding &finding : before)
-      if (!remaining.contains({finding.file, finding.line, finding.target}))
+      if (!filter.lists(finding) || (finding.edge != NoId && waived.test(finding.edge)))
         result.waived.emplace_back(std::move(finding)).rule = context.rule.id;
     return after;
   }

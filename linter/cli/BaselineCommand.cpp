@@ -1,5 +1,6 @@
 // `layerlint baseline`: updates the baseline file, and says what changed in it.
 #include "baseline/BaselineUpdate.h"
+#include "baseline/ProjectBaseline.h"
 #include "cli/Commands.h"
 #include "support/Words.h"
 
@@ -9,7 +10,7 @@ namespace {
 std::string countEntries(size_t count) { return counted(count, "entry", "entries"); }
 
 /// "ui/a.h -> db/d.h, reached from ui/a.cpp [rule]"
-std::string describeEntry(const BaselineKey &key, const BaselineEntry &entry) {
+std::string describeEntry(const FindingKey &key, const FindingExtent &entry) {
   std::string text = key.describe();
   const ArrayRef<std::string> sources = entry.sources.names();
   if (!entry.sources.contains(OwnFile))
@@ -40,7 +41,8 @@ std::string describeUpdate(const BaselineUpdate &update, const std::string &file
   if (update.wasUnreadable)
     text += "Replaced " + file + ", which could not be read.\n";
   if (update.wasUpgraded)
-    text += "Upgraded " + file + " to format 2, which older releases cannot read.\n";
+    text += "Upgraded " + file + " to format " + std::to_string(BaselineVersion) +
+            ", which older releases cannot read.\n";
   if (update.renamedFiles != 0)
     text += "Wrote the new name of " + counted(update.renamedFiles, "renamed file") + ".\n";
   text += listEntries("Removed", update.removed, "", most);
@@ -61,7 +63,9 @@ std::string describeUpdate(const BaselineUpdate &update, const std::string &file
 } // namespace
 
 Expected<ExitCode> runBaseline(Invocation &invocation) {
-  Expected<std::unique_ptr<Project>> project = Project::open(invocation.options);
+  Expected<std::unique_ptr<Project>> project =
+      Project::open(invocation.options, {},
+                    [](const Project &faulty) { return loadBaseline(faulty).takeError(); });
   if (!project)
     return project.takeError();
   Expected<BaselineUpdate> update = updateBaseline(**project, invocation.arguments.prunes);

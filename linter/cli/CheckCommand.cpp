@@ -110,7 +110,7 @@ Expected<ExitCode> runCheck(Invocation &invocation) {
   return runCheckOn(invocation, scopeInArguments(invocation));
 }
 
-Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
+Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope, bool isLastRun) {
   const CheckOptions &options = invocation.arguments.check;
   if (Error error = removeStamp(invocation))
     return error;
@@ -121,7 +121,7 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
   invocation.options.allowsMissingBuild = options.allowsIncomplete;
   invocation.options.scan.listsPathsRead = options.depfile.has_value();
   invocation.options.scan.listsAbsentPaths = cache.has_value();
-  invocation.options.scan.skipsFreeing = true;
+  invocation.options.scan.skipsFreeing = isLastRun;
   const CheckRequest request{.scope = std::move(scope),
                              .usesBaseline = !options.skipsBaseline,
                              .freezesBaseline = options.freezesBaseline,
@@ -132,8 +132,10 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope) {
     return result.takeError();
   invocation.printStatistics(result->analysis.scan.statistics);
   // The process ends after this command, and freeing a large graph takes a noticeable time.
-  const auto skipFreeing = llvm::make_scope_exit(
-      [&] { llvm::BuryPointer(std::make_unique<CheckResult>(std::move(*result))); });
+  const auto skipFreeing = llvm::make_scope_exit([&] {
+    if (isLastRun)
+      llvm::BuryPointer(std::make_unique<CheckResult>(std::move(*result)));
+  });
 
   const Report report = makeReport(invocation, *result);
   const CheckOutput output = makeOutput(invocation, *result, report);

@@ -23,7 +23,8 @@ std::vector<Location> lineFiltersOf(const Invocation &invocation);
 
 /// Returns the scope that the arguments of `check` ask for.
 Scope scopeInArguments(const Invocation &invocation);
-/// Runs `check` with its other arguments, on the given scope.
-Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope);
+/// Runs `check` with its other arguments, on the given scope. The last run of a process does not
+/// free its memory.
+Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope, bool isLastRun = true);
 
 } // namespace layerlint

@@ -102,7 +102,7 @@ Expected<ExitCode> checkPush(Invocation &invocation, ArrayRef<PushedRef> refs) {
       return scope.takeError();
     if (!*scope || lacksCode(invocation, **scope))
       continue;
-    Expected<ExitCode> exitCode = runCheckOn(invocation, **scope);
+    Expected<ExitCode> exitCode = runCheckOn(invocation, **scope, &ref == &refs.back());
     if (!exitCode)
       return exitCode;
     if (result == ExitCode::Clean)

@@ -2,6 +2,7 @@
 
 #include "support/Words.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -64,6 +65,11 @@ bool Waivers::LocatedWaiver::appliesTo(StringRef rule) const {
 
 Waivers::Waivers(const IncludeGraph &graph, const Strings &ruleIds) : graph(graph) {
   for (const FileId file : graph.fileIds()) {
+    if (graph.file(file).annotations.empty())
+      continue;
+    llvm::DenseMap<unsigned, SmallVector<EdgeId, 1>> edgesOnLine;
+    for (const EdgeId edge : graph.edgesFrom(file))
+      edgesOnLine[graph.edge(edge).line].push_back(edge);
     for (const Annotation &annotation : graph.file(file).annotations) {
       std::optional<Waiver> waiver = parseWaiver(annotation.text);
       if (!waiver)
@@ -81,9 +87,11 @@ Waivers::Waivers(const IncludeGraph &graph, const Strings &ruleIds) : graph(grap
       }
       LocatedWaiver &located =
           waivers.emplace_back(LocatedWaiver{std::move(*waiver), file, &annotation});
-      for (const EdgeId edge : graph.edgesFrom(file))
-        if (!located.waiver.coversFile && graph.edge(edge).line == annotation.includeLine)
-          located.edges.push_back(edge);
+      if (!located.waiver.coversFile)
+        located.edges = edgesOnLine.lookup(annotation.includeLine);
+      else if (located.waiver.error.empty())
+        for (const std::string &id : located.waiver.ruleIds)
+          fileWaivers[{graph.file(file).name, id}].push_back(waivers.size() - 1);
     }
   }
 }
@@ -121,14 +129,12 @@ void Waivers::markAllUsed(StringRef rule) {
 }
 
 bool Waivers::applyFileWaivers(const Finding &finding) {
-  const std::optional<FileId> file = waivers.empty() ? std::nullopt : graph.find(finding.file);
-  if (!file)
+  const auto found = fileWaivers.find({finding.file, finding.rule});
+  if (found == fileWaivers.end())
     return false;
-  bool isHidden = false;
-  for (LocatedWaiver &located : std::ranges::equal_range(waivers, *file, {}, &LocatedWaiver::file))
-    if (located.waiver.coversFile && located.appliesTo(finding.rule))
-      isHidden = located.isUsed = true;
-  return isHidden;
+  for (const size_t index : std::exchange(found->second, {}))
+    waivers[index].isUsed = true;
+  return true;
 }
 
 std::vector<Finding> Waivers::warnings(bool isRunComplete) const {

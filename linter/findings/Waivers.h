@@ -7,6 +7,8 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <map>
+
 namespace layerlint {
 
 /// The parsed text of a waiver comment.
@@ -62,8 +64,9 @@ private:
   void markUsedIf(StringRef rule, llvm::function_ref<bool(EdgeId)> isNeeded);
 
   const IncludeGraph &graph;
-  /// Sorted by file, so that the waivers of one file can be found by binary search.
   std::vector<LocatedWaiver> waivers;
+  /// For each file and rule that has `allow-file` waivers, the positions of those not yet in use.
+  std::map<std::pair<StringRef, std::string>, std::vector<size_t>> fileWaivers;
 };
 
 } // namespace layerlint

@@ -2,7 +2,6 @@
 
 #include "baseline/BaselineUpdate.h"
 #include "baseline/ProjectBaseline.h"
-#include "baseline/Ratchet.h"
 #include "fix/FindingChanges.h"
 #include "support/Limits.h"
 
@@ -13,7 +12,7 @@ namespace layerlint {
 namespace {
 
 std::vector<const Finding *> findingsOutside(const Baseline &baseline, const Analysis &analysis) {
-  BaselineFilter filter(baseline, analysis.scan.graph);
+  FindingFilter filter(baseline, &analysis.scan.graph);
   std::vector<const Finding *> outside;
   for (const Finding &finding : analysis.results.findings)
     if (!filter.covers(finding))
@@ -27,7 +26,7 @@ Expected<BaselineEdit> BaselineEdit::load(const Project &project, const Analysis
   Expected<BaselineFile> file = loadBaseline(project);
   if (!file)
     return file.takeError();
-  followRenamesIfNeeded(file->entries, project, original);
+  followRenamesIfNeeded(*file, project, original);
   return BaselineEdit(project, original, std::move(*file));
 }
 
@@ -37,7 +36,7 @@ Baseline BaselineEdit::entriesFor(const Analysis &edited) const {
       subtract(file.entries, subtract(entriesMatchedBy(original.scan.graph, before),
                                       entriesMatchedBy(edited.scan.graph, after)));
 
-  BaselineFilter filter(file.entries, original.scan.graph);
+  FindingFilter filter(file.entries, &original.scan.graph);
   std::map<FindingKey, bool> wasCovered;
   for (const Finding &finding : before)
     wasCovered.try_emplace(keyOf(finding), true).first->second &= filter.covers(finding);

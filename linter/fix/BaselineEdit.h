@@ -1,7 +1,7 @@
 // Keeps the baseline in step with the edits, so that a `check` which passed before passes after.
 #pragma once
 
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "fix/edit/FileChange.h"
 #include "project/Project.h"
 

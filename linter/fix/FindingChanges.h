@@ -1,19 +1,9 @@
 // Matches the findings of an edited project with those of the original.
 #pragma once
 
-#include "findings/Finding.h"
-
-#include <tuple>
+#include "findings/FindingFilter.h"
 
 namespace layerlint {
-
-/// What identifies a finding whatever its line: rule, kind, file and target.
-using FindingKey = std::tuple<StringRef, FindingKind, StringRef, StringRef>;
-
-inline FindingKey keyOf(const Finding &finding) {
-  return {finding.rule, finding.kind, finding.file,
-          finding.target ? StringRef(*finding.target) : ""};
-}
 
 /// Whether two findings are about the same header under the same rule, in any files.
 inline bool hasSameRuleAndTarget(const Finding &a, const Finding &b) {
@@ -26,8 +16,5 @@ inline bool isOutdatedDocumentation(const Finding &finding) {
   return finding.kind == FindingKind::Stale ||
          (finding.kind == FindingKind::Undocumented && !finding.drift.maps.empty());
 }
-
-/// The findings of `after` that `before` lacks, or has at a lower severity or count.
-std::vector<const Finding *> addedFindings(ArrayRef<Finding> before, ArrayRef<Finding> after);
 
 } // namespace layerlint

@@ -1,7 +1,6 @@
 #include "init/Init.h"
 
-#include "baseline/BaselineFile.h"
-#include "baseline/Ratchet.h"
+#include "baseline/Baseline.h"
 #include "commands/cmake/TargetsFile.h"
 #include "init/Dependencies.h"
 #include "init/GroupCaptures.h"

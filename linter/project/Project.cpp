@@ -1,7 +1,5 @@
 #include "project/Project.h"
 
-#include "baseline/BaselineFile.h"
-#include "baseline/ProjectBaseline.h"
 #include "config/Subprojects.h"
 #include "findings/Guesses.h"
 #include "graph/GraphBuilder.h"
@@ -96,8 +94,6 @@ Error Project::loadConfig() {
   // Some faults show only beside the project's files. Adding them saves the user a second run.
   if (!errors.empty() && config.isWhole && !config.rules.empty())
     checkConfigAgainst(graphOfListing(files, config), config, errors);
-  if (!errors.empty() && settings.needsRules)
-    errors.add(loadBaseline(*this).takeError());
   return errors.take();
 }
 

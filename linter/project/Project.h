@@ -8,6 +8,8 @@
 
 namespace layerlint {
 
+inline constexpr StringRef BaselineName = ".layerlint-baseline.yaml";
+
 /// Which project to open, and how to work on it. Paths are absolute.
 struct ProjectOptions {
   /// A real path.

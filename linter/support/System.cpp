@@ -230,6 +230,8 @@ Expected<ProcessResult> runProcess(ArrayRef<std::string> command, ArrayRef<std::
     return failure(command.front() + " is not on PATH");
 
   ignoreWriteSignals(); // The child may exit before it has read its input.
+  // A job runner may pass SIG_IGN on, under which the system discards the child's exit code.
+  std::signal(SIGCHLD, SIG_DFL);
   std::array streams{Channel(STDIN_FILENO), Channel(STDOUT_FILENO), Channel(STDERR_FILENO)};
   if (!llvm::all_of(streams, std::mem_fn(&Channel::isOpen)))
     return failure("cannot run " + command.front() + ": " + llvm::sys::StrError());
@@ -250,7 +252,8 @@ Expected<ProcessResult> runProcess(ArrayRef<std::string> command, ArrayRef<std::
   ProcessResult result;
   communicate(streams, input, result);
   int status = 0;
-  RetryAfterSignal(-1, ::waitpid, child, &status, 0);
+  if (RetryAfterSignal(-1, ::waitpid, child, &status, 0) != child)
+    return failure("cannot tell how " + command.front() + " ended: " + llvm::sys::StrError());
   result.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
   return result;
 }

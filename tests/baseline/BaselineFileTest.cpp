@@ -1,5 +1,5 @@
 // Reading and writing the text of a baseline.
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "tests/support/Project.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -17,7 +17,7 @@ bool allowsTheSame(const Baseline &a, const Baseline &b) {
   return subtract(a, b).empty() && subtract(b, a).empty();
 }
 
-BaselineEntry errorsFrom(Strings sources) {
+FindingExtent errorsFrom(Strings sources) {
   const NameSet names(std::move(sources));
   return {names, names};
 }
@@ -32,7 +32,7 @@ Strings numbered(const std::string &prefix, int count) {
 /// Every source reaches every target.
 Baseline umbrella(const Strings &sources, const Strings &targets) {
   Baseline baseline;
-  const BaselineEntry entry = errorsFrom(sources);
+  const FindingExtent entry = errorsFrom(sources);
   for (const std::string &target : targets)
     baseline[{"r", "all.h", target}] = entry;
   return baseline;
@@ -47,8 +47,7 @@ TEST(BaselineFile, AwkwardNamesSurvive) {
   for (const char *name : {"null", "~", "1.0", "@build/a.h", "<a: b>", "a #b", "\"q\\\"", "a\nb",
                            "- é", "a, b", "a}", " a", "a ", "<<", "a:b", "?", "a\xC2\x85z", "'"}) {
     Baseline written{{{name, name, name}, errorsFrom({std::string(name) + name, "other"})}};
-    BaselineEntry &pair = written[{.rule = "on", .fromPart = name, .toPart = name}] =
-        errorsFrom({""});
+    FindingExtent &pair = written[{.rule = "on", .from = name, .to = name}] = errorsFrom({""});
     pair.exampleFile = pair.exampleTarget = name;
     const Baseline back = parsed(formatBaseline(written)).entries;
     EXPECT_TRUE(allowsTheSame(back, written)) << name;

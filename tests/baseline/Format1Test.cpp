@@ -1,6 +1,6 @@
 // format1.yaml was written by the first release, for the project below. Every later release must
 // read it with its old meaning, so neither the file nor the project may change.
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "tests/support/Project.h"
 
 namespace layerlint::test {

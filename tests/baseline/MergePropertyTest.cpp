@@ -1,6 +1,6 @@
 // Two branches that each fix findings and prune, merged by git and by keeping both sides of every
 // conflict, give a baseline that passes.
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "tests/support/Project.h"
 
 #include <random>

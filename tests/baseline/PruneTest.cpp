@@ -1,6 +1,6 @@
 // Pruning on a smaller build must keep what a larger one needs. Each test records a finding, then
 // takes it out of sight without fixing it, and at last fixes it.
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "tests/support/Project.h"
 
 namespace layerlint::test {

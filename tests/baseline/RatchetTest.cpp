@@ -1,5 +1,5 @@
 // What a baseline hides, and what `layerlint baseline` writes and says.
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "tests/support/Project.h"
 
 namespace layerlint::test {

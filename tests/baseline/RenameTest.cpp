@@ -1,5 +1,5 @@
 // The baseline follows files that git knows to be renamed.
-#include "baseline/BaselineFile.h"
+#include "baseline/Baseline.h"
 #include "tests/support/Project.h"
 
 namespace layerlint::test {

@@ -129,6 +129,14 @@ TEST_F(Changed, AShallowCloneWithoutTheBaseIsExplained) {
   EXPECT_THAT(result.errors, HasSubstr("git fetch --unshallow"));
 }
 
+TEST_F(Changed, AFailedGitIsNoticedThoughChildSignalsAreIgnored) {
+  commit();
+  const ProcessResult result =
+      execute({"env", "--ignore-signal=CHLD", LAYERLINT_BINARY, "check", "--since", "absent"});
+  EXPECT_EQ(result.exitCode, 2);
+  EXPECT_THAT(result.errors, HasSubstr("git knows no revision 'absent'"));
+}
+
 TEST_F(Changed, OutsideGit) {
   const ProcessResult result = run({"check", "--staged"});
   EXPECT_EQ(result.exitCode, 2);

@@ -1,7 +1,7 @@
 #include "change/diff/RevisionDiff.h"
 
 #include "baseline/ProjectBaseline.h"
-#include "baseline/Ratchet.h"
+#include "change/Base.h"
 #include "change/BuildFiles.h"
 #include "change/Change.h"
 #include "change/diff/UnresolvedIncludes.h"
@@ -18,29 +18,6 @@
 
 namespace layerlint {
 namespace {
-
-/// A base without a config of its own is judged by the work tree's, which can name folders and
-/// documents that the base does not have yet. Those then give no findings. CMake's targets are
-/// those of `head`, like the compile commands.
-Expected<RuleResults> judgeLeniently(const Project &base, const ScanResult &scanned,
-                                     const Project &head) {
-  Config config = base.config();
-  // Only the groups that the file at `path` defines must match a file even when no rule needs them.
-  config.path.clear();
-  for (Rule &rule : config.rules)
-    rule.isOptional = true;
-  const RunRequest request{.workspace = base.workspace(),
-                           .graph = scanned.graph,
-                           .config = config,
-                           .jobs = base.options().scan.jobs};
-  if (std::optional<RuleResults> results =
-          llvm::expectedToOptional(runRulesWithTargets(head, request)))
-    return std::move(*results);
-  std::erase_if(config.rules, [](const Rule &rule) {
-    return std::holds_alternative<DriftOptions>(rule.options);
-  });
-  return runRulesWithTargets(head, request);
-}
 
 /// The targets are recorded for the work tree alone, so a link that a change adds or removes would
 /// seem to change no finding.
@@ -81,24 +58,21 @@ struct JudgedRevision {
     BaselineFile file;
     if (Error error = loadBaseline(*project).moveInto(file))
       return error;
-    if (Error error = project->scan().moveInto(analysis.scan))
-      return error;
     if (Error error =
-            (isBase ? judgeLeniently(*project, analysis.scan, head) : project->judge(analysis.scan))
-                .moveInto(analysis.results))
+            (isBase ? analyzeBase(*project, head) : project->analyze()).moveInto(analysis))
       return error;
     if (isBase)
       reportChangedCMakeFiles(*project, head, analysis);
+    followRenamesIfNeeded(file, *project, analysis);
     baseline = std::move(file.entries);
-    followRenamesIfNeeded(baseline, *project, analysis);
     std::erase_if(analysis.results.findings, std::mem_fn(&Finding::isAboutSuppression));
     return Error::success();
   }
 };
 
-Error analyzeBase(const Project &head, Revision revision, JudgedRevision &base) {
+Error judgeBase(const Project &head, const Revision &revision, JudgedRevision &base) {
   const std::string commit = revision.commit.substr(0, 8);
-  Error error = head.withRevision(std::move(revision)).moveInto(base.project);
+  Error error = openBase(head, revision).moveInto(base.project);
   if (!error)
     error = base.analyze(head);
   if (!error)
@@ -199,14 +173,14 @@ void compareDependencies(JudgedRevision &base, JudgedRevision &head, RevisionDif
 
 /// The entries for a revision's `findings`, under the names that the other revision has.
 Baseline entriesForOther(const JudgedRevision &revision, ArrayRef<Finding> findings) {
-  return withRenamedFiles(recordEveryFinding(revision.graph(), findings), revision.namesInOther);
+  return withRenamedFiles(setOf(&revision.graph(), findings), revision.namesInOther);
 }
 
 std::vector<Finding> findNewFindings(const JudgedRevision &base, const JudgedRevision &head) {
   const Baseline before = entriesForOther(base, base.findings());
   const UnresolvedIncludes unresolved(base.graph(), base.namesInOther);
-  BaselineFilter inBase(before, head.graph(), "the base revision");
-  BaselineFilter inBaseline(head.baseline, head.graph());
+  FindingFilter inBase(before, &head.graph(), "the base revision");
+  FindingFilter inBaseline(head.baseline, &head.graph());
   std::vector<Finding> added;
   for (Finding finding : head.findings()) {
     const bool isBaselined = inBaseline.covers(finding);
@@ -226,7 +200,7 @@ std::vector<Finding> findNewFindings(const JudgedRevision &base, const JudgedRev
 std::vector<Finding> findNewWaivedFindings(const JudgedRevision &base, const JudgedRevision &head) {
   const Baseline before =
       unite(entriesForOther(base, base.findings()), entriesForOther(base, base.waived()));
-  BaselineFilter inBase(before, head.graph());
+  FindingFilter inBase(before, &head.graph());
   std::vector<Finding> added;
   for (const Finding &finding : head.waived())
     if (!inBase.lists(finding))
@@ -240,7 +214,7 @@ std::vector<Finding> findFixedFindings(const JudgedRevision &base, const JudgedR
   const Baseline after = entriesForOther(head, head.findings());
   const Baseline waived = entriesForOther(head, head.waived());
   const UnresolvedIncludes unresolved(head.graph(), head.namesInOther);
-  BaselineFilter inHead(after, base.graph()), inWaivers(waived, base.graph());
+  FindingFilter inHead(after, &base.graph()), inWaivers(waived, &base.graph());
   std::vector<Finding> fixed;
   for (const Finding &finding : base.findings()) {
     if (inHead.lists(finding) ||
@@ -285,7 +259,7 @@ Expected<RevisionDiff> diffSince(const ProjectOptions &options, const std::strin
   if (!baseRevision)
     return baseRevision.takeError();
   RevisionDiff diff{revision, baseRevision->commit};
-  if (Error error = analyzeBase(*head.project, std::move(*baseRevision), base))
+  if (Error error = judgeBase(*head.project, *baseRevision, base))
     return error;
   Expected<Renames> renames =
       renamesSince(*head.project->workspace().git(), diff.baseCommit, head.project->revision());

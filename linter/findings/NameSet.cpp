@@ -1,4 +1,4 @@
-#include "baseline/NameSet.h"
+#include "findings/NameSet.h"
 
 #include <algorithm>
 #include <iterator>

@@ -1,4 +1,4 @@
-#include "baseline/ExtremeGraphs.h"
+#include "baseline/OtherBuilds.h"
 
 #include "graph/GraphBuilder.h"
 #include "support/Paths.h"
@@ -136,7 +136,7 @@ private:
       variant.addEdge({.from = from, .to = to, .spelling = spelling}, /*isTaken=*/true);
   }
 
-  void addRecordedLines(const BaselineKey &key, const BaselineEntry &entry) {
+  void addRecordedLines(const FindingKey &key, const FindingExtent &entry) {
     addIfPossible(key.file, key.target);
     addIfPossible(entry.exampleFile, entry.exampleTarget);
     if (index.find(key.file) && seenSources.insert({entry.sources.identity(), key.file}).second)

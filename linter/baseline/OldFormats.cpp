@@ -1,0 +1,70 @@
+// All that the program knows of the baselines that earlier releases wrote, but for their syntax.
+#include "baseline/ProjectBaseline.h"
+#include "checks/Partition.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace layerlint {
+namespace {
+
+/// Format 1 named a part by its captured values in the order of the captures' names, and gave a
+/// pair of parts no example.
+void convertPartNames(Baseline &baseline, const Config &config, const IncludeGraph &graph) {
+  for (const Rule &rule : config.rules) {
+    auto isOld = [&](const auto &item) {
+      return item.first.rule == rule.id && item.first.isPairOfParts() &&
+             item.second.exampleFile.empty();
+    };
+    const auto *options = std::get_if<AcyclicOptions>(&rule.options);
+    if (options == nullptr || llvm::none_of(baseline, isOld))
+      continue;
+    SelectorIndex selectors(graph);
+    ErrorList errors;
+    const Partition parts =
+        Partition::ofMembers({graph, config, rule, selectors, errors}, options->members);
+    llvm::StringMap<std::string> names;
+    for (const Partition::Part &part : parts.parts())
+      names[storedName(llvm::join(llvm::make_second_range(part.binding), "/"))] =
+          storedName(part.shortName);
+    Baseline converted;
+    for (const auto &[oldKey, entry] : llvm::make_filter_range(baseline, isOld)) {
+      FindingKey key = oldKey;
+      for (std::string *name : {&key.from, &key.to})
+        *name = names.contains(*name) ? names[*name] : *name;
+      converted[key] = entry;
+    }
+    std::erase_if(baseline, isOld);
+    baseline = unite(std::move(baseline), converted);
+  }
+}
+
+/// The first release named a header that was not found `<spelling>`, and made no guess at its path.
+void convertMissingTargets(Baseline &baseline, const IncludeGraph &graph,
+                           ArrayRef<Finding> findings) {
+  NameSetCache sets;
+  for (const Finding &finding : findings) {
+    const EdgeId last = finding.chain.empty() ? finding.edge : finding.chain.back();
+    if (last == NoId || !graph.edge(last).isMissing)
+      continue;
+    FindingKey old = keyOf(finding);
+    old.target = "<" + storedName(tidyPath(graph.edge(last).spelling)) + ">";
+    if (const auto entry = baseline.extract(old))
+      baseline[keyOf(finding)].add(entry.mapped(), sets);
+  }
+}
+
+} // namespace
+
+Baseline convertOldEntries(const BaselineFile &file, const Config &config,
+                           const Analysis &analysis) {
+  Baseline entries = file.entries;
+  // Format 1 recorded neither severities nor the cut of a cycle.
+  for (FindingExtent &entry : llvm::make_second_range(entries))
+    entry.isLoose = file.version == 1;
+  convertPartNames(entries, config, analysis.scan.graph);
+  convertMissingTargets(entries, analysis.scan.graph, analysis.results.findings);
+  return entries;
+}
+
+} // namespace layerlint
