@@ -1,6 +1,6 @@
 // Picks the fewest lines whose removal would break every cycle that an `acyclic` rule found.
 #include "checks/Acyclic.h"
-#include "graph/FeedbackArcSet.h"
+#include "graph/Cuts.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,7 @@
 #include "checks/Runner.h"
 
 #include "checks/Check.h"
-#include "checks/select/PatternCheck.h"
+#include "checks/select/SelectorIndex.h"
 #include "findings/FindingFilter.h"
 #include "findings/Guesses.h"
 #include "findings/Waivers.h"

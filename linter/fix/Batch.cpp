@@ -1,8 +1,8 @@
 #include "fix/Batch.h"
 
 #include "fix/CommandScreen.h"
-#include "fix/Obstacles.h"
 #include "fix/ast/Mentions.h"
+#include "fix/explain/LineSelection.h"
 #include "support/FileTypes.h"
 #include "support/Words.h"
 

@@ -2,8 +2,8 @@
 
 #include "fix/Batch.h"
 #include "fix/FindingChanges.h"
-#include "fix/Obstacles.h"
 #include "fix/explain/Explanation.h"
+#include "fix/explain/LineSelection.h"
 #include "support/FileTypes.h"
 #include "support/Words.h"
 

@@ -1,7 +1,7 @@
 #include "fix/LintCheck.h"
 
 #include "fix/FindingChanges.h"
-#include "fix/Obstacles.h"
+#include "fix/explain/LineSelection.h"
 #include "graph/RouteSearch.h"
 #include "support/FileTypes.h"
 

@@ -1,6 +1,6 @@
 // Every feedback arc set corresponds to an order of the nodes: it holds the arcs that point
 // backwards in that order. So both methods here look for an order with light backward arcs.
-#include "graph/FeedbackArcSet.h"
+#include "graph/Cuts.h"
 
 #include "graph/Components.h"
 #include "support/SparseSet.h"

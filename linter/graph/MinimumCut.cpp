@@ -1,4 +1,4 @@
-#include "graph/MinimumCut.h"
+#include "graph/Cuts.h"
 
 #include "graph/Components.h"
 

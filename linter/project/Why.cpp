@@ -1,6 +1,6 @@
 #include "project/Why.h"
 
-#include "checks/select/PatternCheck.h"
+#include "checks/select/SelectorIndex.h"
 #include "project/Targets.h"
 
 namespace layerlint {

@@ -1,7 +1,7 @@
 // `why`: the fewest `#include` lines whose removal cuts one set of files off from another.
 #pragma once
 
-#include "graph/MinimumCut.h"
+#include "graph/Cuts.h"
 #include "project/Project.h"
 
 namespace layerlint {

@@ -1,6 +1,6 @@
 // Checks that the cut of `why` is minimal, by trying every smaller set of lines.
+#include "graph/Cuts.h"
 #include "graph/GraphBuilder.h"
-#include "graph/MinimumCut.h"
 #include "tests/checks/RandomGraph.h"
 
 #include <gtest/gtest.h>

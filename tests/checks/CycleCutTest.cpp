@@ -1,6 +1,6 @@
 // The cut of `acyclic`: the solver against brute force, and what users see of it.
 #include "graph/Components.h"
-#include "graph/FeedbackArcSet.h"
+#include "graph/Cuts.h"
 #include "tests/support/Project.h"
 
 #include <llvm/ADT/STLExtras.h>

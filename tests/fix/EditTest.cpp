@@ -1,7 +1,7 @@
 // The text of edits, their diffs, and how they are written.
 #include "fix/edit/FileChange.h"
 #include "fix/edit/FileEdit.h"
-#include "fix/edit/Placement.h"
+#include "fix/edit/SourceLines.h"
 #include "tests/support/Project.h"
 
 #include <random>

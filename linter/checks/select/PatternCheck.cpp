@@ -1,4 +1,4 @@
-#include "checks/select/PatternCheck.h"
+#include "checks/select/SelectorIndex.h"
 
 #include "checks/links/TargetModel.h"
 #include "support/Paths.h"

@@ -1,6 +1,7 @@
 // Evaluates selectors against all the files of an include graph.
 #pragma once
 
+#include "config/Config.h"
 #include "config/Groups.h"
 #include "graph/Group.h"
 
@@ -122,5 +123,15 @@ using CapturedValues = std::map<Strings, std::set<Strings>>;
 /// partner stays as a partial binding, so that `require` still checks the files that have it.
 /// Returns nothing if a join gives more than `limits::CaptureValues` bindings.
 std::optional<std::vector<Binding>> joinCaptures(const CapturedValues &captured);
+
+/// A pattern that matches no file would let its rule pass without looking, so it is an error.
+/// Reports each plain path pattern of `selector` that matches no file, and suggests a similar one
+/// that does. `fallbackHelp` is the advice when there is nothing to suggest.
+void reportUnmatchedPatterns(SelectorIndex &selectors, const Selector &selector,
+                             StringRef fallbackHelp, ErrorList &errors);
+
+/// Does the same for a whole config. It skips the rules that are optional or off, and the groups
+/// that only such rules use.
+void reportUnmatchedPatterns(SelectorIndex &selectors, const Config &config, ErrorList &errors);
 
 } // namespace layerlint

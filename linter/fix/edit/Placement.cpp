@@ -1,4 +1,4 @@
-#include "fix/edit/Placement.h"
+#include "fix/edit/SourceLines.h"
 
 #include <llvm/Support/Path.h>
 

@@ -1,4 +1,4 @@
-#include "fix/explain/HeaderChoice.h"
+#include "fix/explain/Proposal.h"
 
 #include "support/Paths.h"
 

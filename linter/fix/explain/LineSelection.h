@@ -1,4 +1,4 @@
-// Decides which findings `explain` and `fix` work on.
+// Decides which lines `explain` and `fix` work on, and which they may not edit.
 #pragma once
 
 #include "fix/explain/Codebase.h"
@@ -23,5 +23,15 @@ Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const A
                                                ArrayRef<LineFilter> filters);
 
 std::vector<Position> positionsOf(ArrayRef<FlaggedLine> lines);
+
+/// Says why the line must not be removed, as a sentence. Empty if nothing speaks against it.
+std::string obstacleToRemoving(const FlaggedLine &line, const IncludeGraph &graph,
+                               const Codebase &codebase);
+
+/// Says why the file must not be edited, as a sentence that names it. Empty if it may be.
+std::string obstacleToEditing(FileId file, const Codebase &codebase);
+
+/// The file's bytes as they were first read. Empty if it cannot be read.
+StringRef bytesOf(FileId file, const Codebase &codebase);
 
 } // namespace layerlint

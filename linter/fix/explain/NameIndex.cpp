@@ -1,6 +1,6 @@
 #include "fix/explain/NameIndex.h"
 
-#include "fix/explain/HeaderChoice.h"
+#include "fix/explain/Proposal.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>

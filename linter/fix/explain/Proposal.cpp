@@ -1,7 +1,6 @@
 #include "fix/explain/Proposal.h"
 
-#include "fix/edit/Placement.h"
-#include "fix/explain/HeaderChoice.h"
+#include "fix/edit/SourceLines.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 

@@ -1,9 +1,22 @@
-// Finds the cheapest arcs to remove from a directed graph so that no cycle is left.
+// Finds the fewest edges to remove: so that some files no longer reach others, or no cycle is left.
 #pragma once
 
+#include "graph/RouteSearch.h"
 #include "support/Basics.h"
 
 namespace layerlint {
+
+/// One line of a minimum cut.
+struct CutLine {
+  EdgeId edge;
+  /// A shortest route from a start to a target through this line.
+  Route route;
+};
+
+/// The fewest lines whose removal leaves no route from `starts` to an edge that `enters`. Lines of
+/// excluded files cannot be removed. Of equally small cuts, it gives the one nearest the targets.
+std::vector<CutLine> minimumCut(const IncludeGraph &graph, ArrayRef<FileId> starts,
+                                EdgeTest mayTake, EdgeTest enters);
 
 /// An arc between nodes that are numbered from 0, and what it costs to remove.
 struct WeightedArc {
