@@ -5,6 +5,7 @@ All of them run on a temporary copy of the project, so the benchmark's edits nev
 original. They take turns, so that a busy spell of the machine slows both sides of a ratio.
 """
 import argparse
+import itertools
 import json
 import os
 import re
@@ -14,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,9 +28,11 @@ rules:
   - {id: no-cycles, acyclic: "**"}
   - {id: no-streams, forbid: {to: <iostream>}, transitive: true}
 """
-GENERATED_CONFIG = DEFAULT_CONFIG + """\
-  - {id: base-first, layers: ["part*/**", base/], transitive: true}
-  - {id: parts-apart, independent: ["part{n}/**"]}
+LAYERS, UNITS_PER_PART, FILES_PER_PART = 7, 100, 210
+LAYERS_RULE = ("  - {id: layers, transitive: true, layers: ["
+               + ", ".join(f"layer{layer}/" for layer in reversed(range(LAYERS))) + "]}\n")
+GENERATED_CONFIG = DEFAULT_CONFIG + LAYERS_RULE + """\
+  - {id: parts-apart, independent: ["layer0/part{n}/**"]}
 """
 STANDARD_HEADERS = ["vector", "string", "map", "memory", "algorithm", "cstdint", "functional"]
 SCAN_DEPS, GIT_STATUS, NO_CACHE = "clang-scan-deps", "git status", "check, no cache"
@@ -79,12 +82,15 @@ def sources_in(database: Path) -> list[Path]:
     return [(database.parent / entry["directory"] / entry["file"]).resolve() for entry in entries]
 
 
-def guess_root(database: Path) -> Path:
+def guess_root(database: Path, config: Path | None) -> Path:
     cache = database.parent / "CMakeCache.txt"
     if cache.exists():
         if home := re.search(r"^CMAKE_HOME_DIRECTORY:\w+=(.*)$", cache.read_text(), re.MULTILINE):
             return Path(home[1])
     sources = [source.parent for source in sources_in(database)]
+    if config and config.parent in database.parents[:2] and any(
+            folder.is_relative_to(config.parent) for folder in sources):
+        return config.parent
     return Path(os.path.commonpath(
         [folder for folder in sources if not folder.is_relative_to(database.parent)] or sources))
 
@@ -107,51 +113,75 @@ def copy_project(database: Path, root: Path, config: Path | None, scratch: Path)
             file.write_bytes(old_paths.sub(
                 lambda old: os.fsencode(moves[Path(os.fsdecode(old[1]))]), file.read_bytes()))
 
-    if config is None:
-        config = moves[root] / ".layerlint.yaml"
-        if not config.exists():
-            config = scratch / "layerlint.yaml"
-            config.write_text(DEFAULT_CONFIG)
-    return Subject(root.name, moves[root], new_build / database.name, config)
+    # The config has to be in the copy, where it is committed and gets its baseline.
+    new_config = moves[root] / ".layerlint.yaml"
+    if config and config.is_relative_to(root):
+        new_config = moves[root] / config.relative_to(root)
+    elif config or not new_config.exists():
+        new_config.unlink(missing_ok=True)
+        new_config.write_bytes(config.read_bytes() if config else DEFAULT_CONFIG.encode())
+    return Subject(root.name, moves[root], new_build / database.name, new_config)
 
 
-def write_part(root: Path, part: str, uses: Sequence[str]) -> list[str]:
-    """Writes 100 sources with their headers, and 10 unbuilt sources. Returns the built ones."""
+def part_folder(number: int) -> str:
+    return f"layer{number % LAYERS}/part{number}"
+
+
+def write_part(root: Path, number: int, parts: int) -> list[str]:
+    """Writes a part's sources with their headers, and some unbuilt ones. Returns the built ones."""
+    part, layer = part_folder(number), number % LAYERS
+    below = [other for other in (number - 1, number - 1 - LAYERS) if layer > 0 and other >= 0]
+    (root / part).mkdir(parents=True)
     built = []
-    (root / part / "include" / part).mkdir(parents=True)
-    (root / part / "src").mkdir()
-    for index in range(100):
+    for index in range(UNITS_PER_PART):
         headers = [STANDARD_HEADERS[index % len(STANDARD_HEADERS)]]
-        headers += [f"{part}/unit{lower}.h" for lower in (index // 2, index - 7) if lower > 0]
-        headers += [f"{other}/unit{index}.h" for other in uses]
-        guard = f"{part}_UNIT{index}_H".upper()
-        (root / part / "include" / part / f"unit{index}.h").write_text(
-            f"#ifndef {guard}\n#define {guard}\n"
+        headers += [f"{part}/unit{index // 2}.h"] if index else []
+        headers += [f"{part_folder(other)}/unit{index}.h" for other in below]
+        # A few includes point upwards, which gives the baseline something to hold.
+        if index == UNITS_PER_PART - 1 and number % 5 == 0 and number + 1 < parts:
+            headers.append(f"{part_folder(number + 1)}/unit0.h")
+        name = f"part{number}Unit{index}"
+        (root / part / f"unit{index}.h").write_text(
+            f"#ifndef {name.upper()}_H\n#define {name.upper()}_H\n"
             + "".join(f"#include <{header}>\n" for header in headers)
             + "#if defined(_WIN32) && LEVEL > 1\n#include <windows.h>\n#endif\n"
-            + "".join(f"int {part}Function{index}x{n}(int);\n" for n in range(40)) + "#endif\n")
+            + "".join(f"int {name}x{n}(int);\n" for n in range(40)) + "#endif\n")
         source = f"#include <{part}/unit{index}.h>\n" + "".join(
-            f"int {part}Function{index}x{n}(int value) {{ return value; }}\n" for n in range(40))
-        built.append(f"{part}/src/unit{index}.cpp")
+            f"int {name}x{n}(int value) {{ return value; }}\n" for n in range(40))
+        built.append(f"{part}/unit{index}.cpp")
         (root / built[-1]).write_text(source)
         if index % 10 == 0:
-            (root / part / "src" / f"unit{index}_windows.cpp").write_text(source)
+            (root / part / f"unit{index}_windows.cpp").write_text(source)
     return built
 
 
-def generate_project(name: str, commands: int, scratch: Path) -> Subject:
-    """Parts of 100 commands, each with its own flags, on top of one that all of them use."""
+def generate_project(name: str, files: int, config: str, scratch: Path) -> Subject:
+    """Parts in layers, each with its own flags. A part uses two of the layer below it."""
     root = scratch / "project"
     entries = []
-    for number in range(commands // 100):
-        part, uses = (f"part{number}", ["base"]) if number else ("base", [])
-        flags = f"-std=c++17 -DLEVEL={number} -I{part}/include -Ibase/include"
+    parts = max(LAYERS, round(files / FILES_PER_PART))
+    for number in range(parts):
+        flags = f"-std=c++17 -DLEVEL={number} -I. -I{part_folder(number)}"
         entries += [json.dumps({"directory": str(root), "file": source,
                                 "command": f"/usr/bin/c++ {flags} -c {source} -o {source}.o"})
-                    for source in write_part(root, part, uses)]
-    (root / DATABASE).write_text("[" + ",\n".join(entries) + "]")
-    (root / ".layerlint.yaml").write_text(GENERATED_CONFIG)
-    return Subject(name, root, root / DATABASE, root / ".layerlint.yaml")
+                    for source in write_part(root, number, parts)]
+    database = root / "build" / DATABASE
+    database.parent.mkdir()
+    database.write_text("[" + ",\n".join(entries) + "]")
+    (root / ".layerlint.yaml").write_text(config)
+    return Subject(name, root, database, root / ".layerlint.yaml")
+
+
+def headers_to_add(source: Path, root: Path) -> Iterator[str]:
+    """Yields headers that the source does not name, nearest first, and then the same ones again."""
+    text = source.read_text(errors="replace")
+    for folder in source.parents:
+        if not folder.is_relative_to(root):
+            break
+        if headers := sorted(file for file in folder.rglob("*")
+                             if file.suffix in {".h", ".hpp", ".hxx"} and file.name not in text):
+            return itertools.cycle(f'"{os.path.relpath(file, source.parent)}"' for file in headers)
+    return itertools.repeat("<stddef.h>")
 
 
 class Benchmark:
@@ -169,6 +199,7 @@ class Benchmark:
             sys.exit(f"{subject.name}: no source of the database lies under the root; pass --root")
         self.edited = editable[len(editable) // 2]
         self.edited.chmod(0o644)
+        self.headers = headers_to_add(self.edited, subject.root)
         self.git("init")
         if subject.database.parent != subject.root:
             (subject.root / ".git/info/exclude").write_text(f"/{subject.database.parent.name}/\n")
@@ -188,32 +219,44 @@ class Benchmark:
                          "-c", subject.config, "--root", subject.root, "-p", subject.database],
                         subject.root, [0, 1, 3])
 
-    def check_after_edit(self, *words: str) -> Cost:
+    def check_after(self, line: str, *words: str) -> Cost:
+        """Stages one more line, checks, and commits, as a developer with a hook would."""
         with self.edited.open("a") as source:
-            source.write("\n#include <stddef.h>\n")
+            source.write(f"\n{line}\n")
         self.git("add", "--force", self.edited)
-        return self.layerlint("check", *words)
+        cost = self.layerlint("check", *words)
+        self.git("commit", "--message", "edit")
+        return cost
 
     def run_round(self) -> None:
         def add(label: str, cost: Cost) -> None:
             self.costs.setdefault(label, []).append(cost)
 
+        def new_include() -> str:
+            return f"#include {next(self.headers)}"
+
+        # Soon after an edit, `git status` also rewrites the index, which would flatter the ratios.
+        time.sleep(1.1)
+        self.git("status")
+        add(GIT_STATUS, self.git("status"))
+        self.layerlint("check", "--staged")  # Fills the cache, as the last commit's hook would.
+        add("check --staged, a comment", self.check_after("// A comment.", "--staged"))
+        add("check --staged, a new #include", self.check_after(new_include(), "--staged"))
+        if self.options.staged:
+            return
+        # Without the baseline, only the base can tell that the project's findings are old.
+        add("check --staged, judging the base",
+            self.check_after(new_include(), "--staged", "--no-baseline"))
         if self.options.scan_deps:
             # It exits with 1 if it cannot read a command, such as one for Fortran.
             add(SCAN_DEPS, run_once([self.options.scan_deps, "-j", str(self.options.jobs),
                                      "-compilation-database", self.subject.database],
                                     self.subject.root, [0, 1]))
         add(NO_CACHE, self.layerlint("check", "--no-cache"))
-        # Soon after an edit, `git status` also rewrites the index, which would flatter the ratios.
-        time.sleep(1.1)
-        self.git("status")
-        add(GIT_STATUS, self.git("status"))
-        self.layerlint("check")  # Stores the result for the files as the last round left them.
+        time.sleep(0.1)  # layerlint trusts a file's status only after a clock tick.
+        self.layerlint("check")
         add("check, no change", self.layerlint("check"))
-        add("check, one #include added", self.check_after_edit())
-        add("check --staged, the same", self.check_after_edit("--staged"))
-        # Without the baseline, only the base can tell that the project's findings are old.
-        add("check --staged, judging the base", self.check_after_edit("--staged", "--no-baseline"))
+        add("check, a new #include", self.check_after(new_include()))
 
     def median(self, label: str) -> Cost:
         costs = self.costs[label]
@@ -263,15 +306,23 @@ def parse_arguments() -> argparse.Namespace:
                         help="the rules (default: the project's own, or else two general ones)")
     parser.add_argument("--scan-deps", default="clang-scan-deps-19",
                         help="the program to compare with; '' leaves it out")
-    parser.add_argument("--commands", type=int, default=10_000,
-                        help="the size of the larger of the two generated projects")
+    parser.add_argument("--staged", action="store_true",
+                        help="time only `check --staged` after a comment and after a new #include; "
+                             "the generated project then has one transitive `layers` rule")
+    parser.add_argument("--files", type=int,
+                        help="the size of the generated project (default: 20000, or 100000 with "
+                             "--staged); without --staged, a second has a tenth as many")
     parser.add_argument("--runs", type=int, default=7, help="each figure is the median of so many")
     parser.add_argument("-j", "--jobs", type=int, default=2)
     options = parser.parse_args()
-    if options.scan_deps and not shutil.which(options.scan_deps):
+    if options.files is None:
+        options.files = 100_000 if options.staged else 20_000
+    if options.scan_deps and not options.staged and not shutil.which(options.scan_deps):
         parser.error(f"{options.scan_deps} is not on PATH: install clang-tools-19")
-    if options.commands < 1_000:
-        parser.error("--commands must be at least 1000")
+    if options.files < 2_000:
+        parser.error("--files must be at least 2000")
+    if options.config and not options.databases:
+        parser.error("--config needs a DATABASE")
     if options.root and len(options.root) != len(options.databases):
         parser.error("give --root once for each database")
     if options.runs < 1:
@@ -285,12 +336,16 @@ def main() -> None:
         def new_folder() -> Path:
             return Path(tempfile.mkdtemp(dir=scratch)).resolve()
 
-        roots = options.root or map(guess_root, options.databases)
+        roots = options.root or [guess_root(path, options.config) for path in options.databases]
         subjects = [copy_project(database, root, options.config, new_folder())
                     for database, root in zip(options.databases, roots)]
-        subjects = subjects or [
-            generate_project("small", options.commands // 10, new_folder()),
-            generate_project("large", options.commands, new_folder())]
+        if not subjects and options.staged:
+            subjects = [generate_project("generated", options.files,
+                                         "version: 1\nrules:\n" + LAYERS_RULE, new_folder())]
+        elif not subjects:
+            subjects = [
+                generate_project("small", options.files // 10, GENERATED_CONFIG, new_folder()),
+                generate_project("large", options.files, GENERATED_CONFIG, new_folder())]
         benchmarks = [Benchmark(subject, options) for subject in subjects]
         for number in range(options.runs):
             print(f"round {number + 1} of {options.runs}", file=sys.stderr)
@@ -299,7 +354,7 @@ def main() -> None:
 
     for benchmark in benchmarks:
         benchmark.print_table()
-    if len(benchmarks) == 2:
+    if len(benchmarks) == 2 and not options.staged:
         print_growth(*benchmarks)
 
 
