@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Runs clang-tidy on C++ sources, many at a time.
 
-Alone, each source costs about 20 seconds, nearly all of them spent on the headers of LLVM, the
+Alone, each source costs several seconds, nearly all of them spent on the headers of LLVM, the
 standard library and GoogleTest. So sources that share their flags are joined into a few long
 texts, each of which clang-tidy is shown in place of its first source. They are joined rather than
 included because some checks and warnings look only at the main file.
@@ -21,13 +21,26 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-ferror-limit=0",
-        "--extra-arg=-fno-caret-diagnostics"]
+PLUGIN_SOURCE = Path(__file__).resolve().with_name("OwnCodeOnly.cpp")
+PLUGIN = PLUGIN_SOURCE.parents[1] / "build-tools/OwnCodeOnly.so"
+TIDY = ["clang-tidy-19", "--quiet", f"--load={PLUGIN}", "--checks=layerlint-own-code-only",
+        "--extra-arg=-ferror-limit=0", "--extra-arg=-fno-caret-diagnostics"]
 # Larger batches would save little more, and take gigabytes each.
 BATCH_BYTES = 350_000
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 # clang-tidy's line-number margins and its closing message refer to the joined text, so they go.
 NOISE = re.compile(r"^ *\d* \|(?= )|^Error while processing .*\n", re.MULTILINE)
+
+
+def build_plugin() -> None:
+    if PLUGIN.exists() and PLUGIN.stat().st_mtime > PLUGIN_SOURCE.stat().st_mtime:
+        return
+    PLUGIN.parent.mkdir(exist_ok=True)
+    # Clang's driver does not replace its output atomically, and another run may be loading it.
+    partial = PLUGIN.with_suffix(f".{os.getpid()}")
+    subprocess.run(["clang++-19", "-std=c++17", "-shared", "-fPIC", "-isystem",
+                    "/usr/lib/llvm-19/include", PLUGIN_SOURCE, "-o", partial], check=True)
+    partial.replace(PLUGIN)
 
 
 def read_flags(build: Path) -> dict[Path, tuple[str, ...]]:
@@ -108,6 +121,7 @@ def main() -> int:
     parser.add_argument("sources", type=Path, nargs="+")
     options = parser.parse_args()
 
+    build_plugin()
     batches = make_batches([source.resolve() for source in options.sources], options.build)
     with ThreadPoolExecutor(options.jobs) as pool:
         verdicts = list(pool.map(lambda batch: check(batch, options.build), batches))

@@ -27,6 +27,15 @@ TEST_F(JoinedTidy, ChecksOfTheMainFileReachEverySource) {
               failsWith("b.cpp:2:10: error: using decl 'A' is unused"));
 }
 
+TEST_F(JoinedTidy, SkippingSystemHeadersHidesNothingInOurOwn) {
+  project.write({{"linter/own.h", "#include <string>\n"
+                                  "template <class T> int count(T text) {\n"
+                                  "  const T taken = std::move(text);\n"
+                                  "  return text.size() + taken.size();\n}\n"}});
+  EXPECT_THAT(tidy(includes({"linter/own.h"}), "int one = count(std::string());\n"),
+              failsWith("own.h:4:10: error: 'text' used after it was moved"));
+}
+
 TEST_F(JoinedTidy, SourcesThatClashAreCheckedApart) {
   const std::string twin = "namespace { class A {}; }\n";
   EXPECT_THAT(tidy(twin, twin), succeedsWith("apart"));
