@@ -13,6 +13,7 @@ option(LAYERLINT_TESTS "Build the tests and benchmarks" ON)
 option(LAYERLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(LAYERLINT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which more than halves a full build" ON)
+option(LAYERLINT_LARGE_UNITS "Join folders too, for a quicker full build and a slower rebuild" OFF)
 set(LAYERLINT_SANITIZE "" CACHE STRING "The value for -fsanitize=, such as address,undefined")
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

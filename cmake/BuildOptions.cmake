@@ -22,6 +22,10 @@ if(LAYERLINT_SANITIZE)
   target_compile_options(layerlint_options INTERFACE -fsanitize=${LAYERLINT_SANITIZE}
                          -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(layerlint_options INTERFACE -fsanitize=${LAYERLINT_SANITIZE})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    target_compile_options(layerlint_options INTERFACE
+                           "-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-ignorelist.txt")
+  endif()
   add_library(layerlint_sanitizer_defaults OBJECT "${CMAKE_CURRENT_LIST_DIR}/SanitizerDefaults.cpp")
   target_link_libraries(layerlint_options INTERFACE $<TARGET_OBJECTS:layerlint_sanitizer_defaults>)
 endif()
@@ -37,14 +41,22 @@ else()
 endif()
 
 # In a unity build, compiles the target's sources of each folder as one translation unit. Most of a
-# file's compile time goes to LLVM's headers, which are then parsed only once for the folder.
+# file's compile time goes to headers and their templates, which are then compiled only once for the
+# folder. With LAYERLINT_LARGE_UNITS, neighbouring folders share a unit too.
 function(layerlint_unity_by_folder target)
+  set(large_unit_bytes 340000) # Such a unit takes about 2 GB to compile.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
+  set(bytes ${large_unit_bytes})
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
-    string(MAKE_C_IDENTIFIER "${folder}" group)
+    if(NOT LAYERLINT_LARGE_UNITS OR bytes GREATER_EQUAL large_unit_bytes)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+      string(MAKE_C_IDENTIFIER "${folder}" group)
+      set(bytes 0)
+    endif()
+    file(SIZE "${source}" size)
+    math(EXPR bytes "${bytes} + ${size}")
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

@@ -14,11 +14,11 @@ target_compile_definitions(layerlint_test_support PUBLIC
                            LAYERLINT_BUILD_DIR="${LAYERLINT_PRODUCT_DIR}"
                            LAYERLINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            LAYERLINT_VERSION="${PROJECT_VERSION}")
-# Optimising the tests' own code would double the time that it takes to build.
-target_compile_options(layerlint_test_support PUBLIC -O0)
+# Optimisation and debug information for the tests' own code would double its build time.
+target_compile_options(layerlint_test_support PUBLIC -O0 -g0)
 target_link_libraries(layerlint_test_support PUBLIC layerlint_core GTest::gmock GTest::gtest)
 target_precompile_headers(layerlint_test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h>
-                          <llvm/Support/JSON.h> <map> <random> <set>)
+                          <llvm/Support/JSON.h> <map> <random> <set> support/Project.h)
 
 # Each folder with a *Test.cpp file is a test area. Its program is AREA_tests, and its tests have
 # the CTest label AREA.
