@@ -23,7 +23,7 @@ Error confirmBaselineIsWritable(const Project &project, bool isReadable) {
   const std::string name = relativePath(project.options().root, path);
   const std::optional<LocatedText> &named = project.config().baseline;
   const Location location = named ? named->location : Location{path};
-  if (project.snapshot().entryAt(path).kind == EntryKind::Absent) {
+  if (project.snapshot().kindAt(path) == EntryKind::Absent) {
     const std::optional<StringRef> inside = pathBelow(project.repositoryFolder(), path);
     if (inside && !StringRef("/" + inside->str()).contains("/.git/"))
       return Error::success();

@@ -96,7 +96,7 @@ Expected<size_t> renameMissingFiles(Baseline &baseline, ArrayRef<std::string> mi
 
 Expected<BaselineFile> loadBaseline(const Project &project) {
   const std::string path = project.baselinePath();
-  if (project.snapshot().entryAt(path).kind != EntryKind::Absent) {
+  if (project.snapshot().kindAt(path) != EntryKind::Absent) {
     Expected<std::string> text = project.snapshot().readText(path, limits::BaselineBytes);
     if (!text)
       return text.takeError();

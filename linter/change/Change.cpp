@@ -124,7 +124,7 @@ std::optional<std::string> Change::reasonForFullRun(const Project &project,
         return relativePath(root, path) + (areFilesNamed ? " does not exist" : " is deleted");
     } else if (isInput(path) || isBuildFile(path) || movesBuildFile(change) ||
                (areFilesNamed && holdsInput(path)) ||
-               (isInProject && project.snapshot().entryAt(path).kind == EntryKind::Link)) {
+               (isInProject && project.snapshot().kindAt(path) == EntryKind::Link)) {
       return relativePath(root, path) + " has changed";
     }
   }

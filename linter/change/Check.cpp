@@ -14,23 +14,22 @@ public:
   Checker(const CheckRequest &request, Change change)
       : request(request), change(std::move(change)) {}
 
-  Expected<CheckResult> run(const ProjectOptions &options) {
+  Expected<CheckResult> run(const ProjectOptions &options, std::shared_ptr<Scanner> scanner) {
     auto findBaselineFaults = [&](const Project &faulty) { return readBaseline(faulty, baseline); };
     if (Error error =
-            Project::open(options, change.revision(), findBaselineFaults).moveInto(result.project))
+            Project::open(options, change.revision(), findBaselineFaults, std::move(scanner))
+                .moveInto(result.project))
       return error;
     const Project &project = *result.project;
     if (Error error = readBaseline(project, baseline))
       return error;
-    if (Error error = project.analyze(change.isGiven()).moveInto(result.analysis))
+    if (Error error = analyze())
       return error;
 
     coverage().maps = results().maps;
     llvm::append_range(coverage().notes, results().notes);
     llvm::append_range(coverage().problems, results().problems);
-    listInputs();
-    findChangedFiles();
-    llvm::append_range(coverage().notes, followRenamesIfNeeded(baseline, project, result.analysis));
+    llvm::append_range(coverage().notes, notes);
     if (Error error = chooseFindings())
       return error;
     sortFindings(result.findings);
@@ -45,6 +44,25 @@ private:
 
   Error readBaseline(const Project &project, BaselineFile &file) const {
     return request.usesBaseline ? loadBaseline(project).moveInto(file) : Error::success();
+  }
+
+  bool usesKeptFindings() const {
+    return !request.needsWholeGraph && !result.project->options().scan.cacheFolder.empty();
+  }
+
+  /// Gets the findings and the stale entries, and saves both in the cache.
+  Error analyze() {
+    const Project &project = *result.project;
+    if (Error error = (usesKeptFindings() ? project.findings() : project.analyze(change.isGiven()))
+                          .moveInto(result.analysis))
+      return error;
+    listInputs();
+    findChangedFiles();
+    llvm::append_range(notes, followRenamesIfNeeded(baseline, project, result.analysis));
+    if (Error error = findStaleEntries())
+      return error;
+    project.save();
+    return Error::success();
   }
 
   void listInputs() {
@@ -62,7 +80,7 @@ private:
     if (!change.isGiven())
       return;
     if (const auto reason = change.reasonForFullRun(*result.project, result.inputs)) {
-      coverage().notes.push_back({.cause = "every file was checked, as " + *reason});
+      notes.push_back({.cause = "every file was checked, as " + *reason});
       return;
     }
     changed = change.filesIn(*result.project, graph());
@@ -78,14 +96,30 @@ private:
   }
 
   /// A changed-file run leaves these out, unless they would fail a full run. This is the one step
-  /// that needs every edge of the graph.
-  std::vector<Finding> staleEntries() {
-    if (!coverage().isComplete() || (changed && !request.isStrict))
-      return {};
-    std::vector<Finding> stale =
-        warnOfStaleEntries(baseline.entries, *result.project, result.analysis);
+  /// that needs every edge of the graph, so its result is kept with the findings.
+  Error findStaleEntries() {
+    if (baseline.entries.empty() || !coverage().isComplete() || !results().problems.empty() ||
+        (changed && !request.isStrict))
+      return Error::success();
+    const Project &project = *result.project;
+    Analysis &analysis = result.analysis;
+    // Only the work tree's are kept, since renames differ between revisions.
+    const bool isKept = usesKeptFindings() && project.revision().kind == Revision::Kind::WorkTree;
+    if (isKept && analysis.hasStaleEntries) {
+      stale = analysis.staleEntries;
+      return Error::success();
+    }
+    if (graph().isPartial())
+      if (Error error = project.analyze(/*recordsParticipants=*/true).moveInto(analysis))
+        return error;
+    stale = warnOfStaleEntries(baseline.entries, project, analysis);
     assignFingerprints(stale);
-    return stale;
+    if (isKept) {
+      analysis.staleEntries = stale;
+      analysis.hasStaleEntries = true;
+      project.keep(analysis);
+    }
+    return Error::success();
   }
 
   /// Under `--frozen-baseline`, drops the entries that the change adds. A change to the baseline
@@ -107,7 +141,7 @@ private:
   Error chooseFindings() {
     // The findings that would fail a full run, but in which no changed file takes part.
     std::vector<Finding> unrelated;
-    (changed ? unrelated : result.findings) = staleEntries();
+    (changed ? unrelated : result.findings) = std::move(stale);
     if (Error error = freezeBaseline())
       return error;
 
@@ -183,17 +217,19 @@ private:
   BaselineFile baseline;
   /// Unset on a full run.
   std::optional<FileSet> changed;
+  std::vector<Finding> stale;
+  std::vector<Problem> notes;
   CheckResult result;
 };
 
 } // namespace
 
-Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request,
-                                   const Snapshot &disk) {
-  Expected<Change> change = Change::of(request.scope, options.root, disk);
+Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request) {
+  std::shared_ptr<Scanner> scanner = makeScanner(options);
+  Expected<Change> change = Change::of(request.scope, options.root, Snapshot());
   if (!change)
     return change.takeError();
-  return Checker(request, std::move(*change)).run(options);
+  return Checker(request, std::move(*change)).run(options, std::move(scanner));
 }
 
 } // namespace layerlint

@@ -12,6 +12,8 @@ struct CheckRequest {
   bool freezesBaseline = false;
   /// Warnings fail too.
   bool isStrict = false;
+  /// Without this, the result may have a partial graph.
+  bool needsWholeGraph = false;
 };
 
 /// For each rule id, a number of findings.
@@ -36,7 +38,6 @@ struct CheckResult {
 
 /// The rules always run on the whole graph, since an edit to a header can break a file that has not
 /// changed. The scope only decides which findings are shown.
-Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request,
-                                   const Snapshot &disk = {});
+Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request);
 
 } // namespace layerlint

@@ -1,11 +1,10 @@
 #include "change/Check.h"
-#include "cli/CheckOutput.h"
+#include "cli/Commands.h"
 #include "cli/Depfile.h"
-#include "project/ResultCache.h"
 #include "report/RunSummary.h"
+#include "support/AtomicFile.h"
 
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/FileSystem.h>
 
@@ -24,7 +23,8 @@ Error removeStamp(const Invocation &invocation) {
 
 /// Moves most of `result` into the report, which refers to its graph and its snapshot.
 Report makeReport(const Invocation &invocation, CheckResult &result) {
-  auto &[scan, results] = result.analysis;
+  ScanResult &scan = result.analysis.scan;
+  RuleResults &results = result.analysis.results;
   Report report{.graph = scan.graph,
                 .snapshot = result.project->snapshot(),
                 .folders = invocation.folders(),
@@ -55,41 +55,38 @@ ExitCode exitCodeOf(const Report &report) {
   return verdict == report::RunVerdict::Passed ? ExitCode::Clean : ExitCode::Incomplete;
 }
 
-/// The output refers to `report`.
-CheckOutput makeOutput(const Invocation &invocation, const CheckResult &result,
-                       const Report &report) {
+/// Sends each output to where the arguments say, and returns the exit code.
+Expected<ExitCode> deliver(const Invocation &invocation, const Project &project,
+                           const Report &report) {
   const CheckOptions &options = invocation.arguments.check;
-  CheckOutput output{exitCodeOf(report)};
-  auto addReport = [&](ReportFormat format, bool useColour) {
-    output.reports.emplace_back([&report, format, useColour](llvm::raw_ostream &out) {
-      writeReport(out, report, format, useColour);
-    });
-  };
+  Terminal &terminal = invocation.terminal;
+  // Files are written first, so that CI gets its reports even if standard output is a closed pipe.
+  ErrorList errors;
   for (const ReportFile &file : options.reports)
-    addReport(file.format, /*useColour=*/false);
-  addReport(options.format, invocation.terminal.coloursOutput());
+    errors.add(writeOutput(invocation.absolute(file.path), [&](llvm::raw_ostream &out) {
+      writeReport(out, report, file.format, /*useColour=*/false);
+    }));
+  errors.add(terminal.print([&](llvm::raw_ostream &out) {
+    writeReport(out, report, options.format, terminal.coloursOutput());
+  }));
   if (options.format != ReportFormat::Text)
-    output.problems = renderProblems(report.coverage, report.folders, report.isVerbose,
-                                     invocation.terminal.coloursErrors());
-  if (options.depfile) {
-    Strings inputs = result.inputs;
-    llvm::append_range(inputs, result.analysis.scan.pathsRead);
-    output.depfile = formatDepfile(*options.stamp, std::move(inputs));
-  }
-  return output;
+    invocation.printProblems(report.coverage);
+  if (options.depfile && errors.empty())
+    errors.add(writeOutput(invocation.absolute(*options.depfile),
+                           formatDepfile(*options.stamp, project.pathsRead(report.coverage))));
+  const ExitCode exitCode = exitCodeOf(report);
+  if (options.stamp && errors.empty() && exitCode == ExitCode::Clean)
+    errors.add(writeOutput(invocation.absolute(*options.stamp), ""));
+  if (!errors.empty())
+    return errors.take();
+  return exitCode;
 }
 
-/// The cache for a run that may be the same as the last. A changed-file run rarely is, and
-/// `--verbose` reports on the work that was done.
-std::optional<ResultCache> resultCacheFor(const Invocation &invocation, const Scope &scope) {
-  const Arguments &arguments = invocation.arguments;
-  if (arguments.skipsCache || arguments.isVerbose || !scope.isWholeWorkTree())
-    return std::nullopt;
-  Strings request = arguments.words;
-  request.push_back(invocation.currentFolder);
-  request.emplace_back(invocation.terminal.coloursOutput() ? "colour" : "plain");
-  request.emplace_back(invocation.terminal.coloursErrors() ? "colour" : "plain");
-  return ResultCache(invocation.options, llvm::join(request, StringRef("\0", 1)));
+/// The HTML page draws the whole graph, and `--verbose` reports on the work that was done.
+bool needsWholeGraph(const Arguments &arguments) {
+  return arguments.isVerbose || arguments.check.format == ReportFormat::Html ||
+         llvm::any_of(arguments.check.reports,
+                      [](const ReportFile &file) { return file.format == ReportFormat::Html; });
 }
 
 } // namespace
@@ -114,20 +111,13 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope, bool isLastRu
   const CheckOptions &options = invocation.arguments.check;
   if (Error error = removeStamp(invocation))
     return error;
-  const std::optional<ResultCache> cache = resultCacheFor(invocation, scope);
-  if (const std::optional<std::string> stored = cache ? cache->lookUp() : std::nullopt)
-    return CheckOutput::deserialize(*stored).deliver(invocation);
-
   invocation.options.allowsMissingBuild = options.allowsIncomplete;
-  invocation.options.scan.listsPathsRead = options.depfile.has_value();
-  invocation.options.scan.listsAbsentPaths = cache.has_value();
-  invocation.options.scan.skipsFreeing = isLastRun;
   const CheckRequest request{.scope = std::move(scope),
                              .usesBaseline = !options.skipsBaseline,
                              .freezesBaseline = options.freezesBaseline,
-                             .isStrict = options.isStrict};
-  Expected<CheckResult> result =
-      checkProject(invocation.options, request, cache ? cache->snapshot() : Snapshot());
+                             .isStrict = options.isStrict,
+                             .needsWholeGraph = needsWholeGraph(invocation.arguments)};
+  Expected<CheckResult> result = checkProject(invocation.options, request);
   if (!result)
     return result.takeError();
   invocation.printStatistics(result->analysis.scan.statistics);
@@ -137,15 +127,7 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope, bool isLastRu
       llvm::BuryPointer(std::make_unique<CheckResult>(std::move(*result)));
   });
 
-  const Report report = makeReport(invocation, *result);
-  const CheckOutput output = makeOutput(invocation, *result, report);
-  // A larger report is written as a stream, and never held in memory.
-  constexpr size_t MostFindingsToStore = 5000;
-  if (!cache || report.findings.size() > MostFindingsToStore)
-    return output.deliver(invocation);
-  const std::string bytes = output.serialize();
-  cache->store(bytes, result->analysis.scan.absentPaths);
-  return CheckOutput::deserialize(bytes).deliver(invocation);
+  return deliver(invocation, *result->project, makeReport(invocation, *result));
 }
 
 } // namespace layerlint

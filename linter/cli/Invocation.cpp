@@ -25,7 +25,7 @@ Error Invocation::locate() {
   };
   if (!arguments.skipsCache)
     scan.cacheFolder = arguments.cacheFolder ? Snapshot().realPath(absolute(*arguments.cacheFolder))
-                                             : joinPath(options.root, ".layerlint-cache");
+                                             : joinPath(options.root, CacheFolderName);
   return Error::success();
 }
 

@@ -19,12 +19,7 @@ std::optional<StringRef> withoutPchSuffix(StringRef path) {
 
 /// Where PATH leads for a program's name, or else where a system would install it.
 std::string findOnPath(const Snapshot &snapshot, StringRef name) {
-  const std::string folders = snapshot.environmentVariable("PATH").value_or("");
-  for (const StringRef folder : llvm::split(folders, llvm::sys::EnvPathSeparator))
-    if (std::string path = joinPath(folder, name);
-        isAbsolute(path) && snapshot.kindOf(path) == EntryKind::File)
-      return path;
-  return joinPath("/usr/bin", name);
+  return snapshot.findProgram(name).value_or(joinPath("/usr/bin", name));
 }
 
 bool namesSource(StringRef word, StringRef file) {

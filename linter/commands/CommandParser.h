@@ -24,8 +24,7 @@ class CommandParser {
 public:
   CommandParser(const Workspace &workspace, const FlagEdits &edits)
       : workspace(workspace), edits(edits), paths(workspace.snapshot()),
-        responses(workspace.snapshot(), optionFiles), flagFiles(workspace.snapshot(), optionFiles) {
-  }
+        responses(workspace.snapshot()), flagFiles(workspace.snapshot()) {}
 
   /// If the entry precompiles a header, records which, so that a command that names only the
   /// precompiled form can read the header. Call it on every entry before the first `parse`.
@@ -44,9 +43,6 @@ public:
 
   /// Another file's `options`, changed to the language that the extension of `file` implies.
   const CompileOptions &forFile(const CompileOptions &options, StringRef file);
-
-  /// The real paths of the response files, flag files and the like that have been read.
-  const Strings &filesRead() const { return optionFiles; }
 
 private:
   /// Where a compiler is, as `DriverOptions` has it.
@@ -71,7 +67,6 @@ private:
   const Workspace &workspace;
   const FlagEdits &edits;
   PathCache paths;
-  Strings optionFiles;
   ResponseFiles responses;
   NearestFlagFile flagFiles;
   /// The path of each header that the build precompiles, by the base name that commands use for it.

@@ -33,7 +33,6 @@ Expected<const FlagSet *> NearestFlagFile::find(const FlagSet &outer, StringRef 
       Expected<FlagSet> read = readFlagFile(snapshot, path);
       if (!read)
         return read.takeError();
-      filesRead.push_back(read->file);
       set = std::move(*read);
     }
     if (set)

@@ -25,9 +25,7 @@ Expected<FlagSet> readFlagFile(const Snapshot &snapshot, StringRef path);
 /// one in the file's folder or above it.
 class NearestFlagFile {
 public:
-  /// The real path of each file that is read is appended to `filesRead`.
-  NearestFlagFile(const Snapshot &snapshot, Strings &filesRead)
-      : snapshot(snapshot), filesRead(filesRead) {}
+  explicit NearestFlagFile(const Snapshot &snapshot) : snapshot(snapshot) {}
 
   /// The flags of the nearest flag file between `outer.folder` and `source`, or else `outer`. The
   /// config's flags are never replaced.
@@ -36,7 +34,6 @@ public:
 private:
   const Snapshot &snapshot;
   llvm::StringMap<std::optional<FlagSet>> byFolder;
-  Strings &filesRead;
 };
 
 } // namespace layerlint

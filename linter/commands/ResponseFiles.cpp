@@ -15,13 +15,13 @@ const ResponseFiles::File &ResponseFiles::load(StringRef path) {
   if (!isNew)
     return file;
   std::string real = snapshot.realPath(path);
-  if (const EntryKind kind = snapshot.entryAt(real).kind;
+  if (const EntryKind kind = snapshot.kindAt(real);
       kind == EntryKind::Absent || kind == EntryKind::Link)
     return file;
   if (Error error = snapshot.readInto(real, limits::ResponseFileBytes, file.text))
     file.failure = causeOf(std::move(error));
   normalizeSource(file.text);
-  file.realPath = filesRead.emplace_back(std::move(real));
+  file.realPath = std::move(real);
   return file;
 }
 

@@ -11,9 +11,7 @@ namespace layerlint {
 /// each once, however many commands name it.
 class ResponseFiles {
 public:
-  /// The real path of each file that is read is appended to `filesRead`.
-  ResponseFiles(const Snapshot &snapshot, Strings &filesRead)
-      : snapshot(snapshot), filesRead(filesRead) {}
+  explicit ResponseFiles(const Snapshot &snapshot) : snapshot(snapshot) {}
 
   /// Replaces each response file among the command's arguments with its words, nested files too.
   Error expand(CommandLine &command);
@@ -45,7 +43,6 @@ private:
   const Snapshot &snapshot;
   /// By absolute path as written.
   llvm::StringMap<File> files;
-  Strings &filesRead;
 };
 
 } // namespace layerlint

@@ -14,7 +14,7 @@ namespace {
 bool hasConfig(const Workspace &workspace, StringRef folder) {
   const std::string path = joinPath(workspace.root(), folder.str() + ConfigName.str());
   // Most folders have none, which one system call shows. `kindOf` makes one for each segment.
-  return workspace.snapshot().entryAt(path).kind != EntryKind::Absent &&
+  return workspace.snapshot().kindAt(path) != EntryKind::Absent &&
          workspace.snapshot().kindOf(path) == EntryKind::File;
 }
 

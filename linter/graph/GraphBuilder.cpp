@@ -188,6 +188,17 @@ void GraphBuilder::indexEdges() {
     graph.incoming[next[graph.edge(id).to]++] = id;
 }
 
+IncludeGraph GraphBuilder::partialGraph(std::vector<File> files, ArrayRef<Edge> edges) {
+  GraphBuilder builder;
+  builder.graph.allFiles = std::move(files);
+  for (const Edge &edge : edges)
+    builder.addEdge(edge);
+  builder.addEndpoints();
+  builder.indexEdges();
+  builder.graph.lacksEdges = true;
+  return std::move(builder.graph);
+}
+
 IncludeGraph GraphBuilder::finish() {
   sortFiles();
   sortEdges();

@@ -38,6 +38,9 @@ public:
 
   IncludeGraph finish();
 
+  /// See `IncludeGraph::isPartial`. Both lists are in the order of a finished graph.
+  static IncludeGraph partialGraph(std::vector<File> files, ArrayRef<Edge> edges);
+
 private:
   void sortFiles();
   void sortEdges();

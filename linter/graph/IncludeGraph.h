@@ -101,6 +101,8 @@ struct Edge {
   /// The position and length of the header's name within the line, in bytes.
   unsigned column = 0;
   unsigned length = 0;
+  /// How many include lines come before this one in its file. Edits to code leave it the same.
+  uint32_t position = 0;
   Evidence evidence = Evidence::Active;
   /// The header's name comes from a macro.
   bool computed = false;
@@ -198,6 +200,10 @@ public:
 
   std::optional<FileId> find(StringRef name) const;
 
+  /// A partial graph has every file, but only some edges, and no commands. It is for showing
+  /// findings, and not for rules.
+  bool isPartial() const { return lacksEdges; }
+
 private:
   friend class GraphBuilder;
 
@@ -211,6 +217,7 @@ private:
   std::vector<uint32_t> groupStarts{0};
   std::vector<EdgeId> groupedEdges;
   std::vector<EdgeId> firstOut, firstIn, incoming;
+  bool lacksEdges = false;
 };
 
 } // namespace layerlint

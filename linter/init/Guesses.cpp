@@ -48,10 +48,9 @@ Strings guessExcludes(const Workspace &workspace, ArrayRef<std::string> files) {
       const StringRef folder = file.take_front(end);
       const auto [entry, isNew] = isThirdParty.try_emplace(folder);
       if (isNew)
-        entry->second =
-            isVendorFolderName(baseName(folder)) ||
-            workspace.snapshot().entryAt(workspace.resolve(folder.str() + "/.git")).kind !=
-                EntryKind::Absent;
+        entry->second = isVendorFolderName(baseName(folder)) ||
+                        workspace.snapshot().kindAt(workspace.resolve(folder.str() + "/.git")) !=
+                            EntryKind::Absent;
       if (entry->second) {
         ++excludedFiles;
         break;

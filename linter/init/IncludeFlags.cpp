@@ -1,6 +1,6 @@
 #include "init/IncludeFlags.h"
 
-#include "scan/Scan.h"
+#include "scan/Scanner.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
 

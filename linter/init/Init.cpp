@@ -24,7 +24,7 @@ public:
 
   Expected<InitResult> run() {
     for (const std::string &path : {options.config, workspace.resolve(BaselineName)})
-      if (workspace.snapshot().entryAt(path).kind != EntryKind::Absent)
+      if (workspace.snapshot().kindAt(path) != EntryKind::Absent)
         return errorAt({path}, "this file exists already, and `init` never overwrites",
                        "move it aside to start afresh");
     if (Error error = chooseBuild())

@@ -8,8 +8,7 @@ namespace {
 
 std::string nearestConfig(const Snapshot &disk, StringRef folder) {
   for (;; folder = folderOf(folder)) {
-    if (std::string path = joinPath(folder, ConfigName);
-        disk.entryAt(path).kind != EntryKind::Absent)
+    if (std::string path = joinPath(folder, ConfigName); disk.kindAt(path) != EntryKind::Absent)
       return path;
     if (!hasParent(folder))
       return "";

@@ -4,8 +4,11 @@
 #include "findings/Guesses.h"
 #include "graph/GraphBuilder.h"
 #include "project/ExtraFiles.h"
+#include "project/StoredAnalysis.h"
 #include "project/Targets.h"
 #include "support/Paths.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
 namespace {
@@ -50,24 +53,21 @@ BuildRequest buildRequestOf(const ProjectOptions &options, const Config &config)
 
 } // namespace
 
-Project::Project(ProjectOptions options, Revision revision)
-    : settings(std::move(options)), opened(std::move(revision)),
-      files(settings.root, opened.snapshot, opened.ignoredPaths) {}
+std::shared_ptr<Scanner> makeScanner(const ProjectOptions &options) {
+  return std::make_shared<Scanner>(
+      options.scan,
+      options.root + "\n" +
+          (options.builds.empty() ? options.config : llvm::join(options.builds, "\n")));
+}
 
 Expected<std::unique_ptr<Project>>
 Project::open(ProjectOptions options, Revision revision,
-              llvm::function_ref<Error(const Project &)> findMoreFaults) {
-  std::unique_ptr<Project> project(new Project(std::move(options), std::move(revision)));
-  if (Error error = project->loadConfig()) {
-    ErrorList errors;
-    errors.add(std::move(error));
-    if (findMoreFaults && !project->settings.config.empty())
-      errors.add(findMoreFaults(*project));
-    return errors.take();
-  }
-  if (Error error = project->locateBuild())
-    return error;
-  if (Error error = project->hideExtraFiles())
+              llvm::function_ref<Error(const Project &)> findMoreFaults,
+              std::shared_ptr<Scanner> scanner) {
+  if (!scanner)
+    scanner = makeScanner(options);
+  std::unique_ptr<Project> project(new Project(std::move(options), std::move(scanner)));
+  if (Error error = project->load(std::move(revision), findMoreFaults))
     return error;
   return project;
 }
@@ -75,8 +75,45 @@ Project::open(ProjectOptions options, Revision revision,
 Expected<std::unique_ptr<Project>> Project::withRevision(Revision other) const {
   ProjectOptions options = settings;
   options.scan.isCacheReadOnly = true;
-  options.scan.skipsFreeing = false;
-  return open(std::move(options), std::move(other));
+  if (!other.ignoredPaths)
+    other.ignoredPaths = opened.ignoredPaths;
+  return open(std::move(options), std::move(other), nullptr, scanner);
+}
+
+Error Project::update(ArrayRef<std::string> changedPaths, const UnsavedFiles &unsaved) {
+  scanner->markChanged(changedPaths);
+  Revision revision;
+  for (const auto &[path, text] : unsaved)
+    revision.snapshot.setFile(path, text);
+  if (changedPaths.empty())
+    revision.ignoredPaths = opened.ignoredPaths;
+  return load(std::move(revision));
+}
+
+Error Project::load(Revision revision, llvm::function_ref<Error(const Project &)> findMoreFaults) {
+  opened = std::move(revision);
+  opened.snapshot.recordIn({});
+  // git is asked while the scanner loads its cache. If it fails, the workspace asks again.
+  if (const std::optional<Git> git = Git::around(settings.root, opened.snapshot);
+      git && !opened.ignoredPaths)
+    opened.ignoredPaths = llvm::expectedToOptional(git->ignoredPaths());
+  Snapshot recorded = opened.snapshot;
+  recorded.recordIn({scanner->table(), Reader::Project});
+  files.emplace(settings.root, std::move(recorded), opened.ignoredPaths);
+  configuration = {};
+  problems.clear();
+  notes.clear();
+
+  if (Error error = loadConfig()) {
+    ErrorList errors;
+    errors.add(std::move(error));
+    if (findMoreFaults && !settings.config.empty())
+      errors.add(findMoreFaults(*this));
+    return errors.take();
+  }
+  if (Error error = locateBuild())
+    return error;
+  return hideExtraFiles();
 }
 
 Error Project::loadConfig() {
@@ -87,23 +124,23 @@ Error Project::loadConfig() {
                    "`layerlint init` writes one, and --config names another");
   }
   ErrorList errors;
-  const Config &config = configuration = readConfig(files, settings.config, errors);
+  const Config &config = configuration = readConfig(*files, settings.config, errors);
   if (settings.needsRules && config.rules.empty() && config.isWhole)
     errors.add({config.path, 1}, "the config has no rule, so it could never fail",
                "add `rules`, or `extends: [hygiene]`");
   // Some faults show only beside the project's files. Adding them saves the user a second run.
   if (!errors.empty() && config.isWhole && !config.rules.empty())
-    checkConfigAgainst(graphOfListing(files, config), config, errors);
+    checkConfigAgainst(graphOfListing(*files, config), config, errors);
   return errors.take();
 }
 
 Error Project::locateBuild() {
   BuildRequest request = buildRequestOf(settings, configuration);
   const bool mayGuess = settings.allowsMissingBuild && !request.flags &&
-                        (!request.builds.empty() || discoverBuilds(files).empty());
+                        (!request.builds.empty() || discoverBuilds(*files).empty());
   if (mayGuess)
     request.flags = {"-I."};
-  if (Error error = findBuildInputs(files, request).moveInto(build))
+  if (Error error = findBuildInputs(*files, request).moveInto(build))
     return error;
   if (!mayGuess)
     return Error::success();
@@ -126,11 +163,11 @@ Error Project::hideExtraFiles() {
   const Strings hidden = filesToHide(*this);
   const std::string baseline = baselinePath();
   if (llvm::is_contained(hidden, baseline) && snapshot().kindOf(baseline) == EntryKind::File)
-    notes.push_back({.file = files.nameOf(baseline).value_or(baseline),
+    notes.push_back({.file = files->nameOf(baseline).value_or(baseline),
                      .cause = "this baseline does not count, as git does not have it",
                      .help = "`git add` it"});
   for (const std::string &path : hidden)
-    files.snapshot().remove(path);
+    files->snapshot().remove(path);
   const bool wasConfigHidden = llvm::any_of(configuration.filesRead, [&](const std::string &path) {
     return snapshot().kindOf(path) == EntryKind::Absent;
   });
@@ -138,11 +175,11 @@ Error Project::hideExtraFiles() {
 }
 
 const std::string &Project::repositoryFolder() const {
-  return files.git() ? files.git()->top() : files.root();
+  return files->git() ? files->git()->top() : files->root();
 }
 
 std::string Project::baselinePath() const {
-  return files.resolve(configuration.baseline ? configuration.baseline->text : BaselineName);
+  return files->resolve(configuration.baseline ? configuration.baseline->text : BaselineName);
 }
 
 Expected<ScanResult> Project::scan() const {
@@ -158,7 +195,7 @@ Expected<ScanResult> Project::scan() const {
       settings.onMissingHeader(spelling);
     return configuration.allowsMissing(spelling);
   };
-  Expected<ScanResult> result = scanProject(files, build, options);
+  Expected<ScanResult> result = scanner->scan(*files, build, options);
   if (!result)
     return result;
   if (Error error = opened.readFailure())
@@ -167,18 +204,18 @@ Expected<ScanResult> Project::scan() const {
                                    problems.end());
   llvm::append_range(result->coverage.notes, notes);
   llvm::append_range(result->coverage.notes,
-                     notesOnUnappliedConfigs(files, configuration, result->graph));
+                     notesOnUnappliedConfigs(*files, configuration, result->graph));
   for (const PathObject &submodule : opened.unavailableSubmodules)
-    result->coverage.notes.push_back({.file = files.nameOf(submodule.path).value_or(submodule.path),
-                                      .cause = "this submodule lacks the commit " +
-                                               submodule.object.id.substr(0, 12) +
-                                               ", so its work tree was checked instead",
-                                      .help = "run `git submodule update`"});
+    result->coverage.notes.push_back(
+        {.file = files->nameOf(submodule.path).value_or(submodule.path),
+         .cause = "this submodule lacks the commit " + submodule.object.id.substr(0, 12) +
+                  ", so its work tree was checked instead",
+         .help = "run `git submodule update`"});
   return result;
 }
 
 Expected<RuleResults> Project::judge(const ScanResult &scanned, bool recordsParticipants) const {
-  return runRulesWithTargets(*this, {.workspace = files,
+  return runRulesWithTargets(*this, {.workspace = *files,
                                      .graph = scanned.graph,
                                      .config = configuration,
                                      .recordsParticipants = recordsParticipants,
@@ -193,7 +230,7 @@ Expected<RuleResults> Project::judgeOnly(const ScanResult &scanned,
   for (Rule &rule : reduced.rules)
     if (!isWanted(rule))
       rule.severity = Severity::Off;
-  return runRulesWithTargets(*this, {.workspace = files,
+  return runRulesWithTargets(*this, {.workspace = *files,
                                      .graph = scanned.graph,
                                      .config = reduced,
                                      .isGraphComplete = scanned.coverage.isComplete(),
@@ -209,6 +246,53 @@ Expected<Analysis> Project::analyze(bool recordsParticipants) const {
   correctAdviceOnMissingHeaders(analysis.scan.graph, analysis.results.findings,
                                 analysis.scan.coverage);
   return analysis;
+}
+
+/// All that the findings depend on and that is not read through the snapshot.
+std::string Project::keyOfFindings() const {
+  ByteWriter key;
+  key.fields(settings.root, settings.config, settings.allowsMissingBuild, settings.scansExcluded,
+             files->hashOfIgnoredPaths());
+  key.list(settings.builds, [&](const std::string &path) { key.field(path); });
+  key.list(notes, [&](const Problem &note) { key.fields(note.file, note.cause); });
+  key.list(opened.unavailableSubmodules,
+           [&](const PathObject &submodule) { key.fields(submodule.path, submodule.object.id); });
+  return std::move(key.bytes);
+}
+
+Expected<Analysis> Project::findings() const {
+  if (const std::optional<KeptResult> kept = scanner->recall(*files, keyOfFindings())) {
+    if (Error error = opened.readFailure())
+      return error;
+    if (std::optional<Analysis> analysis = decodeAnalysis(*kept)) {
+      if (!kept->editedFiles.empty())
+        keep(*analysis);
+      return std::move(*analysis);
+    }
+  }
+  Expected<Analysis> analysis = analyze(/*recordsParticipants=*/true);
+  if (analysis)
+    keep(*analysis);
+  return analysis;
+}
+
+void Project::keep(const Analysis &analysis) const {
+  scanner->keep(keyOfFindings(), encodeAnalysis(analysis));
+}
+
+void Project::save() const {
+  if (!settings.scan.isCacheReadOnly)
+    scanner->save();
+}
+
+Strings Project::pathsRead(const Coverage &coverage) const {
+  Strings paths = scanner->table()->pathsRead();
+  // A header that is missing may yet be generated, in any folder where a lookup failed. These
+  // folders are not listed otherwise, because a build folder changes with every build.
+  if (coverage.allowedMissing + coverage.unresolved != 0)
+    llvm::copy_if(scanner->table()->foldersOfFailedLookups(), std::back_inserter(paths),
+                  [&](StringRef folder) { return files->contains(joinPath(folder, "*")); });
+  return paths;
 }
 
 Expected<AnalyzedProject> analyzeProject(const ProjectOptions &options) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/Runner.h"
-#include "scan/Scan.h"
+#include "scan/Scanner.h"
 #include "workspace/Revisions.h"
 
 namespace layerlint {
@@ -34,25 +34,43 @@ struct ProjectOptions {
 struct Analysis {
   ScanResult scan;
   RuleResults results;
+  /// The warnings about baseline entries that are no longer needed, if `hasStaleEntries` says that
+  /// they were searched for. The search needs the whole graph, so `check` has them kept too.
+  std::vector<Finding> staleEntries;
+  bool hasStaleEntries = false;
 };
 
-/// One revision of a project, with its config read and its compile commands located.
+/// For each real path, the text that an editor has not saved yet.
+using UnsavedFiles = llvm::StringMap<std::string>;
+
+/// Starts to load the cache of a project, which can go on while the caller asks git for a revision.
+std::shared_ptr<Scanner> makeScanner(const ProjectOptions &options);
+
+/// One revision of a project, with its config read and its compile commands located. It and the
+/// projects that `withRevision` makes of it share one scanner, so each analysis preprocesses only
+/// what differs from the last. For one thread.
 class Project {
 public:
   /// Reports every fault of the config at once. If there are any, `findMoreFaults` gets what could
   /// be read, and its errors are reported with them.
   static Expected<std::unique_ptr<Project>>
   open(ProjectOptions options, Revision revision = {},
-       llvm::function_ref<Error(const Project &)> findMoreFaults = nullptr);
+       llvm::function_ref<Error(const Project &)> findMoreFaults = nullptr,
+       std::shared_ptr<Scanner> scanner = nullptr);
 
   /// The same project with other files, such as a copy of `snapshot()` that has been edited. It
-  /// reads the cache, but does not write it.
+  /// does not write the cache.
   Expected<std::unique_ptr<Project>> withRevision(Revision other) const;
+
+  /// Moves on to the work tree as it is now, with `unsaved` laid over it. `changedPaths` are the
+  /// files and folders that have changed on the disk since the last update. After an error, such as
+  /// a broken config, nothing but another update may be called.
+  Error update(ArrayRef<std::string> changedPaths, const UnsavedFiles &unsaved = {});
 
   const ProjectOptions &options() const { return settings; }
   const Revision &revision() const { return opened; }
-  const Workspace &workspace() const { return files; }
-  const Snapshot &snapshot() const { return files.snapshot(); }
+  const Workspace &workspace() const { return *files; }
+  const Snapshot &snapshot() const { return files->snapshot(); }
   const Config &config() const { return configuration; }
   const BuildInputs &buildInputs() const { return build; }
   /// The top of git's work tree, or else the root.
@@ -69,16 +87,33 @@ public:
   /// `scan`, then `judge`.
   Expected<Analysis> analyze(bool recordsParticipants = false) const;
 
-private:
-  Project(ProjectOptions options, Revision revision);
+  /// `analyze` with participants, unless at most code and comments have changed since the last
+  /// call, in this run or a saved one. The findings then only move to their new lines, and the
+  /// graph is partial.
+  Expected<Analysis> findings() const;
+  /// Has the next call of `findings` start from `analysis`, which is this revision's.
+  void keep(const Analysis &analysis) const;
+  /// Writes what is kept to the cache. Call it before another revision is analysed.
+  void save() const;
 
+  /// The existing files and folders whose change could change the result, for a build system.
+  Strings pathsRead(const Coverage &coverage) const;
+
+private:
+  Project(ProjectOptions options, std::shared_ptr<Scanner> scanner)
+      : settings(std::move(options)), scanner(std::move(scanner)) {}
+
+  Error load(Revision revision,
+             llvm::function_ref<Error(const Project &)> findMoreFaults = nullptr);
+  std::string keyOfFindings() const;
   Error loadConfig();
   Error locateBuild();
   Error hideExtraFiles();
 
   const ProjectOptions settings;
-  const Revision opened;
-  Workspace files;
+  const std::shared_ptr<Scanner> scanner;
+  Revision opened;
+  std::optional<Workspace> files;
   Config configuration;
   BuildInputs build;
   /// What the scan's coverage has to say about the way that the project was opened.

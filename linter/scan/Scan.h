@@ -1,5 +1,5 @@
-// The entry point of the scanner, which turns a project and its compile commands into the include
-// graph.
+// One scan, which turns a project and its compile commands into the include graph. Scanner.h is the
+// entry point, and keeps what one scan leaves for the next.
 //
 // Each folder of scan/ uses only those listed below it:
 //
@@ -12,7 +12,7 @@
 //   guess/        finds the project file for a header that is not on the search path
 //   state/        units, their results, and the tables that hold them
 //   clang/        Clang's driver, header search and preprocessor, set up on the source tree
-//   tree/         every path that was looked at, and a summary of each file that was read
+//   tree/         a summary of each file that was read
 //   directives/   finds the directives, imports and waivers in a file's text
 #pragma once
 
@@ -33,18 +33,14 @@ struct ScanResult {
   ScanStatistics statistics;
   /// The options that each unit was preprocessed with, indexed by `TranslationUnit::options`.
   std::vector<CompileOptions> unitOptions;
-  /// The existing files and folders whose change could change the result, for a build system.
-  Strings pathsRead;
-  /// The absent paths that the result depends on. The snapshot's log lacks them. Those in a folder
-  /// that was listed are left out, since the log has that folder's status.
-  Strings absentPaths;
   std::vector<CommandFiles> commandFiles;
 };
 
-/// Preprocesses the compile commands in `inputs`, and then the project's files that they leave out.
-/// Fails only if the build inputs are unusable. All other trouble is in `ScanResult::coverage`.
-Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &inputs,
-                                 const ScanOptions &options);
+struct ScanState;
+
+/// Runs the units that `state` has no result for, and assembles the graph.
+Expected<ScanResult> runScan(ScanState &state, const BuildInputs &inputs,
+                             const ScanOptions &options);
 
 /// The version of Clang that is linked in.
 StringRef clangVersion();

@@ -24,6 +24,9 @@ public:
     bytes += text;
   }
   void field(const std::string &text) { field(StringRef(text)); }
+  void field(const std::optional<std::string> &text) {
+    fields(text.has_value(), text ? StringRef(*text) : StringRef());
+  }
 
   /// The ids are aligned, so that the reader can use them where they lie.
   void field(const SharedIds &ids) {
@@ -68,6 +71,11 @@ public:
 
   void field(StringRef &text) { text = take(read<uint32_t>()); }
   void field(std::string &text) { text = read<StringRef>(); }
+  void field(std::optional<std::string> &text) {
+    const bool hasValue = read<bool>();
+    const auto value = read<StringRef>();
+    text = hasValue ? std::optional(value.str()) : std::nullopt;
+  }
 
   void field(SharedIds &ids) {
     const uint32_t size = count();
@@ -76,10 +84,10 @@ public:
     ids = {{reinterpret_cast<const uint32_t *>(raw.data()), raw.size() / sizeof(uint32_t)}, owner};
   }
 
-  template <typename T, typename Each>
-  void list(std::vector<T> &items, Each each) {
+  template <typename Items, typename Each>
+  void list(Items &items, Each each) {
     items.resize(count());
-    for (T &item : items)
+    for (auto &item : items)
       each(item);
   }
 

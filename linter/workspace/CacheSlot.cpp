@@ -5,6 +5,7 @@
 #include "support/InputError.h"
 #include "support/Paths.h"
 #include "support/System.h"
+#include "workspace/FileTable.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -69,7 +70,7 @@ Error CacheSlot::save(std::string bytes) const {
   if (const std::error_code code = llvm::sys::fs::create_directories(folder))
     return failure(code.message());
   // A folder that the user named, and that existed already, may hold files of the project.
-  if (kind == EntryKind::Absent || baseName(folder) == ".layerlint-cache")
+  if (kind == EntryKind::Absent || baseName(folder) == CacheFolderName)
     if (const std::string ignore = joinPath(folder, ".gitignore"); !llvm::sys::fs::exists(ignore))
       if (Error error = writeAtomically(ignore, "*\n"))
         return error;

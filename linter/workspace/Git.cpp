@@ -4,13 +4,12 @@
 #include "support/Paths.h"
 #include "support/System.h"
 #include "support/Words.h"
-#include "workspace/InputLog.h"
+#include "workspace/FileTable.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
-#include <llvm/Support/xxhash.h>
 
 namespace layerlint {
 namespace {
@@ -45,8 +44,10 @@ std::optional<std::string> hookIndexOf(StringRef top) {
   return std::nullopt;
 }
 
-uint64_t hashOf(const ProcessResult &result) {
-  return llvm::xxh3_64bits(result.exitCode == 0 ? result.output : result.errors) + result.exitCode;
+uint64_t hashOf(Expected<ProcessResult> &result) {
+  if (!result)
+    return 0;
+  return hashOfContent(result->exitCode == 0 ? result->output : result->errors) + result->exitCode;
 }
 
 } // namespace
@@ -57,13 +58,13 @@ SmallVector<StringRef> splitRecords(StringRef output) {
   return records;
 }
 
-Git::Git(std::string top, std::shared_ptr<InputLog> log)
-    : topFolder(std::move(top)), log(std::move(log)), hookIndex(hookIndexOf(topFolder)) {}
+Git::Git(std::string top, Recorder recorder)
+    : topFolder(std::move(top)), recorder(std::move(recorder)), hookIndex(hookIndexOf(topFolder)) {}
 
 std::optional<Git> Git::at(StringRef folder, const Snapshot &snapshot) {
-  if (snapshot.entryAt(joinPath(folder, ".git")).kind == EntryKind::Absent)
+  if (snapshot.kindAt(joinPath(folder, ".git")) == EntryKind::Absent)
     return std::nullopt;
-  return Git(folder.str(), snapshot.inputLog());
+  return Git(folder.str(), snapshot.recorder());
 }
 
 std::optional<Git> Git::around(StringRef folder, const Snapshot &snapshot) {
@@ -89,9 +90,11 @@ Expected<ProcessResult> Git::execute(Strings arguments, StringRef input) const {
 Expected<std::string> Git::run(Strings arguments, StringRef input) const {
   Expected<ProcessResult> result = execute(arguments, input);
   const std::string verb = arguments.front();
-  if (log)
-    log->addGitCommand(
-        {topFolder, std::move(arguments), input.str(), result ? hashOf(*result) : 0});
+  if (recorder.table) {
+    arguments.insert(arguments.begin(), {topFolder, input.str()});
+    recorder.table->record({Query::Kind::Git, std::move(arguments)}, recorder.reader,
+                           hashOf(result));
+  }
   if (!result)
     return result.takeError();
   if (result->exitCode != 0)
@@ -99,10 +102,12 @@ Expected<std::string> Git::run(Strings arguments, StringRef input) const {
   return std::move(result->output);
 }
 
-bool Git::answersAsBefore(const GitInput &command) {
-  const std::optional<ProcessResult> result =
-      llvm::expectedToOptional(Git(command.top, nullptr).execute(command.arguments, command.input));
-  return (result ? hashOf(*result) : 0) == command.answerHash;
+uint64_t Git::hashOfAnswerTo(const Query &command) {
+  const ArrayRef<std::string> words = command.words;
+  Expected<ProcessResult> result = Git(words[0], {}).execute(words.drop_front(2).vec(), words[1]);
+  const uint64_t hash = hashOf(result);
+  llvm::consumeError(result.takeError());
+  return hash;
 }
 
 Expected<Strings> Git::runForPaths(Strings arguments) const {
@@ -119,7 +124,7 @@ Expected<Strings> Git::ignoredPaths() const {
   // Without `--exclude`, git lists the files in the cache folder, so its answer would keep
   // changing.
   return runForPaths({"ls-files", "-z", "--others", "--ignored", "--exclude-standard",
-                      "--directory", "--exclude=.layerlint-cache"});
+                      "--directory", "--exclude=" + CacheFolderName.str()});
 }
 
 Expected<Strings> Git::trackedPaths(StringRef path) const {

@@ -5,13 +5,13 @@
 
 namespace layerlint {
 
-struct GitInput;
+struct Query;
 
 /// One work tree of a repository. Paths that it takes and returns are absolute.
 class Git {
 public:
-  /// The work tree that holds `folder`, if there is one. Runs nothing. Its commands are added to
-  /// the input log of `snapshot`, if that has one.
+  /// The work tree that holds `folder`, if there is one. Runs nothing. Its commands are recorded
+  /// where `snapshot` records its reads.
   static std::optional<Git> around(StringRef folder, const Snapshot &snapshot = {});
   /// The work tree whose top is `folder`, such as a submodule that is checked out.
   static std::optional<Git> at(StringRef folder, const Snapshot &snapshot = {});
@@ -20,8 +20,8 @@ public:
 
   /// The standard output of `git ARGUMENTS`, run at the top. Fails unless git exits with 0.
   Expected<std::string> run(Strings arguments, StringRef input = "") const;
-  /// Runs a command from an input log again, and tells whether git still gives that answer.
-  static bool answersAsBefore(const GitInput &command);
+  /// Runs a recorded command again.
+  static uint64_t hashOfAnswerTo(const Query &command);
 
   /// The untracked files and folders that git ignores.
   Expected<Strings> ignoredPaths() const;
@@ -36,7 +36,7 @@ public:
   Expected<std::string> mergeBase(StringRef revision, StringRef other = "HEAD") const;
 
 private:
-  Git(std::string top, std::shared_ptr<InputLog> log);
+  Git(std::string top, Recorder recorder);
 
   Expected<ProcessResult> execute(Strings arguments, StringRef input) const;
 
@@ -44,7 +44,7 @@ private:
   Error explainMissingHistory(Error cause, const Twine &problem, StringRef help) const;
 
   std::string topFolder;
-  std::shared_ptr<InputLog> log;
+  Recorder recorder;
   /// The index that a running hook names, if it belongs to this work tree.
   std::optional<std::string> hookIndex;
 };

@@ -3,10 +3,13 @@
 #include "support/Encoding.h"
 #include "support/InputError.h"
 #include "support/Paths.h"
-#include "workspace/InputLog.h"
+#include "workspace/FileTable.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Allocator.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
 
 #include <algorithm>
 #include <cassert>
@@ -53,10 +56,7 @@ private:
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, size_t{1} << 20> arena;
 };
 
-Snapshot::Snapshot() : Snapshot(nullptr) {}
-
-Snapshot::Snapshot(std::shared_ptr<InputLog> log)
-    : disk(std::make_shared<Disk>()), log(std::move(log)) {}
+Snapshot::Snapshot() : disk(std::make_shared<Disk>()) {}
 
 Snapshot Snapshot::empty() {
   Snapshot snapshot;
@@ -79,40 +79,27 @@ bool Snapshot::isOnDisk(StringRef path) const {
   return true;
 }
 
-Entry Snapshot::diskEntryAt(StringRef path, bool isListed) const {
-  const Entry entry = sys::entryAt(path);
-  if (log)
-    log->addPath(path, {entry, isListed});
-  return entry;
-}
-
-/// Call this before the read, so that the logged status is never newer than the content.
-void Snapshot::logRead(StringRef path) const {
-  if (log && !log->hasPath(path))
-    diskEntryAt(path);
+/// Returns the path's node, or `NoId` if nothing is recorded.
+NodeId Snapshot::record(StringRef path, Aspect aspect) const {
+  return recording.table
+             ? recording.table->record(path, recording.reader, aspect, hasOverlayIn(path))
+             : NoId;
 }
 
 Entry Snapshot::entryAt(StringRef path) const {
+  record(path, Aspect::Status);
   const Override *entry = overrideOf(path);
   if (!entry)
-    return isOnDisk(path) ? diskEntryAt(path) : Entry();
+    return isOnDisk(path) ? sys::entryAt(path) : Entry();
   const auto content = entry->load ? llvm::expectedToOptional(entry->load()) : std::nullopt;
   return {entry->kind, {.size = content.value_or("").size()}};
 }
 
-Entry Snapshot::probe(StringRef path) const {
-  if (isOverlaid(path))
-    return entryAt(path);
-  const Entry entry = sys::entryAt(path);
-  if (log && entry.kind != EntryKind::Absent)
-    log->addPath(path, {entry});
-  return entry;
-}
-
-/// `entryAt(path).kind`, without loading a file to learn its size.
 EntryKind Snapshot::kindAt(StringRef path) const {
-  const Override *entry = overrideOf(path);
-  return entry ? entry->kind : entryAt(path).kind;
+  record(path, Aspect::Kind);
+  if (const Override *entry = overrideOf(path))
+    return entry->kind;
+  return isOnDisk(path) ? sys::entryAt(path).kind : EntryKind::Absent;
 }
 
 EntryKind Snapshot::kindOf(StringRef path) const {
@@ -121,14 +108,18 @@ EntryKind Snapshot::kindOf(StringRef path) const {
 }
 
 std::string Snapshot::linkTarget(StringRef path) const {
-  const Override *entry = overrideOf(path);
-  if (!entry)
-    return sys::linkTarget(path);
-  return entry->kind == EntryKind::Link ? llvm::expectedToOptional(entry->load()).value_or("").str()
-                                        : "";
+  const NodeId node = record(path, Aspect::Content);
+  std::string target;
+  if (const Override *entry = overrideOf(path); !entry)
+    target = sys::linkTarget(path);
+  else if (entry->kind == EntryKind::Link)
+    target = llvm::expectedToOptional(entry->load()).value_or("");
+  if (node != NoId)
+    recording.table->recordContent(node, hashOfContent(target));
+  return target;
 }
 
-std::string Snapshot::realPath(StringRef path) const {
+std::string Snapshot::realPath(StringRef path, llvm::function_ref<void(StringRef)> onStep) const {
   constexpr unsigned MostLinks = 40; // As many as Linux follows.
   std::string real = sys::RootFolder.str(), pending = path.str();
   unsigned links = 0;
@@ -138,6 +129,8 @@ std::string Snapshot::realPath(StringRef path) const {
     if (segment.empty() || segment == ".")
       continue;
     std::string next = segment == ".." ? folderOf(real).str() : joinPath(real, segment);
+    if (onStep)
+      onStep(next);
     if (links < MostLinks && kindAt(next) == EntryKind::Link) {
       ++links;
       rest = pending = joinPath(linkTarget(next), rest.ltrim('/'));
@@ -151,12 +144,18 @@ std::string Snapshot::realPath(StringRef path) const {
 }
 
 Expected<std::vector<FolderEntry>> Snapshot::list(StringRef folder) const {
+  const NodeId node = record(folder, Aspect::Content);
+  Expected<std::vector<FolderEntry>> entries = listEntries(folder);
+  if (node != NoId)
+    recording.table->recordContent(node, entries ? hashOfListing(*entries) : UnreadableHash);
+  return entries;
+}
+
+Expected<std::vector<FolderEntry>> Snapshot::listEntries(StringRef folder) const {
   std::vector<FolderEntry> entries;
   const Override *own = overrideOf(folder);
   if (own ? own->kind != EntryKind::Folder : !isOnDisk(folder))
     return errorAt({folder.str()}, "cannot be read: No such folder");
-  if (!own && log)
-    diskEntryAt(folder, /*isListed=*/true);
   if (!own)
     if (Error error = sys::listFolder(folder).moveInto(entries))
       return error;
@@ -165,7 +164,8 @@ Expected<std::vector<FolderEntry>> Snapshot::list(StringRef folder) const {
     std::erase_if(entries,
                   [&](const FolderEntry &entry) { return names->second.contains(entry.name); });
     for (const StringRef name : names->second.keys())
-      if (const EntryKind kind = kindAt(joinPath(folder, name)); kind != EntryKind::Absent)
+      if (const EntryKind kind = overrideOf(joinPath(folder, name))->kind;
+          kind != EntryKind::Absent)
         entries.push_back({name.str(), kind});
   }
   std::ranges::sort(entries, {}, &FolderEntry::name);
@@ -173,11 +173,17 @@ Expected<std::vector<FolderEntry>> Snapshot::list(StringRef folder) const {
 }
 
 Expected<StringRef> Snapshot::read(StringRef path, size_t limit) const {
+  const NodeId node = record(path, Aspect::Content);
+  Expected<StringRef> content = readOnce(path, limit);
+  if (node != NoId)
+    recording.table->recordContent(node, content ? hashOfContent(*content) : UnreadableHash);
+  return content;
+}
+
+Expected<StringRef> Snapshot::readOnce(StringRef path, size_t limit) const {
   const Override *entry = overrideOf(path);
   if (entry ? entry->kind != EntryKind::File : !isOnDisk(path))
     return errorAt({path.str()}, "cannot be read: No such file or directory");
-  if (!entry)
-    logRead(path);
   Expected<StringRef> content = entry ? entry->load() : disk->read(path, limit);
   if (content && content->size() > limit)
     return tooLarge(path, limit);
@@ -198,10 +204,8 @@ Error Snapshot::copy(StringRef path, size_t limit, uint64_t offset, size_t lengt
     return bytes.data();
   };
   const bool isFromDisk = !overrideOf(path) && isOnDisk(path);
-  if (isFromDisk)
-    logRead(path);
   Expected<StringRef> content =
-      isFromDisk ? sys::readFile(path, limit, resize, offset, length) : read(path, limit);
+      isFromDisk ? sys::readFile(path, limit, resize, offset, length) : readOnce(path, limit);
   if (!content)
     return content.takeError();
   if (isFromDisk)
@@ -212,10 +216,15 @@ Error Snapshot::copy(StringRef path, size_t limit, uint64_t offset, size_t lengt
 }
 
 Error Snapshot::readInto(StringRef path, size_t limit, std::string &bytes) const {
-  return copy(path, limit, 0, SIZE_MAX, bytes);
+  const NodeId node = record(path, Aspect::Content);
+  Error error = copy(path, limit, 0, SIZE_MAX, bytes);
+  if (node != NoId)
+    recording.table->recordContent(node, error ? UnreadableHash : hashOfContent(bytes));
+  return error;
 }
 
 Error Snapshot::readPart(StringRef path, uint64_t offset, size_t length, std::string &bytes) const {
+  record(path, Aspect::Status);
   return copy(path, SIZE_MAX, offset, length, bytes);
 }
 
@@ -229,9 +238,24 @@ bool Snapshot::isRacy(const FileStatus &status) const {
 
 std::optional<std::string> Snapshot::environmentVariable(StringRef name) const {
   std::optional<std::string> value = llvm::sys::Process::GetEnv(name);
-  if (log)
-    log->addVariable(name, value);
+  if (recording.table)
+    recording.table->record({Query::Kind::Variable, {name.str()}}, recording.reader,
+                            hashOfAnswer(value));
   return value;
+}
+
+// The answer is recorded, and not PATH, because git adds to PATH for a hook.
+std::optional<std::string> Snapshot::findProgram(StringRef name) const {
+  const std::string folders = llvm::sys::Process::GetEnv("PATH").value_or("");
+  std::optional<std::string> found;
+  for (const StringRef folder : llvm::split(folders, llvm::sys::EnvPathSeparator))
+    if (std::string path = joinPath(folder, name);
+        !found && isAbsolute(path) && llvm::sys::fs::is_regular_file(path))
+      found = std::move(path);
+  if (recording.table)
+    recording.table->record({Query::Kind::Program, {name.str()}}, recording.reader,
+                            hashOfAnswer(found));
+  return found;
 }
 
 void Snapshot::set(StringRef path, Override entry) {

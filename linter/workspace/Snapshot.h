@@ -16,7 +16,15 @@
 
 namespace layerlint {
 
-struct InputLog;
+class FileTable;
+enum class Aspect : uint8_t;
+enum class Reader : uint8_t;
+
+/// Where a snapshot records what is read through it, and on whose behalf.
+struct Recorder {
+  std::shared_ptr<FileTable> table;
+  Reader reader{};
+};
 
 /// Paths are absolute, and real unless a function says that it follows symlinks. Reading is safe
 /// from any thread. A copy has its own overlay, and shares what has been read from the disk.
@@ -24,22 +32,20 @@ class Snapshot {
 public:
   /// The work tree, as it is on the disk.
   Snapshot();
-  /// The same, but it and its copies add all that they learn from the disk to `log`.
-  explicit Snapshot(std::shared_ptr<InputLog> log);
   /// No files at all, until `setFile` adds some.
   static Snapshot empty();
 
   /// Does not follow a symlink in the last segment. A path in the overlay has only a size as its
   /// status.
   Entry entryAt(StringRef path) const;
-  /// `entryAt`, but an absent path is not logged. A scan tries hundreds of thousands of those, and
-  /// keeps its own, smaller list.
-  Entry probe(StringRef path) const;
+  /// `entryAt(path).kind`, for a result that does not depend on the status.
+  EntryKind kindAt(StringRef path) const;
   /// Follows symlinks.
   EntryKind kindOf(StringRef path) const;
   std::string linkTarget(StringRef path) const;
-  /// Resolves the symlinks of the part of `path` that exists, and normalises the rest.
-  std::string realPath(StringRef path) const;
+  /// Resolves the symlinks of the part of `path` that exists, and normalises the rest. `onStep`
+  /// hears of each path on the way.
+  std::string realPath(StringRef path, llvm::function_ref<void(StringRef)> onStep = nullptr) const;
 
   /// Sorted by name.
   Expected<std::vector<FolderEntry>> list(StringRef folder) const;
@@ -61,10 +67,15 @@ public:
   /// start. git calls such a file "racily clean".
   bool isRacy(const FileStatus &status) const;
 
-  /// An environment variable that a result depends on has to be read through this, to be logged.
+  // A result that depends on the environment has to ask through these, so that it is recorded.
+
   std::optional<std::string> environmentVariable(StringRef name) const;
-  /// Null if nothing is logged.
-  const std::shared_ptr<InputLog> &inputLog() const { return log; }
+  /// The path that PATH leads to for a program's name.
+  std::optional<std::string> findProgram(StringRef name) const;
+
+  /// From now on, this snapshot and its copies record all that is read through them.
+  void recordIn(Recorder where) { recording = std::move(where); }
+  const Recorder &recorder() const { return recording; }
 
   // The overlay. These take real paths, and must not run beside reads of the same snapshot.
 
@@ -101,14 +112,14 @@ private:
   void set(StringRef path, Override entry);
   const Override *overrideOf(StringRef path) const;
   bool isOnDisk(StringRef path) const;
-  EntryKind kindAt(StringRef path) const;
-  Entry diskEntryAt(StringRef path, bool isListed = false) const;
-  void logRead(StringRef path) const;
+  Expected<StringRef> readOnce(StringRef path, size_t limit) const;
+  Expected<std::vector<FolderEntry>> listEntries(StringRef folder) const;
+  uint32_t record(StringRef path, Aspect aspect) const;
   Error copy(StringRef path, size_t limit, uint64_t offset, size_t length,
              std::string &bytes) const;
 
   std::shared_ptr<Disk> disk;
-  std::shared_ptr<InputLog> log;
+  Recorder recording;
   llvm::StringMap<Override> overrides;
   /// For each folder, the names of the overrides in it.
   llvm::StringMap<llvm::StringSet<>> children;

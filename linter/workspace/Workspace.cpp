@@ -2,6 +2,7 @@
 
 #include "support/FileTypes.h"
 #include "support/Paths.h"
+#include "workspace/FileTable.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -81,8 +82,9 @@ private:
     listing.folders.push_back(folder.path);
 
     for (const FolderEntry &entry : *entries) {
+      // git reads this file on our behalf, so the depfile has to name it.
       if (entry.name == ".gitignore")
-        listing.ignoreFiles.push_back(joinPath(folder.path, entry.name));
+        files.entryAt(joinPath(folder.path, entry.name));
       const bool isFile = entry.kind == EntryKind::File;
       if (!isFile && (entry.kind != EntryKind::Folder || entry.name.starts_with('.')))
         continue;
@@ -102,7 +104,7 @@ private:
 
   void addSourcesOfBuildFolder(StringRef folder) {
     for (const StringRef path : workspace.sourcesInBuildFolder(folder).keys())
-      if (usesPreprocessor(path) && files.entryAt(path).kind == EntryKind::File)
+      if (usesPreprocessor(path) && files.kindAt(path) == EntryKind::File)
         listing.files.push_back(path.str());
   }
 
@@ -126,7 +128,7 @@ void Workspace::addDatabaseFolder(StringRef folder) {
 
 bool Workspace::isBuildFolder(StringRef folder) const {
   auto has = [&](StringRef name) {
-    return files.entryAt(joinPath(folder, name)).kind == EntryKind::File;
+    return files.kindAt(joinPath(folder, name)) == EntryKind::File;
   };
   // After `cmake .`, a source folder is its own build, and what CMake generates lies in CMakeFiles.
   if (baseName(folder) == "CMakeFiles")
@@ -173,6 +175,21 @@ std::string Workspace::buildFolderOf(StringRef folder) const {
   if (found.empty() && isBuildFolder(folder))
     found = folder;
   return buildFolders[folder] = found;
+}
+
+bool Workspace::contains(StringRef path) const {
+  return pathBelow(rootFolder, path) || !buildFolderOf(folderOf(path)).empty();
+}
+
+uint64_t Workspace::hashOfIgnoredPaths() const {
+  const IgnoredPaths &all = ignoredPaths();
+  uint64_t sum = hashOfContent(all.trouble) + uint64_t{all.coversProject};
+  // git's commands differ in whether they list the inside of a folder that ignores itself.
+  for (const StringRef path : all.paths.keys())
+    if (const std::optional<StringRef> below = pathBelow(rootFolder, path);
+        below && !below->contains(CacheFolderName) && buildFolderOf(folderOf(path)).empty())
+      sum += hashOfContent(path);
+  return sum;
 }
 
 std::optional<std::string> Workspace::nameOf(StringRef path) const {

@@ -20,8 +20,6 @@ struct Listing {
   Strings otherFiles;
   /// Every folder that was searched.
   Strings folders;
-  /// The `.gitignore` files in those folders.
-  Strings ignoreFiles;
   std::vector<InputError> unreadable;
   /// Why git's ignore rules could not be applied, if so.
   std::string gitTrouble;
@@ -56,11 +54,16 @@ public:
   /// The outermost build folder that is `folder` or lies above it; empty if there is none.
   std::string buildFolderOf(StringRef folder) const;
 
+  /// Whether a real path lies below the root or in a build folder.
+  bool contains(StringRef path) const;
   /// `src/a.h` or `@build/config.h` for a real path; nothing for a file outside the project.
   std::optional<std::string> nameOf(StringRef path) const;
 
   /// The real path of a path from the config, which starts at the root.
   std::string resolve(StringRef path) const;
+
+  /// Equal for two runs in which git ignores the same paths that matter to `list`.
+  uint64_t hashOfIgnoredPaths() const;
 
   /// The C and C++ files that git does not ignore, outside hidden folders and untracked clones. Of
   /// a build folder, only the files that git tracks count.

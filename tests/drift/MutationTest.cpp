@@ -3,7 +3,7 @@
 #include "tests/drift/Docs.h"
 
 #include "drift/Drift.h"
-#include "scan/Scan.h"
+#include "scan/Scanner.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -12,9 +12,10 @@ std::string everythingOf(const ProcessResult &result) {
   return std::to_string(result.exitCode) + "\n" + result.output + result.errors;
 }
 
-/// The name, inode and size of each file that holds a result. Rewriting one changes its inode.
+/// The name, inode and size of each cache file that holds findings. Rewriting one changes its
+/// inode.
 std::string resultFilesOf(const Project &project) {
-  return project.execute({"sh", "-c", "stat -c '%n %i %s' .layerlint-cache/result-*"}).output;
+  return project.execute({"sh", "-c", "stat -c '%n %i %s' .layerlint-cache/files-*"}).output;
 }
 
 class CacheProperty : public testing::TestWithParam<unsigned> {};
@@ -23,7 +24,7 @@ TEST_P(CacheProperty, TheOutputIsTheSameWithAndWithoutTheCache) {
   RandomProject project(GetParam());
   for (size_t step = 0; step < 20; ++step) {
     SCOPED_TRACE(project.changeAnything());
-    if (project.pick(4) != 0)
+    if (project.pick(4) == 0)
       waitForFilesToAge();
     EXPECT_EQ(everythingOf(project.run({"check", "--format", "json"})),
               everythingOf(project.run({"check", "--format", "json", "--no-cache"})));
@@ -46,7 +47,7 @@ protected:
     rule("forbid: {from: ui/, to: [db/, <types.h>]}, optional: true",
          "flags: [-I., -I../sdk, -Iutil]");
     commit();
-    // The first run adds the cache folder to the root, which is a change.
+    // The first run adds the cache folder to the root, which the second one stores.
     run(arguments);
     waitForFilesToAge();
     first = run(arguments);
@@ -65,6 +66,12 @@ TEST_F(UnchangedRun, RepeatsItsOutputAndReportsWithoutScanning) {
   EXPECT_EQ(resultFilesOf(*this), stored);
 }
 
+TEST_F(UnchangedRun, AStagedCommentMovesTheFindingsWithoutScanning) {
+  shell("rm .layerlint-cache/scan-* && sed -i '1i// why' ui/a.cpp && git add ui/a.cpp");
+  EXPECT_THAT(check({"--staged"}).places(), ElementsAre("ui/a.cpp:2 db/d.h"));
+  EXPECT_EQ(execute({"sh", "-c", "ls .layerlint-cache/scan-*"}).output, "");
+}
+
 TEST_F(UnchangedRun, NoticesAHeaderThatAppearsOutsideTheProject) {
   write({{"../sdk/types.h", ""}});
   EXPECT_THAT(run(arguments).output, HasSubstr("ui/a.cpp:2:"));
@@ -76,7 +83,7 @@ TEST_F(UnchangedRun, NoticesAChangeThatOnlyGitKnowsOf) {
 }
 
 TEST_F(UnchangedRun, IgnoresADamagedResult) {
-  shell("for f in .layerlint-cache/result-*; do printf garbage 1<> $f; done");
+  shell("for f in .layerlint-cache/files-*; do printf garbage 1<> $f; done");
   EXPECT_EQ(everythingOf(run(arguments)), everythingOf(first));
 }
 

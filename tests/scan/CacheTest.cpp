@@ -115,16 +115,11 @@ TEST_F(Cache, ParsedCommandsAreKeptUntilSomethingThatTheyNameChanges) {
   write({{"flags.rsp", "-Ifirst -Isecond"}, {"forced.h", ""}});
   database({{"b.cpp", "g++ @flags.rsp -include forced.h"}});
   auto takesY = [&] {
-    shell("sleep 0.1"); // The cache trusts a file's status only after a clock tick.
     return llvm::is_contained(scanCached().edges(), "b.cpp:2 first/y.h active");
   };
   EXPECT_FALSE(takesY());
-  const std::string stored = execute({"sh", "-c", "ls -i ../cache/commands-*"}).output;
   write({{"a.cpp", ""}});
   EXPECT_FALSE(takesY());
-  EXPECT_THAT(stored, HasSubstr("commands-"));
-  EXPECT_EQ(execute({"sh", "-c", "ls -i ../cache/commands-*"}).output, stored);
-
   editSnapshot = [&](Snapshot &files) { files.setFile(path("flags.rsp"), "-Ifirst -DX"); };
   EXPECT_TRUE(takesY());
   editSnapshot = [](Snapshot &) {};

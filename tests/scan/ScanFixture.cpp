@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Process.h>
 
 #include <set>
 
@@ -103,11 +102,6 @@ void ScanFixture::link(StringRef name, StringRef target) const {
   EXPECT_FALSE(fs::create_directories(folderOf(path(name))));
   EXPECT_FALSE(fs::remove(path(name)));
   EXPECT_FALSE(fs::create_link(target, path(name)));
-}
-
-unsigned seedCount(unsigned usual) {
-  llvm::to_integer(llvm::sys::Process::GetEnv("LAYERLINT_TEST_SEEDS").value_or(""), usual);
-  return usual;
 }
 
 } // namespace layerlint::test

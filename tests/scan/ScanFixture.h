@@ -1,7 +1,7 @@
 // A scratch project that is scanned in this process.
 #pragma once
 
-#include "scan/Scan.h"
+#include "scan/Scanner.h"
 #include "tests/support/Project.h"
 
 namespace layerlint::test {
@@ -43,8 +43,5 @@ protected:
   /// Makes in-memory edits to the snapshot of each scan.
   std::function<void(Snapshot &)> editSnapshot = [](Snapshot &) {};
 };
-
-/// The seeds of a property test: `usual` of them, or as many as LAYERLINT_TEST_SEEDS says.
-unsigned seedCount(unsigned usual);
 
 } // namespace layerlint::test

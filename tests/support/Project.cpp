@@ -3,8 +3,10 @@
 #include "support/Paths.h"
 #include "workspace/Snapshot.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Process.h>
 
 #include <fstream>
 
@@ -20,6 +22,11 @@ std::string textOf(const llvm::json::Value &value) {
 }
 
 } // namespace
+
+unsigned seedCount(unsigned usual) {
+  llvm::to_integer(llvm::sys::Process::GetEnv("LAYERLINT_TEST_SEEDS").value_or(""), usual);
+  return usual;
+}
 
 std::string includes(const Strings &headers) {
   std::string text;

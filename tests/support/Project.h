@@ -20,6 +20,9 @@ using testing::Not;
 /// is already in angle brackets.
 std::string includes(const Strings &headers);
 
+/// The seeds of a property test: `usual` of them, or as many as LAYERLINT_TEST_SEEDS says.
+unsigned seedCount(unsigned usual);
+
 /// The exit code and parsed report of one run of `check --format json`.
 struct Checked {
   int exitCode;

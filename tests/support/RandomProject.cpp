@@ -81,7 +81,7 @@ std::string RandomProject::writeDiagram() {
 std::string RandomProject::changeCodeOrSettings() {
   const std::string file = anyFile(), other = anyFile();
   std::string command;
-  switch (pick(12)) {
+  switch (pick(15)) {
   case 0:
     return writeFlags();
   case 1:
@@ -102,6 +102,12 @@ std::string RandomProject::changeCodeOrSettings() {
   case 8:
   case 9:
     command = "echo '#pragma once' > db/" + pickFrom(HeaderNames);
+    break;
+  case 10:
+  case 11:
+  case 12: // Edits to code and comments, which move lines.
+    command = "sed -i '" + pickFrom({"1i// moved", "$aint code;", "s/^#include/ &/", "/moved/d"}) +
+              "' ui/*.* mid/*.* || true";
     break;
   default:
     write({{file, newText()}});

@@ -22,11 +22,12 @@ public:
   void revert();
 
   size_t pick(size_t count) { return random() % count; }
+  /// The name of a source or header, which need not exist.
+  std::string anyFile();
+  std::string newText();
 
 private:
   std::string pickFrom(const Strings &choices) { return choices[pick(choices.size())]; }
-  std::string anyFile();
-  std::string newText();
   std::string writeMacros();
   std::string writeFlags();
   std::string writeConfig();

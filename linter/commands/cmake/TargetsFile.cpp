@@ -150,7 +150,7 @@ private:
       return text && hasHash(*text, hash) ? text : std::nullopt;
     };
     std::string real = resolveFile(path);
-    if (snapshot.entryAt(real).kind == EntryKind::Link)
+    if (snapshot.kindAt(real) == EntryKind::Link)
       real = snapshot.realPath(real);
     std::optional<StringRef> text = textWithHash(snapshot, real);
     // CMake read the work tree, so another revision may differ without the build being out of date.
@@ -272,7 +272,7 @@ Expected<CMakeTargets> readCMakeTargets(const Snapshot &snapshot, ArrayRef<std::
   Strings files;
   for (const StringRef database : databases) {
     const std::string path = snapshot.realPath(joinPath(folderOf(database), TargetsFileName));
-    if (snapshot.entryAt(path).kind != EntryKind::File)
+    if (snapshot.kindAt(path) != EntryKind::File)
       return errorAt({database.str()},
                      "there is no " + TargetsFileName +
                          " beside the compile database, and `links` and @target need one",

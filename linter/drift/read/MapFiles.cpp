@@ -207,9 +207,8 @@ private:
   /// redundant file is read only if it seems cut off, so that the error can name the cause.
   Expected<bool> needsReading(const MapFile &file, std::string &bytes) const {
     constexpr size_t SampleBytes = 4096;
-    const std::string path = snapshot.entryAt(file.path).kind == EntryKind::Link
-                                 ? snapshot.realPath(file.path)
-                                 : file.path;
+    const std::string path =
+        snapshot.kindAt(file.path) == EntryKind::Link ? snapshot.realPath(file.path) : file.path;
     const uint64_t size = snapshot.entryAt(path).status.size;
     const bool isTooLarge = size > limits::MapBytes;
     if (isTooLarge ? file.role != Role::Unknown || file.standsAlone : !file.isRedundant)

@@ -58,7 +58,7 @@ private:
 
   /// Adds the edges of a file that some unit entered, given all that its lines resolved to.
   void addLines(NodeId file, ArrayRef<Resolution> resolutions) {
-    const std::vector<IncludeLine> &lines = tree[file].summary->outline.includes;
+    const std::vector<IncludeLine> &lines = tree.knownSummary(file)->outline.includes;
     for (ArrayRef<Resolution> rest = resolutions; !rest.empty();) {
       const uint32_t position = rest.front().position;
       const ArrayRef<Resolution> ofLine =
@@ -88,7 +88,7 @@ private:
       File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
                 state.bestEntryOf(node).has_value()};
       if (file.scanned)
-        file.annotations = tree[node].summary->outline.annotations;
+        file.annotations = tree.knownSummary(node)->outline.annotations;
       ids.fileIds[node] = builder.addFile(std::move(file));
     }
     return ids.fileIds[node];
@@ -215,6 +215,7 @@ private:
                                 .line = line.line,
                                 .column = line.column,
                                 .length = line.length,
+                                .position = resolved.position,
                                 .evidence = resolved.evidence,
                                 .computed = line.isComputed,
                                 .spelling = headerOf(resolved, line).drop_front(),

@@ -180,7 +180,7 @@ void reportDiagnostics(ScanState &state, FileClassifier &classifier, const ScanO
     if (reporter.reportUnit(scanned) && scanned.unit.kind == UnitKind::Command)
       ++log.coverage.failed;
   for (const NodeId file : state.enteredFiles)
-    if (const std::string &readError = state.tree[file].summary->readError; !readError.empty())
+    if (const std::string &readError = state.tree.knownSummary(file)->readError; !readError.empty())
       log.problems.add({.file = classifier.nameOf(file),
                         .cause = "a file " + readError,
                         .help = "fix it, or `exclude` it if nothing includes it",

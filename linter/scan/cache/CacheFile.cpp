@@ -3,8 +3,6 @@
 #include "support/ByteStreams.h"
 #include "support/Parallel.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace layerlint {
 namespace {
 
@@ -32,24 +30,44 @@ void transferResult(Stream &stream, Result &result) {
   });
 }
 
-void writeTree(ByteWriter &out, const SourceTree &tree) {
-  out.field(tree.names().size());
-  for (NameId name = 0; name < tree.names().size(); ++name)
-    out.field(tree.names()[name]);
+// The structured bindings stop compiling when a field is added that the cache would lose.
+template <typename Stream, typename Options>
+void transferOptions(Stream &stream, Options &options) {
+  auto &[driver, includeFolders, predefines, driverHash, searchHash, hash] = options;
+  auto &[compiler, isMsvcStyle, language, standard, flags, linkedName] = driver;
+  stream.fields(predefines, driverHash, searchHash, hash, compiler, isMsvcStyle, language, standard,
+                linkedName);
+  stream.list(flags, [&](auto &flag) { stream.field(flag); });
+  stream.list(includeFolders, [&](auto &folder) {
+    auto &[group, path] = folder;
+    stream.fields(group, path);
+  });
+}
 
-  out.field(tree.size() - 1);
-  for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
-    const PathNode &node = tree[id];
-    out.fields(node.parent, node.name, node.entry.kind, node.entry.status, node.wasRacy,
-               node.dependency, node.rawHash, node.summary != nullptr);
-    if (node.summary)
-      transferSummary(out, *node.summary);
+template <typename Stream, typename Commands>
+void transferCommands(Stream &stream, Commands &commands) {
+  stream.field(commands.settings);
+  stream.list(commands.options, [&](auto &options) { transferOptions(stream, options); });
+  stream.list(commands.databases, [&](auto &database) {
+    stream.field(database.path);
+    stream.list(database.entries, [&](auto &entry) {
+      stream.fields(entry.source, entry.folder, entry.output, entry.options, entry.error);
+    });
+  });
+}
+
+void writeSummaries(ByteWriter &out, const SourceTree &tree) {
+  out.field(tree.size());
+  for (NodeId id = SourceTree::Root; id < tree.size(); ++id) {
+    const FileSummary *summary = tree.knownSummary(id);
+    out.field(summary != nullptr);
+    if (summary != nullptr)
+      transferSummary(out, *summary);
   }
-
-  out.list(tree.absentPaths(), [&](AbsentPath path) { out.field(path); });
 }
 
 void writeResults(ByteWriter &out, const ScanState &state) {
+  transferCommands(out, state.commands);
   out.field(state.resolvedIncludes.size());
   for (ResolvedIncludeId id = 0; id < state.resolvedIncludes.size(); ++id)
     out.field(state.resolvedIncludes[id]);
@@ -69,26 +87,16 @@ void writeResults(ByteWriter &out, const ScanState &state) {
   }
 }
 
-bool readTree(ByteReader in, SourceTree &tree) {
-  for (uint32_t left = in.count(); left > 0; --left)
-    tree.names().intern(in.read<StringRef>());
-
-  for (uint32_t left = in.count(); left > 0; --left) {
-    const auto parent = in.read<NodeId>();
-    const auto name = in.read<NameId>();
-    if (parent >= tree.size() || name >= tree.names().size())
-      return false;
-    PathNode &node = tree.addNode(parent, name);
-    in.fields(node.entry.kind, node.entry.status, node.wasRacy, node.dependency, node.rawHash);
+bool readSummaries(ByteReader in, SourceTree &tree) {
+  const uint32_t count = in.count();
+  for (NodeId id = SourceTree::Root; id < count; ++id)
     if (in.read<bool>())
-      transferSummary(in, *(node.summary = std::make_unique<FileSummary>()));
-  }
-
-  in.list(tree.cachedAbsentPaths(), [&](AbsentPath &path) { in.field(path); });
+      transferSummary(in, *(tree.summarySlot(id) = std::make_unique<FileSummary>()));
   return !in.isBroken();
 }
 
 bool readResults(ByteReader in, ScanState &state) {
+  transferCommands(in, state.commands);
   for (uint32_t left = in.count(); left > 0; --left)
     state.resolvedIncludes.restore(in.read<ResolvedInclude>());
 
@@ -115,33 +123,31 @@ bool readResults(ByteReader in, ScanState &state) {
   return !in.isBroken();
 }
 
-/// Each root, engine and set of databases has its own cache file.
-std::string variantOf(const Workspace &workspace, const BuildInputs &inputs, EngineKind engine) {
-  return workspace.root() + char(engine) + llvm::join(inputs.databases, "\n");
-}
+/// The last bytes of the file. The size lets both parts be read at once.
+struct StateTrailer {
+  uint64_t id;
+  size_t summariesSize;
+};
 
 } // namespace
 
-CacheFile::CacheFile(const Workspace &workspace, const BuildInputs &inputs,
-                     const ScanOptions &options)
-    : slot(options.cacheFolder, "scan", variantOf(workspace, inputs, options.engine)),
-      jobs(options.jobs) {}
-
-Error CacheFile::load(ScanState &state) const {
+Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs) {
   Expected<CachedBytes> cached = slot.load();
   if (!cached)
     return cached.takeError();
+  const StringRef bytes = cached->bytes;
+  const auto trailer = ByteReader(bytes.take_back(sizeof(StateTrailer))).read<StateTrailer>();
+  if (trailer.id != id)
+    return failure("another run wrote a part of the cache");
   state.cacheFile = std::move(cached->file);
-  // The file ends with the size of its first part, so that both parts can be read at once.
-  const auto treeSize = ByteReader(cached->bytes.take_back(sizeof(size_t))).read<size_t>();
   std::future<bool> hasResults = runConcurrently(jobs, [&] {
-    return readResults(ByteReader(cached->bytes.substr(treeSize), state.cacheFile), state);
+    return readResults(ByteReader(bytes.substr(trailer.summariesSize), state.cacheFile), state);
   });
-  const bool hasTree = readTree(ByteReader(cached->bytes.take_front(treeSize)), state.tree);
-  return hasResults.get() && hasTree ? Error::success() : failure("the cache was damaged");
+  const bool hasSummaries = readSummaries(ByteReader(bytes), state.tree);
+  return hasResults.get() && hasSummaries ? Error::success() : failure("the cache was damaged");
 }
 
-Error CacheFile::save(const ScanState &state) const {
+Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state) {
   ByteWriter out;
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
@@ -149,10 +155,10 @@ Error CacheFile::save(const ScanState &state) const {
   // Generous, since growing the buffer would copy it, while unused pages cost nothing.
   out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 512 +
                     size_t{state.resolvedIncludes.size()} * 128);
-  writeTree(out, state.tree);
-  const size_t treeSize = out.bytes.size();
+  writeSummaries(out, state.tree);
+  const StateTrailer trailer{id, out.bytes.size()};
   writeResults(out, state);
-  out.field(treeSize);
+  out.field(trailer);
   return slot.save(std::move(out.bytes));
 }
 

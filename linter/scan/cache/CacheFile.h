@@ -1,24 +1,16 @@
-// Stores a scan's state in one cache file. The file holds what was true when it was written, and
-// Revalidation.h finds out how much of that still is.
+// Stores a scan's state in one cache file. Its ids are those of the table of files that was stored
+// with it, and Revalidation.h finds out how much of it is still true.
 #pragma once
 
-#include "commands/BuildInputs.h"
 #include "scan/state/ScanState.h"
 #include "workspace/CacheSlot.h"
 
 namespace layerlint {
 
-class CacheFile {
-public:
-  CacheFile(const Workspace &workspace, const BuildInputs &inputs, const ScanOptions &options);
+/// Fills a newly created state, if the file is the one that was saved as `id`. After an error, the
+/// state must be discarded.
+Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs);
 
-  /// Fills a newly created state. After an error, the state must be discarded.
-  Error load(ScanState &state) const;
-  Error save(const ScanState &state) const;
-
-private:
-  CacheSlot slot;
-  unsigned jobs;
-};
+Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state);
 
 } // namespace layerlint

@@ -1,56 +1,37 @@
 #include "scan/cache/Revalidation.h"
 
-#include "scan/tree/BuiltinHeaders.h"
 #include "support/Parallel.h"
 #include "support/Paths.h"
 
-#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringSet.h>
 
 namespace layerlint {
 namespace {
 
-/// How a path has changed since the cache was written. Each value invalidates more than the one
-/// before.
-enum class Invalidation : uint8_t { None, Status, Code, Directives, Presence, Everything };
+/// How a path has changed since the last scan. Each value invalidates more than the one before.
+enum class Invalidation : uint8_t { None, Code, Directives, Presence, Everything };
 
-bool isFileOrAbsent(EntryKind kind) { return kind == EntryKind::Absent || kind == EntryKind::File; }
+/// Whether a change to a path concerns what `reader` has used of it.
+bool concerns(NodeChange change, const PathNode &node, Reader reader) {
+  return (change >= NodeChange::Presence && node.isUsed(Aspect::Kind, reader)) ||
+         (change >= NodeChange::Content && node.isUsed(Aspect::Content, reader));
+}
 
-/// Updates a node from the snapshot, and says how it has changed.
-Invalidation refresh(SourceTree &tree, NodeId id) {
-  PathNode &node = tree[id];
-  // The builtin headers are part of the binary.
-  if (isBuiltinPath(node.path))
-    return Invalidation::None;
-  const Snapshot &snapshot = tree.workspace().snapshot();
-  const Entry before = std::exchange(node.entry, snapshot.entryAt(node.path));
-  if (node.entry.kind != before.kind) {
-    node.wasRacy = tree.isRacy(node);
-    node.summary.reset();
-    const bool isTraceable = node.dependency == CacheDependency::None &&
-                             isFileOrAbsent(before.kind) && isFileOrAbsent(node.entry.kind);
-    return isTraceable ? Invalidation::Presence : Invalidation::Everything;
-  }
-  const bool isTouched = node.entry.status != before.status;
-  const bool mayDiffer = isTouched || node.wasRacy || tree.isRacy(node);
-  const bool wasRacy = std::exchange(node.wasRacy, tree.isRacy(node));
-  if (mayDiffer && node.dependency == CacheDependency::Content &&
-      node.rawHash != tree.hashRawContent(id))
+/// `old` is the summary from before the change, if the file had been read.
+Invalidation invalidationOf(SourceTree &tree, NodeId id, NodeChange change,
+                            const FileSummary *old) {
+  const PathNode &node = tree[id];
+  if (concerns(change, node, Reader::Toolchain) ||
+      (change == NodeChange::Kind && concerns(change, node, Reader::Engines)))
     return Invalidation::Everything;
-  if (!node.summary)
+  if (change >= NodeChange::Presence)
+    return Invalidation::Presence;
+  if (old == nullptr)
     return Invalidation::None;
-  if (node.summary->inProject != tree.workspace().nameOf(node.path).has_value())
-    return Invalidation::Everything;
-  if (!mayDiffer && node.summary->readError.empty())
-    return Invalidation::None;
-
-  const std::unique_ptr<FileSummary> old = std::move(node.summary);
   const FileSummary &now = tree.summary(id);
-  if (now.directiveHash != old->directiveHash)
+  if (now.directiveHash != old->directiveHash || now.inProject != old->inProject)
     return Invalidation::Directives;
-  if (now.contentHash != old->contentHash)
-    return Invalidation::Code;
-  return isTouched || wasRacy != node.wasRacy ? Invalidation::Status : Invalidation::None;
+  return now.contentHash != old->contentHash ? Invalidation::Code : Invalidation::None;
 }
 
 /// Whether so many unused entries have piled up in the shared tables that starting afresh is
@@ -62,59 +43,9 @@ bool isMostlyGarbage(const ScanState &state) {
     return false;
   size_t lines = 0;
   for (NodeId id = 0; id < state.tree.size(); ++id)
-    if (const auto &summary = state.tree[id].summary)
+    if (const FileSummary *summary = state.tree.knownSummary(id))
       lines += summary->outline.includes.size();
   return entries > 20 * (lines + state.reusable.size()) + Slack;
-}
-
-/// Gives a node to each absent path that may exist now, so that `refresh` traces the change. A path
-/// costs no system call if it lies in one of `steadyFolders`.
-void checkAbsentPaths(SourceTree &tree, const llvm::BitVector &steadyFolders, unsigned jobs) {
-  std::vector<AbsentPath> &absent = tree.cachedAbsentPaths();
-  std::vector<AbsentPath *> unsure;
-  for (AbsentPath &path : absent)
-    if (!steadyFolders[path.folder])
-      unsure.push_back(&path);
-
-  const Snapshot &snapshot = tree.workspace().snapshot();
-  std::vector<uint8_t> needsNode(unsure.size());
-  parallelFor(jobs, unsure.size(), [&](unsigned /*worker*/, size_t index) {
-    const std::string path = tree.pathOf(*unsure[index]);
-    needsNode[index] = snapshot.isOverlaid(path) || snapshot.probe(path).kind != EntryKind::Absent;
-  });
-  for (const auto [path, isNeeded] : llvm::zip_equal(unsure, needsNode))
-    if (isNeeded != 0)
-      tree.addNode(std::exchange(path->folder, NoId), path->name);
-  std::erase_if(absent, [](AbsentPath path) { return path.folder == NoId; });
-}
-
-/// Updates every node, and says how each has changed.
-std::vector<Invalidation> refreshAll(SourceTree &tree, unsigned jobs) {
-  std::vector<Invalidation> changes(tree.size(), Invalidation::None);
-  // The folders that have the same names in them as when the cache was written.
-  llvm::BitVector steadyFolders(tree.size());
-  std::vector<NodeId> others;
-  for (NodeId id = SourceTree::Root + 1; id < tree.size(); ++id) {
-    const PathNode &node = tree[id];
-    if (node.entry.kind == EntryKind::Folder) {
-      const Entry before = node.entry;
-      const bool wasRacy = node.wasRacy;
-      changes[id] = refresh(tree, id);
-      steadyFolders[id] =
-          isBuiltinPath(node.path) || (node.entry == before && !wasRacy && !node.wasRacy &&
-                                       !tree.workspace().snapshot().hasOverlayIn(node.path));
-    } else if (node.entry.kind != EntryKind::Absent || node.wasRacy ||
-               !steadyFolders[node.parent]) {
-      others.push_back(id);
-    }
-  }
-  checkAbsentPaths(tree, steadyFolders, jobs);
-  llvm::append_range(others, llvm::seq<NodeId>(changes.size(), tree.size()));
-  changes.resize(tree.size(), Invalidation::None);
-  parallelFor(jobs, others.size(), [&](unsigned /*worker*/, size_t index) {
-    changes[others[index]] = refresh(tree, others[index]);
-  });
-  return changes;
 }
 
 /// Tells which cached results a set of changes invalidates.
@@ -135,7 +66,7 @@ public:
   }
 
   bool contains(const UnitResult &result) {
-    const Invalidation tolerated = result.dependsOnCode ? Invalidation::Status : Invalidation::Code;
+    const Invalidation tolerated = result.dependsOnCode ? Invalidation::None : Invalidation::Code;
     return anyVisitExceeds(*result.visits, tolerated) ||
            changeOfFiles(result.outsideFiles) > tolerated ||
            (!addedOrRemoved.empty() &&
@@ -143,7 +74,7 @@ public:
                          [&](NameId name) { return isAddedOrRemoved(name); })) ||
            llvm::any_of(result.diagnostics, [&](const UnitDiagnostic &diagnostic) {
              // Any edit can move the diagnostic's line.
-             return diagnostic.file != NoId && changes[diagnostic.file] > Invalidation::Status;
+             return diagnostic.file != NoId && changes[diagnostic.file] > Invalidation::None;
            });
   }
 
@@ -196,7 +127,7 @@ private:
 
   const ScanState &state;
   std::vector<Invalidation> changes;
-  /// The base names of the files that have appeared or gone since the cache was written.
+  /// The base names of the files that have appeared or gone since the last scan.
   llvm::StringSet<> addedOrRemoved;
   /// The worst change in each visit or list of files.
   std::vector<Invalidation> listChanges;
@@ -204,23 +135,43 @@ private:
 
 } // namespace
 
-Expected<std::future<void>> revalidate(ScanState &state, unsigned jobs) {
-  std::vector<Invalidation> changes = refreshAll(state.tree, jobs);
-  if (const auto found = llvm::find(changes, Invalidation::Everything); found != changes.end())
-    return failure(state.tree[NodeId(found - changes.begin())].path + " has changed");
+Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
+  SourceTree &tree = state.tree;
   if (isMostlyGarbage(state))
     return failure("the cache had grown stale");
-
-  const Invalidation worst = *std::ranges::max_element(changes);
-  state.unsavedChanges = changes.size() - llvm::count(changes, Invalidation::None);
-  return runConcurrently(jobs, [&state, worst, changes = std::move(changes)]() mutable {
-    if (worst <= Invalidation::Status)
-      return;
-    OutdatedResultFinder outdated(state, std::move(changes));
-    for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry)
-      if (outdated.contains(entry->second))
-        state.reusable.erase(entry);
+  const std::vector<std::pair<NodeId, NodeChange>> changed(changes.begin(), changes.end());
+  std::vector<std::unique_ptr<FileSummary>> oldSummaries;
+  for (const auto &[id, change] : changed) {
+    oldSummaries.push_back(std::move(tree.summarySlot(id)));
+    if (concerns(change, tree[id], Reader::Commands))
+      state.commands.settings.clear();
+  }
+  std::vector<Invalidation> found(changed.size());
+  parallelFor(jobs, changed.size(), [&](unsigned /*worker*/, size_t index) {
+    const auto [id, change] = changed[index];
+    found[index] = invalidationOf(tree, id, change, oldSummaries[index].get());
   });
+  // A folder may have become a build folder, or ceased to be one.
+  for (NodeId id = 0; id < tree.size(); ++id)
+    if (const FileSummary *summary = tree.knownSummary(id);
+        summary != nullptr && summary->inProject != tree.workspace().contains(tree[id].path))
+      return failure(tree[id].path + " has changed");
+
+  std::vector<Invalidation> byNode(tree.size(), Invalidation::None);
+  for (const auto [change, invalidation] : llvm::zip_equal(changed, found)) {
+    if (invalidation == Invalidation::Everything)
+      return failure(tree[change.first].path + " has changed");
+    byNode[change.first] = invalidation;
+  }
+  const size_t edits = found.size() - llvm::count(found, Invalidation::None);
+  state.unsavedChanges += edits;
+  if (edits == 0)
+    return Error::success();
+  OutdatedResultFinder outdated(state, std::move(byNode));
+  for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry)
+    if (outdated.contains(entry->second))
+      state.reusable.erase(entry);
+  return Error::success();
 }
 
 } // namespace layerlint

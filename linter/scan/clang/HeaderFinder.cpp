@@ -42,7 +42,7 @@ void HeaderFinder::use(const Toolchain &toolchain, const CompileOptions &options
   // A search folder or header map that appears later can change the result for any name, so the
   // whole cache depends on each.
   for (const IncludeFolder &entry : options.includeFolders)
-    tree.find(SourceTree::Root, entry.path, CacheDependency::Kind);
+    tree.find(SourceTree::Root, entry.path, Aspect::Kind);
   session = std::make_unique<PreprocessorSession>(toolchain, options.includeFolders, *files);
   readSearchPath();
 }

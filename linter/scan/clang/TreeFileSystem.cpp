@@ -33,7 +33,7 @@ public:
     const std::string &path = tree[file].path;
     if (isSourceText(use, path))
       return llvm::MemoryBuffer::getMemBuffer(tree.text(file), name.str());
-    tree.find(SourceTree::Root, path, CacheDependency::Content);
+    tree.find(SourceTree::Root, path, Aspect::Content);
     Expected<StringRef> bytes = tree.snapshotOf(file).read(path, limits::SourceBytes);
     if (!bytes) {
       llvm::consumeError(bytes.takeError());
@@ -84,9 +84,8 @@ public:
   ErrorOr<vfs::Status> status(const Twine &path) override {
     llvm::SmallString<256> storage;
     const StringRef name = path.toStringRef(storage);
-    const NodeId id =
-        tree.find(SourceTree::Root, name,
-                  use == FileUse::Setup ? CacheDependency::Kind : CacheDependency::None);
+    const NodeId id = tree.find(SourceTree::Root, name,
+                                use == FileUse::Setup ? std::optional(Aspect::Kind) : std::nullopt);
     if (id == NoId)
       return std::errc::no_such_file_or_directory;
     const PathNode &node = tree[id];
@@ -109,7 +108,7 @@ public:
 
   vfs::directory_iterator dir_begin(const Twine &folder, std::error_code &error) override {
     error = std::make_error_code(std::errc::no_such_file_or_directory);
-    const NodeId id = tree.find(SourceTree::Root, folder.str(), CacheDependency::Content);
+    const NodeId id = tree.find(SourceTree::Root, folder.str(), Aspect::Content);
     if (id == NoId)
       return {};
     Expected<std::vector<FolderEntry>> entries = tree.snapshotOf(id).list(tree[id].path);

@@ -2,7 +2,6 @@
 // folder.
 #pragma once
 
-#include "scan/tree/BuiltinHeaders.h"
 #include "scan/tree/SourceTree.h"
 
 #include <llvm/Support/VirtualFileSystem.h>

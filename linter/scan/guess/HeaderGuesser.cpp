@@ -108,7 +108,7 @@ NodeId HeaderGuesser::guess(const ResolvedInclude &missing) {
       guesses.try_emplace({missing.file, missing.position, missing.header}, NoId);
   if (added) {
     SourceTree &tree = state.tree;
-    const std::vector<IncludeLine> &lines = tree[missing.file].summary->outline.includes;
+    const std::vector<IncludeLine> &lines = tree.summary(missing.file).outline.includes;
     const bool isIncludeNext = missing.position < lines.size() && lines[missing.position].isNext;
     const StringRef path =
         findOnlyFit(tree[missing.file].path, tree.names()[missing.header], isIncludeNext);

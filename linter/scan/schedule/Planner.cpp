@@ -38,13 +38,7 @@ Planner::Planner(ScanState &state, FileClassifier &classifier, const ScanOptions
 
 Planner::~Planner() = default;
 
-Strings Planner::optionFiles() const {
-  Strings files = parsedDatabases.filesRead;
-  llvm::append_range(files, parser.filesRead());
-  return files;
-}
-
-void Planner::addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
+void Planner::addEntry(const ParsedEntry &entry, const CompileOptions *compileOptions,
                        std::vector<ScanUnit> &units) {
   const std::string &path = entry.source;
   ++log.coverage.commands;
@@ -74,19 +68,19 @@ void Planner::addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
   } else if (compileOptions == nullptr) {
     ++log.coverage.skipped;
   } else {
-    units.push_back({source, std::move(entry.source), compileOptions, UnitKind::Command,
-                     std::move(entry.folder), std::move(entry.output)});
+    units.push_back(
+        {source, entry.source, compileOptions, UnitKind::Command, entry.folder, entry.output});
   }
 }
 
-Error Planner::addDatabase(ParsedDatabase &database, std::vector<ScanUnit> &units) {
+Error Planner::addDatabase(const ParsedDatabase &database, std::vector<ScanUnit> &units) {
   units.reserve(units.size() + database.entries.size());
 
   const Workspace &workspace = tree.workspace();
   const size_t firstUnit = units.size();
   const std::string example = database.entries.front().source;
   bool hasProjectSource = false, hasGeneratedSource = false;
-  for (ParsedEntry &entry : database.entries) {
+  for (const ParsedEntry &entry : database.entries) {
     if (!hasProjectSource) {
       const std::optional<std::string> name =
           workspace.nameOf(workspace.snapshot().realPath(entry.source));
@@ -94,10 +88,9 @@ Error Planner::addDatabase(ParsedDatabase &database, std::vector<ScanUnit> &unit
       hasGeneratedSource = hasGeneratedSource || isGenerated;
       hasProjectSource = name && !isGenerated;
     }
-    addEntry(entry, entry.options == NoId ? nullptr : &parsedDatabases.options[entry.options],
+    addEntry(entry, entry.options == NoId ? nullptr : &state.commands.options[entry.options],
              units);
   }
-  database.entries = std::vector<ParsedEntry>();
   if (!hasProjectSource && !hasGeneratedSource)
     return foreignDatabase(database.path, workspace.root(), example);
   if (!hasProjectSource)
@@ -125,14 +118,12 @@ Error Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
   return Error::success();
 }
 
-Expected<std::vector<ScanUnit>> Planner::commands(ParsedDatabases parsed,
-                                                  ArrayRef<FlagSet> flagSets) {
-  parsedDatabases = std::move(parsed);
-  std::vector<ParsedDatabase> &databases = parsedDatabases.databases;
+Expected<std::vector<ScanUnit>> Planner::commands(ArrayRef<FlagSet> flagSets) {
+  const std::vector<ParsedDatabase> &databases = state.commands.databases;
   std::vector<ScanUnit> units;
   hasOnlyFlagFile = databases.empty() && flagSets.size() == 1 && !flagSets.front().file.empty();
   const std::string firstDatabase = databases.empty() ? "" : databases.front().path;
-  for (ParsedDatabase &database : databases)
+  for (const ParsedDatabase &database : databases)
     if (Error error = addDatabase(database, units))
       return error;
   if (!databases.empty() && flagSets.empty() && log.coverage.skipped == log.coverage.commands)

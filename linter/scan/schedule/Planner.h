@@ -6,7 +6,6 @@
 #include "commands/CommandParser.h"
 #include "scan/guess/HeaderGuesser.h"
 #include "scan/guess/ModuleIndex.h"
-#include "scan/state/ParsedDatabases.h"
 #include "scan/state/ProblemLog.h"
 #include "scan/state/ScanState.h"
 #include "support/SparseSet.h"
@@ -24,7 +23,7 @@ public:
 
   /// The units for the compile commands. Fails if a database belongs to another checkout, or if
   /// every entry has to be skipped.
-  Expected<std::vector<ScanUnit>> commands(ParsedDatabases parsed, ArrayRef<FlagSet> flagSets);
+  Expected<std::vector<ScanUnit>> commands(ArrayRef<FlagSet> flagSets);
 
   /// Call this once the commands have run. Fails if a database has only generated sources, such as
   /// those of a unity build, and they include no file under the root.
@@ -34,14 +33,11 @@ public:
   /// lines, guesses or imports lead to. Call it again after running them, until it returns none.
   std::vector<ScanUnit> unbuiltFiles(HeaderGuesser &guesser, ModuleIndex &modules);
 
-  /// The response files, flag files and the like that the commands name.
-  Strings optionFiles() const;
-
 private:
-  Error addDatabase(ParsedDatabase &database, std::vector<ScanUnit> &units);
+  Error addDatabase(const ParsedDatabase &database, std::vector<ScanUnit> &units);
   Error addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units);
   /// `compileOptions` is null if the entry is to be skipped or has an error.
-  void addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
+  void addEntry(const ParsedEntry &entry, const CompileOptions *compileOptions,
                 std::vector<ScanUnit> &units);
   void collectBuiltFiles();
   std::vector<NodeId> unreadFiles(HeaderGuesser &guesser, ModuleIndex &modules);
@@ -55,8 +51,6 @@ private:
   const ScanOptions &options;
   ArrayRef<NodeId> listed;
   ScanLog &log;
-  /// The databases' options, which the units point to.
-  ParsedDatabases parsedDatabases;
   /// Makes the options of the commands that are in no database.
   CommandParser parser;
 

@@ -34,7 +34,6 @@ Expected<ParsedDatabases> parseDatabases(const Workspace &workspace, ArrayRef<st
   }
   if (!errors.empty())
     return errors.take();
-  parsed.filesRead = parser.filesRead();
   return parsed;
 }
 

@@ -30,8 +30,8 @@ struct ParsedDatabases {
   std::vector<ParsedDatabase> databases;
   /// The distinct options of all entries.
   std::vector<CompileOptions> options;
-  /// The response files and the like that the entries name.
-  Strings filesRead;
+  /// The paths and flag edits that the databases were parsed with. Empty if they are out of date.
+  std::string settings;
 };
 
 /// Reads the databases at `paths`, and reports the errors of all of them.

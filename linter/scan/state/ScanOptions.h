@@ -29,15 +29,8 @@ struct ScanOptions {
   /// Use the cache but leave it as it is, so that a scan of another revision or of in-memory edits
   /// does not evict the work tree's results.
   bool isCacheReadOnly = false;
-  /// The process is about to end, so a scan that mostly came from the cache need not free its
-  /// tables.
-  bool skipsFreeing = false;
   /// Called after each unit that is preprocessed, from any thread but never from two at once.
   std::function<void(StringRef what, size_t done, size_t total)> onProgress;
-  /// Fill `ScanResult::pathsRead`.
-  bool listsPathsRead = false;
-  /// Fill `ScanResult::absentPaths`.
-  bool listsAbsentPaths = false;
   /// Fill `ScanResult::commandFiles`.
   bool listsCommandFiles = false;
 };

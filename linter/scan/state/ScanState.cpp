@@ -2,6 +2,19 @@
 
 namespace layerlint {
 
+void ScanState::startScan(const Workspace &workspace) {
+  tree.use(workspace);
+  for (ScannedUnit &scanned : units)
+    reusable[scanned.key] = std::move(scanned.result);
+  units.clear();
+  enteredFiles.clear();
+  usedVisits.clear();
+  usedIncludes.clear();
+  enteredBy.clear();
+  usedBy.clear();
+  countedLists = {};
+}
+
 void ScanState::addToTotals(const ScannedUnit &scanned) {
   const UnitKind kind = scanned.unit.kind;
   auto add = [&](ArrayRef<uint32_t> ids, llvm::MutableArrayRef<std::optional<UnitKind>> best,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scan/state/ParsedDatabases.h"
 #include "scan/state/ResolvedIncludeTable.h"
 #include "scan/state/ScanOptions.h"
 
@@ -15,9 +16,13 @@ struct ScannedUnit {
   UnitResult result;
 };
 
-/// The tables that a scan fills in, and that the cache carries from one run to the next.
+/// The tables that a scan fills in, and that later scans start from.
 struct ScanState {
-  explicit ScanState(const Workspace &workspace) : tree(workspace) {}
+  ScanState(std::shared_ptr<FileTable> table, const Workspace &workspace)
+      : tree(std::move(table), workspace) {}
+
+  /// Makes the units of the last scan `reusable`, and resets the totals.
+  void startScan(const Workspace &workspace);
 
   /// Adds a finished unit to the totals from `enteredFiles` to `usedBy`, so that later steps
   /// need not visit every unit.
@@ -33,6 +38,7 @@ struct ScanState {
   /// The mapped cache file, which the outlines that were read from it point into.
   std::shared_ptr<const void> cacheFile;
   SourceTree tree;
+  ParsedDatabases commands;
   ResolvedIncludeTable resolvedIncludes;
   IdListTable lists;
   std::deque<ScannedUnit> units;
@@ -47,13 +53,13 @@ struct ScanState {
   /// For each `UnitKind`, which lists are in the totals as those of such a unit.
   std::array<SmallVector<bool, 0>, 3> countedLists;
 
-  /// The results from the cache that are still valid, by `ScannedUnit::key`.
+  /// The results of earlier scans that are still valid, by `ScannedUnit::key`.
   llvm::DenseMap<uint64_t, UnitResult> reusable;
   /// The hash of the list of built files that `nearestBuilt` refers to.
   uint64_t builtFilesHash = 0;
   /// For each unbuilt file, the index of the built file whose flags it is read with.
   llvm::DenseMap<NodeId, uint32_t> nearestBuilt;
-  /// How many files and units this run had to work on because the cache file lacks them.
+  /// How many files and units had to be worked on since the state was stored.
   size_t unsavedChanges = 0;
 };
 

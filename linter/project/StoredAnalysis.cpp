@@ -1,0 +1,293 @@
+#include "project/StoredAnalysis.h"
+
+#include "graph/GraphBuilder.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <any>
+
+namespace layerlint {
+namespace {
+
+// Each `transfer` function lists the fields of one type once, for both writing and reading. The
+// structured bindings stop compiling when a field is added that the cache would lose.
+
+template <typename Stream, typename Texts>
+void transferTexts(Stream &stream, Texts &texts) {
+  stream.list(texts, [&](auto &text) { stream.field(text); });
+}
+
+template <typename Stream, typename Edges>
+void transferRoute(Stream &stream, Edges &route) {
+  stream.list(route, [&](auto &edge) { stream.edge(edge); });
+}
+
+template <typename Stream, typename Problems>
+void transferProblems(Stream &stream, Problems &problems) {
+  stream.list(problems, [&](auto &problem) {
+    auto &[file, line, cause, help, count, unit, missingHeader] = problem;
+    stream.fields(file, line, cause, help, count, unit, missingHeader);
+  });
+}
+
+template <typename Stream, typename Summary>
+void transferCycle(Stream &stream, Summary &summary) {
+  auto &[pairs, memberCount, lineCount, cutLineCount, isBetweenParts, isExact] = summary;
+  stream.fields(memberCount, lineCount, cutLineCount, isBetweenParts, isExact);
+  stream.list(pairs, [&](auto &pair) {
+    auto &[from, to, lines, reverseLines, isInCut] = pair;
+    stream.fields(from, to, reverseLines, isInCut);
+    transferRoute(stream, lines);
+  });
+}
+
+template <typename Stream, typename Origins>
+void transferOrigins(Stream &stream, Origins &origins) {
+  stream.list(origins, [&](auto &origin) {
+    auto &[file, evidence, mayBeInfeasible, route] = origin;
+    stream.fields(file, evidence, mayBeInfeasible);
+    transferRoute(stream, route);
+  });
+}
+
+template <typename Stream, typename Findings>
+void transferFindings(Stream &stream, Findings &findings) {
+  stream.list(findings, [&](auto &finding) {
+    auto &[rule, kind, isWarning, file, line, column, length, target, evidence, message, notes,
+           help, fingerprint, edge, affected, origins, chain, indirectExample, cycle, link, limit,
+           drift, participants] = finding;
+    auto &[group, isInCut, isInTiedCut, summary, fromPart, toPart] = cycle;
+    auto &[fromTarget, toTarget] = link;
+    auto &[maps, arrowUser] = drift;
+    stream.fields(rule, kind, isWarning, file, line, column, length, target, evidence, message,
+                  help, fingerprint, group, isInCut, isInTiedCut, fromPart, toPart, fromTarget,
+                  toTarget, limit, arrowUser);
+    transferTexts(stream, notes);
+    transferTexts(stream, maps);
+    stream.edge(edge);
+    transferRoute(stream, chain);
+    transferRoute(stream, indirectExample);
+    stream.shared(affected);
+    stream.shared(origins);
+    stream.shared(summary);
+    stream.shared(participants);
+  });
+}
+
+template <typename Stream, typename Stored>
+void transferResults(Stream &stream, Stored &analysis) {
+  auto &[commands, failed, skipped, excluded, files, inferredFiles, unresolved, allowedMissing,
+         unfollowed, mapsRead, problems, notes] = analysis.scan.coverage;
+  auto &[findings, waived, groups, maps, undecided, ruleNotes, ruleProblems, pathsRead] =
+      analysis.results;
+  stream.fields(commands, failed, skipped, excluded, files, inferredFiles, unresolved,
+                allowedMissing, mapsRead, maps, analysis.hasStaleEntries);
+  for (auto *list : {&unfollowed, &problems, &notes, &undecided, &ruleNotes, &ruleProblems})
+    transferProblems(stream, *list);
+  for (auto *list : {&findings, &waived, &analysis.staleEntries})
+    transferFindings(stream, *list);
+  transferTexts(stream, pathsRead);
+}
+
+/// Leaves out what only the rules need: waivers and aliases.
+template <typename Stream, typename Files>
+void transferFiles(Stream &stream, Files &files) {
+  stream.list(files, [&](auto &file) {
+    stream.fields(file.name, file.path, file.kind, file.scanned, file.hasUnknownInclude,
+                  file.isMissing);
+  });
+}
+
+template <typename Stream, typename Stored>
+void transferEdge(Stream &stream, Stored &edge) {
+  auto &[from, to, line, column, length, position, evidence, computed, spelling, condition,
+         endpoint, isMissing, isGuessed, kind] = edge;
+  stream.fields(from, to, line, column, length, position, evidence, computed, spelling, condition,
+                isMissing, isGuessed, kind);
+}
+
+/// Collects the edges that are named. What findings share is written once, and then by its number.
+class AnalysisWriter : public ByteWriter {
+public:
+  void edge(EdgeId id) {
+    field(id);
+    if (id != NoId)
+      edges.insert(id);
+  }
+
+  void shared(const SharedIds &ids) {
+    if (isFirstUse(ids->data()))
+      field(ids);
+  }
+  void shared(const OriginList &origins) {
+    if (isFirstUse(origins.begin()))
+      transferOrigins(*this, origins);
+    transferRoute(*this, origins.routeSuffix());
+  }
+  void shared(const std::shared_ptr<const CycleSummary> &summary) {
+    if (isFirstUse(summary.get()))
+      transferCycle(*this, *summary);
+  }
+  void shared(const std::shared_ptr<const FileSet> &files) {
+    if (!isFirstUse(files.get()))
+      return;
+    field(uint32_t(files->count()));
+    for (const FileId file : *files)
+      field(file);
+  }
+
+  llvm::DenseSet<EdgeId> edges;
+
+private:
+  bool isFirstUse(const void *address) {
+    const auto [entry, isNew] = numbers.try_emplace(address, numbers.size());
+    field(entry->second);
+    return isNew;
+  }
+
+  llvm::DenseMap<const void *, uint32_t> numbers{{nullptr, 0}};
+};
+
+class AnalysisReader : public ByteReader {
+public:
+  using ByteReader::ByteReader;
+
+  void edge(EdgeId &id) {
+    field(id);
+    if (id != NoId)
+      id = std::ranges::lower_bound(originalEdges, id) - originalEdges.begin();
+  }
+
+  void shared(SharedIds &ids) {
+    readOnce(ids, [&] { field(ids); });
+  }
+  void shared(OriginList &origins) {
+    readOnce(origins, [&] {
+      std::vector<Origin> list;
+      transferOrigins(*this, list);
+      origins = std::move(list);
+    });
+    Route suffix;
+    transferRoute(*this, suffix);
+    origins = origins.withRouteSuffix(std::move(suffix));
+  }
+  void shared(std::shared_ptr<const CycleSummary> &summary) {
+    readOnce(summary, [&] {
+      CycleSummary value;
+      transferCycle(*this, value);
+      summary = std::make_shared<const CycleSummary>(std::move(value));
+    });
+  }
+  void shared(std::shared_ptr<const FileSet> &files) {
+    readOnce(files, [&] {
+      const auto set = std::make_shared<FileSet>();
+      for (uint32_t left = count(); left > 0; --left)
+        set->set(read<FileId>());
+      files = set;
+    });
+  }
+
+  /// For each edge of the partial graph, its id in the whole one.
+  std::vector<EdgeId> originalEdges;
+
+private:
+  template <typename Value>
+  void readOnce(Value &value, llvm::function_ref<void()> readValue) {
+    const auto number = read<uint32_t>();
+    if (number == values.size()) {
+      readValue();
+      values.emplace_back(value);
+    } else if (number != 0) {
+      value = std::any_cast<Value>(values[number]);
+    }
+  }
+
+  std::vector<std::any> values{1};
+};
+
+/// Gives the findings on edited lines the positions that their edges have now. Returns false if
+/// something else is at a line of an edited file.
+bool moveFindings(Analysis &analysis, ArrayRef<Edge> before, const llvm::StringSet<> &edited) {
+  const IncludeGraph &graph = analysis.scan.graph;
+  RuleResults &results = analysis.results;
+  for (Finding &finding : llvm::concat<Finding>(results.findings, results.waived)) {
+    if (!edited.contains(finding.file) ||
+        (finding.edge == NoId && finding.length == 0 && finding.line == 1))
+      continue;
+    if (finding.edge == NoId || graph.file(before[finding.edge].from).name != finding.file)
+      return false;
+    const Edge &old = before[finding.edge], &now = graph.edge(finding.edge);
+    if (std::tie(finding.line, finding.column, finding.length) !=
+        std::tie(old.line, old.column, old.length))
+      return false;
+    std::tie(finding.line, finding.column, finding.length) =
+        std::tie(now.line, now.column, now.length);
+  }
+  sortFindings(results.findings);
+  Coverage &coverage = analysis.scan.coverage;
+  return llvm::none_of(
+      llvm::concat<Problem>(coverage.unfollowed, coverage.problems, coverage.notes,
+                            results.undecided, results.notes, results.problems),
+      [&](const Problem &problem) { return problem.line != 0 && edited.contains(problem.file); });
+}
+
+} // namespace
+
+std::string encodeAnalysis(const Analysis &analysis) {
+  AnalysisWriter results;
+  transferResults(results, analysis);
+  std::vector<EdgeId> edges(results.edges.begin(), results.edges.end());
+  llvm::sort(edges);
+
+  // The results come first, since their lists of ids have to stay aligned.
+  const IncludeGraph &graph = analysis.scan.graph;
+  ByteWriter out{std::move(results.bytes)};
+  const size_t resultsSize = out.bytes.size();
+  const ArrayRef<File> files = graph.files();
+  out.bytes.reserve(resultsSize + files.size() * 256);
+  transferFiles(out, files);
+  out.list(edges, [&](EdgeId id) {
+    out.field(id);
+    transferEdge(out, graph.edge(id));
+  });
+  out.field(resultsSize);
+  return std::move(out.bytes);
+}
+
+std::optional<Analysis> decodeAnalysis(const KeptResult &kept) {
+  const StringRef bytes = *kept.bytes;
+  const auto resultsSize = ByteReader(bytes.take_back(sizeof(size_t))).read<size_t>();
+  AnalysisReader results(bytes.take_front(resultsSize), kept.bytes);
+  ByteReader in(bytes.substr(resultsSize));
+  std::vector<File> files;
+  std::vector<Edge> before;
+  transferFiles(in, files);
+  in.list(before, [&](Edge &edge) {
+    in.field(results.originalEdges.emplace_back());
+    transferEdge(in, edge);
+  });
+
+  llvm::StringSet<> edited;
+  std::vector<Edge> edges = before;
+  for (const File &file : kept.editedFiles.empty() ? ArrayRef<File>() : ArrayRef(files))
+    if (kept.editedFiles.contains(file.path))
+      edited.insert(file.name);
+  for (Edge &edge : edges) {
+    const auto outline = kept.editedFiles.find(files[edge.from].path);
+    if (outline == kept.editedFiles.end())
+      continue;
+    if (edge.position >= outline->second.includes.size())
+      return std::nullopt;
+    const IncludeLine &now = outline->second.includes[edge.position];
+    std::tie(edge.line, edge.column, edge.length) = std::tie(now.line, now.column, now.length);
+  }
+
+  Analysis analysis;
+  analysis.scan.graph = GraphBuilder::partialGraph(std::move(files), edges);
+  transferResults(results, analysis);
+  if (!edited.empty() && !moveFindings(analysis, before, edited))
+    return std::nullopt;
+  return analysis;
+}
+
+} // namespace layerlint

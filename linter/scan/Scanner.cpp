@@ -1,0 +1,233 @@
+#include "scan/Scanner.h"
+
+#include "scan/cache/CacheFile.h"
+#include "scan/cache/Revalidation.h"
+#include "support/Parallel.h"
+
+#include <random>
+
+namespace layerlint {
+namespace {
+
+/// In a large project, writing a cache file takes longer than redoing a few changes in the next
+/// run. So it is written once there is more than one change for this many files or units.
+constexpr size_t EntriesWrittenPerChange = 1000;
+
+std::optional<CacheSlot> slotFor(const ScanOptions &options, StringRef kind, StringRef key) {
+  if (options.cacheFolder.empty())
+    return std::nullopt;
+  return CacheSlot(options.cacheFolder, kind, key.str() + char(options.engine));
+}
+
+/// An edit to a file that only the engines read is left out, since it may be just to code.
+bool concernsKeptResult(NodeChange change, const PathNode &node) {
+  return change >= NodeChange::Presence || node.isUsed(Aspect::Status) ||
+         (change == NodeChange::Content && node.isUsed(Aspect::Content));
+}
+
+void addChanges(NodeChanges &all, const NodeChanges &more) {
+  for (const auto &[id, change] : more)
+    if (change > NodeChange::Status)
+      all[id] = std::max(all[id], change);
+}
+
+} // namespace
+
+Scanner::Scanner(const ScanOptions &options, StringRef cacheKey)
+    : jobs(options.jobs), tableSlot(slotFor(options, "files", cacheKey)),
+      stateSlot(slotFor(options, "scan", cacheKey)) {
+  // The caller usually waits for git meanwhile, so this gets a thread even under -j 1.
+  if (tableSlot)
+    loading = std::async(std::launch::async, [this] { load(); });
+}
+
+Scanner::~Scanner() = default;
+
+void Scanner::load() {
+  Expected<CachedBytes> cached = tableSlot->load();
+  if (!cached) {
+    whyNoState = causeOf(cached.takeError());
+    return;
+  }
+  ByteReader in(cached->bytes);
+  auto table = std::make_shared<FileTable>();
+  if (!table->read(in)) {
+    whyNoState = "the cache was damaged";
+    return;
+  }
+  files = std::move(table);
+  in.fields(storedStateId, keptKey);
+  for (uint32_t left = in.count(); left > 0; --left) {
+    const auto id = in.read<NodeId>();
+    in.field(sinceSave[id]);
+  }
+  sinceScan = sinceSave;
+  if (const auto bytes = in.read<StringRef>(); !bytes.empty())
+    keptBytes = std::make_shared<const std::string>(bytes);
+  isKeptResultStored = true;
+  files->markAll(jobs);
+}
+
+Error Scanner::saveTable() {
+  ByteWriter out;
+  // A result whose lines have moved is not stored until it has been kept again.
+  const StringRef result = keptBytes && editedFiles.empty() ? StringRef(*keptBytes) : "";
+  out.bytes.reserve(size_t{files->size()} * 128 + result.size());
+  files->write(out);
+  out.fields(storedStateId, keptKey);
+  out.list(sinceSave, [&](const auto &change) { out.fields(change.first, change.second); });
+  out.field(result);
+  isKeptResultStored = !result.empty();
+  return tableSlot->save(std::move(out.bytes));
+}
+
+Error Scanner::saveState() {
+  std::random_device random;
+  const uint64_t id = uint64_t{random()} << 32 | random() | 1;
+  if (Error error = saveScanState(*stateSlot, id, *state))
+    return error;
+  storedStateId = id;
+  sinceSave.clear();
+  state->unsavedChanges = 0;
+  return Error::success();
+}
+
+void Scanner::save() {
+  if (tableSlot && keptBytes &&
+      (!isKeptResultStored || files->unsavedChanges() > files->size() / EntriesWrittenPerChange))
+    llvm::consumeError(saveTable()); // A cache that cannot be written costs only time.
+}
+
+const std::shared_ptr<FileTable> &Scanner::table() {
+  if (loading.valid())
+    loading.get();
+  return files;
+}
+
+void Scanner::markChanged(ArrayRef<std::string> paths) {
+  for (const std::string &path : paths)
+    table()->mark(path);
+  hasAskedGit = hasAskedGit && paths.empty();
+}
+
+void Scanner::dropKeptResult() {
+  keptBytes.reset();
+  editedFiles.clear();
+  isKeptResultStored = false;
+  files->forget(Reader::EarlierRun);
+}
+
+void Scanner::dropState() {
+  state.reset();
+  storedStateId = 0;
+  sinceScan.clear();
+  sinceSave.clear();
+  files->forget(Reader::Toolchain);
+  files->forget(Reader::Commands);
+}
+
+NodeChanges Scanner::update(const Workspace &workspace) {
+  NodeChanges changes = table()->update(workspace.snapshot(), jobs);
+  addChanges(sinceScan, changes);
+  addChanges(sinceSave, changes);
+  const bool isEnvironmentChanged = files->updateQueries(/*ofGit=*/false, jobs);
+  if (isEnvironmentChanged) {
+    whyNoState = "the environment has changed";
+    dropState();
+  }
+  if (isEnvironmentChanged || llvm::any_of(changes, [&](const auto &change) {
+        return concernsKeptResult(change.second, (*files)[change.first]);
+      }))
+    dropKeptResult();
+  return changes;
+}
+
+std::optional<KeptResult> Scanner::recall(const Workspace &workspace, StringRef key) {
+  const NodeChanges changes = update(workspace);
+  SourceTree tree(files, workspace);
+  bool isValid = keptBytes && key == keptKey;
+  for (const auto &[id, change] : changes) {
+    const uint64_t before = tree[id].directiveHash;
+    if (!isValid || change != NodeChange::Content || before == 0)
+      continue;
+    editedFiles[tree[id].path] = tree.summary(id).outline;
+    isValid = tree[id].directiveHash == before;
+  }
+  // git is asked last, since a search of its history can be slow.
+  if (isValid && (std::exchange(hasAskedGit, true) || !files->updateQueries(/*ofGit=*/true, jobs)))
+    return KeptResult{keptBytes, editedFiles};
+  dropKeptResult();
+  return std::nullopt;
+}
+
+void Scanner::keep(std::string key, std::string bytes) {
+  isKeptResultStored = isKeptResultStored && !editedFiles.empty();
+  keptKey = std::move(key);
+  keptBytes = std::make_shared<const std::string>(std::move(bytes));
+  editedFiles.clear();
+  hasAskedGit = true;
+}
+
+/// Brings the state of the last scan, from memory or from the cache, up to date.
+Error Scanner::resumeState(const Workspace &workspace) {
+  if (state) {
+    state->startScan(workspace);
+  } else if (storedStateId == 0) {
+    return failure(whyNoState);
+  } else {
+    state = std::make_unique<ScanState>(files, workspace);
+    if (Error error = loadScanState(*stateSlot, storedStateId, *state, jobs))
+      return error;
+  }
+  return revalidate(*state, std::exchange(sinceScan, NodeChanges()), jobs);
+}
+
+Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs &inputs,
+                                   const ScanOptions &options) {
+  const NodeChanges changes = update(workspace);
+  if (llvm::is_contained(llvm::make_second_range(changes), NodeChange::Content))
+    dropKeptResult();
+  Strings notes;
+  if (Error error = resumeState(workspace)) {
+    const std::string cause = causeOf(std::move(error));
+    if (stateSlot)
+      notes.push_back("scanned afresh: " + cause);
+    dropState();
+    state = std::make_unique<ScanState>(files, workspace);
+  }
+  Expected<ScanResult> result = runScan(*state, inputs, options);
+  if (state->tree.hasOutdatedSummary()) {
+    // The snapshot holds on to the project's files, so a scan without the cache sees one content
+    // for each, however often the file is saved.
+    llvm::consumeError(result.takeError());
+    dropKeptResult();
+    dropState();
+    state = std::make_unique<ScanState>(files, workspace);
+    result = runScan(*state, inputs, options);
+  }
+  if (state->tree.hasOutdatedSummary()) {
+    llvm::consumeError(result.takeError());
+    dropState();
+    return failure("headers outside the project kept changing while they were read",
+                   "run layerlint again once they are installed");
+  }
+  if (!result)
+    return result;
+
+  if (stateSlot && !options.isCacheReadOnly &&
+      (storedStateId == 0 ||
+       state->unsavedChanges > state->units.size() / EntriesWrittenPerChange)) {
+    Error error = saveState();
+    if (error || (error = saveTable()))
+      notes.push_back("the cache was not written: " + causeOf(std::move(error)));
+  }
+  result->statistics.cacheNotes = std::move(notes);
+  return result;
+}
+
+Expected<ScanResult> scanProject(const Workspace &workspace, const BuildInputs &inputs,
+                                 const ScanOptions &options) {
+  return Scanner(options, workspace.root()).scan(workspace, inputs, options);
+}
+
+} // namespace layerlint

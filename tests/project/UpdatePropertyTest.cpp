@@ -1,0 +1,137 @@
+// A project that lives on and takes updates has to give what a newly opened one gives.
+
+#include "project/Project.h"
+#include "tests/support/RandomProject.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace layerlint::test {
+namespace {
+
+/// The content of each file, and an empty text for each folder, by absolute path.
+std::map<std::string, std::string> contentsOf(const Project &folder) {
+  std::map<std::string, std::string> contents;
+  std::error_code code;
+  for (llvm::sys::fs::recursive_directory_iterator entry(folder.root(), code), end; entry != end;
+       entry.increment(code)) {
+    if (StringRef(entry->path()).ends_with("/.git/objects"))
+      entry.no_push();
+    contents[entry->path()] =
+        entry->type() == llvm::sys::fs::file_type::regular_file ? folder.read(entry->path()) : "";
+  }
+  return contents;
+}
+
+/// What a file watcher would report.
+Strings pathsThatDiffer(const std::map<std::string, std::string> &before,
+                        const std::map<std::string, std::string> &after) {
+  std::vector<std::pair<std::string, std::string>> differing;
+  std::ranges::set_symmetric_difference(before, after, std::back_inserter(differing));
+  const auto paths = llvm::make_first_range(differing);
+  return {paths.begin(), paths.end()};
+}
+
+Strings describeAnalysis(Expected<Analysis> analysis) {
+  if (!analysis)
+    return {llvm::toString(analysis.takeError())};
+  const IncludeGraph &graph = analysis->scan.graph;
+  auto describeRoute = [&](const Route &route) {
+    std::string text;
+    for (const EdgeId id : route)
+      text += " " + graph.file(graph.edge(id).from).name + ":" +
+              std::to_string(graph.edge(id).line) + graph.edge(id).condition.str();
+    return text;
+  };
+  Strings lines;
+  for (const Finding &finding :
+       llvm::concat<Finding>(analysis->results.findings, analysis->results.waived)) {
+    lines.push_back(llvm::formatv("{0}:{1}:{2} {3} {4} {5} {6}{7}", finding.file, finding.line,
+                                  finding.column, finding.message, finding.fingerprint,
+                                  toString(finding.evidence), finding.affected->size(),
+                                  describeRoute(finding.chain)));
+    llvm::append_range(lines, finding.notes);
+    for (const Origin &origin : finding.origins)
+      lines.push_back(graph.file(origin.file).name +
+                      describeRoute(finding.origins.routeOf(origin)));
+    for (const FileId file : finding.participants ? *finding.participants : FileSet())
+      lines.push_back("with " + graph.file(file).name);
+  }
+  Coverage &coverage = analysis->scan.coverage;
+  for (const Problem &problem :
+       llvm::concat<Problem>(coverage.problems, coverage.notes, coverage.unfollowed))
+    lines.push_back(llvm::formatv("{0}:{1} {2}", problem.file, problem.line, problem.cause));
+  lines.push_back(llvm::formatv("{0} files, {1} unbuilt", coverage.files, coverage.inferredFiles));
+  return lines;
+}
+
+Expected<Analysis> analyzeAfresh(const ProjectOptions &options, const UnsavedFiles &unsaved) {
+  Revision revision;
+  for (const auto &[path, text] : unsaved)
+    revision.snapshot.setFile(path, text);
+  auto project = layerlint::Project::open(options, std::move(revision));
+  return project ? (*project)->analyze(/*recordsParticipants=*/true) : project.takeError();
+}
+
+class UpdateProperty : public testing::TestWithParam<unsigned> {};
+
+TEST_P(UpdateProperty, ALivingProjectGivesWhatAFreshOneGives) {
+  RandomProject folder(GetParam());
+  const ProjectOptions options{.root = folder.root(), .config = folder.path(".layerlint.yaml")};
+  const auto project = llvm::cantFail(layerlint::Project::open(options));
+  UnsavedFiles unsaved;
+  size_t earlyStops = 0;
+  for (size_t step = 0; step < 30; ++step) {
+    const auto before = contentsOf(folder);
+    const std::string file = folder.anyFile(), path = folder.path(file);
+    std::string action = file;
+    switch (folder.pick(8)) {
+    case 0:
+      action += unsaved[path] = folder.newText();
+      break;
+    case 1:
+      if (unsaved.contains(path) || folder.exists(file))
+        action += unsaved[path] =
+            "\n" + (unsaved.contains(path) ? unsaved[path] : folder.read(file));
+      break;
+    case 2:
+      unsaved.clear();
+      break;
+    default:
+      action = folder.changeAnything();
+    }
+    SCOPED_TRACE(std::to_string(step) + ": " + action);
+    Error error = project->update(pathsThatDiffer(before, contentsOf(folder)), unsaved);
+    Expected<Analysis> living = error ? Expected<Analysis>(std::move(error)) : project->findings();
+    earlyStops += living && living->scan.graph.isPartial() ? 1 : 0;
+    ASSERT_EQ(describeAnalysis(std::move(living)),
+              describeAnalysis(analyzeAfresh(options, unsaved)));
+  }
+  EXPECT_GT(earlyStops, 0U);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, UpdateProperty, testing::Range(0U, seedCount(4)));
+
+TEST(ProjectUpdate, AnEditToCodeMovesFindingsAndAnEditToAWaiverDoesNot) {
+  const Project folder;
+  folder.write({{"ui/a.cpp", includes({"db/store.h"})}, {"db/store.h", ""}});
+  folder.rule("forbid: {from: ui/, to: db/}");
+  const auto project = llvm::cantFail(
+      layerlint::Project::open({.root = folder.root(), .config = folder.path(".layerlint.yaml")}));
+  auto findingsWith = [&](const std::string &text) {
+    llvm::cantFail(project->update({}, {{folder.path("ui/a.cpp"), text}}));
+    return llvm::cantFail(project->findings());
+  };
+  EXPECT_FALSE(llvm::cantFail(project->findings()).scan.graph.isPartial());
+
+  const Analysis moved = findingsWith("int a;\n\n  #include \"db/store.h\"\n");
+  EXPECT_TRUE(moved.scan.graph.isPartial());
+  ASSERT_EQ(moved.results.findings.size(), 1U);
+  EXPECT_EQ(moved.results.findings.front().line, 3U);
+  EXPECT_EQ(moved.results.findings.front().column, 12U);
+  EXPECT_THAT(findingsWith("#include \"db/store.h\" // layerlint: allow(r) why\n").results.findings,
+              IsEmpty());
+}
+
+} // namespace
+} // namespace layerlint::test
