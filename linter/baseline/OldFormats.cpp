@@ -54,6 +54,34 @@ void convertMissingTargets(Baseline &baseline, const IncludeGraph &graph,
   }
 }
 
+/// The second release named a header by the build folder that a line found it in, as
+/// `@build/gen/db/row.pb.h`. That holds whether or not this tree has been built.
+void convertBuildTargets(Baseline &baseline, const IncludeGraph &graph,
+                         ArrayRef<Finding> findings) {
+  NameSetCache sets;
+  for (const Finding &finding : findings) {
+    if (edgesOf(finding).empty() || !finding.target || finding.target->starts_with(BuildPrefix))
+      continue;
+    const Edge &last = graph.edge(edgesOf(finding).back());
+    const FindingKey key = keyOf(finding);
+    FindingKey first = key;
+    first.target = BuildPrefix;
+    std::optional<FindingKey> old;
+    for (auto entry = baseline.lower_bound(first);
+         !old && entry != baseline.end() && entry->first.rule == key.rule &&
+         entry->first.file == key.file && entry->first.target.starts_with(BuildPrefix);
+         ++entry)
+      if (last.isMissing
+              ? endsWithPath(entry->first.target, storedName(tidySpelling(last.spelling)))
+              : llvm::is_contained(
+                    {storedName(graph.file(last.to).name), storedName(last.otherName)},
+                    entry->first.target))
+        old = entry->first;
+    if (old)
+      baseline[key].add(baseline.extract(*old).mapped(), sets);
+  }
+}
+
 } // namespace
 
 Baseline convertOldEntries(const BaselineFile &file, const Config &config,
@@ -64,6 +92,7 @@ Baseline convertOldEntries(const BaselineFile &file, const Config &config,
     entry.isLoose = file.version == 1;
   convertPartNames(entries, config, analysis.scan.graph);
   convertMissingTargets(entries, analysis.scan.graph, analysis.results.findings);
+  convertBuildTargets(entries, analysis.scan.graph, analysis.results.findings);
   return entries;
 }
 

@@ -55,19 +55,22 @@ void searchKey(uint32_t own, const AllowOptions::Entry &entry, const Partition &
 
   auto followsKey = [&](FileId id) { return graph.isProjectFile(id) && keys.partOf(id) == own; };
   auto isDenied = [&](EndpointId id) {
-    const FileId file = graph.endpoints()[id].file;
-    // A header that is not generated yet is judged by the path that it would have.
-    const File &target = graph.file(file);
-    const bool isAwaited = target.isMissing && !context.config.excludes(target.name);
+    const Endpoint &endpoint = graph.endpoints()[id];
+    const File &target = graph.file(endpoint.file);
+    // A generated header is judged by the path that it has while it is missing.
+    const bool hasPath = target.isMissing || (target.isGenerated() && !endpoint.otherName.empty() &&
+                                              !endpoint.otherName.starts_with("<"));
+    const StringRef name = target.isGenerated() ? endpoint.otherName : StringRef(target.name);
     const bool isOwnCode =
-        (graph.isProjectFile(file) || isAwaited) && context.isInRulesProject(file);
+        (graph.isProjectFile(endpoint.file) || (hasPath && !context.config.excludes(name))) &&
+        name.starts_with(context.rule.folder());
     return keys.partOf(id) != own && (isOwnCode || judgesOutside) && !allowed.contains(id) &&
            !ownFiles.contains(id);
   };
   auto message = [&](const Edge &entering) {
     const uint32_t other = keys.partOf(entering.to);
     return key.name + " may not " + verbFor(context.rule, entering) + " " +
-           graph.file(entering.to).name +
+           graph.targetName(entering) +
            (other != NoId ? ", which is in " + keys.parts()[other].name
                           : ", which its list does not allow");
   };

@@ -22,7 +22,7 @@ std::vector<Finding> check(const ForbidOptions &options, CheckContext &context) 
     auto isTarget = [&](EndpointId id) { return to.contains(id); };
     auto message = [&](const Edge &entry) {
       return describe(options.from, binding) + " may not " + verbFor(context.rule, entry) + " " +
-             context.graph.file(entry.to).name;
+             context.graph.targetName(entry);
     };
     const ForbiddenDependency dependency{isFrom, isTarget, isFrom, message};
     if (!hasCapture || from.maxSize() <= to.maxSize())

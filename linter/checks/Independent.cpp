@@ -16,7 +16,7 @@ std::vector<Finding> check(const IndependentOptions &options, CheckContext &cont
     auto isInOther = [&](EndpointId id) { return isInAnyMember(id) && members.partOf(id) != own; };
     auto message = [&](const Edge &entry) {
       return members.parts()[own].name + " may not " + verbFor(context.rule, entry) + " " +
-             context.graph.file(entry.to).name + ", as it must be independent of " +
+             context.graph.targetName(entry) + ", as it must be independent of " +
              members.parts()[members.partOf(entry.endpoint)].name;
     };
     finder.searchForward(members.parts()[own].members, {isOwn, isInOther, isOwn, message});

@@ -41,7 +41,8 @@ std::vector<EdgeId> upwardEdges(const IncludeGraph &graph, ArrayRef<Layer> layer
   for (const Endpoint &endpoint : graph.endpoints().drop_front(graph.files().size()))
     hasSpellings.insert(endpoint.file);
   std::vector<EdgeId> upward;
-  for (const auto [id, edge] : llvm::enumerate(graph.edges())) {
+  for (const EdgeId id : graph.allEdgeIds()) {
+    const Edge &edge = graph.edge(id);
     const uint32_t from = partition.partOf(edge.from), to = partition.partOf(edge.endpoint);
     if (to != NoId && (from == NoId || hasSpellings.contains(edge.from) ||
                        (from != to && layers[to].level <= layers[from].level)))
@@ -68,7 +69,7 @@ void searchLayers(CheckContext &context, ArrayRef<Layer> layers, const Partition
     auto message = [&](const Edge &entry) {
       const uint32_t other = partition.partOf(entry.endpoint);
       return "the layer " + partition.parts()[own].name + " may not " +
-             verbFor(context.rule, entry) + " " + context.graph.file(entry.to).name +
+             verbFor(context.rule, entry) + " " + context.graph.targetName(entry) +
              ", which is in " +
              (layers[other].level == layers[own].level ? "its peer " : "the higher layer ") +
              partition.parts()[other].name;
@@ -93,8 +94,9 @@ void reportOverlaps(const LayersOptions &options, const RuleContext &context) {
       for (const EndpointId id : addLayer(partition, layer, context.selectors, binding)) {
         const File &file = graph.file(graph.endpoints()[id].file);
         const uint32_t first = partition.partOf(id);
+        // A generated header may be in one layer by its path, and in another by its build folder.
         if ((file.kind == FileKind::Excluded && !file.scanned) ||
-            !reported.emplace(first, index).second)
+            !graph.endpoints()[id].otherName.empty() || !reported.emplace(first, index).second)
           continue;
         context.errors.add(layer.selector->front().location,
                            file.name + " is in two layers, " +

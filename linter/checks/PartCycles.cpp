@@ -114,7 +114,7 @@ Finding findingBetweenParts(const Partition::Part &from, const Partition::Part &
                             const CheckContext &context) {
   const IncludeGraph &graph = context.graph;
   Finding finding = findingOnCycle(graph, cycle);
-  finding.target = graph.file(graph.edge(route.back()).to).name;
+  finding.target = graph.targetName(graph.edge(route.back()));
   finding.message = from.name + " depends on " + to.name + ", which leads back to it";
   finding.cycle.fromPart = from.shortName;
   finding.cycle.toPart = to.shortName;

@@ -23,6 +23,13 @@ void validateConfig(SelectorIndex &selectors, const Config &config, ErrorList &e
   }
 }
 
+bool followsImplicitEdges(const Rule &rule) {
+  return std::holds_alternative<ForbidOptions>(rule.options) ||
+         std::holds_alternative<LayersOptions>(rule.options) ||
+         std::holds_alternative<AllowOptions>(rule.options) ||
+         std::holds_alternative<IndependentOptions>(rule.options);
+}
+
 std::vector<Finding> runCheck(CheckContext &context) {
   return std::visit([&](const auto &options) { return check(options, context); },
                     context.rule.options);
@@ -58,12 +65,14 @@ public:
 private:
   llvm::BitVector usableEdges(const Rule &rule, bool ignoresInactive) {
     llvm::BitVector usable(graph.edges().size(), true);
+    usable.resize(graph.allEdgeIds().size(), followsImplicitEdges(rule));
     if (!ignoresInactive && !rule.unlessThrough)
       return usable;
     const Selection exempt =
         rule.unlessThrough ? selectors.select(*rule.unlessThrough) : Selection();
-    for (const auto [id, edge] : llvm::enumerate(graph.edges()))
-      if ((edge.evidence == Evidence::Inactive && ignoresInactive) || exempt.contains(edge.from) ||
+    for (const EdgeId id : graph.allEdgeIds())
+      if (const Edge &edge = graph.edge(id);
+          (edge.evidence == Evidence::Inactive && ignoresInactive) || exempt.contains(edge.from) ||
           exempt.contains(edge.endpoint))
         usable.reset(id);
     return usable;
@@ -104,7 +113,7 @@ private:
   /// Runs the check twice, with and without the waived edges. What only the first run finds is
   /// waived; that may be a finding further along a route than the waiver.
   std::vector<Finding> checkWithoutEdges(CheckContext &context, const llvm::BitVector &waived) {
-    context.involvedEdges.resize(graph.edges().size());
+    context.involvedEdges.resize(graph.allEdgeIds().size());
     std::vector<Finding> before = runCheck(context);
     waivers.markUsed(context.rule.id, std::exchange(context.involvedEdges, {}));
     context.usableEdges.reset(waived);

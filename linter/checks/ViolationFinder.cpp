@@ -9,12 +9,16 @@ namespace layerlint {
 ViolationFinder::ViolationFinder(CheckContext &context, FindingKind kind,
                                  llvm::function_ref<bool(EndpointId)> mayBeTarget)
     : context(context), graph(context.graph), kind(kind), relevantEdges(context.usableEdges),
-      outerForward(graph, RouteSearch::Direction::Forward),
-      outerBackward(graph, RouteSearch::Direction::Backward),
-      inner(graph, RouteSearch::Direction::Forward), allRoutes(graph, context.commands),
-      originRoutes(graph, context.commands) {
-  if (!context.rule.isTransitive || !mayBeTarget)
+      outerForward(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Forward)),
+      outerBackward(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Backward)),
+      inner(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Forward)),
+      allRoutes(graph, context.commands), originRoutes(graph, context.commands) {
+  if (!context.rule.isTransitive)
     return;
+  if (!mayBeTarget) {
+    dropDeadEndsOutside();
+    return;
+  }
   // Drop the edges that lead to no target, or the search of each dependency would walk through all
   // of the project's common code again.
   std::vector<FileId> targets;
@@ -22,23 +26,42 @@ ViolationFinder::ViolationFinder(CheckContext &context, FindingKind kind,
     if (mayBeTarget(id))
       targets.push_back(endpoint.file);
   outerBackward.run(targets, [&](EdgeId edge) { return relevantEdges.test(edge); });
-  for (const EdgeId edge : graph.edgeIds())
+  for (const EdgeId edge : graph.allEdgeIds())
     if (!outerBackward.reached(graph.edge(edge).to))
       relevantEdges.reset(edge);
 }
 
+/// Unless the rule can forbid what a library includes, its inside matters only where it leads back
+/// into the project. Searching all of it again for each line would take most of the time.
+void ViolationFinder::dropDeadEndsOutside() {
+  if (kind != FindingKind::Allow && llvm::any_of(context.rule.selectors(), [&](const Selector *s) {
+        return context.selectors.hasHeaderPattern(*s);
+      }))
+    return;
+  const auto implicit = llvm::drop_begin(graph.allEdgeIds(), graph.edges().size());
+  std::vector<FileId> entered;
+  for (const EdgeId id : implicit)
+    if (isOutside(graph.edge(id).from) && !isOutside(graph.edge(id).to))
+      entered.push_back(graph.edge(id).to);
+  outerBackward.run(entered, [&](EdgeId id) { return isOutside(graph.edge(id).from); });
+  for (const EdgeId id : implicit)
+    if (isOutside(graph.edge(id).from) && !outerBackward.reached(graph.edge(id).to))
+      relevantEdges.reset(id);
+}
+
+/// `allow` does not judge what one outside header includes of another.
 bool ViolationFinder::entersTarget(EdgeId edge) const {
-  return relevantEdges.test(edge) && dependency->isTarget(graph.edge(edge).endpoint);
+  return relevantEdges.test(edge) && dependency->isTarget(graph.edge(edge).endpoint) &&
+         !(kind == FindingKind::Allow && isInsideLibrary(edge));
 }
 
 /// Whether a route may go on through the edge. A route ends at the first target that it enters.
 bool ViolationFinder::mayPass(EdgeId edge) const {
-  return context.rule.isTransitive && relevantEdges.test(edge) &&
-         !dependency->isTarget(graph.edge(edge).endpoint);
+  return context.rule.isTransitive && relevantEdges.test(edge) && !entersTarget(edge);
 }
 
-bool ViolationFinder::mayPassIntoExcluded(EdgeId edge) const {
-  return mayPass(edge) && graph.file(graph.edge(edge).to).kind == FileKind::Excluded;
+bool ViolationFinder::mayPassOutOfProject(EdgeId edge) const {
+  return mayPass(edge) && !graph.isProjectFile(graph.edge(edge).to);
 }
 
 void ViolationFinder::searchForward(ArrayRef<EndpointId> from,
@@ -81,53 +104,62 @@ void ViolationFinder::searchBackward(ArrayRef<EndpointId> targets,
   dependency = &forbidden;
   std::vector<FileId> includers;
   for (const EndpointId id : targets)
-    for (const EdgeId edge : graph.edgesInto(graph.endpoints()[id].file))
+    graph.forAllEdgesInto(graph.endpoints()[id].file, [&](EdgeId edge) {
       if (entersTarget(edge))
         includers.push_back(graph.edge(edge).from);
-  outerBackward.run(includers, [&](EdgeId edge) { return mayPassIntoExcluded(edge); });
+    });
+  outerBackward.run(includers, [&](EdgeId edge) { return mayPassOutOfProject(edge); });
   for (const FileId file : outerBackward.files())
     examineFile(file, [this](EdgeId edge) { return mayPass(edge); });
 }
 
-/// Lists routes that start with `line` and reach `target` through excluded files, as
+/// Lists routes that start with `line` and reach `target` through no project file, as
 /// `RouteSuffix::Search` asks for.
-SmallVector<Route, 1> ViolationFinder::suffixesThroughExcluded(EdgeId line, FileId target,
-                                                               EdgeTest mayTake,
-                                                               ConditionTable *conditions) {
+SmallVector<Route, 1> ViolationFinder::suffixesOutsideProject(EdgeId line, FileId target,
+                                                              EdgeTest mayTake,
+                                                              ConditionTable *conditions) {
   SmallVector<Route, 1> suffixes;
   if (!mayTake(line))
     return suffixes;
   inner.run(
-      graph.edge(line).to, [&](EdgeId edge) { return mayPassIntoExcluded(edge) && mayTake(edge); },
+      graph.edge(line).to, [&](EdgeId edge) { return mayPassOutOfProject(edge) && mayTake(edge); },
       conditions);
-  for (const EdgeId last : graph.edgesInto(target))
+  graph.forAllEdgesInto(target, [&](EdgeId last) {
     if (entersTarget(last) && mayTake(last))
       for (const Route &middle : inner.routes(graph.edge(last).from))
         suffixes.push_back(*joined(joined(Route{line}, middle), Route{last}));
+  });
   return suffixes;
+}
+
+/// For each target that `line` leads to through no project file, the nearest edge into it.
+std::map<FileId, EdgeId> ViolationFinder::entriesBehind(EdgeId line) {
+  inner.run(graph.edge(line).to, [&](EdgeId edge) { return mayPassOutOfProject(edge); });
+  std::map<FileId, EdgeId> entries;
+  // One line can bring in hundreds of a library's headers, and is one cause. The nearest is named.
+  bool hasLibraryHeader = false;
+  for (const FileId file : inner.files())
+    graph.forAllEdgesFrom(file, [&](EdgeId last) {
+      if (entersTarget(last) && !(isInsideLibrary(last) && std::exchange(hasLibraryHeader, true)))
+        entries.try_emplace(graph.edge(last).to, last);
+    });
+  return entries;
 }
 
 std::vector<ViolationFinder::ViolatingLine> ViolationFinder::violatingLinesOf(FileId file) {
   std::vector<ViolatingLine> lines;
-  for (const EdgeId line : graph.edgesFrom(file)) {
+  graph.forAllEdgesFrom(file, [&](EdgeId line) {
     if (entersTarget(line))
-      lines.push_back({line, graph.edge(line).to, RouteSuffix(graph, line), /*isDirect=*/true});
-    if (!mayPassIntoExcluded(line))
-      continue;
-
-    inner.run(graph.edge(line).to, [&](EdgeId edge) { return mayPassIntoExcluded(edge); });
-    std::set<FileId> targets;
-    for (const FileId excluded : inner.files())
-      for (const EdgeId last : graph.edgesFrom(excluded))
-        if (entersTarget(last))
-          targets.insert(graph.edge(last).to);
-    for (const FileId target : targets) {
+      lines.push_back({line, line, RouteSuffix(graph, line), /*isDirect=*/true});
+    if (!mayPassOutOfProject(line))
+      return;
+    for (const auto [target, entry] : entriesBehind(line)) {
       auto search = [this, line, target](EdgeTest mayTake, ConditionTable *conditions) {
-        return suffixesThroughExcluded(line, target, mayTake, conditions);
+        return suffixesOutsideProject(line, target, mayTake, conditions);
       };
-      lines.push_back({line, target, RouteSuffix(graph, line, search), /*isDirect=*/false});
+      lines.push_back({line, entry, RouteSuffix(graph, line, search), /*isDirect=*/false});
     }
-  }
+  });
   return lines;
 }
 
@@ -222,8 +254,8 @@ std::optional<Route> ViolationFinder::findIndirectExample(const RouteSuffix &suf
   return std::nullopt;
 }
 
-/// Marks the edges on the routes from `affected` to the line, and through the excluded files after
-/// it, as involved. Returns the files on those routes.
+/// Marks the edges on the routes from `affected` to the line, and through the excluded and outside
+/// files after it, as involved. Returns the files on those routes.
 std::shared_ptr<const FileSet> ViolationFinder::traceRoutes(const ViolatingLine &violating,
                                                             ArrayRef<FileId> affected) {
   inner.run(affected, [&](EdgeId edge) {
@@ -235,9 +267,9 @@ std::shared_ptr<const FileSet> ViolationFinder::traceRoutes(const ViolatingLine 
   std::vector<FileId> files = inner.files().vec();
   if (!violating.isDirect) {
     inner.run(graph.edge(violating.line).to, [&](EdgeId edge) {
-      if (mayPassIntoExcluded(edge) || entersTarget(edge))
+      if (mayPassOutOfProject(edge) || entersTarget(edge))
         context.markInvolved(edge);
-      return mayPassIntoExcluded(edge);
+      return mayPassOutOfProject(edge);
     });
     llvm::append_range(files, inner.files());
   }
@@ -251,11 +283,12 @@ void ViolationFinder::record(const ViolatingLine &violating, const SharedDepende
   // Each entry is stored once here, and once more as part of a key when the lists are merged.
   routeBytes += 2 * sizeof(SharedDependents);
   const Edge &edge = graph.edge(violating.line);
-  const auto [entry, isNew] = violations.try_emplace({edge.from, edge.line, violating.target});
+  const auto [entry, isNew] =
+      violations.try_emplace({edge.from, edge.line, graph.edge(violating.entry).to});
   Violation &violation = entry->second;
   if (isNew) {
     violation.finding = Finding::at(graph, violating.line, kind);
-    violation.finding.target = graph.file(violating.target).name;
+    violation.finding.target = graph.targetName(graph.edge(violating.entry));
   }
   // One line can lead to several files, under different commands. Routes that omit their line can
   // be kept as they are only if it is the one that the finding is on.
@@ -302,6 +335,14 @@ std::vector<Finding> ViolationFinder::takeFindings() {
     entry->second.applyTo(finding);
   }
   violations.clear();
+  for (Finding &finding : findings) {
+    if (!graph.edge(finding.edge).isImplicit)
+      continue;
+    finding.message += " (by the option " + optionOf(graph.edge(finding.edge).kind).str() + ")";
+    finding.help = "take the header out of this source's forced or precompiled headers";
+    finding.chain = edgesOf(finding).size() == 1 ? Route{finding.edge} : finding.chain;
+    finding.edge = NoId; // There is no line to waive or to remove.
+  }
   return findings;
 }
 

@@ -47,10 +47,12 @@ public:
   std::vector<Finding> takeFindings();
 
 private:
-  /// A line of a project file that leads to a target, directly or through excluded files.
+  /// A line of a project file that leads to a target, directly or through excluded files and
+  /// outside headers.
   struct ViolatingLine {
     EdgeId line;
-    FileId target;
+    /// The edge into the target.
+    EdgeId entry;
     RouteSuffix suffix;
     bool isDirect;
   };
@@ -65,15 +67,22 @@ private:
     std::optional<Origin> best;
   };
 
+  void dropDeadEndsOutside();
   bool entersTarget(EdgeId edge) const;
   bool mayPass(EdgeId edge) const;
-  bool mayPassIntoExcluded(EdgeId edge) const;
+  bool mayPassOutOfProject(EdgeId edge) const;
+  bool isOutside(FileId file) const { return graph.file(file).kind == FileKind::Outside; }
+  bool isInsideLibrary(EdgeId edge) const {
+    return graph.edge(edge).isImplicit && isOutside(graph.edge(edge).from) &&
+           isOutside(graph.edge(edge).to);
+  }
   bool isPastLimit() const { return routeBytes > limits::RouteBytes; }
   bool isFrom(FileId file) const { return graph.isProjectFile(file) && dependency->isFrom(file); }
 
+  std::map<FileId, EdgeId> entriesBehind(EdgeId line);
   std::vector<ViolatingLine> violatingLinesOf(FileId file);
-  SmallVector<Route, 1> suffixesThroughExcluded(EdgeId line, FileId target, EdgeTest mayTake,
-                                                ConditionTable *conditions);
+  SmallVector<Route, 1> suffixesOutsideProject(EdgeId line, FileId target, EdgeTest mayTake,
+                                               ConditionTable *conditions);
   void searchFrom(ArrayRef<EndpointId> from, EdgeTest leadsToTarget);
   void examineFile(FileId file, const std::function<bool(EdgeId)> &mayTake);
   SharedDependents findDependents(const ViolatingLine &violating, ArrayRef<FileId> reaching);

@@ -1,5 +1,6 @@
 #include "commands/CommandLine.h"
 
+#include "commands/VendorOptions.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
 
@@ -19,8 +20,13 @@ bool startsWithAny(StringRef word, ArrayRef<StringRef> heads) {
   return llvm::any_of(heads, [&](StringRef head) { return word.starts_with(head); });
 }
 
+/// `NAME=value` or `--option=value`, but not a path with `=` in it.
+bool isAssignment(StringRef word) {
+  return word.contains('=') && word.split('=').first.find_first_of("/\\") == StringRef::npos;
+}
+
 bool isLauncher(StringRef word) {
-  return word.contains('=') ||
+  return isAssignment(word) ||
          llvm::is_contained<StringRef>({"ccache", "distcc", "sccache", "icecc", "icerun", "env",
                                         "buildcache", "gomacc", "pump", "time", "nice", "exec"},
                                        programName(word));
@@ -30,14 +36,15 @@ bool isKnownCompiler(StringRef word) {
   if (word.starts_with("-") || word.starts_with("@") || isLauncher(word) || isCFamilyFile(word))
     return false;
   const std::string name = programName(word);
-  return name == "cl" || llvm::any_of(ArrayRef<StringRef>{"cc", "++", "clang", "clang-cl", "icx",
-                                                          "icpx", "icpc", "cxx"},
-                                      [&](StringRef tail) { return name.ends_with(tail); });
+  return name == "cl" || vendorOf(word) ||
+         llvm::any_of(
+             ArrayRef<StringRef>{"cc", "++", "clang", "clang-cl", "icx", "icpx", "icpc", "cxx"},
+             [&](StringRef tail) { return name.ends_with(tail); });
 }
 
 bool isMsvc(StringRef word) {
   const std::string name = programName(word);
-  return name == "cl" || name.ends_with("-cl");
+  return (name == "cl" && !vendorOf(word)) || name.ends_with("-cl");
 }
 
 /// Whether a word is a common option of compilers. The compiler must come before such a word.
@@ -72,7 +79,7 @@ void applyPrefix(ArrayRef<std::string> words, CommandLine &command) {
       command.folder = joinPath(command.folder, StringRef(words[++i]).rtrim(';'));
     else if (word.consume_front("--chdir="))
       command.folder = joinPath(command.folder, word);
-    else if (word.contains('=') && !word.starts_with("-"))
+    else if (isAssignment(word) && !word.starts_with("-"))
       command.environment.push_back(word.rtrim(';').str());
   }
 }
@@ -168,6 +175,8 @@ CommandLine findCompiler(std::string folder, Strings words) {
     command.family = CompilerFamily::Msvc;
   else if (programName(command.compiler) == "nvcc")
     command.family = CompilerFamily::Nvcc;
+  else
+    command.family = vendorOf(command.compiler).value_or(CompilerFamily::Gnu);
   return command;
 }
 

@@ -5,8 +5,9 @@
 
 namespace layerlint {
 
-/// The syntax of a compiler's options: that of GCC and Clang, of Microsoft's cl, or of nvcc.
-enum class CompilerFamily : uint8_t { Gnu, Msvc, Nvcc };
+/// The syntax of a compiler's options: that of GCC and Clang, of Microsoft's cl, of nvcc, or of a
+/// compiler in VendorOptions.h.
+enum class CompilerFamily : uint8_t { Gnu, Msvc, Nvcc, Ti, Iar, Armcc };
 
 struct CommandLine {
   /// The absolute folder in which the compiler runs.

@@ -1,6 +1,7 @@
 #include "commands/CommandParser.h"
 
 #include "commands/ImplicitOptions.h"
+#include "commands/VendorOptions.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
 
@@ -27,6 +28,16 @@ bool namesSource(StringRef word, StringRef file) {
   return word == file ||
          (!word.starts_with("-") && !word.contains('=') && !word.starts_with("/FI") &&
           !word.starts_with("/T") && endsWithPath(word, name));
+}
+
+/// Bazel's extractor repeats a source's command for each header that the source reads. Such a
+/// header need not compile by itself.
+bool isForAnotherSource(const CommandLine &command, StringRef file) {
+  return !isSourceFile(file) && llvm::none_of(command.arguments, [&](StringRef word) {
+    return namesSource(word, file);
+  }) && llvm::any_of(command.arguments, [](StringRef word) {
+    return !word.starts_with("-") && isSourceFile(word);
+  });
 }
 
 /// Removes the source and the outputs, so that the commands of one target have equal arguments.
@@ -236,8 +247,9 @@ const CompileOptions *CommandParser::parseOptions(CommandLine command, StringRef
   if (!language)
     return nullptr;
   CompileOptions options{.driver = {compiler.path, context.isMsvcStyle, *language, kept.standard,
-                                    kept.driverFlags, compiler.linkedName},
-                         .includeFolders = kept.includeFolders};
+                                    kept.driverFlags, compiler.linkedName, kept.unknownOptions},
+                         .includeFolders = kept.includeFolders,
+                         .forcingOption = kept.forcingOption};
   llvm::append_range(options.includeFolders, foldersFromEnvironment(command, *language, context));
   addGpuOptions(options, written, kept.language, file);
   // Assembly is read as C, which has the same directives.
@@ -265,6 +277,9 @@ Expected<const CompileOptions *> CommandParser::parse(const DatabaseEntry &entry
     llvm::consumeError(std::move(error));
     return nullptr;
   }
+  if (isForAnotherSource(command, entry.file))
+    return nullptr;
+  translateVendorOptions(command);
   dropPerFileWords(command, entry.file);
 
   std::string words = command.folder + '\0' + command.compiler + '\0';

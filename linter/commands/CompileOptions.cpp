@@ -1,5 +1,6 @@
 #include "commands/CompileOptions.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/xxhash.h>
 
 namespace layerlint {
@@ -10,7 +11,7 @@ void CompileOptions::computeHashes() {
   add(driver.compiler);
   add(driver.linkedName);
   add(driver.standard);
-  for (const std::string &flag : driver.flags)
+  for (const std::string &flag : llvm::concat<std::string>(driver.flags, driver.unknownOptions))
     add(flag);
   driverHash = llvm::xxh3_64bits(text);
 
@@ -21,6 +22,7 @@ void CompileOptions::computeHashes() {
   searchHash = llvm::xxh3_64bits(text);
 
   add(predefines);
+  add(forcingOption);
   hash = llvm::xxh3_64bits(text);
 }
 

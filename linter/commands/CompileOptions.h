@@ -23,6 +23,8 @@ struct DriverOptions {
   Strings flags;
   /// The name of the file that the compiler's symlinks lead to, such as `g++-12` for `c++`.
   std::string linkedName;
+  /// The names of the options that were dropped, although they may change the search path.
+  Strings unknownOptions;
 };
 
 /// A folder that a command adds to the header search path.
@@ -39,6 +41,8 @@ struct CompileOptions {
   std::vector<IncludeFolder> includeFolders;
   /// `-D`, `-U` and `-include`, written as directives that are read before the source.
   std::string predefines;
+  /// The option that forces headers on the source, such as `-include` or `/FI`, for messages.
+  std::string forcingOption;
 
   /// A hash of `driver`. Like the next two, it is the same in every run, so a cache may store it.
   uint64_t driverHash = 0;

@@ -224,8 +224,10 @@ private:
       kept.macros += "#undef " + value.split('\n').first.str() + "\n";
     } else if (isAnyOf(option, {OPT_include, OPT_imacros})) {
       kept.forcedIncludes.push_back(value.str());
+      kept.forcingOption = context.isMsvcStyle ? "/FI" : "-" + option.getName().str();
     } else if (option.matches(OPT_include_pch)) {
       kept.precompiledHeaders.push_back(value.str());
+      kept.forcingOption = "-include-pch";
     } else {
       return false;
     }
@@ -270,6 +272,12 @@ private:
         flags = {argument.getSpelling().str() + context.absolute(valueOf(argument))};
     } else if (affectsPreprocessing(option)) {
       flags.assign(written.begin(), written.end());
+    } else if (isAnyOf(option, {OPT_ivfsoverlay, OPT_vfsoverlay, OPT_imultilib}) ||
+               (option.matches(OPT_UNKNOWN) && mayAffectSearchPath(written.front()))) {
+      const StringRef name = option.matches(OPT_UNKNOWN) ? written.front() : argument.getSpelling();
+      if (const StringRef stem = name.split('=').first;
+          !llvm::is_contained(kept.unknownOptions, stem))
+        kept.unknownOptions.push_back(stem.str());
     }
     for (const std::string &flag : flags)
       kept.driverFlags.push_back(needsEscape ? "/clang:" + flag : flag);
@@ -292,6 +300,17 @@ std::string OptionContext::absolute(StringRef path) const {
     std::ranges::replace(written, '\\', '/');
   const std::string joined = joinPath(folder, written);
   return folderExists ? joined : tidyPath(joined);
+}
+
+bool mayAffectSearchPath(StringRef option) {
+  const std::string name = option.split('=').first.lower();
+  // These groups are about code, warnings, and the dependency files that a compiler writes.
+  if (name.starts_with("-f") || name.starts_with("-m") || name.starts_with("-w") ||
+      name.starts_with("--preproc_") || name.starts_with("--depend") || name.starts_with("--diag"))
+    return false;
+  return llvm::any_of(
+      ArrayRef<StringRef>{"incl", "incdir", "inc_", "sysroot", "search", "multiarch"},
+      [&](StringRef word) { return StringRef(name).contains(word); });
 }
 
 void filterOptions(ArrayRef<std::string> arguments, const OptionContext &context,

@@ -23,6 +23,9 @@ struct FilteredOptions {
   Strings forcedIncludes;
   /// The values of `-include-pch`, as written.
   Strings precompiledHeaders;
+  /// See `CompileOptions` and `DriverOptions`.
+  std::string forcingOption;
+  Strings unknownOptions;
   /// The values of Clang's `--config` and GCC's `-specs`, as written.
   Strings configFiles, specFiles;
   /// False after `--no-default-config`.
@@ -43,6 +46,9 @@ struct OptionContext {
 
   std::string absolute(StringRef path) const;
 };
+
+/// Whether the name of an option that is not understood suggests that it adds or hides headers.
+bool mayAffectSearchPath(StringRef option);
 
 /// Adds the options of `arguments` that pass the filter to `kept`.
 void filterOptions(ArrayRef<std::string> arguments, const OptionContext &context,

@@ -1,5 +1,6 @@
 #include "commands/ResponseFiles.h"
 
+#include "commands/VendorOptions.h"
 #include "support/Encoding.h"
 #include "support/InputError.h"
 #include "support/Limits.h"
@@ -8,6 +9,21 @@
 #include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
+namespace {
+
+/// The option files of TI, IAR and armcc can have lines of comments.
+Strings wordsOfFile(StringRef text, CompilerFamily family) {
+  if (family < CompilerFamily::Ti)
+    return splitWords(text, family);
+  Strings words;
+  for (const StringRef line : llvm::split(text, '\n'))
+    if (const StringRef start = line.ltrim();
+        !start.starts_with("#") && !start.starts_with(";") && !start.starts_with("//"))
+      llvm::append_range(words, splitWords(line, family));
+  return words;
+}
+
+} // namespace
 
 const ResponseFiles::File &ResponseFiles::load(StringRef path) {
   auto [known, isNew] = files.try_emplace(path);
@@ -51,25 +67,27 @@ Error ResponseFiles::expandFile(Expansion &expansion, StringRef name, StringRef 
   if (expansion.bytes > limits::ResponseFileBytes)
     return failure("its response files are larger than the limit of " +
                    Twine(limits::ResponseFileBytes / limits::MiB) + " MiB");
-  return expandWords(expansion, splitWords(file->text, expansion.command.family),
+  return expandWords(expansion, wordsOfFile(file->text, expansion.command.family),
                      folderOf(file->realPath), depth + 1);
 }
 
 Error ResponseFiles::expandWords(Expansion &expansion, Strings words, StringRef parentFolder,
                                  size_t depth) {
-  const bool isNvcc = expansion.command.family == CompilerFamily::Nvcc;
+  const CompilerFamily family = expansion.command.family;
   for (size_t i = 0; i < words.size(); ++i) {
-    StringRef names = words[i];
-    const bool isNvccOption =
-        isNvcc && (names.consume_front("--options-file") || names.consume_front("-optf"));
-    if (isNvccOption && !names.consume_front("=") && i + 1 < words.size()) {
-      names = words[++i];
-    } else if (!isNvccOption && !names.consume_front("@")) {
+    std::optional<StringRef> names;
+    for (const StringRef option : optionFileOptionsOf(family))
+      if (!names)
+        names = takeOptionValue(option, words, i);
+    // nvcc takes a list of files.
+    const char separator = names && family == CompilerFamily::Nvcc ? ',' : '\0';
+    if (!names && words[i].starts_with('@'))
+      names = StringRef(words[i]).drop_front();
+    if (!names) {
       expansion.words.push_back(std::move(words[i]));
       continue;
     }
-    // nvcc takes a list of files.
-    for (const StringRef name : llvm::split(names, isNvccOption ? ',' : '\0'))
+    for (const StringRef name : llvm::split(*names, separator))
       if (Error error = expandFile(expansion, name, parentFolder, depth))
         return error;
   }

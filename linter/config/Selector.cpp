@@ -1,8 +1,8 @@
 #include "config/Selector.h"
 
 #include "support/Limits.h"
+#include "support/StandardHeaders.h"
 #include "support/Words.h"
-#include "support/clang/StandardHeaders.h"
 #include "workspace/Workspace.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -56,6 +56,9 @@ Expected<Pattern> parseAnyPattern(const LocatedText &written, bool allowsGroups)
     return llvm::handleErrors(
         glob.takeError(), [&](const InputError &error) { return refuse(error.cause, error.help); });
   pattern.glob = std::move(*glob);
+  // <Windows.h> and <windows.h> are one header wherever it exists.
+  if (pattern.kind == Pattern::Kind::Header)
+    pattern.glob.ignoreCase();
   return pattern;
 }
 

@@ -38,7 +38,7 @@ Finding Finding::at(const IncludeGraph &graph, EdgeId edge, FindingKind kind) {
           .line = include.line,
           .column = include.column,
           .length = include.length,
-          .target = graph.file(include.to).name,
+          .target = graph.targetName(include),
           .evidence = include.evidence,
           .edge = edge};
 }

@@ -8,14 +8,14 @@ namespace layerlint {
 
 CommandIndex::CommandIndex(const IncludeGraph &graph)
     : graph(graph), search(graph, RouteSearch::Direction::Forward),
-      includers(graph, RouteSearch::Direction::Backward) {
+      includers(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Backward)) {
   for (const CommandEdges &command : graph.commands())
     indexSize += command.edgeGroups->size();
 }
 
 ArrayRef<uint32_t> CommandIndex::groupsOf(EdgeId edge) {
   if (!groupsOfEdge)
-    groupsOfEdge.emplace(graph.edges().size(), graph.edgeGroupCount(),
+    groupsOfEdge.emplace(graph.allEdgeIds().size(), graph.edgeGroupCount(),
                          [&](uint32_t group) { return graph.edgeGroup(group); });
   return (*groupsOfEdge)[edge];
 }
@@ -121,13 +121,13 @@ bool CommandIndex::isTakenNearby(ArrayRef<EdgeId> route, Evidence evidence) {
 
 std::vector<CommandId> CommandIndex::commandsLeaving(FileId file, EdgeTest counts) {
   std::vector<CommandId> all;
-  for (const EdgeId edge : graph.edgesFrom(file)) {
+  graph.forAllEdgesFrom(file, [&](EdgeId edge) {
     if (!counts(edge))
-      continue;
+      return;
     std::vector<CommandId> merged;
     std::ranges::set_union(all, commandsTaking(edge), std::back_inserter(merged));
     all = std::move(merged);
-  }
+  });
   return all;
 }
 
@@ -167,7 +167,9 @@ std::vector<FileId> CommandIndex::reachedFrom(FileId file, EdgeTest mayTake) {
   std::vector<EdgeId> frontier;
   // `starts` has `file` and the imported files, each of which is compiled by its own commands.
   std::vector<FileId> starts{file};
-  auto mayInclude = [&](EdgeId edge) { return !isImport(edge) && mayTake(edge); };
+  auto mayInclude = [&](EdgeId edge) {
+    return !isImport(edge) && !graph.edge(edge).isImplicit && mayTake(edge);
+  };
   auto extendFrontier = [&](size_t firstNew) {
     for (size_t next = firstNew; next < files.size(); ++next) {
       for (const EdgeId id : graph.edgesFrom(files[next])) {

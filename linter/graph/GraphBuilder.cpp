@@ -57,6 +57,7 @@ EdgeId GraphBuilder::addEdge(Edge edge) {
   assert(edge.from < graph.allFiles.size() && edge.to < graph.allFiles.size());
   edge.spelling = edge.spelling.copy(*graph.edgeTexts);
   edge.condition = edge.condition.copy(*graph.edgeTexts);
+  edge.otherName = edge.otherName.copy(*graph.edgeTexts);
   graph.allEdges.push_back(edge);
   return EdgeId(graph.allEdges.size() - 1);
 }
@@ -98,9 +99,10 @@ void GraphBuilder::sortFiles() {
 }
 
 void GraphBuilder::sortEdges() {
-  auto key = [](const Edge &e) { return std::tie(e.from, e.line, e.to); };
+  auto key = [](const Edge &e) { return std::tie(e.isImplicit, e.from, e.line, e.to); };
   auto tieBreak = [](const Edge &e) {
-    return std::tie(e.evidence, e.isMissing, e.spelling, e.column, e.condition);
+    return std::tie(e.evidence, e.isMissing, e.spelling, e.column, e.condition, e.otherName,
+                    e.kind);
   };
   std::vector<Edge> &edges = graph.allEdges;
   const std::vector<EdgeId> sortedIds = sortInPlace(edges, [&](const Edge &a, const Edge &b) {
@@ -149,43 +151,47 @@ void GraphBuilder::mergeCommands() {
 }
 
 void GraphBuilder::addEndpoints() {
-  auto add = [&](FileId file, std::string spelling) {
-    const bool hasAliases = isPathLikeSpelling(spelling);
-    graph.allEndpoints.push_back({file, std::move(spelling), hasAliases});
-  };
-  graph.allEndpoints.reserve(graph.allFiles.size());
-  for (const FileId id : graph.fileIds()) {
-    const File &file = graph.file(id);
-    add(id, file.kind == FileKind::Outside ? file.name.substr(1, file.name.size() - 2) : "");
-  }
+  std::vector<Endpoint> &endpoints = graph.allEndpoints;
+  endpoints.reserve(graph.allFiles.size());
+  for (const auto [id, file] : llvm::enumerate(graph.allFiles))
+    endpoints.push_back({FileId(id), file.kind == FileKind::Outside
+                                         ? file.name.substr(1, file.name.size() - 2)
+                                         : ""});
 
-  std::map<std::pair<FileId, std::string>, EndpointId> spelled;
+  std::map<std::tuple<FileId, std::string, StringRef>, EndpointId> spelled;
   for (Edge &edge : graph.allEdges) {
     edge.endpoint = edge.to;
-    if (!edge.isGuessed && graph.file(edge.to).kind != FileKind::Excluded)
+    const bool hasSpelling = edge.isGuessed || graph.file(edge.to).kind == FileKind::Excluded;
+    if (!hasSpelling && edge.otherName.empty())
       continue;
-    const std::string spelling = tidySpelling(edge.spelling);
-    auto [entry, added] = spelled.try_emplace({edge.to, spelling}, graph.allEndpoints.size());
+    const std::string spelling = hasSpelling ? tidySpelling(edge.spelling) : "";
+    auto [entry, added] =
+        spelled.try_emplace({edge.to, spelling, edge.otherName}, endpoints.size());
     if (added)
-      add(edge.to, spelling);
+      endpoints.push_back({edge.to, spelling, edge.otherName});
     edge.endpoint = entry->second;
   }
 }
 
 void GraphBuilder::indexEdges() {
-  graph.firstOut.assign(graph.allFiles.size() + 1, 0);
+  const size_t files = graph.allFiles.size();
+  auto indexOf = [&](const Edge &edge, FileId file) {
+    return file + (edge.isImplicit ? files : 0);
+  };
+  graph.firstOut.assign(2 * files + 1, 0);
   graph.firstIn = graph.firstOut;
   for (const Edge &edge : graph.allEdges) {
-    ++graph.firstOut[edge.from + 1];
-    ++graph.firstIn[edge.to + 1];
+    ++graph.firstOut[indexOf(edge, edge.from) + 1];
+    ++graph.firstIn[indexOf(edge, edge.to) + 1];
   }
   std::partial_sum(graph.firstOut.begin(), graph.firstOut.end(), graph.firstOut.begin());
   std::partial_sum(graph.firstIn.begin(), graph.firstIn.end(), graph.firstIn.begin());
+  graph.explicitCount = graph.firstOut[files];
 
   std::vector<EdgeId> next = graph.firstIn;
   graph.incoming.resize(graph.allEdges.size());
-  for (const EdgeId id : graph.edgeIds())
-    graph.incoming[next[graph.edge(id).to]++] = id;
+  for (const auto [id, edge] : llvm::enumerate(graph.allEdges))
+    graph.incoming[next[indexOf(edge, edge.to)]++] = id;
 }
 
 IncludeGraph GraphBuilder::partialGraph(std::vector<File> files, ArrayRef<Edge> edges) {

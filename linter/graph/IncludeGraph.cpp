@@ -5,6 +5,12 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
+namespace {
+
+/// By `EdgeKind`.
+constexpr std::array<StringRef, 6> Options{"", "", "-include", "-imacros", "-include-pch", "/FI"};
+
+} // namespace
 
 StringRef toString(Evidence evidence) {
   switch (evidence) {
@@ -16,6 +22,14 @@ StringRef toString(Evidence evidence) {
     return "inactive";
   }
   llvm_unreachable("unknown evidence");
+}
+
+StringRef optionOf(EdgeKind kind) { return Options[size_t(kind)]; }
+
+EdgeKind kindOfOption(StringRef option) {
+  const auto *found = llvm::find(Options, option);
+  return option.empty() || found == Options.end() ? EdgeKind::DashInclude
+                                                  : EdgeKind(found - Options.begin());
 }
 
 bool isPathLikeSpelling(StringRef spelling) {
@@ -32,8 +46,14 @@ std::vector<EdgeId> IncludeGraph::edgesOf(const CommandEdges &command) const {
   std::vector<EdgeId> edges;
   edges.reserve(command.edgeGroups->size() * 4);
   for (const uint32_t group : *command.edgeGroups)
-    llvm::append_range(edges, edgeGroup(group));
+    llvm::copy_if(edgeGroup(group), std::back_inserter(edges),
+                  [&](EdgeId id) { return id < explicitCount; });
   return edges;
+}
+
+std::string IncludeGraph::targetName(const Edge &edge) const {
+  const bool isGenerated = !edge.otherName.empty() && allFiles[edge.to].isGenerated();
+  return isGenerated ? edge.otherName.str() : allFiles[edge.to].name;
 }
 
 std::optional<FileId> IncludeGraph::find(StringRef name) const {

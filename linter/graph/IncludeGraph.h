@@ -1,8 +1,10 @@
 // The project's files and `#include` lines as plain data. Rules are pure functions of this graph.
 #pragma once
 
+#include "support/Paths.h"
 #include "support/SharedIds.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Support/Allocator.h>
 
@@ -54,8 +56,8 @@ enum class FileKind : uint8_t {
   /// The file is selected by `exclude`, or lies in a build folder. Routes may end at it or pass
   /// through it, but no finding is reported in it.
   Excluded,
-  /// A header that is outside the project or not found. It is named `<spelling>`, and has no edges
-  /// of its own.
+  /// A header that is outside the project or not found. It is named `<spelling>`, and its own edges
+  /// are implicit.
   Outside,
 };
 
@@ -82,13 +84,27 @@ struct File {
   /// The file does not exist, but an `#include` names it by one of the project's folders, as with a
   /// header that is not generated yet. Its kind is `Excluded`.
   bool isMissing = false;
-  /// For a header that some line names by a path such as "../zlib/zlib.h": the other names that it
-  /// has, such as `zlib/zlib.h`. A `<...>` pattern that matches one of them matches that line.
+  /// For an outside or excluded header: its paths below the include folders, such as `zlib/zlib.h`
+  /// for "zlib.h" or "../zlib/zlib.h". A `<...>` pattern matches these as it does the spelling.
   Strings aliases;
+
+  bool isGenerated() const { return StringRef(name).starts_with(BuildPrefix); }
 };
 
 /// `Import` is C++20's import of a module or header unit. Objective-C's `#import` is an `Include`.
-enum class EdgeKind : uint8_t { Include, Import };
+/// The others are the options by which a command forces a header on its source.
+enum class EdgeKind : uint8_t {
+  Include,
+  Import,
+  DashInclude,
+  DashImacros,
+  DashIncludePch,
+  SlashFi
+};
+
+/// Empty for a line.
+StringRef optionOf(EdgeKind kind);
+EdgeKind kindOfOption(StringRef option);
 
 /// "include" or "import", which messages also use as a verb.
 inline StringRef toString(EdgeKind kind) { return kind == EdgeKind::Import ? "import" : "include"; }
@@ -106,30 +122,38 @@ struct Edge {
   Evidence evidence = Evidence::Active;
   /// The header's name comes from a macro.
   bool computed = false;
+  /// The name is in angle brackets, and not in quotes.
+  bool isAngled = false;
   /// The header's name as it is written, without quotes or brackets, or a module's full name.
-  /// The graph owns this text and that of `condition`.
+  /// The graph owns this text and those of `condition` and `otherName`.
   StringRef spelling;
   /// The `#if` lines around the include as text, without include guards. Empty if there are none.
   StringRef condition;
+  /// For a line that finds a file in a build folder. If that is generated, this is the name that it
+  /// has while it is missing, such as `app/msg.pb.h` or `<version.h>`. If it copies or forwards
+  /// `to`, this is its own `@build/` name.
+  StringRef otherName;
   EndpointId endpoint = 0;
   /// Clang did not find the header. `to` is then a guess, a missing file, or a `<spelling>`.
   bool isMissing = false;
   /// `to` is the one project file that fits the name of a header that Clang did not find.
   bool isGuessed = false;
   EdgeKind kind = EdgeKind::Include;
+  /// The edge is no line of the project: it is a forced include, which counts as line 1 of the
+  /// source, or it lies inside an outside header.
+  bool isImplicit = false;
 
   bool isConditional() const { return !condition.empty(); }
 };
 
 /// What a selector matches at the end of an edge. That is usually just the target file. But an
 /// excluded or guessed file can also be selected by a spelling such as `<zlib.h>`, so each such
-/// spelling is a separate endpoint.
+/// spelling is a separate endpoint. So is each `Edge::otherName`.
 struct Endpoint {
   FileId file;
   /// Empty if only the file's path can be matched.
   std::string spelling;
-  /// Whether `File::aliases` count as spellings too.
-  bool hasAliases = false;
+  StringRef otherName;
 };
 
 /// The edges that one compile command takes. `IncludeGraph::edgesOf` lists them.
@@ -163,10 +187,13 @@ struct TranslationUnit {
 
 /// Files are numbered in the order of their names, and edges in the order of file, line and
 /// target, so nothing that is derived from ids depends on how the scan was scheduled.
+///
+/// Implicit edges come after all others. Only rules about forbidden routes follow them, so only the
+/// functions with `all` in their name list them.
 class IncludeGraph {
 public:
   ArrayRef<File> files() const { return allFiles; }
-  ArrayRef<Edge> edges() const { return allEdges; }
+  ArrayRef<Edge> edges() const { return ArrayRef(allEdges).take_front(explicitCount); }
   ArrayRef<Endpoint> endpoints() const { return allEndpoints; }
   /// The sets of edges that commands take, with the strongest evidence first. Commands for one
   /// source that take the same edges usually share one set.
@@ -179,7 +206,7 @@ public:
     return unit.edgeSet == NoId ? std::vector<EdgeId>() : edgesOf(allCommands[unit.edgeSet]);
   }
 
-  /// The edges of one of the groups that `CommandEdges::edgeGroups` lists.
+  /// The edges of one of the groups that `CommandEdges::edgeGroups` lists, implicit ones too.
   ArrayRef<EdgeId> edgeGroup(uint32_t id) const {
     return ArrayRef(groupedEdges).slice(groupStarts[id], groupStarts[id + 1] - groupStarts[id]);
   }
@@ -188,12 +215,29 @@ public:
   const File &file(FileId id) const { return allFiles[id]; }
   const Edge &edge(EdgeId id) const { return allEdges[id]; }
   auto fileIds() const { return llvm::seq<FileId>(0, allFiles.size()); }
-  auto edgeIds() const { return llvm::seq<EdgeId>(0, allEdges.size()); }
+  auto edgeIds() const { return llvm::seq<EdgeId>(0, explicitCount); }
+  auto allEdgeIds() const { return llvm::seq<EdgeId>(0, allEdges.size()); }
 
   auto edgesFrom(FileId id) const { return llvm::seq<EdgeId>(firstOut[id], firstOut[id + 1]); }
   ArrayRef<EdgeId> edgesInto(FileId id) const {
     return ArrayRef(incoming).slice(firstIn[id], firstIn[id + 1] - firstIn[id]);
   }
+  /// Calls `visit` with each edge, implicit ones too.
+  template <typename Visit>
+  void forAllEdgesFrom(FileId id, Visit visit) const {
+    llvm::for_each(edgesFrom(id), visit);
+    if (explicitCount != allEdges.size())
+      llvm::for_each(edgesFrom(id + allFiles.size()), visit);
+  }
+  template <typename Visit>
+  void forAllEdgesInto(FileId id, Visit visit) const {
+    llvm::for_each(edgesInto(id), visit);
+    if (explicitCount != allEdges.size())
+      llvm::for_each(edgesInto(id + allFiles.size()), visit);
+  }
+
+  /// What findings call the edge's target. For a generated header, that is not the file's name.
+  std::string targetName(const Edge &edge) const;
 
   /// Whether the file is in the project and not excluded. Findings are reported only in such files.
   bool isProjectFile(FileId id) const { return allFiles[id].kind == FileKind::Project; }
@@ -216,7 +260,9 @@ private:
   /// Edge group `g` is `groupedEdges[groupStarts[g]]` up to `groupedEdges[groupStarts[g + 1]]`.
   std::vector<uint32_t> groupStarts{0};
   std::vector<EdgeId> groupedEdges;
+  /// The implicit edges of a file are listed at its id plus the number of files.
   std::vector<EdgeId> firstOut, firstIn, incoming;
+  EdgeId explicitCount = 0;
   bool lacksEdges = false;
 };
 

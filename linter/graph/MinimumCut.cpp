@@ -84,7 +84,7 @@ std::vector<Route> cutLines(const IncludeGraph &graph, ArrayRef<FileId> starts, 
     network.addArc(source, start, Uncuttable);
 
   std::vector<std::pair<uint32_t, Route>> lines;
-  for (const EdgeId id : llvm::make_filter_range(graph.edgeIds(), mayTake)) {
+  for (const EdgeId id : llvm::make_filter_range(graph.allEdgeIds(), mayTake)) {
     const Edge &edge = graph.edge(id);
     const Edge *previous = lines.empty() ? nullptr : &graph.edge(lines.back().second.front());
     if (previous == nullptr || previous->from != edge.from || previous->line != edge.line) {
@@ -109,10 +109,12 @@ class RoutesThroughLine {
 public:
   RoutesThroughLine(const IncludeGraph &graph, ArrayRef<FileId> starts, EdgeTest mayTake,
                     EdgeTest enters)
-      : graph(graph), enters(enters), heads(graph, RouteSearch::Direction::Forward),
-        tails(graph, RouteSearch::Direction::Backward), entries(graph.files().size(), NoId) {
+      : graph(graph), enters(enters),
+        heads(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Forward)),
+        tails(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Backward)),
+        entries(graph.files().size(), NoId) {
     std::vector<FileId> includers;
-    for (const EdgeId edge : llvm::reverse(graph.edgeIds()))
+    for (const EdgeId edge : llvm::reverse(graph.allEdgeIds()))
       if (mayTake(edge) && enters(edge))
         entries[includers.emplace_back(graph.edge(edge).from)] = edge;
     auto passes = [&](EdgeId edge) { return mayTake(edge) && !enters(edge); };

@@ -22,10 +22,11 @@ std::optional<Route> RouteSuffix::shortestWith(EdgeTest mayTake) const {
 }
 
 RouteFinder::RouteFinder(const IncludeGraph &graph, CommandIndex &commands)
-    : graph(graph), commands(commands), all(graph, RouteSearch::Direction::Backward),
-      taken(graph, RouteSearch::Direction::Backward),
-      inCommand(graph, RouteSearch::Direction::Forward), conditions(graph),
-      feasible(graph, RouteSearch::Direction::Backward) {}
+    : graph(graph), commands(commands),
+      all(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Backward)),
+      taken(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Backward)),
+      inCommand(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Forward)), conditions(graph),
+      feasible(RouteSearch::ofAllEdges(graph, RouteSearch::Direction::Backward)) {}
 
 void RouteFinder::searchInto(FileId file, std::function<bool(EdgeId)> test) {
   destination = file;

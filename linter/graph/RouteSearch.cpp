@@ -51,7 +51,11 @@ void RouteSearch::run(ArrayRef<FileId> starts, EdgeTest mayTake, ConditionTable 
         visit({isForward ? graph.edge(id).to : graph.edge(id).from, id, index, *condition},
               conditions);
     };
-    if (isForward)
+    if (followsImplicit && isForward)
+      graph.forAllEdgesFrom(here.file, follow);
+    else if (followsImplicit)
+      graph.forAllEdgesInto(here.file, follow);
+    else if (isForward)
       llvm::for_each(graph.edgesFrom(here.file), follow);
     else
       llvm::for_each(graph.edgesInto(here.file), follow);

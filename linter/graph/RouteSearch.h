@@ -18,6 +18,12 @@ public:
 
   RouteSearch(const IncludeGraph &graph, Direction direction)
       : graph(graph), isForward(direction == Direction::Forward) {}
+  /// A search that follows implicit edges too.
+  static RouteSearch ofAllEdges(const IncludeGraph &graph, Direction direction) {
+    RouteSearch search(graph, direction);
+    search.followsImplicit = true;
+    return search;
+  }
 
   /// Forgets the last run, and searches along the edges for which `mayTake` holds. If `conditions`
   /// is given, it follows only routes whose conditions can hold together, and keeps a shortest
@@ -51,7 +57,7 @@ private:
   Route routeOfVisit(uint32_t index) const;
 
   const IncludeGraph &graph;
-  bool isForward;
+  bool isForward, followsImplicit = false;
   SparseSet seen;
   /// For each file in `seen`, the index of its first visit.
   std::vector<uint32_t> firstVisit;

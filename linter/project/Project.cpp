@@ -7,6 +7,7 @@
 #include "project/StoredAnalysis.h"
 #include "project/Targets.h"
 #include "support/Paths.h"
+#include "support/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -36,6 +37,31 @@ std::vector<Problem> notesOnUnappliedConfigs(const Workspace &workspace, const C
     notes.push_back({.file = name,
                      .cause = "this config is not applied",
                      .help = "list its folder under `subprojects` to check its rules too"});
+  return notes;
+}
+
+/// A pattern that names a folder without C or C++ files, such as an ignored one, is no mistake.
+std::vector<Problem> notesOnIdleExcludes(const Workspace &workspace, const Config &config,
+                                         const IncludeGraph &graph) {
+  std::vector<Problem> notes;
+  for (const Pattern &pattern : config.exclude) {
+    const StringRef path = pattern.glob.literalPrefix();
+    const bool namesPath =
+        StringRef(pattern.text).rtrim("*/").ends_with(path.rtrim('/')) && !path.empty();
+    const std::optional<std::string> file = workspace.nameOf(pattern.location.path);
+    if (pattern.isNegated || path.starts_with(BuildPrefix) ||
+        (namesPath &&
+         workspace.snapshot().kindOf(joinPath(workspace.root(), path)) != EntryKind::Absent) ||
+        llvm::any_of(graph.files(), [&](const File &each) {
+          return each.kind != FileKind::Outside && pattern.glob.matches(each.name);
+        }))
+      continue;
+    notes.push_back(
+        {.file = file.value_or(pattern.location.path),
+         .line = pattern.location.line,
+         .cause = "the `exclude` pattern " + inQuotes(pattern.text) + " matches no file",
+         .help = "patterns start at the root, `**/` means any folder, and `{c,h}` either ending"});
+  }
   return notes;
 }
 
@@ -205,6 +231,8 @@ Expected<ScanResult> Project::scan() const {
   llvm::append_range(result->coverage.notes, notes);
   llvm::append_range(result->coverage.notes,
                      notesOnUnappliedConfigs(*files, configuration, result->graph));
+  llvm::append_range(result->coverage.notes,
+                     notesOnIdleExcludes(*files, configuration, result->graph));
   for (const PathObject &submodule : opened.unavailableSubmodules)
     result->coverage.notes.push_back(
         {.file = files->nameOf(submodule.path).value_or(submodule.path),

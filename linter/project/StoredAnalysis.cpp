@@ -100,10 +100,10 @@ void transferFiles(Stream &stream, Files &files) {
 
 template <typename Stream, typename Stored>
 void transferEdge(Stream &stream, Stored &edge) {
-  auto &[from, to, line, column, length, position, evidence, computed, spelling, condition,
-         endpoint, isMissing, isGuessed, kind] = edge;
-  stream.fields(from, to, line, column, length, position, evidence, computed, spelling, condition,
-                isMissing, isGuessed, kind);
+  auto &[from, to, line, column, length, position, evidence, computed, isAngled, spelling,
+         condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit] = edge;
+  stream.fields(from, to, line, column, length, position, evidence, computed, isAngled, spelling,
+                condition, otherName, isMissing, isGuessed, kind, isImplicit);
 }
 
 /// Collects the edges that are named. What findings share is written once, and then by its number.
@@ -274,7 +274,7 @@ std::optional<Analysis> decodeAnalysis(const KeptResult &kept) {
       edited.insert(file.name);
   for (Edge &edge : edges) {
     const auto outline = kept.editedFiles.find(files[edge.from].path);
-    if (outline == kept.editedFiles.end())
+    if (outline == kept.editedFiles.end() || edge.isImplicit)
       continue;
     if (edge.position >= outline->second.includes.size())
       return std::nullopt;

@@ -53,13 +53,17 @@ std::vector<FindingGroup> groupByCause(const RuleResult &rule) {
 }
 
 std::string FindingFormatter::locationOf(EdgeId edge) const {
-  return paths.formatLocation(graph.file(graph.edge(edge).from).name, graph.edge(edge).line);
+  const Edge &include = graph.edge(edge);
+  const std::string &file = graph.file(include.from).name;
+  const StringRef option = optionOf(include.kind);
+  return option.empty() ? paths.formatLocation(file, include.line)
+                        : paths.format(file) + " (" + option.str() + ")";
 }
 
 Strings FindingFormatter::routeSteps(ArrayRef<EdgeId> route) const {
   if (route.size() < 2)
     return {};
-  auto targetOf = [&](EdgeId edge) { return paths.format(graph.file(graph.edge(edge).to).name); };
+  auto targetOf = [&](EdgeId edge) { return paths.format(graph.targetName(graph.edge(edge))); };
   // A cycle between folders may enter a folder at one file and leave it from another. Its steps
   // then do not connect, so each one names its target.
   const bool isConnected = llvm::all_of(llvm::zip(route, route.drop_front()), [&](auto pair) {

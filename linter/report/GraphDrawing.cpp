@@ -53,11 +53,15 @@ Strings GraphDrawing::names() const {
 
 GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings) {
   GraphDrawing drawing;
-  for (const File &file : graph.files())
-    drawing.nodes.push_back({file.name, file.kind});
+  std::vector<uint32_t> nodeOf;
+  for (const auto [id, file] : llvm::enumerate(graph.files())) {
+    nodeOf.push_back(drawing.nodes.size());
+    if (file.kind != FileKind::Outside || !graph.edgesInto(id).empty())
+      drawing.nodes.push_back({file.name, file.kind});
+  }
   ArrowCollector arrows(graph, findings);
   for (const EdgeId id : graph.edgeIds())
-    arrows.add(graph.edge(id).from, graph.edge(id).to, id);
+    arrows.add(nodeOf[graph.edge(id).from], nodeOf[graph.edge(id).to], id);
   drawing.arrows = arrows.take();
   return drawing;
 }

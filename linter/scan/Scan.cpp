@@ -4,22 +4,36 @@
 #include "scan/assemble/ScanProblems.h"
 #include "scan/schedule/Planner.h"
 #include "scan/schedule/UnitRunner.h"
+#include "support/Encoding.h"
+#include "support/FileTypes.h"
 #include "support/Paths.h"
 #include "support/SparseSet.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Config/llvm-config.h>
-
-#include <future>
 
 namespace layerlint {
 namespace {
 
+/// Whether the text's first line, comments aside, is one that headers start with.
+bool startsLikeHeader(std::string text) {
+  normalizeSource(text);
+  const ScannedDirectives scanned = scanDirectives(text);
+  // A script's `# if` or `# include` comment is not followed by a header's name in its own line.
+  return !scanned.directives.empty() && !scanned.directives.front().followsCode &&
+         !StringRef(text).starts_with("#!") &&
+         llvm::any_of(scanned.directives, [&](const Directive &directive) {
+           return isInclude(directive.kind) && literalHeader(scanned.textOf(directive));
+         });
+}
+
 /// Runs the steps of one scan: plan and run the units, and assemble the result.
 class ScanRun {
 public:
-  ScanRun(ScanState &state, const BuildInputs &inputs, const ScanOptions &options)
+  ScanRun(ScanState &state, const Listing &listing, const BuildInputs &inputs,
+          const ScanOptions &options)
       : state(state), workspace(state.tree.workspace()), options(options), inputs(inputs),
-        classifier(state.tree, options) {}
+        listing(listing), classifier(state.tree, options) {}
 
   Expected<ScanResult> run() {
     if (Error error = readInputs())
@@ -76,24 +90,45 @@ private:
   }
 
   Error readInputs() {
-    // Listing the files mostly waits for the disk and git, so it gets a thread even under -j 1.
-    std::future<Listing> listingLater =
-        std::async(std::launch::async, [&] { return workspace.list(); });
     if (Error error = readCommands())
       return error;
-    listing = listingLater.get();
     for (const std::string &path : listing.files)
       if (const NodeId file = state.tree.findFile(path); file != NoId)
         listed.push_back(file);
       else
-        listing.unreadable.emplace_back(Location{path}, "cannot be opened", "");
+        unreadable.emplace_back(Location{path}, "cannot be opened", "");
+    for (const std::string &path : listing.otherFiles)
+      if (const NodeId file = mayHoldIncludes(path) ? state.tree.findFile(path) : NoId;
+          file != NoId && holdsIncludes(file))
+        listed.push_back(file);
     return Error::success();
+  }
+
+  /// For a file whose name leaves that open: a `.def` file may list a DLL's exports, a `.pch` file
+  /// may be binary, and a file without an extension is more often a script or a program than a
+  /// header.
+  bool holdsIncludes(NodeId file) {
+    constexpr size_t EnoughForALicence = 16384;
+    const std::string &path = state.tree[file].path;
+    std::string start;
+    if (llvm::errorToBool(workspace.snapshot().readPart(path, 0, EnoughForALicence, start)) ||
+        StringRef(start).contains('\0'))
+      return false;
+    if (extensionOf(path).empty() && !startsLikeHeader(std::move(start)))
+      return false;
+    const IncludeOutline &outline = state.tree.summary(file).outline;
+    return !outline.includes.empty() || !outline.modules.empty();
   }
 
   Error scanUnits(Planner &planner, HeaderGuesser &guesser, ModuleIndex &modules) {
     Expected<std::vector<ScanUnit>> commands = planner.commands(inputs.flagSets);
     if (!commands)
       return commands.takeError();
+    CopyFinder copies(*state.tree.table(), workspace, listing, state.originals);
+    if (copies.reviseKnown())
+      state.reusable.clear();
+    state.tree.setCopyFinder(&copies);
+    const auto reset = llvm::make_scope_exit([&] { state.tree.setCopyFinder(nullptr); });
     UnitRunner runner(state, options, result.statistics);
     runner.run(std::move(*commands), "compile commands");
     if (Error error = planner.confirmCommandsReachProject())
@@ -106,7 +141,7 @@ private:
   std::string nameOf(StringRef path) const { return workspace.nameOf(path).value_or(path.str()); }
 
   void reportWorkspaceProblems() {
-    for (const InputError &error : listing.unreadable) {
+    for (const InputError &error : unreadable) {
       const std::string name = nameOf(error.location.path);
       if (!options.isExcluded(name) && !options.isExcluded(name + "/*"))
         log.problems.add({.file = name,
@@ -132,7 +167,8 @@ private:
       if (scanned.result.hasEnteredFiles())
         files.push_back(classifier.nameOf(scanned.unit.source));
       for (const ListId visit : *scanned.result.visits)
-        if (const NodeId file = state.visit(visit).file; file != scanned.unit.source)
+        if (const NodeId file = state.visit(visit).file;
+            file != scanned.unit.source && classifier.kindOf(file) != FileKind::Outside)
           files.push_back(classifier.nameOf(file));
     }
   }
@@ -159,9 +195,10 @@ private:
   const Workspace &workspace;
   const ScanOptions &options;
   const BuildInputs &inputs;
+  const Listing &listing;
   FileClassifier classifier;
   FlagEdits edits;
-  Listing listing;
+  std::vector<InputError> unreadable = listing.unreadable;
   std::vector<NodeId> listed;
   ScanLog log;
   ScanResult result;
@@ -169,9 +206,9 @@ private:
 
 } // namespace
 
-Expected<ScanResult> runScan(ScanState &state, const BuildInputs &inputs,
+Expected<ScanResult> runScan(ScanState &state, const Listing &listing, const BuildInputs &inputs,
                              const ScanOptions &options) {
-  return ScanRun(state, inputs, options).run();
+  return ScanRun(state, listing, inputs, options).run();
 }
 
 StringRef clangVersion() { return LLVM_VERSION_STRING; }

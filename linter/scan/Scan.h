@@ -39,7 +39,7 @@ struct ScanResult {
 struct ScanState;
 
 /// Runs the units that `state` has no result for, and assembles the graph.
-Expected<ScanResult> runScan(ScanState &state, const BuildInputs &inputs,
+Expected<ScanResult> runScan(ScanState &state, const Listing &listing, const BuildInputs &inputs,
                              const ScanOptions &options);
 
 /// The version of Clang that is linked in.

@@ -169,7 +169,7 @@ void Scanner::keep(std::string key, std::string bytes) {
 }
 
 /// Brings the state of the last scan, from memory or from the cache, up to date.
-Error Scanner::resumeState(const Workspace &workspace) {
+Error Scanner::resumeState(const Workspace &workspace, const std::shared_future<Listing> &listing) {
   if (state) {
     state->startScan(workspace);
   } else if (storedStateId == 0) {
@@ -179,6 +179,7 @@ Error Scanner::resumeState(const Workspace &workspace) {
     if (Error error = loadScanState(*stateSlot, storedStateId, *state, jobs))
       return error;
   }
+  listing.wait(); // It adds to the table of files.
   return revalidate(*state, std::exchange(sinceScan, NodeChanges()), jobs);
 }
 
@@ -187,15 +188,18 @@ Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs
   const NodeChanges changes = update(workspace);
   if (llvm::is_contained(llvm::make_second_range(changes), NodeChange::Content))
     dropKeptResult();
+  // Listing the files mostly waits for the disk and git, so it gets a thread even under -j 1.
+  const std::shared_future<Listing> listing =
+      std::async(std::launch::async, [&] { return workspace.list(); });
   Strings notes;
-  if (Error error = resumeState(workspace)) {
+  if (Error error = resumeState(workspace, listing)) {
     const std::string cause = causeOf(std::move(error));
     if (stateSlot)
       notes.push_back("scanned afresh: " + cause);
     dropState();
     state = std::make_unique<ScanState>(files, workspace);
   }
-  Expected<ScanResult> result = runScan(*state, inputs, options);
+  Expected<ScanResult> result = runScan(*state, listing.get(), inputs, options);
   if (state->tree.hasOutdatedSummary()) {
     // The snapshot holds on to the project's files, so a scan without the cache sees one content
     // for each, however often the file is saved.
@@ -203,7 +207,7 @@ Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs
     dropKeptResult();
     dropState();
     state = std::make_unique<ScanState>(files, workspace);
-    result = runScan(*state, inputs, options);
+    result = runScan(*state, listing.get(), inputs, options);
   }
   if (state->tree.hasOutdatedSummary()) {
     llvm::consumeError(result.takeError());

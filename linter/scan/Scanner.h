@@ -51,7 +51,7 @@ private:
   NodeChanges update(const Workspace &workspace);
   void dropKeptResult();
   void dropState();
-  Error resumeState(const Workspace &workspace);
+  Error resumeState(const Workspace &workspace, const std::shared_future<Listing> &listing);
   Error saveState();
   Error saveTable();
 

@@ -2,6 +2,7 @@
 
 #include "support/Paths.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 namespace layerlint {
@@ -48,6 +49,12 @@ FileType typeOf(StringRef path) {
   return exact != Types.end() ? exact->second : Types.lookup(extension.lower());
 }
 
+StringRef withoutTemplateSuffix(StringRef path) {
+  while (llvm::is_contained({".in", ".cmake", ".cmakein", ".meson"}, extensionOf(path)))
+    path = path.drop_back(extensionOf(path).size());
+  return path;
+}
+
 } // namespace
 
 bool isSourceFile(StringRef path) { return typeOf(path).role == FileRole::Source; }
@@ -56,6 +63,17 @@ bool isHeaderFile(StringRef path) { return typeOf(path).role == FileRole::Header
 
 bool usesPreprocessor(StringRef path) { return typeOf(path).role != FileRole::None; }
 
-std::optional<Language> languageOfFile(StringRef path) { return typeOf(path).language; }
+bool isTemplate(StringRef path) { return withoutTemplateSuffix(path) != path; }
+
+bool mayHoldIncludes(StringRef path) {
+  const StringRef made = withoutTemplateSuffix(path), extension = extensionOf(made);
+  if (extension.empty())
+    return made == path && !baseName(path).starts_with(".");
+  return usesPreprocessor(made) || llvm::is_contained({".def", ".icc", ".pch"}, extension);
+}
+
+std::optional<Language> languageOfFile(StringRef path) {
+  return typeOf(withoutTemplateSuffix(path)).language;
+}
 
 } // namespace layerlint

@@ -17,6 +17,12 @@ inline bool isCFamilyFile(StringRef path) { return isSourceFile(path) || isHeade
 /// uses the C preprocessor, such as OpenCL or assembly in a `.S` file.
 bool usesPreprocessor(StringRef path);
 
+/// Whether a build makes another file of it, as of `config.h.in`.
+bool isTemplate(StringRef path);
+/// Whether only its content can tell if the file has `#include` lines: it is a template of a C or
+/// C++ file, is a `.def`, `.icc` or `.pch` file, or has no extension.
+bool mayHoldIncludes(StringRef path);
+
 /// The language that a file's extension implies. A `.h` file implies none: it may be C or C++.
 std::optional<Language> languageOfFile(StringRef path);
 

@@ -47,9 +47,10 @@ Expected<SmallVector<StringRef>> splitAtAlternatives(StringRef pattern) {
 /// failed, which keeps the time polynomial.
 class Glob::Search {
 public:
-  Search(ArrayRef<Piece> pieces, StringRef path, size_t captureCount,
+  Search(const Glob &glob, ArrayRef<Piece> pieces, StringRef path,
          llvm::function_ref<void(ArrayRef<StringRef>)> found)
-      : pieces(pieces), path(path), found(found), spans(pieces.size()), captureCount(captureCount) {
+      : pieces(pieces), path(path), found(found), spans(pieces.size()),
+        captureCount(glob.names.size()), ignoresCase(glob.ignoresCase) {
     if (pieces.size() > 4)
       deadEnds.resize(unsigned(pieces.size() * (path.size() + 1)));
   }
@@ -79,14 +80,19 @@ private:
     const Piece &piece = pieces[index];
     const StringRef rest = path.drop_front(at);
     if (piece.kind == Kind::Literal)
-      return rest.starts_with(piece.text) && matchFrom(index + 1, at + piece.text.size());
+      return (ignoresCase ? rest.starts_with_insensitive(piece.text)
+                          : rest.starts_with(piece.text)) &&
+             matchFrom(index + 1, at + piece.text.size());
 
     const bool crossesSegments =
         piece.kind == Kind::Segments || piece.kind == Kind::Rest || piece.kind == Kind::LongCapture;
     size_t longest = crossesSegments ? rest.size() : std::min(rest.find('/'), rest.size());
-    size_t shortest = piece.isCapture() || piece.kind == Kind::OneChar ? 1 : 0;
-    if (piece.kind == Kind::OneChar)
-      longest = std::min<size_t>(longest, 1);
+    size_t shortest = piece.isCapture() ? 1 : 0;
+    if (piece.kind == Kind::OneChar) {
+      // A character of UTF-8 is a byte and the continuation bytes after it.
+      shortest = 1 + rest.substr(1).take_while([](char c) { return (c & 0xC0) == 0x80; }).size();
+      longest = std::min(longest, shortest);
+    }
     if (index + 1 == pieces.size())
       shortest = std::max(shortest, rest.size());
 
@@ -126,6 +132,7 @@ private:
   llvm::function_ref<void(ArrayRef<StringRef>)> found;
   SmallVector<StringRef, 8> spans;
   size_t captureCount;
+  bool ignoresCase;
   llvm::SmallBitVector deadEnds;
   size_t ways = 0;
   bool accepted = false;
@@ -249,14 +256,15 @@ void Glob::matchBelowNamedFolders() {
 }
 
 bool Glob::matches(StringRef path) const {
-  return path.starts_with(prefix) && llvm::any_of(alternatives, [&](ArrayRef<Piece> pieces) {
-           return Search(pieces, path, names.size(), nullptr).run();
+  return (ignoresCase || path.starts_with(prefix)) &&
+         llvm::any_of(alternatives, [&](ArrayRef<Piece> pieces) {
+           return Search(*this, pieces, path, nullptr).run();
          });
 }
 
 void Glob::forEachMatch(StringRef path, llvm::function_ref<void(ArrayRef<StringRef>)> found) const {
   for (const std::vector<Piece> &pieces : alternatives)
-    Search(pieces, path, names.size(), found).run();
+    Search(*this, pieces, path, found).run();
 }
 
 } // namespace layerlint

@@ -19,6 +19,9 @@ public:
   /// below a folder of that name. `*.h` is left alone, so it does not match the files of `x.h/`.
   void matchBelowNamedFolders();
 
+  /// Makes ASCII letters match in either case.
+  void ignoreCase() { ignoresCase = true; }
+
   /// Makes the pattern start in `folder`, which ends in `/` and is taken literally.
   void prependFolder(StringRef folder);
   /// Replaces a capture by the literal `value`.
@@ -32,7 +35,7 @@ public:
   /// Calls `found` for each way that `path` matches, with the values in the order of `captures`.
   void forEachMatch(StringRef path, llvm::function_ref<void(ArrayRef<StringRef>)> found) const;
 
-  /// The text that every matching path starts with.
+  /// The text that every matching path starts with, though perhaps in another case.
   const std::string &literalPrefix() const { return prefix; }
 
 private:
@@ -70,6 +73,7 @@ private:
   std::vector<std::vector<Piece>> alternatives;
   Strings names;
   std::string prefix;
+  bool ignoresCase = false;
 };
 
 } // namespace layerlint

@@ -5,6 +5,9 @@
 
 namespace layerlint {
 
+/// Starts the name of a file in a build folder, so that names do not depend on where a build is.
+inline constexpr StringRef BuildPrefix = "@build/";
+
 bool isAbsolute(StringRef path);
 
 /// Whether there is a folder above an absolute path.

@@ -108,11 +108,9 @@ void communicate(std::array<Channel, 3> &streams, StringRef input, ProcessResult
   }
 }
 
-} // namespace
-
-Entry entryAt(StringRef path) {
+Entry entryIn(int folder, StringRef path) {
   struct stat found{};
-  if (::lstat(CPath(path).c_str(), &found) != 0)
+  if (::fstatat(folder, CPath(path).c_str(), &found, AT_SYMLINK_NOFOLLOW) != 0)
     return {};
   const FileStatus status{uint64_t(found.st_size), found.st_ino, nanoseconds(found.st_mtim),
                           nanoseconds(found.st_ctim)};
@@ -123,6 +121,21 @@ Entry entryAt(StringRef path) {
   if (S_ISLNK(found.st_mode))
     return {EntryKind::Link, status};
   return {};
+}
+
+} // namespace
+
+Entry entryAt(StringRef path) { return entryIn(AT_FDCWD, path); }
+
+std::vector<Entry> entriesIn(StringRef folder, ArrayRef<StringRef> names) {
+  const int descriptor = ::open(CPath(folder).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  std::vector<Entry> entries;
+  entries.reserve(names.size());
+  for (const StringRef name : names)
+    entries.push_back(descriptor < 0 ? entryAt(joinPath(folder, name)) : entryIn(descriptor, name));
+  if (descriptor >= 0)
+    ::close(descriptor);
+  return entries;
 }
 
 std::string linkTarget(StringRef path) {

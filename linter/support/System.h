@@ -50,6 +50,10 @@ inline constexpr StringRef RootFolder = "/";
 /// Does not follow a symlink in the last segment.
 Entry entryAt(StringRef path);
 
+/// `entryAt` for several names in one folder, which saves the kernel looking the folder up for
+/// each.
+std::vector<Entry> entriesIn(StringRef folder, ArrayRef<StringRef> names);
+
 /// The text of a symlink; empty if `path` is none.
 std::string linkTarget(StringRef path);
 

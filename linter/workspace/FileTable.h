@@ -111,7 +111,8 @@ uint64_t hashOfContent(StringRef bytes);
 uint64_t hashOfListing(ArrayRef<FolderEntry> entries);
 uint64_t hashOfAnswer(const std::optional<std::string> &answer);
 
-/// Lookups and records are safe from any thread. The functions from `pathsRead` on are not.
+/// Lookups, records and `forget` are safe from any thread. The functions from `pathsRead` on are
+/// not.
 class FileTable {
 public:
   static constexpr NodeId Root = 0;

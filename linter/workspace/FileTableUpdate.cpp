@@ -60,13 +60,23 @@ uint64_t FileTable::hashAt(const PathNode &node) const {
 }
 
 void FileTable::markAll(unsigned jobs) {
+  nodes[Root].isDirty |= sys::entryAt(nodes[Root].path) != nodes[Root].entry;
   parallelFor(jobs, nodes.size(), [&](unsigned /*worker*/, size_t id) {
-    PathNode &node = nodes[id];
-    // No name can appear in a folder unless the folder's status changes.
-    const bool followsFolder =
-        node.entry.kind == EntryKind::Absent && nodes[node.parent].entry.kind != EntryKind::Link;
-    if (!node.isDirty && !followsFolder && !isBuiltinPath(node.path))
-      node.isDirty = sys::entryAt(node.path) != node.entry;
+    const PathNode &folder = nodes[id];
+    SmallVector<PathNode *, 64> children;
+    SmallVector<StringRef, 64> names;
+    for (const auto &[name, child] : folder.children) {
+      // No name can appear in a folder unless the folder's status changes.
+      if (child == NoId || nodes[child].isDirty || isBuiltinPath(nodes[child].path) ||
+          (nodes[child].entry.kind == EntryKind::Absent && folder.entry.kind != EntryKind::Link))
+        continue;
+      children.push_back(&nodes[child]);
+      names.push_back(strings[name]);
+    }
+    if (!children.empty())
+      for (const auto [child, entry] :
+           llvm::zip_equal(children, sys::entriesIn(folder.path, names)))
+        child->isDirty = entry != child->entry;
   });
 }
 
@@ -187,6 +197,7 @@ bool FileTable::updateQueries(bool ofGit, unsigned jobs) {
 }
 
 void FileTable::forget(Reader reader) {
+  const std::scoped_lock lock(mutex);
   for (NodeId id = Root; id < nodes.size(); ++id)
     for (uint8_t &readers : nodes[id].readers)
       readers &= ~bitOf(reader);

@@ -18,9 +18,23 @@
 
 namespace layerlint {
 
-/// The content of each file as it was first read.
+/// The disk, with the content of each file as it was first read.
 class Snapshot::Disk {
 public:
+  explicit Disk(std::function<Entry(StringRef)> statusOf) : statusOf(std::move(statusOf)) {}
+
+  Entry entryAt(StringRef path) {
+    const Entry entry = statusOf(path);
+    return entry.kind == EntryKind::Absent || listedName(path).empty()
+               ? entry
+               : Entry{EntryKind::Link, entry.status};
+  }
+
+  std::string linkTarget(StringRef path) {
+    const StringRef listed = listedName(path);
+    return listed.empty() ? sys::linkTarget(path) : listed.str();
+  }
+
   Expected<StringRef> read(StringRef path, size_t limit) {
     std::unique_lock tableLock(mutex);
     Slot &slot = files[path];
@@ -46,17 +60,43 @@ public:
                                .count();
 
 private:
+  /// For a path that exists: the name that its folder lists for it, if that is in another case.
+  StringRef listedName(StringRef path) {
+    const StringRef name = baseName(path);
+    if (llvm::none_of(name, llvm::isAlpha))
+      return {};
+    const std::scoped_lock lock(caseMutex);
+    const auto [entry, isNew] = namesIgnoringCase.try_emplace(folderOf(path));
+    llvm::StringSet<> &names = entry->second;
+    // One look at another spelling clears a folder in which case counts, without listing it.
+    if (isNew &&
+        statusOf(joinPath(folderOf(path), name == name.lower() ? name.upper() : name.lower()))
+                .kind != EntryKind::Absent)
+      for (const FolderEntry &listed : llvm::expectedToOptional(sys::listFolder(folderOf(path)))
+                                           .value_or(std::vector<FolderEntry>()))
+        names.insert(listed.name);
+    if (!names.contains(name))
+      for (const StringRef listed : names.keys())
+        if (listed.equals_insensitive(name))
+          return listed;
+    return {};
+  }
+
   struct Slot {
     std::mutex mutex;
     std::optional<StringRef> content;
   };
 
-  std::mutex mutex;
+  const std::function<Entry(StringRef)> statusOf;
+  std::mutex mutex, caseMutex;
+  /// For each folder, its names if it ignores case, and otherwise none.
+  llvm::StringMap<llvm::StringSet<>> namesIgnoringCase;
   llvm::StringMap<Slot> files;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, size_t{1} << 20> arena;
 };
 
-Snapshot::Snapshot() : disk(std::make_shared<Disk>()) {}
+Snapshot::Snapshot(std::function<Entry(StringRef)> statusOf)
+    : disk(std::make_shared<Disk>(std::move(statusOf))) {}
 
 Snapshot Snapshot::empty() {
   Snapshot snapshot;
@@ -90,7 +130,7 @@ Entry Snapshot::entryAt(StringRef path) const {
   record(path, Aspect::Status);
   const Override *entry = overrideOf(path);
   if (!entry)
-    return isOnDisk(path) ? sys::entryAt(path) : Entry();
+    return isOnDisk(path) ? disk->entryAt(path) : Entry();
   const auto content = entry->load ? llvm::expectedToOptional(entry->load()) : std::nullopt;
   return {entry->kind, {.size = content.value_or("").size()}};
 }
@@ -99,7 +139,7 @@ EntryKind Snapshot::kindAt(StringRef path) const {
   record(path, Aspect::Kind);
   if (const Override *entry = overrideOf(path))
     return entry->kind;
-  return isOnDisk(path) ? sys::entryAt(path).kind : EntryKind::Absent;
+  return isOnDisk(path) ? disk->entryAt(path).kind : EntryKind::Absent;
 }
 
 EntryKind Snapshot::kindOf(StringRef path) const {
@@ -111,7 +151,7 @@ std::string Snapshot::linkTarget(StringRef path) const {
   const NodeId node = record(path, Aspect::Content);
   std::string target;
   if (const Override *entry = overrideOf(path); !entry)
-    target = sys::linkTarget(path);
+    target = disk->linkTarget(path);
   else if (entry->kind == EntryKind::Link)
     target = llvm::expectedToOptional(entry->load()).value_or("");
   if (node != NoId)

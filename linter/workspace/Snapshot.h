@@ -31,12 +31,15 @@ struct Recorder {
 class Snapshot {
 public:
   /// The work tree, as it is on the disk.
-  Snapshot();
+  Snapshot() : Snapshot(sys::entryAt) {}
+  /// The same, with another way to get a path's status, as for a test of a disk that ignores case.
+  explicit Snapshot(std::function<Entry(StringRef)> statusOf);
   /// No files at all, until `setFile` adds some.
   static Snapshot empty();
 
   /// Does not follow a symlink in the last segment. A path in the overlay has only a size as its
-  /// status.
+  /// status. On a disk that ignores case, a name in another case than its folder lists counts as a
+  /// symlink to the listed name, so that each file has one real path.
   Entry entryAt(StringRef path) const;
   /// `entryAt(path).kind`, for a result that does not depend on the status.
   EntryKind kindAt(StringRef path) const;

@@ -133,8 +133,18 @@ bool Workspace::isBuildFolder(StringRef folder) const {
   // After `cmake .`, a source folder is its own build, and what CMake generates lies in CMakeFiles.
   if (baseName(folder) == "CMakeFiles")
     return true;
-  return (databaseFolders.contains(folder) || has("CMakeCache.txt") || has("build.ninja")) &&
-         !(pathBelow(rootFolder, folder) && has("CMakeLists.txt"));
+  const bool hasBuildFiles = has("CMakeCache.txt") || has("build.ninja");
+  return (hasBuildFiles || databaseFolders.contains(folder)) &&
+         !(pathBelow(rootFolder, folder) &&
+           (has("CMakeLists.txt") || (!hasBuildFiles && holdsTrackedSource(folder))));
+}
+
+/// After `cd lib && bear -- make`, the compile database lies beside the sources.
+bool Workspace::holdsTrackedSource(StringRef folder) const {
+  return repository && !ignoredPaths().paths.contains(folder) &&
+         llvm::any_of(
+             llvm::expectedToOptional(repository->trackedPaths(folder)).value_or(Strings()),
+             isSourceFile);
 }
 
 const IgnoredPaths &Workspace::ignoredPaths() const {
@@ -192,10 +202,13 @@ uint64_t Workspace::hashOfIgnoredPaths() const {
   return sum;
 }
 
+bool Workspace::isGenerated(StringRef path) const {
+  const std::string buildFolder = buildFolderOf(folderOf(path));
+  return !buildFolder.empty() && !sourcesInBuildFolder(buildFolder).contains(path);
+}
+
 std::optional<std::string> Workspace::nameOf(StringRef path) const {
-  std::string buildFolder = buildFolderOf(folderOf(path));
-  if (!buildFolder.empty() && sourcesInBuildFolder(buildFolder).contains(path))
-    buildFolder.clear();
+  const std::string buildFolder = isGenerated(path) ? buildFolderOf(folderOf(path)) : "";
   const std::optional<StringRef> below =
       pathBelow(buildFolder.empty() ? rootFolder : buildFolder, path);
   if (!below)

@@ -2,15 +2,13 @@
 #pragma once
 
 #include "support/InputError.h"
+#include "support/Paths.h"
 #include "workspace/Git.h"
 #include "workspace/Snapshot.h"
 
 #include <mutex>
 
 namespace layerlint {
-
-/// Starts the name of a file in a build folder, so that names do not depend on where a build is.
-inline constexpr StringRef BuildPrefix = "@build/";
 
 /// The result of searching the root for the project's C and C++ files.
 struct Listing {
@@ -56,6 +54,8 @@ public:
 
   /// Whether a real path lies below the root or in a build folder.
   bool contains(StringRef path) const;
+  /// Whether a real path is that of a file which a build wrote.
+  bool isGenerated(StringRef path) const;
   /// `src/a.h` or `@build/config.h` for a real path; nothing for a file outside the project.
   std::optional<std::string> nameOf(StringRef path) const;
 
@@ -73,6 +73,7 @@ private:
   class Lister;
 
   bool isBuildFolder(StringRef folder) const;
+  bool holdsTrackedSource(StringRef folder) const;
   const IgnoredPaths &ignoredPaths() const;
   const llvm::StringSet<> &sourcesInBuildFolder(StringRef folder) const;
 

@@ -70,10 +70,15 @@ TEST_P(Generators, GiveTheSameFindings) {
   shell(GetParam().line);
   const Checked checked = check({"-p", GetParam().folder});
   EXPECT_EQ(checked.exitCode, 1);
-  EXPECT_THAT(checked.places(), ElementsAre("include/core/model.h:2 include/db/store.h",
-                                            "ui/unbuilt.cpp:1 include/db/store.h",
-                                            "ui/view.cpp:2 include/db/store.h"));
-  EXPECT_THAT(checked.column("evidence"), ElementsAre("active", "inferred", "active"));
+  Strings places{"include/core/model.h:2 include/db/store.h", "ui/unbuilt.cpp:1 include/db/store.h",
+                 "ui/view.cpp:2 include/db/store.h"};
+  Strings evidence{"active", "inferred", "active"};
+  if (testing::PrintToString(GetParam()).ends_with("Pch")) {
+    places.insert(places.begin() + 1, "pch/common.h:2 include/db/store.h");
+    evidence.insert(evidence.begin() + 1, "active");
+  }
+  EXPECT_EQ(checked.places(), places);
+  EXPECT_EQ(checked.column("evidence"), evidence);
   EXPECT_EQ(checked.count("coverage", "failed"), 0);
   EXPECT_EQ(checked.count("coverage", "unresolved"), 0);
 }

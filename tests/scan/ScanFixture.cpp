@@ -44,13 +44,20 @@ std::string Scanned::everything() const {
   for (const Edge &edge : graph.edges())
     out << edge.column << '+' << edge.length << ' ' << edge.spelling << edge.condition
         << edge.isGuessed << '\n';
+  for (const EdgeId id : llvm::drop_begin(graph.allEdgeIds(), graph.edges().size()))
+    out << graph.edge(id).from << ':' << graph.edge(id).line << ' ' << graph.edge(id).to
+        << toString(graph.edge(id).evidence) << '\n';
   for (const File &file : graph.files()) {
     out << file.name << ' ' << int(file.kind) << file.scanned << file.hasUnknownInclude << '\n';
     for (const Annotation &note : file.annotations)
       out << note.line << ':' << note.column << ':' << note.includeLine << note.text << '\n';
   }
-  for (const CommandEdges &command : graph.commands()) {
-    llvm::interleaveComma(graph.edgesOf(command), out << toString(command.evidence) << ' ');
+  for (const TranslationUnit &unit : graph.units()) {
+    std::set<EdgeId> taken;
+    for (const uint32_t group :
+         unit.edgeSet == NoId ? ArrayRef<uint32_t>() : *graph.commands()[unit.edgeSet].edgeGroups)
+      taken.insert(graph.edgeGroup(group).begin(), graph.edgeGroup(group).end());
+    llvm::interleaveComma(taken, out << toString(unit.evidence) << ' ');
     out << '\n';
   }
   for (const auto *list : {&coverage.problems, &coverage.notes, &coverage.unfollowed})

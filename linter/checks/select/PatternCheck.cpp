@@ -100,6 +100,29 @@ void reportUnmatchedTarget(const Pattern &pattern, const CMakeTargets &targets, 
                         "`optional: true` on a rule lets it name a target that some builds lack"));
 }
 
+/// A rule on `<json/**>` would pass without looking once the library has moved into the project.
+void reportSpellingOfProjectFiles(const IncludeGraph &graph, const Pattern &pattern,
+                                  ErrorList &errors) {
+  // Without a folder, a project's own "time.h" would be mistaken for the header that is meant.
+  auto fits = [&](const Edge &edge) {
+    return graph.isProjectFile(edge.to) && (edge.isAngled || edge.spelling.contains('/')) &&
+           endsWithPath(graph.file(edge.to).name, edge.spelling) &&
+           pattern.glob.matches(edge.spelling);
+  };
+  const Edge *edge = llvm::find_if(graph.edges(), fits);
+  if (edge == graph.edges().end())
+    return;
+  const StringRef name = graph.file(edge->to).name;
+  const std::string byPath =
+      (name.drop_back(edge->spelling.size()) + StringRef(pattern.text).drop_front().drop_back())
+          .str();
+  errors.add(pattern.location,
+             "the pattern " + inQuotes(pattern.text) +
+                 " matches no outside header, but is how the project's own " + name + " is spelled",
+             "write " + inQuotes(isGroupName(byPath) ? "./" + byPath : byPath) +
+                 ", or list both in a rule with `optional: true`");
+}
+
 void collectGroupsOf(const Selector &selector, std::set<const Selector *> &groups) {
   for (const Pattern &pattern : selector)
     if (pattern.group && groups.insert(pattern.group.get()).second)
@@ -117,6 +140,9 @@ void reportUnmatchedPatterns(SelectorIndex &selectors, const Selector &selector,
     if (pattern.kind == Pattern::Kind::Target && !pattern.isNegated &&
         selectors.targets() != nullptr && !selectors.matchesAnything(pattern))
       reportUnmatchedTarget(pattern, selectors.targets()->targets, errors);
+    if (pattern.kind == Pattern::Kind::Header && !pattern.isNegated &&
+        !pattern.glob.literalPrefix().empty() && !selectors.matchesAnything(pattern))
+      reportSpellingOfProjectFiles(selectors.graph(), pattern, errors);
     // Patterns in @build/ are exempt, since generated files exist only after a build.
     if (pattern.kind != Pattern::Kind::Path || pattern.group || pattern.isNegated ||
         StringRef(pattern.text).starts_with(BuildPrefix) || selectors.matchesAnything(pattern))

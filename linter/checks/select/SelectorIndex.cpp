@@ -131,13 +131,21 @@ void SelectorIndex::forEachCandidate(
           visit(id, name);
       };
       visitSpelling(endpoint.spelling);
-      if (endpoint.hasAliases)
+      // A library's own string.h is no standard header, unless the line says only where it lies.
+      if (pattern.kind == Pattern::Kind::Header ? !endpoint.spelling.empty()
+                                                : isPathLikeSpelling(endpoint.spelling))
         llvm::for_each(indexed.file(endpoint.file).aliases, visitSpelling);
     }
     if (!pattern.subprojectFolder.empty())
       forEachIncludeLeaving(indexed, pattern.subprojectFolder, visit);
     return;
   }
+  // `!@build/**` takes out what is generated, and not a project header that the build copies.
+  for (const EndpointId id : llvm::make_second_range(spellings))
+    if (const StringRef name = indexed.endpoints()[id].otherName;
+        !name.empty() && !name.starts_with("<") &&
+        !(pattern.isNegated && name.starts_with(BuildPrefix)))
+      visit(id, name);
   // Files are sorted by name, so those that start with the glob's literal prefix are adjacent.
   const std::string &prefix = pattern.glob.literalPrefix();
   const ArrayRef<File> files = indexed.files();
@@ -156,7 +164,7 @@ void SelectorIndex::forEachCandidate(
 const SelectorIndex::SetsByValues &SelectorIndex::matchesByValues(const Pattern &pattern,
                                                                   const Strings &names) {
   const auto [entry, isNew] =
-      globMatches.try_emplace({pattern.text, pattern.subprojectFolder, names});
+      globMatches.try_emplace({pattern.text, pattern.isNegated, pattern.subprojectFolder, names});
   if (!isNew)
     return entry->second;
 

@@ -106,10 +106,11 @@ private:
   const IncludeGraph &indexed;
   const TargetModel *targetModel;
   EndpointSet noFiles, projectFiles;
-  /// For each excluded file, the endpoints of its spellings.
+  /// For each file, the endpoints of its spellings and other names.
   std::multimap<FileId, EndpointId> spellings;
-  /// Keyed by the pattern's text and subproject, and the names of the captures that have a value.
-  std::map<std::tuple<std::string, std::string, Strings>, SetsByValues> globMatches;
+  /// Keyed by the pattern's text, sign and subproject, and the names of the captures that have a
+  /// value.
+  std::map<std::tuple<std::string, bool, std::string, Strings>, SetsByValues> globMatches;
   /// The members of selectors that were evaluated without a binding.
   std::map<const Selector *, EndpointSet> listedSelections;
   std::map<const Selector *, Globs> globs;

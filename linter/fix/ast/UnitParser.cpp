@@ -167,9 +167,17 @@ void runClang(const ParseRequest &request, SourceTree &tree, FileNumbers &number
 
 struct UnitParser::Shared {
   Shared(const Workspace &workspace, const IncludeGraph &graph)
-      : tree(workspace), toolchains(tree), numbers(graph, tree) {}
+      : tree(workspace), listing(workspace.list()),
+        copies(*tree.table(), workspace, listing, originals), toolchains(tree),
+        numbers(graph, tree) {
+    // As in the scan, or an edit to a header would be verified against its unedited copy.
+    tree.setCopyFinder(&copies);
+  }
 
   SourceTree tree;
+  const Listing listing;
+  Originals originals;
+  CopyFinder copies;
   Toolchains toolchains;
   FileNumbers numbers;
 };

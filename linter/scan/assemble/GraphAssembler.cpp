@@ -1,11 +1,7 @@
 #include "scan/assemble/GraphAssembler.h"
 
-#include "graph/GraphBuilder.h"
-#include "scan/assemble/Resolutions.h"
+#include "scan/assemble/ImplicitEdges.h"
 #include "scan/assemble/ScanProblems.h"
-#include "scan/assemble/UnitAssembler.h"
-#include "support/Parallel.h"
-#include "support/Paths.h"
 #include "support/SparseSet.h"
 
 namespace layerlint {
@@ -15,13 +11,13 @@ namespace {
 class GraphAssembler {
 public:
   GraphAssembler(const GraphInput &input, ScanLog &log)
-      : state(input.state), tree(state.tree), classifier(input.classifier), guesser(input.guesser),
-        modules(input.modules), options(input.options), log(log),
-        ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)} {}
+      : input(input), state(input.state), tree(state.tree), classifier(input.classifier),
+        guesser(input.guesser), modules(input.modules), options(input.options), log(log),
+        resolutions(state),
+        ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)},
+        names(input, resolutions, builder, ids) {}
 
   IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
-    std::future<ResolutionsByFile> resolutions =
-        runConcurrently(options.jobs, [&] { return ResolutionsByFile(state); });
     builder.reserve(listed.size() + state.enteredFiles.size() / 4, state.usedIncludes.size());
     std::vector<NodeId> files = listed.vec();
     SparseSet isListed;
@@ -32,9 +28,12 @@ public:
     });
     // Two build folders can hold files of one name, of which the first is kept.
     for (const NodeId file : files)
-      fileOf(file);
+      names.fileOf(file);
 
-    addEdges(files, resolutions.get());
+    for (const NodeId file : files)
+      if (state.bestEntryOf(file))
+        addLines(file, resolutions.of(file).take_until(std::mem_fn(&Resolution::isForced)));
+    addImplicitEdges(input, resolutions, names, builder, ids);
     if (ids.hasGuesses)
       llvm::sort(ids.unconditionalEdges);
     unitOptions = assembleUnits(state, ids, builder);
@@ -50,12 +49,6 @@ public:
   }
 
 private:
-  void addEdges(ArrayRef<NodeId> files, const ResolutionsByFile &resolutions) {
-    for (const NodeId file : files)
-      if (state.bestEntryOf(file))
-        addLines(file, resolutions.of(file));
-  }
-
   /// Adds the edges of a file that some unit entered, given all that its lines resolved to.
   void addLines(NodeId file, ArrayRef<Resolution> resolutions) {
     const std::vector<IncludeLine> &lines = tree.knownSummary(file)->outline.includes;
@@ -64,8 +57,7 @@ private:
       const ArrayRef<Resolution> ofLine =
           rest.take_while([&](const Resolution &next) { return next.position == position; });
       if ((position & ResolvedInclude::NotInOutline) != 0) {
-        addLine({.line = position & ~ResolvedInclude::NotInOutline, .column = 1, .length = 1},
-                ofLine);
+        addLine({.line = ofLine.front().lineNumber(), .column = 1, .length = 1}, ofLine);
       } else {
         assert(position < lines.size() && "a result outlived the outline that it refers to");
         addLine(lines[position], ofLine);
@@ -76,22 +68,11 @@ private:
       if (!include.isComputed || include.isDead ||
           std::ranges::binary_search(resolutions, position, {}, &Resolution::position))
         continue;
-      builder.file(fileOf(file)).hasUnknownInclude = true;
+      builder.file(names.fileOf(file)).hasUnknownInclude = true;
       if (classifier.kindOf(file) == FileKind::Project)
         log.coverage.unfollowed.push_back(
             {classifier.nameOf(file), include.line, "the header's name is computed"});
     }
-  }
-
-  FileId fileOf(NodeId node) {
-    if (ids.fileIds[node] == NoId) {
-      File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
-                state.bestEntryOf(node).has_value()};
-      if (file.scanned)
-        file.annotations = tree.knownSummary(node)->outline.annotations;
-      ids.fileIds[node] = builder.addFile(std::move(file));
-    }
-    return ids.fileIds[node];
   }
 
   /// The opening quote or bracket, then the spelling. After a load from the cache, the line's own
@@ -114,17 +95,18 @@ private:
     EdgeId edge = NoId;
     for (const Resolution &resolved : resolutions) {
       if (resolved.isFound())
-        edge = addEdge(resolved, line, targetOf(resolved, headerOf(resolved, line).drop_front()));
+        edge =
+            addEdge(resolved, line, names.ofFound(resolved, headerOf(resolved, line).drop_front()));
       else if (isTaken(resolved) || taken.empty())
         edge = addMissing(resolved, line, resolutions);
     }
     if (resolutions.size() == 1 && line.condition.empty() && edge != NoId)
-      ids.unconditionalEdges.emplace_back(fileOf(first.file), edge);
+      ids.unconditionalEdges.emplace_back(names.fileOf(first.file), edge);
   }
 
   void addModuleImport(const Resolution &resolved, const IncludeLine &line) {
     for (const NodeId file : modules.filesDeclaring(resolved))
-      addEdge(resolved, line, fileOf(file));
+      addEdge(resolved, line, {names.fileOf(file)});
     if (ids.edgeIds[resolved.id] == NoId && modules.isWorthMentioning(resolved) &&
         classifier.kindOf(resolved.file) == FileKind::Project)
       log.coverage.unfollowed.push_back(
@@ -132,41 +114,6 @@ private:
            .line = line.line,
            .cause = "no file of the project declares the module " + line.header.drop_front().str(),
            .unit = "import"});
-  }
-
-  FileId leafOf(NameId header) {
-    const auto [entry, added] = leaves.try_emplace(header);
-    if (added)
-      entry->second = builder.addLeaf(tree.names()[header].drop_front());
-    return entry->second;
-  }
-
-  FileId targetOf(const ResolvedInclude &resolved, StringRef spelling) {
-    const FileKind kind = classifier.kindOf(resolved.target);
-    const FileId target =
-        kind == FileKind::Outside ? leafOf(resolved.header) : fileOf(resolved.target);
-    if (kind != FileKind::Project)
-      addAliases(target, spelling, tree[resolved.target].path);
-    return target;
-  }
-
-  /// Keeps "../two/x.h" from getting round a rule on `<two/**>`. `path` is empty if the header is
-  /// not found.
-  void addAliases(FileId header, StringRef spelling, StringRef path) {
-    if (!spelling.contains("..") && !isAbsolute(spelling))
-      return;
-    const std::string tidy = tidySpelling(spelling);
-    if (!isPathLikeSpelling(tidy))
-      return;
-    Strings aliases = guesser.spellingsOf(path.empty() ? tidy : path);
-    StringRef tail = tidy;
-    while (tail.consume_front("../"))
-      continue;
-    aliases.push_back(tail.str());
-    Strings &known = builder.file(header).aliases;
-    for (std::string &alias : aliases)
-      if (!llvm::is_contained(known, alias))
-        known.push_back(std::move(alias));
   }
 
   /// Adds the edge for a header that is not found: to the file that is guessed, else to the path
@@ -187,39 +134,26 @@ private:
     if (isFoundElsewhere && !isGuessConfirmed)
       return NoId;
     const EdgeId edge =
-        addEdge(resolved, line, guess != NoId ? fileOf(guess) : placeholderFor(resolved));
+        addEdge(resolved, line, {guess != NoId ? names.fileOf(guess) : names.ofMissing(resolved)});
     builder.edge(edge).isGuessed = guess != NoId;
     ids.hasGuesses = ids.hasGuesses || guess != NoId;
     return edge;
   }
 
-  FileId placeholderFor(const ResolvedInclude &resolved) {
-    const StringRef spelling = tree.names()[resolved.header].drop_front();
-    const std::string path = guesser.expectedPath(resolved);
-    const std::optional<std::string> name =
-        path.empty() ? std::nullopt : tree.workspace().nameOf(path);
-    const FileId file = name ? builder.addFile({.name = *name,
-                                                .path = path,
-                                                .kind = FileKind::Excluded,
-                                                .scanned = false,
-                                                .isMissing = true})
-                             : leafOf(resolved.header);
-    addAliases(file, spelling, path);
-    return file;
-  }
-
-  EdgeId addEdge(const Resolution &resolved, const IncludeLine &line, FileId target) {
+  EdgeId addEdge(const Resolution &resolved, const IncludeLine &line, const NamedTarget &target) {
     return ids.edgeIds[resolved.id] =
-               builder.addEdge({.from = fileOf(resolved.file),
-                                .to = target,
+               builder.addEdge({.from = names.fileOf(resolved.file),
+                                .to = target.file,
                                 .line = line.line,
                                 .column = line.column,
                                 .length = line.length,
                                 .position = resolved.position,
                                 .evidence = resolved.evidence,
                                 .computed = line.isComputed,
+                                .isAngled = headerOf(resolved, line).starts_with("<"),
                                 .spelling = headerOf(resolved, line).drop_front(),
                                 .condition = line.condition,
+                                .otherName = target.otherName,
                                 .isMissing = resolved.target == NoId && !isModuleName(line.header),
                                 .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include});
   }
@@ -237,6 +171,7 @@ private:
       log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
   }
 
+  const GraphInput &input;
   const ScanState &state;
   const SourceTree &tree;
   FileClassifier &classifier;
@@ -244,10 +179,10 @@ private:
   ModuleIndex &modules;
   const ScanOptions &options;
   ScanLog &log;
+  const ResolutionsByFile resolutions;
   GraphBuilder builder;
   BuilderIds ids;
-  /// The file of kind `Outside` for each header name.
-  llvm::DenseMap<NameId, FileId> leaves;
+  HeaderNames names;
   std::vector<MissingHeader> missing;
 };
 

@@ -2,8 +2,8 @@
 
 #include "support/Limits.h"
 #include "support/Paths.h"
+#include "support/StandardHeaders.h"
 #include "support/Words.h"
-#include "support/clang/StandardHeaders.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringSet.h>
@@ -111,6 +111,11 @@ private:
     case UnitDiagnostic::Kind::ToolchainNote:
       problem.cause = diagnostic.text;
       problem.help = "if the code tests that compiler's macros, define them in `extra_flags`";
+      break;
+    case UnitDiagnostic::Kind::UnknownOption:
+      problem.cause = "the option " + diagnostic.text +
+                      " may change where headers are found, but was not applied";
+      problem.help = "add its folders to `extra_flags`, and name it in `remove_flags`";
       break;
     }
     // A problem counts commands, so a cause that one command meets on several lines counts once.

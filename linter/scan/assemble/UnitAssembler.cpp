@@ -43,9 +43,13 @@ public:
 private:
   SmallVector<EdgeId, 16> takenEdges(ListId visit) const {
     SmallVector<EdgeId, 16> edges;
-    for (const ResolvedIncludeId id : state.visit(visit).includes)
+    for (const ResolvedIncludeId id : state.visit(visit).includes) {
       if (ids.edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
         edges.push_back(ids.edgeIds[id]);
+      else if (const auto implicit = ids.implicitEdges.find(id);
+               implicit != ids.implicitEdges.end())
+        llvm::append_range(edges, implicit->second);
+    }
     return edges;
   }
 
@@ -87,7 +91,8 @@ private:
       return {};
     enteredByUnit.clear();
     for (const ListId visit : *result.visits)
-      enteredByUnit.insert(ids.fileIds[state.visit(visit).file]);
+      if (const FileId file = ids.fileIds[state.visit(visit).file]; file != NoId)
+        enteredByUnit.insert(file);
 
     std::vector<EdgeId> edges;
     while (!pending.empty()) {

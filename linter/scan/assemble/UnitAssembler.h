@@ -14,6 +14,8 @@ struct BuilderIds {
   std::vector<FileId> fileIds;
   /// The edge for each `ResolvedIncludeId`, or `NoId` if it has none.
   std::vector<EdgeId> edgeIds;
+  /// The implicit edges, of which one include can have several.
+  llvm::DenseMap<ResolvedIncludeId, SmallVector<EdgeId, 1>> implicitEdges{0};
   /// The edges of the lines that are under no `#if` and have one target, each with its file. Sorted
   /// if `hasGuesses` is set, since only then are they needed.
   std::vector<FileEdge> unconditionalEdges;

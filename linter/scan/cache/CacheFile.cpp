@@ -10,7 +10,8 @@ namespace {
 
 template <typename Stream, typename Summary>
 void transferSummary(Stream &stream, Summary &summary) {
-  stream.fields(summary.inProject, summary.contentHash, summary.directiveHash, summary.readError);
+  stream.fields(summary.inProject, summary.contentHash, summary.directiveHash, summary.readError,
+                summary.outline.holdsOnlyIncludes);
   stream.list(summary.outline.includes, [&](auto &line) {
     stream.fields(line.line, line.column, line.length, line.isNext, line.isImport, line.isComputed,
                   line.isDead, line.header, line.condition);
@@ -33,11 +34,12 @@ void transferResult(Stream &stream, Result &result) {
 // The structured bindings stop compiling when a field is added that the cache would lose.
 template <typename Stream, typename Options>
 void transferOptions(Stream &stream, Options &options) {
-  auto &[driver, includeFolders, predefines, driverHash, searchHash, hash] = options;
-  auto &[compiler, isMsvcStyle, language, standard, flags, linkedName] = driver;
-  stream.fields(predefines, driverHash, searchHash, hash, compiler, isMsvcStyle, language, standard,
-                linkedName);
-  stream.list(flags, [&](auto &flag) { stream.field(flag); });
+  auto &[driver, includeFolders, predefines, forcingOption, driverHash, searchHash, hash] = options;
+  auto &[compiler, isMsvcStyle, language, standard, flags, linkedName, unknownOptions] = driver;
+  stream.fields(predefines, forcingOption, driverHash, searchHash, hash, compiler, isMsvcStyle,
+                language, standard, linkedName);
+  for (auto *texts : {&flags, &unknownOptions})
+    stream.list(*texts, [&](auto &flag) { stream.field(flag); });
   stream.list(includeFolders, [&](auto &folder) {
     auto &[group, path] = folder;
     stream.fields(group, path);
@@ -76,6 +78,7 @@ void writeResults(ByteWriter &out, const ScanState &state) {
   for (ListId id = IdListTable::EmptyList + 1; id < state.lists.size(); ++id)
     out.list(state.lists[id], [&](uint32_t item) { out.field(item); });
 
+  out.list(state.originals, [&](const auto &file) { out.fields(file.first, file.second); });
   out.fields(state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
   for (const auto &[file, index] : state.nearestBuilt)
     out.fields(file, index);
@@ -108,6 +111,10 @@ bool readResults(ByteReader in, ScanState &state) {
     state.lists.restore(list);
   }
 
+  for (uint32_t left = in.count(); left > 0; --left) {
+    const auto file = in.read<NodeId>();
+    in.field(state.originals[file]);
+  }
   in.field(state.builtFilesHash);
   for (uint32_t left = in.count(); left > 0; --left) {
     const auto file = in.read<NodeId>();

@@ -1,6 +1,7 @@
 #include "scan/clang/Toolchain.h"
 
 #include "commands/GccInstallation.h"
+#include "commands/VendorOptions.h"
 #include "scan/clang/QuietDiagnostics.h"
 #include "scan/clang/TreeFileSystem.h"
 #include "support/Paths.h"
@@ -65,6 +66,18 @@ void useEmbeddedBuiltinHeaders(clang::HeaderSearchOptions &search) {
       entry.Path = joinPath(ResourceFolder, "include");
 }
 
+/// Clang 19 ignores the values of `/std:` that are newer than it.
+std::string standardForClangCl(StringRef standard) {
+  if (standard.starts_with("c++2") && standard != "c++20")
+    return "c++latest";
+  return standard == "clatest" ? "c17" : standard.str();
+}
+
+/// Whether the compiler is known not to be Clang.
+bool isOtherCompiler(const DriverOptions &options) {
+  return isGcc(options) || vendorOf(options.compiler) || programName(options.compiler) == "cl";
+}
+
 Strings languageFlags(const DriverOptions &options, const GccInstallation &gcc) {
   static constexpr std::array<const char *, 4> Names{"c", "c++", "objective-c", "objective-c++"};
   const bool wantsCxx = isCxx(options.language);
@@ -72,7 +85,8 @@ Strings languageFlags(const DriverOptions &options, const GccInstallation &gcc) 
   if (options.isMsvcStyle)
     flags = {wantsCxx ? "/TP" : "/TC"};
   if (!options.standard.empty() && isCxxStandard(options.standard) == wantsCxx)
-    flags.push_back((options.isMsvcStyle ? "/std:" : "-std=") + options.standard);
+    flags.push_back(options.isMsvcStyle ? "/std:" + standardForClangCl(options.standard)
+                                        : "-std=" + options.standard);
   else if (const StringRef standard = defaultGccStandard(gcc.version, options.language);
            !standard.empty() && !llvm::is_contained(options.flags, "-ansi"))
     flags.push_back("-std=" + standard.str());
@@ -111,6 +125,7 @@ public:
   /// If Clang rejects the options, tries again without the processor options, and then without the
   /// target.
   void run() {
+    toolchain.hidesClang = isOtherCompiler(options);
     const std::string ownTarget = targetInName(options);
     if (!options.isMsvcStyle)
       gcc = findGccInstallation(options, ownTarget, *makeFileSystem(tree, FileUse::Setup));

@@ -312,7 +312,8 @@ private:
       // Every argument of a call starts here, after a parenthesis, comma, comment or line break.
       while (isBlank(*at))
         ++at;
-      if (mayStartPragma(*at) && startsLikePragma(restFrom(at)))
+      if (mayStartPragma(*at) &&
+          (startsLikePragma(restFrom(at)) || startsLikePastedPragma(restFrom(at))))
         notePossiblePragma();
       while (!StopsCode[uint8_t(*at)])
         ++at;

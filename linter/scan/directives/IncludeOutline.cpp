@@ -126,6 +126,11 @@ public:
     }
     for (const AnnotationComment &comment : scanned.annotations)
       addAnnotation(comment);
+    outline.holdsOnlyIncludes =
+        !scanned.endsWithCode &&
+        llvm::none_of(scanned.directives, std::mem_fn(&Directive::followsCode)) &&
+        std::ranges::count(scanned.directives, DirectiveKind::Define, &Directive::kind) <=
+            (guard != nullptr ? 1 : 0);
     return std::move(outline);
   }
 

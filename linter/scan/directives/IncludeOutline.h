@@ -42,6 +42,9 @@ struct IncludeOutline {
   /// The modules and partitions that the file declares, as `name` or `name:partition`. There is
   /// more than one only if conditionals choose between them.
   Strings modules;
+  /// The file has no code, and defines no macro but its guard. The source tree clears this unless
+  /// the file is generated.
+  bool holdsOnlyIncludes = false;
 };
 
 /// The texts of the lines are kept in `texts`.

@@ -98,8 +98,13 @@ bool hasValidBody(const LogicalLine &line, const MacroParts &macro) {
 /// Notes the pragma, if any, that starts at `text` in the macro's body.
 void noteWrappedPragma(StringRef text, const MacroParts &macro, ParsedDirective &parsed) {
   text = skipLeadingComments(text);
-  if (text.empty() || !mayStartPragma(text.front()) || !startsLikePragma(text))
+  if (text.empty() || !mayStartPragma(text.front()))
     return;
+  if (!startsLikePragma(text)) {
+    if (startsLikePastedPragma(text))
+      parsed.fallbackReason = "a macro pastes a pragma";
+    return;
+  }
   const StringRef word = leadingIdentifier(text);
   const StringRef rest = skipBlanks(text.drop_front(word.size()));
   const bool isWholeArgument = rest.empty() || StringRef("\"),").contains(rest.front());
@@ -120,6 +125,9 @@ void checkMacroDefinition(const LogicalLine &line, StringRef afterName, ParsedDi
     return;
   }
   const StringRef body = macro->body;
+  // As in `op##_macro(name)`, where the caller says whether to push or to pop.
+  if (body.contains("##_macro(") || body.contains("## _macro("))
+    parsed.fallbackReason = "a macro pastes a pragma";
   noteWrappedPragma(body, *macro, parsed);
   for (size_t at = 0; at < body.size(); ++at)
     if (body[at] == '(' || body[at] == ',' || body[at] == '"')

@@ -14,6 +14,17 @@ bool startsLikePragma(StringRef text) {
          consumeWord("include_alias");
 }
 
+bool startsLikePastedPragma(StringRef text) {
+  for (StringRef word : {"once", "push_macro", "pop_macro", "include_alias"}) {
+    if (text.starts_with(word))
+      return false;
+    for (StringRef rest = text; rest.consume_front(word.take_front()); rest = rest.ltrim(" \t,#"))
+      if ((word = word.drop_front()).empty())
+        return true;
+  }
+  return false;
+}
+
 StringRef skipLeadingComments(StringRef text) {
   constexpr size_t LongestComment = 256;
   while ((text = skipBlanks(text)).starts_with("/*")) {

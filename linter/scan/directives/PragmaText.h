@@ -9,7 +9,10 @@ namespace layerlint {
 /// Whether `text` starts with `once`, `push_macro`, `pop_macro`, `include_alias` or `clang module`.
 bool startsLikePragma(StringRef text);
 
-/// A quick test on the first character, which is true wherever `startsLikePragma` is.
+/// Whether `text` starts with such a word in pieces that `##` may join, as in `pop_, macro`.
+bool startsLikePastedPragma(StringRef text);
+
+/// A quick test on the first character, which is true wherever one of those two is.
 inline bool mayStartPragma(char c) { return c == 'o' || c == 'p' || c == 'i' || c == 'c'; }
 
 /// Passes over the blanks and block comments that the text of a pragma may start with.

@@ -158,7 +158,7 @@ private:
          .keyword = keywordOf(directive.kind),
          .operand = header ? directiveCache.tree.names().intern(*header)
                            : directiveCache.addCondition(("#include " + text).str()),
-         .detail = includes++});
+         .detail = inProject ? includes++ : directive.line});
   }
 
   const ScannedDirectives &scanned;

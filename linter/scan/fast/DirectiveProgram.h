@@ -35,7 +35,7 @@ enum class Opcode : uint8_t {
   NextBranch,
   EndIf,
   /// `operand` is the header's name, and `detail` is the line's index in the file's include
-  /// outline.
+  /// outline. An outside header has no outline, so there it is the line number.
   Include,
   /// As `Include`, but `operand` is the `ConditionId` of the macro call that gives the name.
   ComputedInclude,

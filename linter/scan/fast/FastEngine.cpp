@@ -424,6 +424,10 @@ private:
         lookUp(header, isQuoted, instruction.keyword == IncludeKeyword::IncludeNext, frame);
     if (frame.inProject)
       recorder->take(frame.file, instruction.detail, header, found.file);
+    else if (frame.file != NoId)
+      recorder->takeOutside(frame.file, instruction.detail, header, found.file);
+    else
+      recorder->takeForced(header, found.file);
     if (found.file == NoId) {
       noteLookup(found.baseName);
       return reportMissing(header, frame);
@@ -474,11 +478,15 @@ private:
     }
     const size_t entriesBefore = entries;
     noteReached(found);
+    recorder->finishOutsideVisit();
     const bool succeeded = runFile(found, includer);
+    const ListId visit = recorder->finishOutsideVisit();
     if (!succeeded || parentheses > 0)
       effects.abandon();
-    if (HeaderEffects *recorded = effects.recording())
+    if (HeaderEffects *recorded = effects.recording()) {
       recorded->entries = entries - entriesBefore;
+      recorded->visit = visit;
+    }
     effects.finish(key, macros);
     return succeeded;
   }
@@ -493,6 +501,7 @@ private:
       markOnce(file);
     for (const NameId name : known.lookedUpNames)
       recorder->noteLookup(name);
+    recorder->repeatOutside(known.visit);
     entries += known.entries;
     mayLackMacros = mayLackMacros || known.missesHeader;
   }

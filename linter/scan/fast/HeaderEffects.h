@@ -8,6 +8,7 @@
 #pragma once
 
 #include "scan/fast/MacroTable.h"
+#include "scan/state/IdListTable.h"
 #include "support/SparseSet.h"
 
 #include <unordered_map>
@@ -25,6 +26,8 @@ struct HeaderEffects {
   /// The files that were marked with `#pragma once` or `#import`.
   std::vector<NodeId> markedOnce;
   std::vector<NameId> lookedUpNames;
+  /// The lines that were taken.
+  ListId visit = IdListTable::EmptyList;
   /// How often a file was entered, repeats included.
   size_t entries = 0;
   bool missesHeader = false;

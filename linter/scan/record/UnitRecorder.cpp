@@ -8,7 +8,10 @@ namespace layerlint {
 
 void UnitRecorder::start(const ScanUnit &next) {
   unbuiltFile = next.kind == UnitKind::Command ? NoId : next.source;
+  current = &next;
   ++unit;
+  outsideVisit.clear();
+  outsideVisits.clear();
   projectFiles.clear();
   outsideFiles.clear();
   outcomes.clear();
@@ -38,6 +41,31 @@ UnitRecorder::FileRecord &UnitRecorder::loadRecord(NodeId file) {
 
 void UnitRecorder::addExtra(const ResolvedInclude &resolved) {
   extras[resolved.file].insert(state.resolvedIncludes.intern(resolved));
+}
+
+void UnitRecorder::takeOutside(NodeId file, unsigned line, NameId header, NodeId target) {
+  const ResolvedInclude resolved{file, ResolvedInclude::NotInOutline | line, target, header, 1};
+  const auto [known, isNew] = outsideLines.try_emplace({file, line});
+  if (isNew || state.resolvedIncludes[known->second] != resolved)
+    known->second = state.resolvedIncludes.intern(resolved);
+  if (outsideVisit.empty())
+    outsideVisit.push_back(file);
+  outsideVisit.push_back(known->second);
+}
+
+ListId UnitRecorder::finishOutsideVisit() {
+  const ListId visit = state.lists.intern(outsideVisit);
+  outsideVisit.clear();
+  repeatOutside(visit);
+  return visit;
+}
+
+// An unbuilt file only borrows its options, so nothing is forced on it.
+void UnitRecorder::takeForced(NameId header, NodeId target) {
+  if (current->kind == UnitKind::Command)
+    addExtra({current->source,
+              ResolvedInclude::Forced | tree.names().intern(current->compileOptions->forcingOption),
+              target, header, 1});
 }
 
 bool UnitRecorder::takeImport(NodeId file, uint32_t position) {
@@ -133,12 +161,14 @@ ListId UnitRecorder::listOutsideFiles() {
 
 UnitResult UnitRecorder::finish() {
   std::vector<ListId> visits;
-  visits.reserve(projectFiles.size());
+  finishOutsideVisit();
+  visits.reserve(projectFiles.size() + outsideVisits.size());
   constexpr size_t PrefetchDistance = 8;
   for (const auto [index, file] : llvm::enumerate(projectFiles)) {
     prefetch(projectFiles[std::min(index + PrefetchDistance, projectFiles.size() - 1)]);
     visits.push_back(finishVisit(file));
   }
+  llvm::append_range(visits, outsideVisits);
   // Sorted, the lists of more units are equal.
   std::ranges::sort(lookedUpNames);
   return {.visits = std::move(visits),

@@ -56,6 +56,18 @@ public:
       addExtra({file, position, target, header, 1});
   }
 
+  /// Records that the preprocessor took a line of an outside header.
+  void takeOutside(NodeId file, unsigned line, NameId header, NodeId target);
+  /// Makes a visit of the outside lines since the last call, and returns it for `repeatOutside`.
+  ListId finishOutsideVisit();
+  void repeatOutside(ListId visit) {
+    if (visit != IdListTable::EmptyList)
+      outsideVisits.push_back(visit);
+  }
+
+  /// Records a header that an option such as `-include` names.
+  void takeForced(NameId header, NodeId target);
+
   /// Records that the preprocessor reached a C++20 import of a project file, and looks up its
   /// header if it names one. Returns whether it does, since a header unit may define macros.
   bool takeImport(NodeId file, uint32_t position);
@@ -121,11 +133,19 @@ private:
   std::vector<Line> lines;
   std::unordered_map<uint64_t, ListId> outsideLists;
 
+  /// The last id of each line of an outside header, by file and line. It saves the shared table's
+  /// lock.
+  llvm::DenseMap<std::pair<NodeId, unsigned>, ResolvedIncludeId> outsideLines;
+
+  const ScanUnit *current = nullptr;
   uint32_t unit = 0;
   /// The unit's source if no compile command names it, and otherwise `NoId`.
   NodeId unbuiltFile = NoId;
   /// The files that the unit has entered.
   std::vector<NodeId> projectFiles, outsideFiles;
+  /// The outside visit that is under way, and those that are finished.
+  std::vector<uint32_t> outsideVisit;
+  std::vector<ListId> outsideVisits;
   /// One for each line of each of `projectFiles`.
   SmallVector<Outcome, 0> outcomes;
   std::vector<NameId> lookedUpNames;

@@ -48,29 +48,30 @@ public:
     noteLookup(spelling);
     mayLackMacros = mayLackMacros || !found;
     const NodeId includer = nodeFor(sources.getFileID(hash));
+    const NodeId target = found ? nodeOf(found->getUniqueID()) : NoId;
+    const NameId spelled = tree.names().intern((isAngled ? "<" : "\"") + spelling.str());
     if (includer == NoId) {
       if (!found && unit.kind == UnitKind::Command)
         recorder.report(
             {.kind = UnitDiagnostic::Kind::MissingForcedInclude, .text = spelling.str()});
-      return;
+      return recorder.takeForced(spelled, target);
     }
     const FileSummary &summary = tree.summary(includer);
-    if (!summary.inProject)
-      return;
-
     const unsigned line = lineOf(hash);
+    if (!summary.inProject)
+      return recorder.takeOutside(includer, line, spelled, target);
+
     const std::vector<IncludeLine> &lines = summary.outline.includes;
     const auto listed = std::ranges::lower_bound(lines, line, {}, &IncludeLine::line);
     const bool isListed = listed != lines.end() && listed->line == line && !listed->isImport;
     // Clang may have replaced backslashes in `spelling`, so a literal name is taken from the
     // outline.
-    const std::string header = isListed && !listed->isComputed
-                                   ? listed->header.str()
-                                   : (isAngled ? "<" : "\"") + spelling.str();
+    const NameId header =
+        isListed && !listed->isComputed ? tree.names().intern(listed->header) : spelled;
     recorder.take(includer,
                   isListed ? uint32_t(listed - lines.begin())
                            : ResolvedInclude::NotInOutline | line,
-                  tree.names().intern(header), found ? nodeOf(found->getUniqueID()) : NoId);
+                  header, target);
   }
 
   void HasInclude(clang::SourceLocation /*where*/, StringRef spelling, bool /*isAngled*/,

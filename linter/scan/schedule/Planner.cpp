@@ -45,8 +45,10 @@ void Planner::addEntry(const ParsedEntry &entry, const CompileOptions *compileOp
   const NodeId source = tree.findFile(path);
   if (source == NoId) {
     ++log.coverage.skipped;
-    // Ninja also lists link steps, whose inputs do not exist before a build.
-    if (isCFamilyFile(path))
+    // Ninja also lists link steps, whose inputs do not exist before a build. Nor do the sources
+    // that the build will write, such as mocs_compilation.cpp.
+    if (isCFamilyFile(path) &&
+        !tree.workspace().isGenerated(tree.workspace().snapshot().realPath(path)))
       log.notes.add({.file = tree.workspace().nameOf(tidyPath(path)).value_or(path),
                      .cause = "a command was skipped because its source does not exist",
                      .help = "configure the build again, or build it if the source is generated",
@@ -68,6 +70,12 @@ void Planner::addEntry(const ParsedEntry &entry, const CompileOptions *compileOp
   } else if (compileOptions == nullptr) {
     ++log.coverage.skipped;
   } else {
+    if (classifier.kindOf(source) == FileKind::Outside)
+      log.notes.add({.file = tree.workspace().nameOf(tidyPath(path)).value_or(path),
+                     .cause = "a compiled source is not judged, as it lies outside the root",
+                     .help = "if it is the project's, pass a --root that holds it; a symlink "
+                             "counts as its target",
+                     .unit = "command"});
     units.push_back(
         {source, entry.source, compileOptions, UnitKind::Command, entry.folder, entry.output});
   }
@@ -138,7 +146,8 @@ Expected<std::vector<ScanUnit>> Planner::commands(ArrayRef<FlagSet> flagSets) {
 
 Error Planner::confirmCommandsReachProject() {
   auto isUnderRoot = [&](ListId visit) {
-    return !classifier.isInBuildFolder(state.visit(visit).file);
+    const NodeId file = state.visit(visit).file;
+    return classifier.kindOf(file) != FileKind::Outside && !classifier.isInBuildFolder(file);
   };
   for (const GeneratedOnlyDatabase &database : generatedOnlyDatabases) {
     const bool reaches =
@@ -222,7 +231,9 @@ std::vector<NodeId> Planner::unreadFiles(HeaderGuesser &guesser, ModuleIndex &mo
         require(file);
   for (; includesSeen < state.usedIncludes.size(); ++includesSeen) {
     const ResolvedInclude &resolved = state.resolvedIncludes[state.usedIncludes[includesSeen]];
-    if (resolved.target != NoId && state.bestEntryOf(resolved.target) == UnitKind::Command)
+    if (resolved.target != NoId
+            ? state.bestEntryOf(resolved.target) == UnitKind::Command
+            : resolved.isForced() || classifier.kindOf(resolved.file) == FileKind::Outside)
       continue;
     if (resolved.target == NoId && isModuleName(tree.names()[resolved.header])) {
       llvm::for_each(modules.filesDeclaring(resolved), require);

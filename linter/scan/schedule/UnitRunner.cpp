@@ -51,9 +51,12 @@ public:
       recorder.start(unit);
       reference->run(unit, toolchain, recorder);
     }
-    if (unit.kind == UnitKind::Command)
+    if (unit.kind == UnitKind::Command) {
       for (const std::string &note : toolchain.notes)
         recorder.report({.kind = UnitDiagnostic::Kind::ToolchainNote, .text = note});
+      for (const std::string &option : unit.compileOptions->driver.unknownOptions)
+        recorder.report({.kind = UnitDiagnostic::Kind::UnknownOption, .text = option});
+    }
 
     UnitResult result = recorder.finish();
     result.dependsOnCode = needsReference;

@@ -13,6 +13,7 @@ void ScanState::startScan(const Workspace &workspace) {
   enteredBy.clear();
   usedBy.clear();
   countedLists = {};
+  countedOutsideFiles = {};
 }
 
 void ScanState::addToTotals(const ScannedUnit &scanned) {
@@ -41,8 +42,7 @@ void ScanState::addToTotals(const ScannedUnit &scanned) {
     add(visit(id).file, enteredBy, enteredFiles);
     add(visit(id).includes, usedBy, usedIncludes);
   }
-  // A list of outside files cannot equal a visit, which starts with a project file.
-  if (!std::exchange(isCounted[scanned.result.outsideFiles], true))
+  if (countedOutsideFiles[size_t(kind)].insert(scanned.result.outsideFiles))
     add(lists[scanned.result.outsideFiles], enteredBy, enteredFiles);
 }
 

@@ -3,6 +3,7 @@
 #include "scan/state/ParsedDatabases.h"
 #include "scan/state/ResolvedIncludeTable.h"
 #include "scan/state/ScanOptions.h"
+#include "support/SparseSet.h"
 
 #include <deque>
 
@@ -39,6 +40,7 @@ struct ScanState {
   std::shared_ptr<const void> cacheFile;
   SourceTree tree;
   ParsedDatabases commands;
+  Originals originals;
   ResolvedIncludeTable resolvedIncludes;
   IdListTable lists;
   std::deque<ScannedUnit> units;
@@ -52,6 +54,7 @@ struct ScanState {
   std::vector<std::optional<UnitKind>> enteredBy, usedBy;
   /// For each `UnitKind`, which lists are in the totals as those of such a unit.
   std::array<SmallVector<bool, 0>, 3> countedLists;
+  std::array<SparseSet, 3> countedOutsideFiles;
 
   /// The results of earlier scans that are still valid, by `ScannedUnit::key`.
   llvm::DenseMap<uint64_t, UnitResult> reusable;

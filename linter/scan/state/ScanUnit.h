@@ -30,11 +30,14 @@ struct ScanUnit {
   std::string folder, output;
 };
 
-/// What one `#include` line of a project file resolves to.
+/// What one `#include` line resolves to.
 struct ResolvedInclude {
-  /// A flag in `position` for a line that Clang took but the directive scanner did not find. The
-  /// other bits are then the line number.
+  /// A flag in `position` for a line of an outside header, or one that Clang took but the directive
+  /// scanner did not find. The other bits are then the line number.
   static constexpr uint32_t NotInOutline = 1U << 31;
+  /// The flags for a header that an option forces on the source `file`. The other bits are then the
+  /// option's `NameId`.
+  static constexpr uint32_t Forced = NotInOutline | 1U << 30;
 
   NodeId file;
   /// The line's index in the file's include outline. Unlike a line number, it survives edits to
@@ -47,6 +50,10 @@ struct ResolvedInclude {
   /// 1 if the line was taken, and 0 if it lies in a skipped branch. As wide as the other fields, so
   /// that the cache stores no padding.
   uint32_t isTaken;
+
+  bool isForced() const { return position >= Forced; }
+  NameId forcingOption() const { return position & ~Forced; }
+  unsigned lineNumber() const { return position & ~NotInOutline; }
 
   bool operator==(const ResolvedInclude &) const = default;
 };
@@ -69,6 +76,8 @@ struct UnitDiagnostic {
     TooDeep,
     /// Clang could not follow the command exactly. `text` says how it differs.
     ToolchainNote,
+    /// The option `text` may change the search path, and was dropped.
+    UnknownOption,
   };
   Kind kind;
   NodeId file = NoId;
@@ -79,6 +88,9 @@ struct UnitDiagnostic {
 /// A project file that a unit entered, and what each of its `#include` lines resolved to there.
 /// Nearly all units that enter a file have the same visit of it, so each is stored once, in
 /// `ScanState::lists`, as the file followed by its includes.
+///
+/// The visit of an outside header has only the lines that were taken, and also those of the headers
+/// that it brought in.
 struct FileVisit {
   explicit FileVisit(ArrayRef<uint32_t> list) : file(list.front()), includes(list.drop_front()) {}
 
@@ -89,7 +101,7 @@ struct FileVisit {
 /// What preprocessing one unit found. Each `ListId` refers to `ScanState::lists`.
 struct UnitResult {
   /// The `ListId` of a `FileVisit` for each file of the project or a build folder, in the order
-  /// of entering.
+  /// of entering. Those of outside headers follow.
   SharedIds visits;
   /// The `NodeId`s of the other files that were entered, such as system headers.
   ListId outsideFiles = IdListTable::EmptyList;

@@ -10,7 +10,7 @@
 namespace layerlint {
 namespace {
 
-uint64_t hashDirectives(const ScannedDirectives &scanned) {
+uint64_t hashDirectives(const ScannedDirectives &scanned, bool withLines) {
   const LexicalFeatures &uses = scanned.features;
   std::string shape{char(uses.rawStrings), char(uses.digitSeparators), char(uses.digraphs),
                     char(uses.trigraphs), char(uses.starredLineComments)};
@@ -18,6 +18,8 @@ uint64_t hashDirectives(const ScannedDirectives &scanned) {
   for (const Directive &directive : scanned.directives) {
     shape += char(directive.kind);
     shape.append(reinterpret_cast<const char *>(&directive.textLength), sizeof(unsigned));
+    if (withLines)
+      shape.append(reinterpret_cast<const char *>(&directive.line), sizeof(unsigned));
   }
   return llvm::xxh3_64bits(shape) * 31 + llvm::xxh3_64bits(scanned.texts);
 }
@@ -26,7 +28,7 @@ uint64_t hashDirectives(const ScannedDirectives &scanned) {
 uint64_t hashWithoutPositions(const FileSummary &summary) {
   const IncludeOutline &outline = summary.outline;
   ByteWriter parts;
-  parts.fields(summary.directiveHash, summary.readError);
+  parts.fields(summary.directiveHash, summary.readError, outline.holdsOnlyIncludes);
   // Code outside an include guard turns the guard into a condition.
   parts.list(outline.includes, [&](const IncludeLine &line) { parts.field(line.condition); });
   parts.list(outline.modules, [&](const std::string &name) { parts.field(name); });
@@ -79,6 +81,13 @@ void SourceTree::use(const Workspace &workspace) {
   texts.clear();
 }
 
+NodeId SourceTree::find(NodeId folder, StringRef path, std::optional<Aspect> ofToolchain) {
+  const NodeId id = files->find(folder, path, ofToolchain);
+  const bool mayBeCopy =
+      copies != nullptr && !ofToolchain && id != NoId && (*files)[id].entry.kind == EntryKind::File;
+  return mayBeCopy ? copies->originalOf(id) : id;
+}
+
 NodeId SourceTree::findFile(NodeId folder, StringRef path) {
   const NodeId id = find(folder, path);
   return id != NoId && (*files)[id].entry.kind == EntryKind::File ? id : NoId;
@@ -128,9 +137,12 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
     scanned = {};
   }
 
-  summary->directiveHash = hashDirectives(scanned);
+  summary->directiveHash = hashDirectives(scanned, /*withLines=*/!summary->inProject);
   if (summary->inProject)
     summary->outline = outlineOf(scanned, names());
+  // That matters only for a generated header, so adding code to any other must not change its hash.
+  summary->outline.holdsOnlyIncludes =
+      summary->outline.holdsOnlyIncludes && space->isGenerated(node.path);
   files->recordDirectives(file, hashWithoutPositions(*summary));
 
   const std::scoped_lock lock(mutex);

@@ -5,8 +5,7 @@
 #pragma once
 
 #include "scan/directives/IncludeOutline.h"
-#include "workspace/FileTable.h"
-#include "workspace/Workspace.h"
+#include "scan/tree/CopyFinder.h"
 
 namespace layerlint {
 
@@ -15,7 +14,8 @@ struct FileSummary {
   /// The file lies below the project's root or in a build folder.
   bool inProject = false;
   uint64_t contentHash = 0;
-  /// A hash of the directives without their positions. Edits to code and comments leave it equal.
+  /// A hash of the directives without their positions. Edits to code and comments leave it equal,
+  /// except in an outside header, whose results hold line numbers.
   uint64_t directiveHash = 0;
   /// Empty unless `inProject` is set.
   IncludeOutline outline;
@@ -23,7 +23,7 @@ struct FileSummary {
   std::string readError;
 };
 
-/// Safe to share between threads, apart from `use` and `summarySlot`.
+/// Safe to share between threads, apart from `use`, `setCopyFinder` and `summarySlot`.
 class SourceTree {
 public:
   static constexpr NodeId Root = FileTable::Root;
@@ -44,10 +44,10 @@ public:
   uint32_t size() const { return files->size(); }
   const PathNode &operator[](NodeId id) const { return (*files)[id]; }
 
-  /// See `FileTable::find`.
-  NodeId find(NodeId folder, StringRef path, std::optional<Aspect> ofToolchain = std::nullopt) {
-    return files->find(folder, path, ofToolchain);
-  }
+  /// See `FileTable::find`. For a copy of a project file, it returns the original.
+  NodeId find(NodeId folder, StringRef path, std::optional<Aspect> ofToolchain = std::nullopt);
+  /// Without a finder, no file counts as a copy.
+  void setCopyFinder(CopyFinder *finder) { copies = finder; }
   NodeId findFile(NodeId folder, StringRef path);
   /// Quicker if `path` is in the same folder as in the call before.
   NodeId findFile(StringRef path);
@@ -77,6 +77,7 @@ private:
 
   std::shared_ptr<FileTable> files;
   const Workspace *space;
+  CopyFinder *copies = nullptr;
 
   std::mutex mutex;
   /// The folder of the last call to `findFile(path)`.

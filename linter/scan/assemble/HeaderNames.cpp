@@ -1,0 +1,134 @@
+#include "scan/assemble/HeaderNames.h"
+
+#include "support/Limits.h"
+#include "support/Paths.h"
+#include "support/StandardHeaders.h"
+
+namespace layerlint {
+
+HeaderNames::HeaderNames(const GraphInput &input, const ResolutionsByFile &resolutions,
+                         GraphBuilder &builder, BuilderIds &ids)
+    : state(input.state), tree(state.tree), classifier(input.classifier), guesser(input.guesser),
+      resolutions(resolutions), builder(builder), ids(ids) {
+  for (const auto &[copy, original] : state.originals)
+    if (original != NoId)
+      copies[original].push_back(copy);
+}
+
+FileId HeaderNames::fileOf(NodeId node) {
+  if (ids.fileIds[node] == NoId) {
+    File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
+              state.bestEntryOf(node).has_value()};
+    if (file.scanned)
+      file.annotations = tree.knownSummary(node)->outline.annotations;
+    ids.fileIds[node] = builder.addFile(std::move(file));
+  }
+  return ids.fileIds[node];
+}
+
+bool HeaderNames::isWrapper(NodeId file) const {
+  return classifier.isInBuildFolder(file) && state.bestEntryOf(file) &&
+         tree.knownSummary(file)->outline.holdsOnlyIncludes;
+}
+
+/// The file below the root that a generated header only includes, or `NoId`.
+NodeId HeaderNames::forwardedBy(NodeId file) const {
+  for (size_t depth = 0; depth < limits::Nesting && isWrapper(file); ++depth) {
+    const std::vector<IncludeLine> &lines = tree.knownSummary(file)->outline.includes;
+    const ArrayRef<Resolution> found = resolutions.of(file);
+    if (lines.size() != 1 || !lines.front().condition.empty() || found.empty() ||
+        !found.front().isFound() ||
+        llvm::any_of(found, [&](const Resolution &r) { return r.target != found.front().target; }))
+      return NoId;
+    file = found.front().target;
+  }
+  return classifier.kindOf(file) == FileKind::Outside || classifier.isInBuildFolder(file) ? NoId
+                                                                                          : file;
+}
+
+/// Keeps "../two/x.h", or `<x.h>` with two/ on the search path, from getting round a rule on
+/// `<two/**>`. `path` is empty if the header is not found.
+void HeaderNames::addAliases(FileId header, StringRef spelling, StringRef path) {
+  const std::string tidy = tidySpelling(spelling);
+  const bool isPathLike = isPathLikeSpelling(tidy);
+  if (!isPathLike && (path.empty() || isStandardHeader(tidy)))
+    return;
+  Strings aliases = guesser.spellingsOf(path.empty() ? tidy : path);
+  StringRef tail = tidy;
+  while (tail.consume_front("../"))
+    continue;
+  if (isPathLike)
+    aliases.push_back(tail.str());
+  Strings &known = builder.file(header).aliases;
+  for (std::string &alias : aliases)
+    if (!llvm::is_contained(known, alias))
+      known.push_back(std::move(alias));
+}
+
+/// The `@build/` name of the copy that the line found in place of its target, if any.
+std::string HeaderNames::nameOfCopy(const ResolvedInclude &resolved, StringRef spelling) const {
+  const auto known = copies.find(resolved.target);
+  if (known == copies.end() ||
+      (tree.names()[resolved.header].starts_with("\"") &&
+       joinPath(folderOf(tree[resolved.file].path), spelling) == tree[resolved.target].path))
+    return "";
+  std::string name;
+  for (const NodeId copy : known->second)
+    if (endsWithPath(tree[copy].path, spelling) && (name.empty() || classifier.nameOf(copy) < name))
+      name = classifier.nameOf(copy);
+  return name;
+}
+
+/// The project name that the header has while it is not found, if its spelling gives it one.
+std::optional<std::string> HeaderNames::nameWhileMissing(const ResolvedInclude &resolved,
+                                                         std::string &path) {
+  path = guesser.expectedPath(resolved);
+  return path.empty() ? std::nullopt : tree.workspace().nameOf(path);
+}
+
+NamedTarget HeaderNames::ofFound(const ResolvedInclude &resolved, StringRef spelling) {
+  const NodeId target = resolved.target;
+  const FileKind kind = classifier.kindOf(target);
+  const StringRef path = tree[target].path;
+  if (kind == FileKind::Outside) {
+    const auto [leaf, isNew] = leaves.try_emplace(spelling);
+    if (isNew)
+      leaf->second = builder.addLeaf(spelling);
+    if (outside.insert({leaf->second, target}))
+      addAliases(leaf->second, spelling, path);
+    return {leaf->second};
+  }
+  if (kind == FileKind::Project)
+    return {fileOf(target), nameOfCopy(resolved, spelling)};
+
+  const bool isGenerated = classifier.isInBuildFolder(target);
+  if (const NodeId original = isGenerated ? forwardedBy(target) : NoId; original != NoId)
+    return {fileOf(original), classifier.nameOf(target)};
+  if ((!isGenerated && hasAliases.insert(target)) || spelling.contains("..") ||
+      isAbsolute(spelling))
+    addAliases(fileOf(target), spelling, path);
+  if (!isGenerated)
+    return {fileOf(target), nameOfCopy(resolved, spelling)};
+  std::string expected;
+  return {fileOf(target),
+          isAbsolute(spelling)
+              ? ""
+              : nameWhileMissing(resolved, expected).value_or("<" + tidySpelling(spelling) + ">")};
+}
+
+FileId HeaderNames::ofMissing(const ResolvedInclude &resolved) {
+  const StringRef spelling = tree.names()[resolved.header].drop_front();
+  std::string path;
+  const std::optional<std::string> name = nameWhileMissing(resolved, path);
+  const FileId file = name ? builder.addFile({.name = *name,
+                                              .path = path,
+                                              .kind = FileKind::Excluded,
+                                              .scanned = false,
+                                              .isMissing = true})
+                           : builder.addLeaf(spelling);
+  if (isPathLikeSpelling(tidySpelling(spelling)))
+    addAliases(file, spelling, path);
+  return file;
+}
+
+} // namespace layerlint
