@@ -78,6 +78,9 @@ std::vector<Finding> check(const LimitOptions &options, CheckContext &context);
 std::vector<Finding> check(const LinksOptions &options, CheckContext &context);
 std::vector<Finding> check(const DriftOptions &options, CheckContext &context);
 
+/// Replaces the advice to add a link on each line that another rule's finding forbids.
+void withdrawForbiddenLinks(llvm::MutableArrayRef<Finding> findings);
+
 // A kind may also have a `validate`, which runs before any check and reports config errors that
 // depend on the project's files. `isFullyRead` is false if reading the config already gave errors.
 template <class Options>

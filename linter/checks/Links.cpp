@@ -5,6 +5,7 @@
 #include "support/Paths.h"
 #include "support/Words.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <cassert>
@@ -25,7 +26,11 @@ public:
     // One link fixes all lines between two targets, so it must suit the most demanding of them.
     for (LinkViolation &violation : violations) {
       violation.from = links.presentedAs(violation.from);
-      violation.to = links.presentedAs(violation.to);
+      // A program that exports its symbols can be linked, and its headers can then leak.
+      if (links.librariesFor(violation.to).empty())
+        violation.to = links.presentedAs(violation.to);
+      else
+        violation.to = links.librariesFor(violation.to);
       if (violation.affectsUsers && violation.kind != FindingKind::Private)
         needsPublicLink.emplace(violation.from, violation.to);
     }
@@ -57,21 +62,28 @@ private:
 
   std::string linkCommand(const LinkViolation &violation) const {
     const CMakeTarget &from = targets[violation.from.front()];
-    const auto *library =
-        llvm::find_if(violation.to, [&](TargetId id) { return targets[id].isLibrary(); });
-    const CMakeTarget &to =
-        targets[library != violation.to.end() ? *library : violation.to.front()];
-    StringRef scope = "PRIVATE ";
+    const std::string &to = targets[violation.to.front()].name;
+    const bool isPublic =
+        from.isLibrary() && needsPublicLink.contains({violation.from, violation.to});
+    auto link = [&](StringRef scope) {
+      return "`target_link_libraries(" + from.name + scope.str() + " " + to + ")`";
+    };
+    auto append = [&](StringRef property) {
+      return "`set_property(TARGET " + from.name + " APPEND PROPERTY " + property.str() + " " + to +
+             ")`";
+    };
+    std::string call;
     if (from.type == CMakeTarget::Type::InterfaceLibrary)
-      scope = "INTERFACE ";
-    else if (from.linksWithoutScope)
-      scope = "";
-    else if (from.isLibrary() && needsPublicLink.contains({violation.from, violation.to}))
-      scope = "PUBLIC ";
+      call = link(" INTERFACE");
+    else if (from.linkForm == LinkForm::WithScope)
+      call = link(isPublic ? " PUBLIC" : " PRIVATE");
+    else if (from.linkForm == LinkForm::Plain)
+      call = link("");
+    else // CMake accepts a change to the properties after either form.
+      call =
+          append("LINK_LIBRARIES") + (isPublic ? " and " + append("INTERFACE_LINK_LIBRARIES") : "");
     const std::string listFile = joinPath(from.folder, "CMakeLists.txt");
-    return ("add `target_link_libraries(" + from.name + " " + scope + to.name + ")` to " +
-            workspace.nameOf(listFile).value_or(listFile))
-        .str();
+    return "add " + call + " to " + std::string(workspace.nameOf(listFile).value_or(listFile));
   }
 
   Finding findingFor(const LinkViolation &violation) const {
@@ -117,8 +129,8 @@ std::vector<Problem> headersWithoutOwner(const IncludeGraph &graph, const Target
   std::map<StringRef, Problem> byFolder;
   for (const FileId id : graph.fileIds()) {
     auto isActive = [&](EdgeId edge) { return graph.edge(edge).evidence == Evidence::Active; };
-    if (!graph.isProjectFile(id) || !model.ownership[id].owners.empty() ||
-        llvm::none_of(graph.edgesInto(id), isActive))
+    if (!(graph.isProjectFile(id) || graph.file(id).isMissing) ||
+        !model.ownership[id].owners.empty() || llvm::none_of(graph.edgesInto(id), isActive))
       continue;
     const std::string &name = graph.file(id).name;
     auto [known, isNew] = byFolder.try_emplace(
@@ -155,29 +167,34 @@ std::vector<Problem> targetsWithUnknownLinks(const Workspace &workspace, const T
   return problems;
 }
 
-/// The lines that lack a link and cannot get one, as one problem for each pair of targets.
-std::vector<Problem> linesThatNoLinkFixes(const IncludeGraph &graph, const TargetModel &model,
-                                          ArrayRef<LinkViolation> violations) {
-  auto nameOf = [&](ArrayRef<TargetId> ids) {
-    return model.targets[model.links.presentedAs(ids).front()].name;
+/// The lines that are only counted, as one problem for each pair of targets and kind of doubt.
+std::vector<Problem> doubtfulLines(const IncludeGraph &graph, const TargetModel &model,
+                                   ArrayRef<LinkViolation> violations) {
+  auto nameOf = [&](ArrayRef<TargetId> ids) -> std::string {
+    return ids.empty() ? "a file of no target"
+                       : model.targets[model.links.presentedAs(ids).front()].name;
   };
   std::map<std::string, Problem> byCause;
   EdgeId last = NoId;
   for (const LinkViolation &violation : violations) {
-    if (violation.canBeLinked || std::exchange(last, violation.edge) == violation.edge)
+    if (violation.doubt == LinkViolation::Doubt::None ||
+        std::exchange(last, violation.edge) == violation.edge)
       continue;
     const Edge &edge = graph.edge(violation.edge);
-    const std::string cause = nameOf(violation.from) + " includes a header of " +
-                              nameOf(violation.to) +
-                              ", which it cannot link: that is a program, or depends on it";
-    const Problem first{.file = graph.file(edge.from).name,
-                        .line = edge.line,
-                        .cause = cause,
-                        .help =
-                            "`acyclic: \"@target/{name}\"` reports the cycles that such lines make",
-                        .count = 0,
-                        .unit = "include"};
-    ++byCause.try_emplace(cause, first).first->second.count;
+    Problem first{.file = graph.file(edge.from).name,
+                  .line = edge.line,
+                  .cause = nameOf(violation.from) + " includes a header of " + nameOf(violation.to),
+                  .count = 0};
+    if (violation.doubt == LinkViolation::Doubt::CannotBeLinked) {
+      first.cause += ", which it cannot link: that is a program, or depends on it";
+      first.help = "`acyclic: \"@target/{name}\"` reports the cycles that such lines make";
+      first.unit = "include";
+    } else {
+      first.cause += " on a line that this build does not compile, and its links do not allow that";
+      first.help = "also check a build that compiles the line";
+      first.unit = "line";
+    }
+    ++byCause.try_emplace(first.cause, first).first->second.count;
   }
   std::vector<Problem> problems;
   llvm::append_range(problems, llvm::make_second_range(byCause));
@@ -195,15 +212,36 @@ std::vector<Finding> check(const LinksOptions &options, CheckContext &context) {
   // A second `links` rule would leave the same things undecided.
   std::vector<Problem> &undecided = context.results.undecided;
   const auto isOfLinks = [](const Problem &p) {
-    return p.unit == "header" || p.unit == "target" || p.unit == "include";
+    return p.unit == "header" || p.unit == "target" || p.unit == "include" || p.unit == "line";
   };
   if (llvm::none_of(undecided, isOfLinks)) {
     llvm::append_range(undecided, headersWithoutOwner(context.graph, *model));
     llvm::append_range(undecided, targetsWithUnknownLinks(context.request.workspace, *model));
-    llvm::append_range(undecided, linesThatNoLinkFixes(context.graph, *model, violations));
+    llvm::append_range(undecided, doubtfulLines(context.graph, *model, violations));
   }
-  std::erase_if(violations, [](const LinkViolation &violation) { return !violation.canBeLinked; });
+  std::erase_if(violations, [](const LinkViolation &violation) {
+    return violation.doubt != LinkViolation::Doubt::None;
+  });
   return LinkFindingWriter(context, *model).write(std::move(violations));
+}
+
+void withdrawForbiddenLinks(llvm::MutableArrayRef<Finding> findings) {
+  auto isLink = [](const Finding &finding) {
+    return !finding.link.fromTarget.empty() && finding.kind != FindingKind::Private;
+  };
+  if (llvm::none_of(findings, isLink))
+    return;
+  llvm::DenseMap<EdgeId, StringRef> forbiddenBy;
+  for (const Finding &finding : findings)
+    if (llvm::is_contained({FindingKind::Forbid, FindingKind::Layers, FindingKind::Allow,
+                            FindingKind::Independent},
+                           finding.kind))
+      for (const EdgeId edge : edgesOf(finding))
+        forbiddenBy.try_emplace(edge, finding.rule);
+  for (Finding &finding : findings)
+    if (const StringRef rule = forbiddenBy.lookup(finding.edge); isLink(finding) && !rule.empty())
+      finding.help = "remove the include and add no link, since the rule " + inQuotes(rule) +
+                     " forbids this dependency";
 }
 
 } // namespace layerlint

@@ -57,6 +57,7 @@ public:
       return errors.take();
 
     llvm::append_range(result.findings, waivers.warnings(request.isGraphComplete));
+    withdrawForbiddenLinks(result.findings);
     sortFindings(result.findings);
     assignFingerprints(result.findings);
     return std::move(result);

@@ -99,10 +99,88 @@ TEST_F(Links, WhatCannotBeDecidedIsCountedAndNotJudged) {
   write({{"loose/a.h", ""},
          {"net/net.c", includes({"net.h", "loose/a.h"})},
          {"app/main.c", includes({"log/log.h"})}});
-  configure("target_link_libraries(app PRIVATE $<TARGET_FILE:log>)");
+  configure("target_link_libraries(app PRIVATE -Wl,$<TARGET_FILE:log>)");
   EXPECT_THAT(findings(), IsEmpty());
   EXPECT_THAT(text(), HasSubstr("1 header that no CMake target clearly owns"));
   EXPECT_THAT(text(), HasSubstr("1 CMake target with a link that cannot be followed"));
+}
+
+TEST_F(Links, LinesThatThisBuildSkipsAreCountedUnlessItsLinksAllowThem) {
+  write({{"app/main.c", "#ifdef TRACE\n" + includes({"log/log.h", "net/net.h"}) + "#endif\n"},
+         {"tools/unbuilt.c", includes({"disk/disk.h"})}});
+  configure("target_link_libraries(app PRIVATE net)");
+  EXPECT_THAT(findings(), IsEmpty());
+  EXPECT_THAT(text(),
+              HasSubstr("2 includes in unbuilt files or skipped branches that may lack a link"));
+}
+
+TEST_F(Links, AnInterfaceLinkServesOnlyHeadersThatTheLibraryDoesNotCompile) {
+  write({{"net/inline.h", includes({"log/log.h"})},
+         {"net/net.h", includes({"disk/disk.h"})},
+         {"app/main.c", includes({"net/inline.h"})}});
+  configure("target_link_libraries(net INTERFACE log disk)\ntarget_link_libraries(app net)");
+  EXPECT_THAT(findings(), ElementsAre("unlinked net/net.h net disk"));
+}
+
+TEST_F(Links, ATargetThatCompilesAHeadersSourceNeedsNoLinkForIt) {
+  write({{"net/tls.h", ""},
+         {"net/tls.c", includes({"tls.h"})},
+         {"app/main.c", includes({"net/net.h", "net/tls.h", "net/types.h"})},
+         {"net/types.h", ""}});
+  configure("target_sources(net PRIVATE net/net.h net/tls.h net/tls.c)\n"
+            "target_sources(app PRIVATE net/net.c)");
+  EXPECT_THAT(check().places(), ElementsAre("app/main.c:2 net/tls.h"));
+}
+
+TEST_F(Links, ALinkedObjectLibraryIsPartOfItsHostAndCanStillBeLinked) {
+  write({{"app/main.c", includes({"net/net.h", "disk/disk.h"})},
+         {"tool/main.c", includes({"net/net.h"})}});
+  const std::string targets = R"(add_library(net OBJECT net/net.c)
+    add_library(disk disk/disk.c)
+    add_library(log log/log.c)
+    add_executable(app app/main.c)
+    add_executable(tool tool/main.c)
+    target_link_libraries(net PUBLIC disk)
+    )";
+  configureOnly(targets + "target_link_libraries(log PRIVATE net)\n"
+                          "target_link_libraries(app PRIVATE log)");
+  EXPECT_THAT(findings(),
+              ElementsAre("unlinked app/main.c app disk", "unlinked tool/main.c tool log"));
+  configureOnly(targets + "target_link_libraries(app PRIVATE net)");
+  EXPECT_THAT(findings(), ElementsAre("unlinked tool/main.c tool net"));
+}
+
+TEST_F(Links, NoLinkIsAdvisedForALineThatAnotherRuleForbids) {
+  write({{"log/log.c", includes({"log.h", "net/net.h", "disk/disk.h"})}});
+  configure();
+  config("build: build\nrules: [{id: r, links: {}}, {id: low, forbid: {from: log/, to: net/}}]");
+  EXPECT_THAT(text(), HasSubstr("the rule 'low' forbids this dependency"));
+  EXPECT_THAT(text(), Not(HasSubstr("(log PRIVATE net)")));
+  EXPECT_THAT(text(), HasSubstr("(log PRIVATE disk)"));
+}
+
+TEST_F(Links, CMakeAcceptsTheAdviceAndItFixesTheFinding) {
+  write({{"app/main.c", includes({"net/net.h"})}});
+  for (const std::string calls :
+       {"target_link_libraries(app LINK_PUBLIC log)",
+        "set(t app)\ntarget_link_libraries(${t} log) # target_link_libraries(app PUBLIC log)",
+        "set(scope PRIVATE)\ntarget_link_libraries(\"app\" ${scope} log)",
+        "function(use t)\ntarget_link_libraries(${t} log)\nendfunction()\nuse(app)\n"
+        "set(t disk)\ntarget_link_libraries(${t} PUBLIC log)"}) {
+    configure(calls);
+    const Strings helps = check().column("help");
+    ASSERT_EQ(helps.size(), 1U) << calls;
+    configure(calls + "\n" + StringRef(helps[0]).split('`').second.split('`').first.str());
+    EXPECT_THAT(findings(), IsEmpty()) << helps[0];
+  }
+}
+
+TEST_F(Links, AMissingHeaderDoesNotBelongToTheFolderThatItsNameMirrors) {
+  write({{"app/main.c", includes({"net/table.h"})}});
+  configure();
+  rule("links: {}", "allow_missing: [net/table.h]");
+  EXPECT_THAT(findings(), IsEmpty());
+  EXPECT_THAT(text(), HasSubstr("1 header that no CMake target clearly owns"));
 }
 
 TEST_F(Links, AnExportedFolderOwnsItsHeadersUnlessItHoldsAnotherTargetsCode) {

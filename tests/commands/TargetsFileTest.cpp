@@ -27,11 +27,85 @@ TEST(PropertyItems, EveryBranchOfAConditionCounts) {
       ElementsAre("link-only n::a", "objects b", "folders c"));
 }
 
+TEST(PropertyItems, ADecidedConditionKeepsOneBranch) {
+  EXPECT_THAT(itemsOf("$<IF:1,$<LINK_ONLY:a>,b>;$<IF:0,c,d>;$<TARGET_OBJECTS:e,SOURCE_FILES:f.c>"),
+              ElementsAre("link-only a", "d", "objects e"));
+}
+
+TEST_F(TargetsFile, CMakeDecidesTheConditionsThatItCanWithoutALinker) {
+  write({{"app/main.c", includes({"net/net.h", "disk/disk.h", "log/log.h"})}});
+  configure(R"(add_library(unused INTERFACE)
+    target_link_libraries(unused INTERFACE $<$<NOT:malformed>:log>)
+    target_link_libraries(app PRIVATE debug net $<$<LINK_LANGUAGE:C>:disk>
+                          $<IF:$<BOOL:$<TARGET_PROPERTY:log,WANTED>>,log,$<LINK_ONLY:log>>))",
+            {"-DCMAKE_BUILD_TYPE=Release"});
+  EXPECT_THAT(findings(),
+              ElementsAre("unlinked app/main.c app net", "unlinked app/main.c app log"));
+}
+
+TEST_F(TargetsFile, ConditionsOfImportedTargetsAndOnOwnPropertiesAreDecided) {
+  write({{"app/main.c", includes({"net/net.h", "disk/disk.h", "log/log.h"})}});
+  configure(R"(add_library(My::Shim INTERFACE IMPORTED)
+    target_link_libraries(My::Shim INTERFACE $<$<CXX_COMPILER_ID:MSVC>:net>)
+    set_property(TARGET app PROPERTY USES_LOG ON)
+    target_link_libraries(app PRIVATE My::Shim $<$<BOOL:$<TARGET_PROPERTY:USES_DISK>>:disk>
+                          $<$<BOOL:$<TARGET_PROPERTY:USES_LOG>>:log>))");
+  EXPECT_THAT(findings(),
+              ElementsAre("unlinked app/main.c app net", "unlinked app/main.c app disk"));
+}
+
+TEST_F(TargetsFile, ALibraryThatIsLinkedByItsFileIsLinked) {
+  write({{"app/main.c", includes({"net/net.h", "disk/disk.h", "log/log.h"})}});
+  configure(R"(set_target_properties(log PROPERTIES OUTPUT_NAME journal)
+    target_link_directories(app PRIVATE ${CMAKE_BINARY_DIR})
+    target_link_libraries(app ${CMAKE_BINARY_DIR}/libnet.a $<TARGET_FILE:disk> -ljournal))");
+  EXPECT_THAT(findings(), IsEmpty());
+  EXPECT_THAT(text(), Not(HasSubstr("cannot be followed")));
+}
+
+TEST_F(TargetsFile, FoldersOfSubdirsAndTheirImportedTargetsAreRecorded) {
+  write({{"app/main.c", includes({"net/net.h", "log/log.h"})},
+         {"net/CMakeLists.txt", "add_library(net net.c)\nadd_library(my:net ALIAS net)"},
+         {"late/CMakeLists.txt", "subdirs(../app)"},
+         {"app/CMakeLists.txt", R"(add_library(Shim::Net INTERFACE IMPORTED)
+           target_link_libraries(Shim::Net INTERFACE my:net)
+           add_executable(app main.c)
+           target_link_libraries(app Shim::Net))"}});
+  configureOnly("subdirs(late net)\nadd_library(log log/log.c)");
+  EXPECT_THAT(findings(), ElementsAre("unlinked app/main.c app log"));
+}
+
+TEST_F(TargetsFile, TargetsThatCMakeAddsDoNotMakeItOutOfDate) {
+  configure();
+  write({{"build/verify.c", includes({"../net/net.h"})}});
+  database({{"build/verify.c", "cc -o CMakeFiles/net_verify.dir/v.o -c build/verify.c"},
+            {"net/net.c", "cc -o CMakeFiles/net@synth_0.dir/n.o -c net/net.c"}});
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(TargetsFile, AHeaderThatOnlyCMakesOwnTargetCompilesIsJudged) {
+  write({{"net/api.h", includes({"log/log.h"})}, {"build/verify.c", includes({"net/api.h"})}});
+  configure();
+  database({{"build/verify.c", "cc -I. -o CMakeFiles/net_verify.dir/v.o -c build/verify.c"},
+            {"net/net.c", "cc -o CMakeFiles/net.dir/n.o -c net/net.c"},
+            {"log/log.c", "cc -o CMakeFiles/log.dir/l.o -c log/log.c"}});
+  EXPECT_THAT(findings(), ElementsAre("unlinked net/api.h net log"));
+}
+
+TEST_F(TargetsFile, AUnitySourceWithAShortObjectPathBelongsToTheTargetOfItsSources) {
+  write({{"app/main.c", includes({"net/net.h"})},
+         {"build/.o/1/unity.c", includes({path("app/main.c")})}});
+  configure();
+  database({{"build/.o/1/unity.c", "cc -I. -o build/.o/1/2.o -c build/.o/1/unity.c"},
+            {"net/net.c", "cc -o build/.o/3/4.o -c net/net.c"}});
+  EXPECT_THAT(findings(), ElementsAre("unlinked app/main.c app net"));
+}
+
 TEST(PropertyItems, AnythingElseIsUnknown) {
   std::string deep;
   for (int depth = 0; depth < 1000; ++depth)
     deep += "$<1:";
-  for (const std::string &value : Strings{"$<TARGET_FILE:a>", "lib$<CONFIG>", "$<1:a>$<1:b>",
+  for (const std::string &value : Strings{"$<TARGET_FILE_DIR:a>", "lib$<CONFIG>", "$<1:a>$<1:b>",
                                           "$<1:a", "$<", deep + "a" + std::string(1000, '>')})
     EXPECT_THAT(itemsOf(value), ElementsAre(testing::StartsWith("unknown "))) << value;
 }

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include <cassert>
+#include <set>
 
 namespace layerlint {
 namespace {
@@ -35,6 +36,8 @@ struct FolderFacts {
   std::optional<TargetList> sharedOwners;
   /// The targets that own at least one decided file directly in it.
   TargetList someOwners;
+  /// For the sources directly in it that several targets compile: those targets.
+  std::set<TargetList> sharedSourceCompilers;
   /// Whether a decided file below it belongs to another unit than that of its only exporter.
   bool hasForeignFile = false;
 };
@@ -47,18 +50,26 @@ public:
   std::vector<Ownership> find(const UnitTargets &unitTargets) {
     for (const auto [unit, owners] : llvm::zip_equal(graph.units(), unitTargets))
       for (const TargetId target : owners)
-        addUnit(unit, target);
+        for (const FileId source : sourcesOf(graph, unit))
+          addSource(graph.file(source).path, target);
     addExcludedSources();
     for (const FileId file : graph.fileIds())
       addHeadersWithStemOf(file);
     for (TargetId id = 0; id < targets.size(); ++id)
       addHeadersNamedBy(id);
     for (const auto &[path, ownership] : decided)
-      recordInFolders(path, ownership.owners);
+      recordInFolders(path, ownership);
 
     std::vector<Ownership> result;
-    for (const File &file : graph.files())
-      result.push_back(file.kind == FileKind::Outside ? Ownership() : ownershipOf(file));
+    for (const FileId id : graph.fileIds()) {
+      const File &file = graph.file(id);
+      Ownership &ownership = result.emplace_back();
+      if (file.isMissing)
+        ownership = ownershipOfMissing(file);
+      else if (file.kind != FileKind::Outside)
+        ownership = ownershipOf(file);
+      addCompilersOfOwnSource(id, ownership);
+    }
     return result;
   }
 
@@ -88,19 +99,6 @@ private:
     for (FolderFacts *folder = &factsOf(folderOf(path));
          folder != nullptr && insertTarget(folder->compilersBelow, target);)
       folder = folder->parent;
-  }
-
-  void addUnit(const TranslationUnit &unit, TargetId target) {
-    if (unit.source == NoId)
-      return;
-    addSource(graph.file(unit.source).path, target);
-    if (!graph.file(unit.source).name.starts_with(BuildPrefix))
-      return;
-    // A source in the build folder that includes other sources is a unity source.
-    for (const EdgeId id : graph.edgesOf(unit))
-      if (const Edge &edge = graph.edge(id);
-          edge.from == unit.source && isSourceFile(graph.file(edge.to).path))
-        addSource(graph.file(edge.to).path, target);
   }
 
   /// The commands of excluded sources are not scanned. If their targets were ignored too, the
@@ -166,8 +164,11 @@ private:
         insertTarget(factsOf(folder).exporters, id);
   }
 
-  void recordInFolders(StringRef file, const TargetList &owners) {
+  void recordInFolders(StringRef file, const Ownership &ownership) {
+    const TargetList &owners = ownership.owners;
     FolderFacts *folder = &factsOf(folderOf(file));
+    if (ownership.reason == Reason::Compiled && owners.size() > 1)
+      folder->sharedSourceCompilers.insert(owners);
     for (const TargetId owner : owners)
       insertTarget(folder->someOwners, owner);
     if (!folder->sharedOwners)
@@ -189,6 +190,51 @@ private:
         if (isWanted(exporter))
           insertTarget(found, exporter);
     return found;
+  }
+
+  /// The folder in a missing header's name may only mirror the one where it will be generated. So
+  /// it has an owner only if a target names it.
+  Ownership ownershipOfMissing(const File &file) {
+    if (decidedByBaseName.empty())
+      for (const StringRef path : decided.keys())
+        decidedByBaseName[baseName(path)].push_back(path);
+    Ownership ownership;
+    for (const StringRef path : decidedByBaseName.lookup(baseName(file.name))) {
+      if (!endsWithPath(path, file.name))
+        continue;
+      ownership.reason = Reason::Listed;
+      for (const TargetId owner : decided.at(path).owners)
+        insertTarget(ownership.owners, owner);
+    }
+    return ownership;
+  }
+
+  /// A header's own source has its stem, includes it, and lies beside it or belongs to an owner. If
+  /// it has none, the sources beside it that an owner compiles stand for it.
+  void addCompilersOfOwnSource(FileId header, Ownership &ownership) {
+    if (ownership.owners.empty())
+      return;
+    const StringRef path = graph.file(header).path;
+    auto isOwner = [&](TargetId id) { return llvm::is_contained(ownership.owners, id); };
+    auto addProviders = [&](const TargetList &compilers) {
+      for (const TargetId compiler : compilers)
+        if (!isOwner(compiler))
+          insertTarget(ownership.otherProviders, compiler);
+    };
+    bool hasOwnSource = false;
+    for (const EdgeId edge : graph.edgesInto(header)) {
+      const StringRef source = graph.file(graph.edge(edge).from).path;
+      const auto known = stemOf(source) == stemOf(path) ? decided.find(source) : decided.end();
+      if (known != decided.end() && known->second.reason == Reason::Compiled &&
+          (folderOf(source) == folderOf(path) || llvm::any_of(known->second.owners, isOwner))) {
+        hasOwnSource = true;
+        addProviders(known->second.owners);
+      }
+    }
+    if (!hasOwnSource)
+      for (const TargetList &compilers : factsOf(folderOf(path)).sharedSourceCompilers)
+        if (llvm::any_of(compilers, isOwner))
+          addProviders(compilers);
   }
 
   Ownership ownershipOf(const File &file) {
@@ -224,12 +270,26 @@ private:
   const TargetGraph &links;
   /// The files whose owners follow from the targets' own files, by path.
   llvm::StringMap<Ownership> decided;
+  llvm::StringMap<SmallVector<StringRef, 1>> decidedByBaseName;
   llvm::StringMap<FolderFacts> folders;
   /// For each target, the folders of its sources and of the headers that have their stems.
   std::vector<llvm::StringSet<>> homeFolders;
 };
 
 } // namespace
+
+SmallVector<FileId> sourcesOf(const IncludeGraph &graph, const TranslationUnit &unit) {
+  if (unit.source == NoId)
+    return {};
+  SmallVector<FileId> sources{unit.source};
+  // A source in the build folder that includes other sources is a unity source.
+  if (graph.file(unit.source).name.starts_with(BuildPrefix))
+    for (const EdgeId id : graph.edgesOf(unit))
+      if (const Edge &edge = graph.edge(id);
+          edge.from == unit.source && isSourceFile(graph.file(edge.to).path))
+        sources.push_back(edge.to);
+  return sources;
+}
 
 std::vector<Ownership> findOwners(const IncludeGraph &graph, const CMakeTargets &targets,
                                   const TargetGraph &links, const UnitTargets &unitTargets) {

@@ -1,4 +1,4 @@
-// Decides which CMake targets own each file. docs/rules.md gives the same steps to users.
+// Decides which CMake targets own each file. docs/links.md gives the same steps to users.
 #pragma once
 
 #include "checks/links/TargetGraph.h"
@@ -27,13 +27,16 @@ struct Ownership {
 
   Reason reason = Reason::Undecided;
   TargetList owners;
-  /// Libraries that export a folder above the header, and may own it just as well. Linking one of
-  /// them is as good as linking an owner.
+  /// Targets that serve as well as an owner: those that compile the header's own source too, and
+  /// libraries that export a folder above it and may own it just as well.
   TargetList otherProviders;
 };
 
 /// For each of `IncludeGraph::units`, the targets that it is compiled for. Usually there is one.
 using UnitTargets = std::vector<TargetList>;
+
+/// The source of a unit and, if that is a unity source, the sources that it includes.
+SmallVector<FileId> sourcesOf(const IncludeGraph &graph, const TranslationUnit &unit);
 
 /// The result is indexed by `FileId`.
 std::vector<Ownership> findOwners(const IncludeGraph &graph, const CMakeTargets &targets,

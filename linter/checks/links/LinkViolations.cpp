@@ -23,13 +23,18 @@ public:
   std::vector<LinkViolation> run() {
     // Listing the targets that compile each line would be quadratic in a large project, so it is
     // done only for the few lines that the link graph alone does not clear.
-    for (const EdgeId edge : graph.edgeIds())
-      if (graph.edge(edge).evidence == Evidence::Active &&
-          graph.isProjectFile(graph.edge(edge).from))
-        forEachOwner(edge, [&](const OwnedLine &line) {
-          if (isSuspect(line))
-            suspects.try_emplace(edge);
-        });
+    for (const EdgeId edge : graph.edgeIds()) {
+      if (!graph.isProjectFile(graph.edge(edge).from))
+        continue;
+      if (graph.edge(edge).evidence != Evidence::Active) {
+        countIfDoubtful(edge);
+        continue;
+      }
+      forEachOwner(edge, [&](const OwnedLine &line) {
+        if (isSuspect(line))
+          suspects.try_emplace(edge);
+      });
+    }
     findCompilersOfSuspects();
     for (const auto &[edge, compilers] : suspects)
       forEachOwner(edge, [&](const OwnedLine &line) {
@@ -64,6 +69,10 @@ private:
     return relates(&TargetGraph::visibleTo, from, to);
   }
 
+  bool sourcesSee(ArrayRef<TargetId> from, ArrayRef<TargetId> to) const {
+    return relates(&TargetGraph::visibleToSources, from, to);
+  }
+
   bool isIndirect(const OwnedLine &line) const {
     return needsDirectLinks && !relates(&TargetGraph::directlyVisibleTo, line.from, line.to);
   }
@@ -91,8 +100,25 @@ private:
         !llvm::all_of(line.from, [&](TargetId id) { return links.hasKnownLinks(id); }) ||
         sees(line.from, model.ownership[graph.edge(line.edge).to].otherProviders))
       return false;
-    return !sees(line.from, line.to) || isIndirect(line) || mayLeak(line) ||
+    return !sourcesSee(line.from, line.to) || isIndirect(line) || mayLeak(line) ||
            includesPrivateHeader(line);
+  }
+
+  /// Records a line that no command compiles, unless this build's links already allow it.
+  void countIfDoubtful(EdgeId edge) {
+    const Edge &include = graph.edge(edge);
+    const TargetList &to = model.ownership[include.to].owners;
+    bool isDoubtful = !to.empty() && model.ownership[include.from].owners.empty();
+    forEachOwner(edge, [&](const OwnedLine &line) {
+      isDoubtful |= isSuspect(line) && (!sourcesSee(line.from, line.to) || isIndirect(line) ||
+                                        includesPrivateHeader(line));
+    });
+    if (isDoubtful)
+      violations.push_back({.edge = edge,
+                            .kind = FindingKind::Unlinked,
+                            .from = model.ownership[include.from].owners,
+                            .to = to,
+                            .doubt = LinkViolation::Doubt::NotCompiled});
   }
 
   void findCompilersOfSuspects() {
@@ -109,11 +135,18 @@ private:
             suspects[edge].push_back(target);
   }
 
+  /// Whether a target that compiles the line has all that the included header needs.
+  bool provides(TargetId compiler, const OwnedLine &line) const {
+    return sourcesSee(compiler, line.to) ||
+           sourcesSee(compiler, model.ownership[graph.edge(line.edge).to].otherProviders);
+  }
+
   /// Whether the line is in a header that only other targets compile, all of which have the link.
   /// That is how a library offers an adapter for a dependency that it does not need itself.
   bool isOptionalAdapter(const OwnedLine &line, ArrayRef<TargetId> compilers) const {
-    return line.isInHeader && !relates(&TargetGraph::unitOf, line.from, compilers) &&
-           llvm::all_of(compilers, [&](TargetId id) { return sees(id, line.to); });
+    return line.isInHeader && !compilers.empty() &&
+           !relates(&TargetGraph::unitOf, line.from, compilers) &&
+           llvm::all_of(compilers, [&](TargetId id) { return provides(id, line); });
   }
 
   /// Whether adding a link could fix the line: to a library, and without making a cycle.
@@ -134,12 +167,14 @@ private:
       if (relates(&TargetGraph::unitOf, line.from, user) || !sees(user, line.from))
         continue;
       violation.affectsUsers = true;
-      if (!sees(user, line.to))
+      if (!provides(user, line))
         violation.affectedUser = std::min(violation.affectedUser, user);
     }
     auto report = [&](FindingKind kind) { violations.emplace_back(violation).kind = kind; };
 
-    if (sees(line.from, line.to)) {
+    // A link that is `INTERFACE` only serves the headers that the library does not compile itself.
+    if (sourcesSee(line.from, line.to) ||
+        (sees(line.from, line.to) && !relates(&TargetGraph::unitOf, line.from, compilers))) {
       if (isIndirect(line))
         report(FindingKind::Indirect);
       if (mayLeak(line) && (isDeclaredPublic || violation.affectedUser != NoId))
@@ -148,7 +183,8 @@ private:
       return;
     } else {
       report(FindingKind::Unlinked);
-      violations.back().canBeLinked = canBeLinked(line);
+      if (!canBeLinked(line))
+        violations.back().doubt = LinkViolation::Doubt::CannotBeLinked;
     }
     if (includesPrivateHeader(line))
       report(FindingKind::Private);

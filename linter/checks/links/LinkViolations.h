@@ -16,13 +16,19 @@ struct LinkViolation {
   bool affectsUsers = false;
   /// For `Leaked`: a user of `from` that compiles the line and does not see `to`. `NoId` if none.
   TargetId affectedUser = NoId;
-  /// False for an `Unlinked` line whose header is a program's, or whose link would make a cycle.
-  /// Such a line is counted, but is no finding.
-  bool canBeLinked = true;
+
+  /// Why an `Unlinked` line is only counted, and is no finding.
+  enum class Doubt : uint8_t {
+    None,
+    /// The header is a program's, or the link would make a cycle.
+    CannotBeLinked,
+    /// The line is in a skipped branch or an unbuilt file, so another build may have the link.
+    NotCompiled,
+  } doubt = Doubt::None;
 };
 
-/// Judges the active lines of project files whose two ends have owners. The result is in the order
-/// of the edges. `Indirect` is reported only if `needsDirectLinks` is set.
+/// Judges the lines of project files that include a header with an owner. The violations of one
+/// line are adjacent. `Indirect` is reported only if `needsDirectLinks` is set.
 std::vector<LinkViolation> findLinkViolations(const IncludeGraph &graph, const TargetModel &model,
                                               bool needsDirectLinks);
 

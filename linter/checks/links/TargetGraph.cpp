@@ -46,17 +46,21 @@ TargetSet TargetGraph::computeUnit(TargetId id) const {
 TargetSet TargetGraph::computeClosure(Question question, TargetId id) const {
   std::vector<TargetId> pending;
   auto addLinksOf = [&](TargetId start) {
-    llvm::append_range(pending, targets[start].interfaceLinks);
+    if (question != Question::Sources || targets[start].type == CMakeTarget::Type::InterfaceLibrary)
+      llvm::append_range(pending, targets[start].interfaceLinks);
     if (question != Question::Exported)
       llvm::append_range(pending, targets[start].links);
   };
-  // An object library has the links of its hosts.
+  // An object library has the links of its hosts. A program's links cannot lead to a cycle.
   addLinksOf(id);
-  llvm::for_each(hosts[id], addLinksOf);
-  if (question == Question::Needed)
-    llvm::append_range(pending, unitOf(id).set_bits());
+  if (question == Question::Needed) {
+    pending.push_back(id);
+    llvm::append_range(pending, librariesFor(id));
+  } else {
+    llvm::for_each(hosts[id], addLinksOf);
+  }
 
-  TargetSet reached(targets.size());
+  TargetSet reached(targets.size()), objects = unitOf(id);
   while (!pending.empty()) {
     const TargetId next = pending.back();
     pending.pop_back();
@@ -64,20 +68,26 @@ TargetSet TargetGraph::computeClosure(Question question, TargetId id) const {
       continue;
     reached.set(next);
     const CMakeTarget &target = targets[next];
-    llvm::append_range(pending, target.objectLibraries);
+    // A library provides its object libraries, but does not pass their links on.
+    for (const TargetId library : target.objectLibraries)
+      objects.set(library);
     if (question != Question::Direct || onlyGroupsOthers(target))
       llvm::append_range(pending, target.interfaceLinks);
-    if (question == Question::Needed) {
-      llvm::append_range(pending, target.links);
-      llvm::append_range(pending, target.linkOnlyLinks);
-    }
+    if (question == Question::Needed)
+      for (const TargetList *list : {&target.links, &target.linkOnlyLinks, &target.objectLibraries})
+        llvm::append_range(pending, *list);
   }
-  reached |= unitOf(id);
+  reached |= objects;
   return reached;
 }
 
-bool TargetGraph::isLinkable(TargetId id) const {
-  return llvm::any_of(presentedAs(id), [&](TargetId shown) { return targets[shown].isLibrary(); });
+TargetList TargetGraph::librariesFor(ArrayRef<TargetId> ids) const {
+  TargetList libraries = presentedAs(ids);
+  llvm::erase_if(libraries, [&](TargetId id) { return !targets[id].isLibrary(); });
+  if (libraries.empty())
+    llvm::copy_if(ids, std::back_inserter(libraries),
+                  [&](TargetId id) { return targets[id].isLinkedObjectLibrary; });
+  return libraries;
 }
 
 TargetList TargetGraph::presentedAs(ArrayRef<TargetId> ids) const {

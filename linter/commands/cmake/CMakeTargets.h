@@ -12,8 +12,11 @@ using TargetId = uint32_t;
 /// Sorted, and without repeats.
 using TargetList = SmallVector<TargetId, 2>;
 
+/// The two forms of `target_link_libraries`. CMake refuses a mix of them for one target.
+enum class LinkForm : uint8_t { WithScope, Plain, Unknown };
+
 /// A target's properties. Paths are absolute, and the symlinks among their folders are resolved.
-/// An item that CMake adds only under a condition counts as present.
+/// An item under a condition that CMake could not evaluate for the script counts as present.
 struct CMakeTarget {
   /// `Program` also stands for a `MODULE` library, since neither can be linked.
   enum class Type : uint8_t { Program, Library, ObjectLibrary, InterfaceLibrary };
@@ -23,6 +26,8 @@ struct CMakeTarget {
   bool isImported = false;
   /// The folder of the `CMakeLists.txt` that defines the target.
   std::string folder;
+  /// The folders of its object files, one for each build. CMake tells them from version 4.2 on.
+  Strings objectFolders;
 
   /// The targets that it links for itself, as `PRIVATE` or `PUBLIC`, or whose include folders it
   /// copies with `$<TARGET_PROPERTY>`.
@@ -31,13 +36,13 @@ struct CMakeTarget {
   TargetList interfaceLinks;
   /// The targets that its users link without getting their headers, by `$<LINK_ONLY>`.
   TargetList linkOnlyLinks;
-  /// The object libraries that it takes in by `$<TARGET_OBJECTS>`.
+  /// The object libraries that it takes in, by `$<TARGET_OBJECTS>` or by linking them.
   TargetList objectLibraries;
+  /// Whether it is an object library that some target takes in by linking it.
+  bool isLinkedObjectLibrary = false;
   /// A generator expression among its links that layerlint cannot follow. Empty if there is none.
   std::string unknownLink;
-  /// Whether the project calls `target_link_libraries` on it without `PRIVATE`, `PUBLIC` or
-  /// `INTERFACE`. CMake then refuses a call that has one of them.
-  bool linksWithoutScope = false;
+  LinkForm linkForm = LinkForm::WithScope;
 
   /// `SOURCES` and `INTERFACE_SOURCES`, which may hold headers too.
   Strings listedFiles;

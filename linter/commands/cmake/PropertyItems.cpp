@@ -67,15 +67,19 @@ private:
   bool addArguments(StringRef name, StringRef arguments, ItemKind kind, size_t depth) {
     auto isAnyOf = [&](ArrayRef<StringRef> names) { return llvm::is_contained(names, name); };
     const auto [first, others] = splitOutsideExpressions(arguments, ',');
-    if (name.starts_with("$<") || isAnyOf({"1", "BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE",
-                                           "COMPILE_ONLY", "TARGET_NAME", "TARGET_NAME_IF_EXISTS"}))
+    const auto [second, third] = splitOutsideExpressions(others, ',');
+    if (name.starts_with("$<") ||
+        isAnyOf({"1", "BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE", "COMPILE_ONLY", "TARGET_NAME",
+                 "TARGET_NAME_IF_EXISTS", "TARGET_FILE", "TARGET_LINKER_FILE"}))
       addList(arguments, ';', kind, depth);
+    else if (name == "IF" && (first == "0" || first == "1"))
+      addList(first == "1" ? second : third, ';', kind, depth);
     else if (isAnyOf({"IF", "LINK_LIBRARY", "LINK_GROUP"}))
       addList(others, ',', kind, depth);
     else if (name == "LINK_ONLY")
       addList(arguments, ';', ItemKind::LinkOnly, depth);
     else if (name == "TARGET_OBJECTS")
-      addList(arguments, ';', ItemKind::Objects, depth);
+      addList(first, ';', ItemKind::Objects, depth);
     else if (name == "TARGET_PROPERTY" &&
              (others == "INCLUDE_DIRECTORIES" || others == "INTERFACE_INCLUDE_DIRECTORIES"))
       addList(first, ';', ItemKind::IncludeFoldersOf, depth);

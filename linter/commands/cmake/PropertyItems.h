@@ -25,8 +25,8 @@ struct PropertyItem {
   bool operator==(const PropertyItem &) const = default;
 };
 
-/// Conditions are not evaluated, so the result has the items of every branch. Items that are only
-/// for an installed copy of the project are left out.
+/// Where the script left a condition unevaluated, the result has the items of every branch. Items
+/// that are only for an installed copy of the project are left out.
 std::vector<PropertyItem> splitProperty(StringRef value);
 
 } // namespace layerlint

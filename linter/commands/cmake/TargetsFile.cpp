@@ -1,6 +1,7 @@
 #include "commands/cmake/TargetsFile.h"
 
 #include "commands/JsonReader.h"
+#include "commands/cmake/LinkCalls.h"
 #include "commands/cmake/PropertyItems.h"
 #include "support/InputError.h"
 #include "support/Limits.h"
@@ -27,7 +28,7 @@ StringRef fieldOf(const StringFields &fields, StringRef key) {
 /// The content of one targets file.
 struct RecordedBuild {
   StringFields header;
-  /// Each target's name and unevaluated properties.
+  /// Each target's name and properties.
   std::vector<StringFields> targets;
   StringFields aliases;
   /// The MD5 hash of each CMake file, by its path.
@@ -102,6 +103,9 @@ public:
         if (Error error = addCMakeFile(path, hash, file))
           return error;
       for (const StringFields &properties : build.targets)
+        if (const StringRef library = fieldOf(properties, "file"); !library.empty())
+          byLibraryFile[tidyPath(library)] = idOf(fieldOf(properties, "name"));
+      for (const StringFields &properties : build.targets)
         if (const TargetId id = idOf(fieldOf(properties, "name")); id != NoId)
           addProperties(properties, result.targets[id]);
     }
@@ -164,41 +168,73 @@ private:
                          " has changed since",
                      "configure again, as with `cmake " + folderOf(targetsFile) +
                          "`; if that is not enough, " + HowToWriteTargets);
-    findLinksWithoutScope(*text);
+    linkCalls.addFile(real, *text);
     result.cmakeFiles.push_back(std::move(real));
     return Error::success();
   }
 
-  /// No property tells which form of `target_link_libraries` a target uses, so the calls are read.
-  void findLinksWithoutScope(StringRef text) {
-    const std::string lower = text.lower();
-    const StringRef command = "target_link_libraries";
-    for (size_t at = 0; (at = lower.find(command, at)) != std::string::npos;) {
-      StringRef call = text.substr(at += command.size()).ltrim();
-      if (!call.consume_front("("))
-        continue;
-      const auto [name, rest] = llvm::getToken(call);
-      // A variable or a comment after the name could hide the scope.
-      const StringRef next = llvm::getToken(rest).first;
-      const bool isLibraryName =
-          !next.empty() && llvm::isAlpha(next.front()) &&
-          !llvm::is_contained<StringRef>({"PRIVATE", "PUBLIC", "INTERFACE"}, next.rtrim(')'));
-      if (const TargetId id = idOf(name); id != NoId && isLibraryName)
-        result.targets[id].linksWithoutScope = true;
-    }
+  /// The target whose library file `item` names, as a path or as the linker would look it up.
+  TargetId idOfLibraryFile(StringRef item, const Strings &searchFolders) const {
+    Strings paths;
+    if (isAbsolute(item))
+      paths.push_back(item.str());
+    item.consume_front("-l");
+    item.consume_front(":");
+    for (const std::string &folder : searchFolders)
+      for (const std::string &name :
+           {item.str(), ("lib" + item + ".a").str(), ("lib" + item + ".so").str(),
+            ("lib" + item + ".dylib").str()})
+        paths.push_back(joinPath(folder, name));
+    for (const std::string &path : paths)
+      if (const auto found = byLibraryFile.find(tidyPath(path)); found != byLibraryFile.end())
+        return found->second;
+    return NoId;
   }
 
-  void addLinks(StringRef value, TargetList &links, CMakeTarget &target) {
+  void addLinks(StringRef value, Strings searchFolders, TargetList &links, CMakeTarget &target) {
     for (const PropertyItem &item : splitProperty(value)) {
       if (item.kind == PropertyItem::Kind::Unknown)
         target.unknownLink = item.text;
-      const TargetId id = idOf(item.text);
+      if (item.text.starts_with("-L"))
+        searchFolders.push_back(item.text.substr(2));
+      TargetId id = idOf(item.text);
+      if (id == NoId)
+        id = idOfLibraryFile(item.text, searchFolders);
+      // The script cannot see the imported targets of a folder that ended before it was included.
+      if (id == NoId && item.text.find("::") != std::string::npos &&
+          linkCalls.hasCallFor(item.text))
+        target.unknownLink = item.text;
       if (id == NoId)
         continue;
       (item.kind == PropertyItem::Kind::LinkOnly ? target.linkOnlyLinks : links).push_back(id);
       if (item.kind == PropertyItem::Kind::Objects)
         target.objectLibraries.push_back(id);
     }
+  }
+
+  void addLinkProperties(const StringFields &properties, CMakeTarget &target) {
+    Strings searchFolders;
+    for (const PropertyItem &item : splitProperty(fieldOf(properties, "LINK_DIRECTORIES")))
+      searchFolders.push_back(item.text);
+    const StringRef own = fieldOf(properties, "LINK_LIBRARIES");
+    TargetList linked;
+    addLinks(own, searchFolders, linked, target);
+    llvm::append_range(target.links, linked);
+    for (const StringRef name :
+         {"INTERFACE_LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES_DIRECT", "IMPORTED_LOCATION"})
+      addLinks(fieldOf(properties, name), searchFolders, target.interfaceLinks, target);
+
+    // A binary takes in the object libraries that it links itself, and not those further down.
+    for (const TargetId id : linked) {
+      if (result[id].type == CMakeTarget::Type::ObjectLibrary &&
+          target.type != CMakeTarget::Type::ObjectLibrary) {
+        target.objectLibraries.push_back(id);
+        result.targets[id].isLinkedObjectLibrary = true;
+      }
+    }
+    const bool passesLinksOn = properties.contains("INTERFACE_LINK_LIBRARIES");
+    if (passesLinksOn || properties.contains("LINK_LIBRARIES"))
+      target.linkForm = linkCalls.formOf(target, passesLinksOn);
   }
 
   /// Returns the absolute paths in `value`, and adds the targets that it refers to to `links`.
@@ -222,9 +258,9 @@ private:
     auto property = [&](const Twine &name) { return fieldOf(properties, name.str()); };
     target.isImported = target.isImported && property("IMPORTED") == "TRUE";
     target.folder = realFolder(property("SOURCE_DIR"));
-    addLinks(property("LINK_LIBRARIES"), target.links, target);
-    addLinks(property("INTERFACE_LINK_LIBRARIES"), target.interfaceLinks, target);
-    addLinks(property("INTERFACE_LINK_LIBRARIES_DIRECT"), target.interfaceLinks, target);
+    if (const StringRef folder = property("objects"); !folder.empty())
+      target.objectFolders.push_back(tidyPath(folder));
+    addLinkProperties(properties, target);
 
     pathsIn(property("INCLUDE_DIRECTORIES"), target.links, target);
     for (const std::string &folder :
@@ -260,6 +296,8 @@ private:
   const Snapshot workTree;
   CMakeTargets result;
   llvm::StringMap<std::string> realFolders;
+  llvm::StringMap<TargetId> byLibraryFile;
+  LinkCalls linkCalls;
 };
 
 } // namespace
