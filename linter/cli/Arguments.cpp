@@ -40,6 +40,7 @@ commit, the pushed commits for a push, and otherwise the whole work tree.)";
 
 constexpr const char *GraphFooter = R"(Examples:
   layerlint graph > edges.json
+  layerlint graph src/net/ '!**/*_test.cpp' --format mermaid
   layerlint graph --groups --format dot | dot -Tsvg > layers.svg)";
 
 constexpr const char *DiffFooter = R"(Exits 0 whatever it finds.
@@ -191,12 +192,16 @@ void addCheckOptions(CLI::App &app, Arguments &given) {
 }
 
 void addGraphOptions(CLI::App &app, Arguments &given) {
+  CLI::Option *part = app.add_option("PATTERN", given.graph.patterns,
+                                     "Show only these files or groups, and their neighbours")
+                          ->type_name("");
   CLI::Option *format =
       addChoice(app, "--format", given.graph.format, {"json", "dot", "mermaid"}, "The format");
   CLI::Option *groups =
       app.add_flag("--groups", given.graph.foldsToGroups, "Fold files into the config's groups");
   app.add_flag("--commands", given.graph.listsCommands,
                "Instead, list the project files that each compile command reads, as JSON")
+      ->excludes(part)
       ->excludes(groups)
       ->excludes(format);
   app.footer(GraphFooter);

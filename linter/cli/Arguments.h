@@ -40,6 +40,8 @@ struct CheckOptions {
 };
 
 struct GraphOptions {
+  /// Together they select the part to show. Empty for the whole graph.
+  Strings patterns;
   GraphFormat format = GraphFormat::Json;
   bool foldsToGroups = false;
   bool listsCommands = false;

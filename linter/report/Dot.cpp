@@ -45,8 +45,8 @@ llvm::BitVector findBackArrows(const GraphDrawing &drawing) {
 std::string attributesOf(const GraphDrawing::Arrow &arrow, bool isGrouped, bool isBack) {
   Strings attributes;
   std::string label = isGrouped ? std::to_string(arrow.lines) : "";
-  if (!arrow.violations.empty()) {
-    const std::string violations = counted(arrow.violations.size(), "violation");
+  if (arrow.violatingLines > 0) {
+    const std::string violations = counted(arrow.violatingLines, "violation");
     label = isGrouped ? label + " (" + violations + ")" : violations;
     attributes = {"color=red", "fontcolor=red", "penwidth=2"};
   }

@@ -8,15 +8,16 @@ namespace {
 
 using namespace report;
 
-void writeFileEdges(JsonWriter &json, const IncludeGraph &graph) {
+void writeFileEdges(JsonWriter &json, const IncludeGraph &graph, const llvm::BitVector *part) {
   json.attributeArray("edges", [&] {
     for (const EdgeId edge : graph.edgeIds())
-      json.row([&](JsonWriter &row) {
-        row.edgeFields(graph, edge);
-        row.text("evidence", toString(graph.edge(edge).evidence));
-        row.attribute("guessed", graph.edge(edge).isGuessed);
-        row.text("kind", toString(graph.edge(edge).kind));
-      });
+      if (touches(graph.edge(edge), part))
+        json.row([&](JsonWriter &row) {
+          row.edgeFields(graph, edge);
+          row.text("evidence", toString(graph.edge(edge).evidence));
+          row.attribute("guessed", graph.edge(edge).isGuessed);
+          row.text("kind", toString(graph.edge(edge).kind));
+        });
   });
 }
 
@@ -37,19 +38,20 @@ void writeGroupEdges(JsonWriter &json, const GraphDrawing &drawing) {
 } // namespace
 
 std::string renderGraph(const IncludeGraph &graph, GraphFormat format,
-                        std::optional<ArrayRef<Group>> groups, ArrayRef<Finding> findings) {
+                        std::optional<ArrayRef<Group>> groups, ArrayRef<Finding> findings,
+                        const llvm::BitVector *part) {
   if (format == GraphFormat::Json)
     return JsonWriter::document([&](JsonWriter &json) {
       json.object([&] {
         json.number("version", 1);
         if (groups)
-          writeGroupEdges(json, drawGroups(graph, *groups, {}));
+          writeGroupEdges(json, drawGroups(graph, *groups, {}, part));
         else
-          writeFileEdges(json, graph);
+          writeFileEdges(json, graph, part);
       });
     });
   const GraphDrawing drawing =
-      groups ? drawGroups(graph, *groups, findings) : drawFiles(graph, findings);
+      groups ? drawGroups(graph, *groups, findings, part) : drawFiles(graph, findings, part);
   return format == GraphFormat::Dot ? renderDot(drawing) : renderMermaid(drawing);
 }
 

@@ -24,9 +24,13 @@ public:
         arrows.try_emplace({from, to}, GraphDrawing::Arrow{from, to}).first->second;
     ++arrow.lines;
     arrow.evidence = std::min(arrow.evidence, graph.edge(edge).evidence);
-    if (const auto found = findingsOn.find(edge); found != findingsOn.end())
+    if (const auto found = findingsOn.find(edge); found != findingsOn.end()) {
       llvm::append_range(arrow.violations, found->second);
+      ++arrow.violatingLines;
+    }
   }
+
+  bool hasFinding(EdgeId edge) const { return findingsOn.contains(edge); }
 
   std::vector<GraphDrawing::Arrow> take() {
     std::vector<GraphDrawing::Arrow> sorted;
@@ -42,6 +46,23 @@ private:
   std::map<std::pair<uint32_t, uint32_t>, GraphDrawing::Arrow> arrows;
 };
 
+/// Removes the nodes that have no arrow, except for those in `kept`.
+void dropLoneNodes(GraphDrawing &drawing, llvm::BitVector kept) {
+  for (const GraphDrawing::Arrow &arrow : drawing.arrows)
+    kept.set(arrow.from).set(arrow.to);
+  std::vector<uint32_t> numbers(drawing.nodes.size());
+  std::vector<GraphDrawing::Node> nodes;
+  for (const unsigned node : kept.set_bits()) {
+    numbers[node] = nodes.size();
+    nodes.push_back(std::move(drawing.nodes[node]));
+  }
+  drawing.nodes = std::move(nodes);
+  for (GraphDrawing::Arrow &arrow : drawing.arrows) {
+    arrow.from = numbers[arrow.from];
+    arrow.to = numbers[arrow.to];
+  }
+}
+
 } // namespace
 
 Strings GraphDrawing::names() const {
@@ -51,34 +72,44 @@ Strings GraphDrawing::names() const {
   return all;
 }
 
-GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings) {
+GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings,
+                       const llvm::BitVector *part) {
   GraphDrawing drawing;
-  std::vector<uint32_t> nodeOf;
+  llvm::BitVector kept;
   for (const auto [id, file] : llvm::enumerate(graph.files())) {
-    nodeOf.push_back(drawing.nodes.size());
-    if (file.kind != FileKind::Outside || !graph.edgesInto(id).empty())
-      drawing.nodes.push_back({file.name, file.kind});
+    drawing.nodes.push_back({file.name, file.kind});
+    kept.push_back(file.kind != FileKind::Outside && (part == nullptr || part->test(id)));
   }
   ArrowCollector arrows(graph, findings);
-  for (const EdgeId id : graph.edgeIds())
-    arrows.add(nodeOf[graph.edge(id).from], nodeOf[graph.edge(id).to], id);
+  for (const EdgeId id : graph.edgeIds()) {
+    const Edge &line = graph.edge(id);
+    const bool isClutter = part != nullptr && graph.file(line.to).kind == FileKind::Outside &&
+                           !part->test(line.endpoint) && !arrows.hasFinding(id);
+    if (touches(line, part) && !isClutter)
+      arrows.add(line.from, line.to, id);
+  }
   drawing.arrows = arrows.take();
+  dropLoneNodes(drawing, std::move(kept));
   return drawing;
 }
 
 GraphDrawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups,
-                        ArrayRef<Finding> findings) {
+                        ArrayRef<Finding> findings, const llvm::BitVector *part) {
   GraphDrawing drawing{.isGrouped = true};
-  for (const Group &group : groups)
+  llvm::BitVector kept;
+  for (const Group &group : groups) {
     drawing.nodes.push_back({group.name});
+    kept.push_back(part == nullptr || part->anyCommon(group.members));
+  }
 
   const GroupIndex index(graph, groups);
   ArrowCollector arrows(graph, findings);
   for (const EdgeId id : graph.edgeIds())
-    if (graph.isProjectFile(graph.edge(id).from))
+    if (graph.isProjectFile(graph.edge(id).from) && touches(graph.edge(id), part))
       for (const auto &[from, to] : index.dependenciesOf(graph.edge(id)))
         arrows.add(from, to, id);
   drawing.arrows = arrows.take();
+  dropLoneNodes(drawing, std::move(kept));
   return drawing;
 }
 

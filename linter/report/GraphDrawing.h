@@ -20,6 +20,8 @@ struct GraphDrawing {
     Evidence evidence = Evidence::Inactive;
     /// The indices of the findings on the arrow's `#include` lines.
     std::vector<size_t> violations;
+    /// How many of the lines have a finding.
+    size_t violatingLines = 0;
   };
 
   std::vector<Node> nodes;
@@ -31,14 +33,23 @@ struct GraphDrawing {
   Strings names() const;
 };
 
-/// Draws a node for each file. A node's index is the file's id in the graph.
-GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings);
+/// Whether the line starts or ends in `part`, which has a bit for each endpoint. Null stands for
+/// the whole graph.
+inline bool touches(const Edge &line, const llvm::BitVector *part) {
+  return part == nullptr || part->test(line.from) || part->test(line.endpoint);
+}
+
+/// Draws a node for each file, or only for those of `part` and their neighbours. An outside header
+/// is a neighbour only through a line with a finding, as the rest would fill the picture.
+GraphDrawing drawFiles(const IncludeGraph &graph, ArrayRef<Finding> findings,
+                       const llvm::BitVector *part = nullptr);
 
 /// Draws a node for each group. An `#include` makes an arrow from group A to group B if it leads
 /// from a project file in A but not B to a file in B but not A. The `drift` rule for diagrams uses
-/// the same definition, so it accepts this drawing.
+/// the same definition, so it accepts this drawing. With `part`, only the lines that touch it
+/// count, and a group needs an arrow or a file in `part`.
 GraphDrawing drawGroups(const IncludeGraph &graph, ArrayRef<Group> groups,
-                        ArrayRef<Finding> findings);
+                        ArrayRef<Finding> findings, const llvm::BitVector *part = nullptr);
 
 std::string renderDot(const GraphDrawing &drawing);
 std::string renderMermaid(const GraphDrawing &drawing);

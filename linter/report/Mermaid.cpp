@@ -70,9 +70,9 @@ std::string renderMermaid(const GraphDrawing &drawing) {
   Strings violated;
   for (const auto &[index, arrow] : llvm::enumerate(drawing.arrows)) {
     std::string label;
-    if (!arrow.violations.empty()) {
+    if (arrow.violatingLines > 0) {
       violated.push_back(std::to_string(index));
-      label = "|" + counted(arrow.violations.size(), "violation") + "|";
+      label = "|" + counted(arrow.violatingLines, "violation") + "|";
     }
     out += "  " + ids[arrow.from] + " -->" + label + " " + ids[arrow.to] + "\n";
   }

@@ -80,9 +80,11 @@ std::string renderErrors(Error errors, StringRef currentFolder, bool useColour);
 enum class GraphFormat : uint8_t { Json, Dot, Mermaid };
 
 /// Formats the include graph between files, or between `groups` if they are given. DOT and Mermaid
-/// highlight the edges that have one of the `findings`.
+/// highlight the edges that have one of the `findings`. `part`, if given, has a bit for each
+/// endpoint, and only the lines that start or end in it are shown.
 std::string renderGraph(const IncludeGraph &graph, GraphFormat format,
-                        std::optional<ArrayRef<Group>> groups, ArrayRef<Finding> findings);
+                        std::optional<ArrayRef<Group>> groups, ArrayRef<Finding> findings,
+                        const llvm::BitVector *part = nullptr);
 
 /// The result of `why`. `cut` holds the fewest `#include` lines whose removal separates `from` from
 /// `to`, and `routes[i]` is a shortest route through `cut[i]`.

@@ -62,6 +62,30 @@ TEST_F(Queries, TheMermaidOfTheGroupsPassesTheDiagramCheck) {
   EXPECT_THAT(check().column("kind"), testing::Contains("undocumented"));
 }
 
+TEST_F(Queries, GraphShowsOnePartAndItsNeighbours) {
+  config("groups: {ui: ui/, hub: ./hub.h, vendor: vendor/, db: db/}");
+  EXPECT_EQ(run({"graph", "ui", "!ui/b.cpp", "--format", "mermaid"}).output,
+            "flowchart LR\n  n0[\"hub.h\"]\n  n1[\"ui/a.cpp\"]\n  n1 --> n0\n");
+  EXPECT_EQ(run({"graph", "--groups", "--format", "mermaid", "hub"}).output,
+            "flowchart TD\n  ui\n  hub\n  vendor\n  ui --> hub\n  hub --> vendor\n");
+  EXPECT_THAT(
+      run({"graph", "db/"}).output,
+      testing::AllOf(HasSubstr("vendor/v.h"), HasSubstr("<stddef.h>"), Not(HasSubstr("hub.h"))));
+}
+
+TEST_F(Queries, APartsDrawingHasOnlyTheOutsideHeadersThatMatter) {
+  EXPECT_THAT(run({"graph", "db/", "--format", "dot"}).output, Not(HasSubstr("<stddef.h>")));
+  const std::string arrow = R"("db/d.h" -> "<stddef.h>")";
+  EXPECT_THAT(run({"graph", "<stddef.h>", "--format", "dot"}).output, HasSubstr(arrow));
+  rule("forbid: {from: db/, to: <stddef.h>}");
+  EXPECT_THAT(run({"graph", "db/", "--format", "dot"}).output, HasSubstr(arrow));
+}
+
+TEST_F(Queries, GraphRefusesASelectorThatMatchesNothing) {
+  for (const char *selector : {"d.h", "nosuchgroup", "<absent.h>", "!**"})
+    EXPECT_EQ(run({"graph", selector}).exitCode, 2) << selector;
+}
+
 TEST_F(Queries, GraphListsTheFilesOfEachCommand) {
   const llvm::json::Value listed =
       llvm::cantFail(llvm::json::parse(run({"graph", "--commands"}).output));

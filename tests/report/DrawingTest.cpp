@@ -53,6 +53,13 @@ TEST(Drawing, DotCountsLinesAndMarksViolations) {
 )dot");
 }
 
+TEST(Drawing, ALineThatBreaksTwoRulesIsOneViolation) {
+  GroupedSample sample;
+  sample.addFinding("other", {"ui/a.h", "db/d.h"});
+  EXPECT_THAT(betweenGroups(sample, GraphFormat::Dot), HasSubstr("1 (1 violation)"));
+  EXPECT_THAT(betweenGroups(sample, GraphFormat::Mermaid), HasSubstr("|1 violation|"));
+}
+
 TEST(Drawing, TheLayoutIgnoresTheCycleArrowWithTheFewestLines) {
   SampleReport sample({{"a1", "b1"}, {"b1", "c1"}, {"b2", "c1"}, {"c1", "a1"}, {"c2", "a1"}});
   for (const char *name : {"a", "b", "c"})
