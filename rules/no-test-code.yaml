@@ -1,5 +1,5 @@
 # Keeps test code out of production code. If your tests are named otherwise, define your own group
-# `test-code`. `layerlint init` recognises test code by the same patterns.
+# `test-code`. `layerlint init` starts from the same patterns.
 version: 1
 groups:
   test-code:

@@ -2,6 +2,7 @@
 
 #include "support/Paths.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
@@ -16,7 +17,7 @@ struct Subtree {
   std::string folder;
   /// It has only the files directly in the folder, since the subfolders are groups of their own.
   bool isFlat;
-  std::vector<FileId> files;
+  std::vector<StringRef> files;
 
   StringRef leafName() const { return baseName(StringRef(folder).rtrim('/')); }
 };
@@ -41,13 +42,11 @@ bool isContainer(const Subtree &subtree, size_t looseFiles, size_t subfolders, s
 
 /// Adds the subtree as one part, or divides it into its subfolders. `isOnlyChild` says that its
 /// parent holds nothing else, as with include/project/.
-void divide(const IncludeGraph &graph, Subtree subtree, size_t allFiles, bool isOnlyChild,
-            std::vector<Subtree> &subtrees) {
-  std::vector<FileId> loose;
-  std::map<std::string, std::vector<FileId>> nested;
-  for (const FileId file : subtree.files) {
-    const auto [first, rest] =
-        StringRef(graph.file(file).name).substr(subtree.folder.size()).split('/');
+void divide(Subtree subtree, size_t allFiles, bool isOnlyChild, std::vector<Subtree> &subtrees) {
+  std::vector<StringRef> loose;
+  std::map<std::string, std::vector<StringRef>> nested;
+  for (const StringRef file : subtree.files) {
+    const auto [first, rest] = file.substr(subtree.folder.size()).split('/');
     (rest.empty() ? loose : nested[first.str()]).push_back(file);
   }
   // A module with its own include/ and src/ is one part.
@@ -61,8 +60,7 @@ void divide(const IncludeGraph &graph, Subtree subtree, size_t allFiles, bool is
   if (!loose.empty())
     subtrees.push_back({subtree.folder, true, std::move(loose)});
   for (auto &[name, files] : nested)
-    divide(graph, {subtree.folder + name + "/", false, std::move(files)}, allFiles, hasOneChild,
-           subtrees);
+    divide({subtree.folder + name + "/", false, std::move(files)}, allFiles, hasOneChild, subtrees);
 }
 
 std::string groupNameFrom(StringRef path) {
@@ -100,9 +98,10 @@ bool isPublicFolder(StringRef folder) {
   return llvm::is_contained({"include", "includes", "inc"}, folder.split('/').first.lower());
 }
 
-std::vector<MainFolder> findMainFolders(const IncludeGraph &graph, ArrayRef<FileId> files) {
+std::vector<MainFolder> findMainFolders(std::vector<StringRef> files) {
+  const size_t count = files.size();
   std::vector<Subtree> subtrees;
-  divide(graph, {"", false, files.vec()}, files.size(), false, subtrees);
+  divide({"", false, std::move(files)}, count, false, subtrees);
   std::ranges::stable_sort(subtrees, std::greater(),
                            [](const Subtree &p) { return p.files.size(); });
   std::ranges::stable_partition(subtrees,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/IncludeGraph.h"
+#include "support/Basics.h"
 
 namespace layerlint {
 
@@ -16,12 +16,12 @@ inline constexpr StringRef TestGroupName = "test-code";
 /// One part of a project's architecture: a group for the config, and the files in it.
 struct MainFolder {
   FolderGroup group;
-  std::vector<FileId> files;
+  std::vector<StringRef> files;
 };
 
-/// Divides `files` as a maintainer would: by top folder, looking inside those that only contain
-/// the real parts, such as src/. Sorted by path.
-std::vector<MainFolder> findMainFolders(const IncludeGraph &graph, ArrayRef<FileId> files);
+/// Divides root-relative `files` as a maintainer would: by top folder, looking inside those that
+/// only contain the real parts, such as src/. Sorted by path.
+std::vector<MainFolder> findMainFolders(std::vector<StringRef> files);
 
 /// Whether a root-relative folder is include/ or lies in it.
 bool isPublicFolder(StringRef folder);

@@ -2,6 +2,8 @@
 
 #include "graph/Components.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -11,16 +13,17 @@ namespace {
 /// `[a][b]` is the number of lines in folder `a` that include a file of `b`.
 using LineCounts = std::vector<std::vector<int64_t>>;
 
-LineCounts countLinesBetween(const IncludeGraph &graph, ArrayRef<MainFolder> folders) {
-  std::vector<uint32_t> folderOfFile(graph.files().size(), NoId);
+LineCounts countLinesBetween(ArrayRef<Finding> crossings, ArrayRef<MainFolder> folders) {
+  llvm::StringMap<uint32_t> folderOfFile;
   for (const auto [index, folder] : llvm::enumerate(folders))
-    for (const FileId file : folder.files)
+    for (const StringRef file : folder.files)
       folderOfFile[file] = index;
   LineCounts lines(folders.size(), std::vector<int64_t>(folders.size()));
-  for (const Edge &edge : graph.edges()) {
-    const uint32_t from = folderOfFile[edge.from], to = folderOfFile[edge.to];
-    if (from != NoId && to != NoId && from != to)
-      ++lines[from][to];
+  for (const Finding &line : crossings) {
+    const auto from = folderOfFile.find(line.file),
+               to = folderOfFile.find(line.target.value_or(""));
+    if (from != folderOfFile.end() && to != folderOfFile.end() && from->second != to->second)
+      ++lines[from->second][to->second];
   }
   return lines;
 }
@@ -60,21 +63,26 @@ std::vector<uint32_t> orderTopFirst(const LineCounts &lines) {
   for (bool hasMoved = true; std::exchange(hasMoved, false);)
     for (size_t start = 0; start < order.size(); ++start)
       hasMoved = moveToBestPosition(order, start, lines) || hasMoved;
+  // Folders that include no other go to the bottom, where all the rest may start to use them. Those
+  // that are in use already come last.
+  std::ranges::stable_sort(order, {}, [&](uint32_t folder) {
+    const bool includesAny = llvm::any_of(lines[folder], [](int64_t count) { return count > 0; });
+    return std::pair(!includesAny, !includesAny && balance[folder] < 0);
+  });
   return order;
 }
 
 /// Whether the lines from a folder to one above it look like an accident and not like the design:
 /// they are few, and at most half as many as those that lead back.
 bool isStray(int64_t upwards, int64_t downwards) {
-  constexpr int64_t MostStrayLines = 3;
   return upwards <= MostStrayLines && (downwards == 0 || 2 * upwards <= downwards);
 }
 
 } // namespace
 
-std::vector<AllowedGroups> findDependencies(const IncludeGraph &graph,
+std::vector<AllowedGroups> findDependencies(ArrayRef<Finding> crossings,
                                             ArrayRef<MainFolder> folders) {
-  const LineCounts lines = countLinesBetween(graph, folders);
+  const LineCounts lines = countLinesBetween(crossings, folders);
   const std::vector<uint32_t> order = orderTopFirst(lines);
   std::vector<AllowedGroups> dependencies;
   for (const auto [position, from] : llvm::enumerate(order)) {
@@ -83,7 +91,6 @@ std::vector<AllowedGroups> findDependencies(const IncludeGraph &graph,
       if (lines[from][to] > 0 &&
           (targetPosition > position || !isStray(lines[from][to], lines[to][from])))
         entry.allowed.push_back(folders[to].group.name);
-    std::ranges::sort(entry.allowed);
   }
   return dependencies;
 }

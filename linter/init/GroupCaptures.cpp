@@ -52,8 +52,8 @@ SmallVector<StringRef, 2> capturedNames(const Siblings &siblings, StringRef file
 
 /// Whether the capture would leave every other folder's group as it is: it neither makes a group of
 /// the same name, nor adds that folder's files to one of the siblings.
-bool leavesOthersAlone(const Siblings &siblings, const IncludeGraph &graph,
-                       ArrayRef<MainFolder> folders, ArrayRef<std::string> allFiles) {
+bool leavesOthersAlone(const Siblings &siblings, ArrayRef<MainFolder> folders,
+                       ArrayRef<std::string> allFiles) {
   llvm::StringSet<> ownNames, otherNames{TestGroupName};
   for (const MainFolder &folder : folders)
     (llvm::is_contained(siblings.members, &folder) ? ownNames : otherNames)
@@ -65,15 +65,14 @@ bool leavesOthersAlone(const Siblings &siblings, const IncludeGraph &graph,
   return llvm::none_of(allFiles, [&](StringRef file) { return capturesAny(file, otherNames); }) &&
          llvm::none_of(folders, [&](const MainFolder &folder) {
            return otherNames.contains(folder.group.name) &&
-                  llvm::any_of(folder.files, [&](FileId id) {
-                    return capturesAny(graph.file(id).name, ownNames);
-                  });
+                  llvm::any_of(folder.files,
+                               [&](StringRef file) { return capturesAny(file, ownNames); });
          });
 }
 
 } // namespace
 
-std::vector<FolderGroup> groupsWithCaptures(const IncludeGraph &graph, ArrayRef<MainFolder> folders,
+std::vector<FolderGroup> groupsWithCaptures(ArrayRef<MainFolder> folders,
                                             ArrayRef<std::string> allFiles) {
   // Fewer folders than this are easier to read one by one.
   constexpr size_t FewestSiblings = 4;
@@ -82,8 +81,7 @@ std::vector<FolderGroup> groupsWithCaptures(const IncludeGraph &graph, ArrayRef<
 
   std::vector<Siblings> candidates;
   for (auto &[parent, siblings] : findSiblings(folders))
-    if (siblings.members.size() >= FewestSiblings &&
-        leavesOthersAlone(siblings, graph, folders, allFiles))
+    if (siblings.members.size() >= FewestSiblings && leavesOthersAlone(siblings, folders, allFiles))
       candidates.push_back(std::move(siblings));
   std::ranges::stable_sort(candidates, std::greater(),
                            [](const Siblings &siblings) { return siblings.members.size(); });

@@ -8,7 +8,7 @@ namespace layerlint {
 /// `"{part}": "src/{part}/**"`, if that gives every file the same group as separate entries would.
 /// `allFiles` also has the names of tests and excluded files, whose folders the capture matches
 /// too.
-std::vector<FolderGroup> groupsWithCaptures(const IncludeGraph &graph, ArrayRef<MainFolder> folders,
+std::vector<FolderGroup> groupsWithCaptures(ArrayRef<MainFolder> folders,
                                             ArrayRef<std::string> allFiles);
 
 } // namespace layerlint

@@ -53,6 +53,9 @@ Strings guessIncludeFolders(ArrayRef<std::string> files, std::set<std::string> m
     for (size_t end = 0; (end = file.find('/', end + 1)) != StringRef::npos;)
       if (std::string spelling = file.drop_front(end + 1).str(); missing.contains(spelling))
         supplied[file.take_front(end)].push_back(std::move(spelling));
+  for (const std::string &file : files)
+    if (missing.contains(file))
+      supplied["."].push_back(file);
 
   Strings folders;
   while (!supplied.empty()) {
@@ -66,6 +69,22 @@ Strings guessIncludeFolders(ArrayRef<std::string> files, std::set<std::string> m
     std::erase_if(supplied, [](const auto &entry) { return entry.second.empty(); });
   }
   return folders;
+}
+
+Strings guessFoldersOfOtherBuilds(const IncludeGraph &graph) {
+  std::set<std::string> missing;
+  for (const Edge &edge : graph.edges()) {
+    const bool mayBeOtherPlatforms =
+        edge.isAngled && edge.isConditional() && !edge.spelling.contains('/');
+    if (edge.isMissing && !edge.isGuessed && edge.evidence != Evidence::Active &&
+        graph.isProjectFile(edge.from) && !mayBeOtherPlatforms)
+      missing.insert(edge.spelling.str());
+  }
+  Strings files;
+  for (const File &file : graph.files())
+    if (file.kind == FileKind::Project)
+      files.push_back(file.name);
+  return guessIncludeFolders(files, std::move(missing));
 }
 
 Expected<Strings> includeFlagsFor(const Workspace &workspace, ArrayRef<std::string> folders,

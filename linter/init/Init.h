@@ -4,6 +4,8 @@
 #include "init/Starter.h"
 #include "project/Project.h"
 
+#include <map>
+
 namespace layerlint {
 
 struct InitResult {
@@ -15,6 +17,10 @@ struct InitResult {
   size_t knownFindings = 0;
   /// Why something that the project has was left out of the config.
   Strings omissions;
+  /// Includes in code that this build leaves out, which it cannot follow. Those that the config
+  /// provides for, as their names fit project files, are counted by top folder.
+  std::map<std::string, size_t> linesMatchedByName;
+  size_t unfollowedLines = 0;
   /// The build is CMake's, but was configured without the script that records its targets.
   bool couldUseTargets = false;
 };

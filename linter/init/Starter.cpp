@@ -44,35 +44,64 @@ std::string formatSettings(const Starter &starter) {
     text += "# Other people's code, in which nothing is reported.\n" +
             listLine("exclude: ", starter.exclude);
   if (!starter.allowMissing.empty())
-    text += "# These were not found, so what they include goes unchecked. Keep this list short.\n" +
-            listLine("allow_missing: ", starter.allowMissing);
+    text +=
+        "# Generated, or not installed. While one is missing, what it includes goes unchecked.\n" +
+        listLine("allow_missing: ", starter.allowMissing);
   return text + "extends: [hygiene]  # no include cycles between files\n";
 }
 
 std::string formatGroups(const Starter &starter) {
   std::string text;
-  if (!starter.testPatterns.empty() && !starter.usesTargets)
+  if (!starter.testPatterns.empty())
     text += selectorLine("  " + TestGroupName + ": ", starter.testPatterns);
-  if (!starter.knownFolders.empty())
-    text += listLine("  known-folders: ", starter.knownFolders);
   for (const FolderGroup &group : starter.groups)
     text +=
         selectorLine("  " + yamlScalar(group.name) + ": ", withoutTests(group.patterns, starter));
   return text.empty() ? "" : "\ngroups:\n" + text;
 }
 
+std::vector<AllowedGroups> withLowerFolders(std::vector<AllowedGroups> entries) {
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry)
+    for (const AllowedGroups &lower : llvm::make_range(entry + 1, entries.end()))
+      if (!llvm::is_contained(entry->allowed, lower.name))
+        entry->allowed.push_back(lower.name);
+  return entries;
+}
+
+/// The folders from the top down, if each includes only those below it.
+std::optional<Strings> asLayers(const Starter &starter) {
+  Strings layers;
+  if (!starter.testPatterns.empty())
+    layers.push_back(TestGroupName.str());
+  for (const AllowedGroups &entry : starter.dependencies) {
+    if (std::ranges::find_first_of(entry.allowed, layers) != entry.allowed.end())
+      return std::nullopt;
+    layers.push_back(entry.name);
+  }
+  return layers;
+}
+
 /// Test code is in no folder's group, so the rule leaves it free, and nothing else may include it.
-std::string formatAllowRule(const Starter &starter) {
+std::string formatFoldersRule(const Starter &starter) {
   if (starter.dependencies.empty())
     return "";
+  const std::optional<Strings> layers =
+      starter.guardsOnlyDirections ? asLayers(starter) : std::nullopt;
   std::string text =
-      "  - id: dependencies\n"
-      "    why: A new dependency between folders, or a new folder, needs an entry here.\n" +
+      "  - id: " + FoldersRuleId.str() + "\n    why: " +
+      (layers ? "Includes point downwards, and a new folder needs a place here.\n"
+              : "A new dependency between folders, or a new folder, needs an entry here.\n") +
+      (starter.hasGeneratedFolder ? "    optional: true  # some folders are generated\n" : "") +
       selectorLine("    covers: ",
-                   starter.testPatterns.empty() ? Strings{"**"} : withoutTests({}, starter)) +
-      "    allow:  # what each group includes today, from the top layer down\n";
-  for (const AllowedGroups &entry : starter.dependencies)
+                   starter.testPatterns.empty() ? Strings{"**"} : withoutTests({}, starter));
+  if (layers)
+    return text + listLine("    layers: ", *layers);
+  text += "    allow:  # what each group may include, from the top layer down\n";
+  for (AllowedGroups &entry : starter.guardsOnlyDirections ? withLowerFolders(starter.dependencies)
+                                                           : std::vector(starter.dependencies)) {
+    llvm::sort(entry.allowed);
     text += listLine("      " + yamlScalar(entry.name) + ": ", entry.allowed);
+  }
   return text;
 }
 
@@ -80,36 +109,22 @@ std::string formatAllowRule(const Starter &starter) {
 std::string formatTargetRules(const Starter &starter) {
   if (!starter.usesTargets)
     return "";
-  return "  - id: links\n"
-         "    why: A target may include only the headers of what it links.\n"
-         "    links: {direct: false}\n"
-         "  - id: target-cycles\n"
-         "    why: A library may not include the headers of a target that is built on it.\n"
-         "    acyclic: \"@target/{name}\"\n";
-}
-
-/// `links` judges only the files that a target owns, and a new folder may have none.
-std::string formatFoldersRule(const Starter &starter) {
-  if (starter.knownFolders.empty())
-    return "";
-  return "  - id: folders\n"
-         "    why: A new folder needs an entry in the group known-folders.\n"
-         "    layers: [known-folders]\n"
-         "    covers: \"**\"\n";
-}
-
-/// Test headers often belong to no target. The patterns are not put in a group, because with two
-/// groups `diff` and the HTML report would show those instead of the folders.
-std::string formatTestCodeRule(const Starter &starter) {
-  if (!starter.usesTargets || starter.testPatterns.empty())
-    return "";
-  Strings others;
-  for (const std::string &pattern : starter.testPatterns)
-    others.push_back("!" + pattern);
-  return "  - id: no-test-code\n"
-         "    why: Code that ships may not depend on tests or samples.\n"
-         "    forbid:\n" +
-         selectorLine("      from: ", others) + selectorLine("      to: ", starter.testPatterns);
+  const std::string severity =
+      starter.warnsOfTargets
+          ? "    severity: warning  # the baseline lacks the code that this build leaves out\n"
+          : "";
+  std::string text = "  - id: " + LinksRuleId.str() +
+                     "\n"
+                     "    why: A target may include only the headers of what it links.\n"
+                     "    links: {direct: false}\n" +
+                     severity;
+  if (starter.checksTargetCycles)
+    text += "  - id: " + TargetCyclesRuleId.str() +
+            "\n"
+            "    why: A library may not include the headers of a target that is built on it.\n"
+            "    acyclic: \"@target/{name}\"\n" +
+            severity;
+  return text;
 }
 
 /// A group that joins public headers to their sources hides includes from the first to the second
@@ -138,11 +153,12 @@ std::string formatDriftRule(const Starter &starter) {
 } // namespace
 
 std::string formatStarter(const Starter &starter) {
-  const std::string rules = formatTargetRules(starter) + formatFoldersRule(starter) +
-                            formatTestCodeRule(starter) + formatAllowRule(starter) +
-                            formatPublicHeadersRule(starter) + formatDriftRule(starter);
+  const std::string rules = formatFoldersRule(starter) + formatPublicHeadersRule(starter) +
+                            formatTargetRules(starter) + formatDriftRule(starter);
   return formatSettings(starter) + formatGroups(starter) +
          (rules.empty() ? "" : "\nrules:\n" + rules);
 }
+
+std::string formatExtraFlags(const Strings &flags) { return listLine("extra_flags: ", flags); }
 
 } // namespace layerlint

@@ -12,6 +12,9 @@ struct AllowedGroups {
   Strings allowed;
 };
 
+inline constexpr StringRef FoldersRuleId = "dependencies", LinksRuleId = "links",
+                           TargetCyclesRuleId = "target-cycles";
+
 /// The content of the config that `init` writes.
 struct Starter {
   Strings builds;
@@ -20,10 +23,17 @@ struct Starter {
   Strings exclude, allowMissing;
   /// Patterns for tests, benchmarks and samples.
   Strings testPatterns;
-  /// CMake has written its targets, so those say which dependencies are allowed.
+  /// CMake has written its targets, so `links` can be checked.
   bool usesTargets = false;
-  /// With targets: patterns for all of today's code, so that a new folder is noticed.
-  Strings knownFolders;
+  /// Some folder holds several targets, between which a rule on folders sees no direction.
+  bool checksTargetCycles = false;
+  /// The rules on targets only warn, because a build with other options would give new findings.
+  bool warnsOfTargets = false;
+  /// `links` fails each new dependency between folders that lacks a link, as no target spans two of
+  /// them. The folders' rule then guards only the direction, so that one line breaks one rule.
+  bool guardsOnlyDirections = false;
+  /// A folder holds only generated files, which a fresh checkout lacks.
+  bool hasGeneratedFolder = false;
   std::vector<FolderGroup> groups;
   /// From the top layer to the bottom.
   std::vector<AllowedGroups> dependencies;
@@ -33,5 +43,7 @@ struct Starter {
 };
 
 std::string formatStarter(const Starter &starter);
+/// The line of a config that adds these flags to every command.
+std::string formatExtraFlags(const Strings &flags);
 
 } // namespace layerlint

@@ -87,6 +87,149 @@ TEST_F(Init, NoticesFoldersAndTestHeadersThatNoTargetOwns) {
   EXPECT_THAT(check().places(), ElementsAre("glue/glue.h:1 -", "top/top.c:1 tests/unit/mock.h"));
 }
 
+TEST_F(Init, GuardsDirectionsBetweenObjectLibraries) {
+  write({{"util/u.c", includes({"u.h"})},
+         {"util/u.h", ""},
+         {"engine/e.c", includes({"e.h", "../util/u.h"})},
+         {"engine/e.h", ""}});
+  configureWithTargets(*this, R"(add_library(util OBJECT util/u.c)
+    add_library(engine OBJECT engine/e.c)
+    add_library(whole $<TARGET_OBJECTS:util> $<TARGET_OBJECTS:engine>))");
+  EXPECT_THAT(initialise(), HasSubstr("layers: [engine, util]"));
+  EXPECT_THAT(brokenBy("util/x.c", "../engine/e.h"), ElementsAre("dependencies"));
+}
+
+TEST_F(Init, WithTargetsOneLineBreaksOneRule) {
+  write({{"app/a.c", includes({"a.h", "../core/c.h"})},
+         {"app/a.h", ""},
+         {"core/c.c", includes({"c.h"})},
+         {"core/c.h", ""},
+         {"side/s.c", includes({"s.h"})},
+         {"side/s.h", ""}});
+  configureWithTargets(*this, R"(add_library(app app/a.c)
+    add_library(core core/c.c)
+    add_library(side side/s.c)
+    target_link_libraries(app core))");
+  initialise();
+  write({{"app/a.c", includes({"a.h", "../side/s.h"})},
+         {"core/c.c", includes({"c.h", "../app/a.h"})}});
+  EXPECT_THAT(check().column("rule"), ElementsAre("links", "dependencies"));
+}
+
+TEST_F(Init, LinksOnlyWarnsIfItsBaselineCannotBeWhole) {
+  write({{"app/a.c", includes({"../core/c.h"})},
+         {"app/extra.c", includes({"../core/c.h"})},
+         {"core/c.c", includes({"c.h"})},
+         {"core/c.h", ""}});
+  const std::string usual = "add_library(app app/a.c)\nadd_library(core core/c.c)\n";
+  configureWithTargets(*this, usual);
+  EXPECT_THAT(initialise(), HasSubstr("severity: warning"));
+  configureWithTargets(*this, usual + "add_library(extra app/extra.c)");
+  EXPECT_THAT(check().column("severity"), ElementsAre("warning"));
+
+  shell("rm .layerlint*.yaml");
+  EXPECT_THAT(initialise(), Not(HasSubstr("severity: warning")));
+}
+
+TEST_F(Init, ProvidesForCodeThatTheBuildLeavesOut) {
+  write({{"core/c.cpp", includes({"core/c.h"})},
+         {"core/c.h", ""},
+         {"kit/Widgets/Panel.h", "#pragma once\n" + includes({"core/c.h", "<Widgets/Frame.h>"})},
+         {"kit/Widgets/Frame.h", "#pragma once\n" + includes({"<Widgets/Panel.h>"})},
+         {"viewer/v.cpp", includes({"<Widgets/Panel.h>", "shaders.inc", "<absent/gpu.h>"})}});
+  const std::pair<std::string, std::string> core{"core/c.cpp", "c++ -I. -c core/c.cpp"};
+  database({core});
+  EXPECT_THAT(run({"init"}).output,
+              testing::AllOf(HasSubstr("search path for 3 #include lines in kit and viewer"),
+                             HasSubstr("Could not follow 1 #include line")));
+  EXPECT_THAT(read(".layerlint.yaml"), Not(HasSubstr("flags")));
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+
+  write({{"../sdk/absent/gpu.h", ""}});
+  database({core, {"viewer/v.cpp", "c++ -I. -Ikit -I../sdk -c viewer/v.cpp"}});
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+  EXPECT_THAT(brokenBy("kit/x.cpp", "viewer/v.cpp"), ElementsAre("dependencies"));
+}
+
+TEST_F(Init, ExcludesACopyOfALibrarysHeaders) {
+  write({{"core/c.c", includes({"<gl/gl.h>", "<gl/ext.h>", "<own/a.h>", "<own/b.h>"})},
+         {"app/a.c", ""}});
+  for (const std::string folder : {"../sdk/", "app/bundle/"})
+    write({{folder + "gl/gl.h", ""}, {folder + "gl/ext.h", ""}});
+  for (const std::string folder : {"../sdk/", "include/"})
+    write({{folder + "own/a.h", ""}, {folder + "own/b.h", ""}});
+  database({{"core/c.c", "cc -I../sdk -c core/c.c"}});
+  EXPECT_THAT(initialise(), HasSubstr("exclude: [app/bundle/gl/]\n"));
+  database({{"core/c.c", "cc -Iapp/bundle -I../sdk -c core/c.c"}});
+  EXPECT_EQ(check().exitCode, 0);
+}
+
+TEST_F(Init, ACycleThroughSkippedBranchesIsKnownInTheBuildThatTakesThem) {
+  write({{"a.c", includes({"a.h"})},
+         {"a.h", "#pragma once\n#ifdef A\n" + includes({"b.h"}) + "#endif\n"},
+         {"b.h", "#pragma once\n#ifdef B\n" + includes({"a.h"}) + "#endif\n"}});
+  database({{"a.c", "cc -c a.c"}});
+  initialise();
+  database({{"a.c", "cc -DA -DB -c a.c"}});
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+}
+
+TEST_F(Init, WritesPatternsForGeneratedNames) {
+  write({{"a.cpp", includes({"ui_Main.h", "one.gen.h", "two.gen.h", "sub/three.gen.h", "version.h",
+                             "net_a.h", "net_b.h", "net_c.h"})},
+         {"net_real.h", ""}});
+  database({{"a.cpp", "c++ -include list.h -include /nowhere/forced.h -c a.cpp"}});
+  initialise();
+  for (const char *header : {"ui_Next.h", "a.moc", "four.gen.h"}) {
+    write({{"a.cpp", includes({header})}});
+    EXPECT_EQ(check().exitCode, 0) << header;
+  }
+  for (const char *header : {"net_rael.h", "other.h"}) {
+    write({{"a.cpp", includes({header})}});
+    EXPECT_EQ(check().exitCode, 3) << header;
+  }
+}
+
+TEST_F(Init, GeneratedHeadersHaveAGroupBeforeAndAfterTheBuild) {
+  write({{"app/a.cpp", includes({"proto/a.pb.h", "core/c.h"})},
+         {"core/c.h", ""},
+         {"proto/a.proto", ""},
+         {"build/proto/a.pb.h", "struct A;\n"}});
+  database({{"app/a.cpp", "c++ -I. -Ibuild -c app/a.cpp"}});
+  EXPECT_THAT(initialise(), HasSubstr("app: [core, proto]"));
+  remove("build/proto/a.pb.h");
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+  EXPECT_THAT(brokenBy("app/x.cpp", "proto/b.pb.h"), IsEmpty());
+  EXPECT_THAT(brokenBy("core/x.cpp", "proto/a.pb.h"), ElementsAre("dependencies"));
+}
+
+TEST_F(Init, AForcedHeaderIsADependency) {
+  write({{"app/a.cpp", ""}, {"base/pch.h", ""}, {"app/b.cpp", ""}});
+  database({{"app/a.cpp", "c++ -include base/pch.h -c app/a.cpp"}});
+  EXPECT_THAT(initialise(), HasSubstr("app: [base]"));
+}
+
+TEST_F(Init, KnowsTestFoldersByTheirWordsInAnyCase) {
+  const Strings tests{"UnitTests", "SAMPLES", "Perf_Test", "testbed", "CodeExamples"};
+  write({{"core/c.h", ""}, {"net/n.h", ""}, {"latest/l.h", ""}, {"Resample/r.h", ""}});
+  for (const std::string &folder : tests)
+    write({{folder + "/t.cpp", includes({"core/c.h"})}});
+  initialise();
+  for (const std::string &folder : tests)
+    EXPECT_THAT(brokenBy(folder + "/x.cpp", "net/n.h"), IsEmpty()) << folder;
+  EXPECT_THAT(brokenBy("core/tests/x.cpp", "net/n.h"), IsEmpty());
+  for (const char *file : {"latest/x.cpp", "Resample/x.cpp"})
+    EXPECT_THAT(brokenBy(file, "net/n.h"), ElementsAre("dependencies")) << file;
+}
+
+TEST_F(Init, AFolderThatTheCodeReliesOnIsNoTestCode) {
+  write({{"sample/s.h", ""}, {"mixer/m.h", ""}});
+  for (const std::string name : {"a", "b", "c", "d"})
+    write({{"mixer/" + name + ".cpp", includes({"sample/s.h"})}});
+  EXPECT_THAT(initialise(), Not(HasSubstr("test-code")));
+  EXPECT_THAT(brokenBy("sample/x.cpp", "mixer/m.h"), ElementsAre("dependencies"));
+}
+
 TEST_F(Init, NeverShadowsASystemHeader) {
   write({{"lib/a.c", includes({"<stdint.h>", "<extra.h>"})},
          {"compat/extra.h", ""},
@@ -136,7 +279,7 @@ TEST_F(Init, SetsTestsAndOtherPeoplesCodeApart) {
          {"tests/fake.h", ""},
          {"third_party/z/z.h", includes({"absent.h"})}});
   EXPECT_THAT(initialise(), testing::AllOf(HasSubstr("exclude: [third_party/]"),
-                                           HasSubstr("allow_missing: [gen/a.pb.h]")));
+                                           HasSubstr("allow_missing: [\"**/*.pb.h\"]")));
   EXPECT_THAT(check({"--no-baseline"}).places(), IsEmpty());
   EXPECT_THAT(brokenBy("core/x.cpp", "tests/fake.h"), ElementsAre("dependencies"));
   EXPECT_THAT(brokenBy("core/x_test.cpp", "app/m.h"), IsEmpty());

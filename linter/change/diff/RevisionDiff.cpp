@@ -6,7 +6,6 @@
 #include "change/Change.h"
 #include "change/diff/UnresolvedIncludes.h"
 #include "checks/select/SelectorIndex.h"
-#include "graph/GraphBuilder.h"
 #include "graph/GroupIndex.h"
 #include "graph/MainFolders.h"
 #include "project/Targets.h"
@@ -15,6 +14,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
+#include <set>
 
 namespace layerlint {
 namespace {
@@ -93,14 +93,13 @@ std::vector<Group> selectGroupsOf(const Project &project, const IncludeGraph &gr
 /// The folders are chosen once for the files of both revisions, so that a file that has not moved
 /// is in the same one in both.
 void groupByMainFolders(JudgedRevision &base, JudgedRevision &head) {
-  GraphBuilder builder;
+  std::set<StringRef> names;
   for (const JudgedRevision *revision : {&base, &head})
     for (const File &file : revision->graph().files())
       if (file.kind == FileKind::Project)
-        builder.addFile({file.name});
-  const IncludeGraph both = builder.finish();
+        names.insert(file.name);
 
-  for (const MainFolder &folder : findMainFolders(both, llvm::to_vector(both.fileIds()))) {
+  for (const MainFolder &folder : findMainFolders({names.begin(), names.end()})) {
     // `init` keeps the name of its group of tests for that group, and marks a folder that has it.
     const bool isTestFolder = folder.group.name == TestGroupName.str() + "_";
     const std::string name = isTestFolder ? TestGroupName.str() : folder.group.name;
@@ -108,8 +107,8 @@ void groupByMainFolders(JudgedRevision &base, JudgedRevision &head) {
       const IncludeGraph &graph = revision->graph();
       Group &group =
           revision->groups.emplace_back(Group{name, llvm::BitVector(graph.endpoints().size())});
-      for (const FileId file : folder.files)
-        if (const std::optional<FileId> id = graph.find(both.file(file).name))
+      for (const StringRef file : folder.files)
+        if (const std::optional<FileId> id = graph.find(file))
           group.members.set(*id);
     }
   }
