@@ -1,8 +1,10 @@
-// Runs the examples in the docs. In docs/rules.md, each `yaml` block is followed by an `includes`
-// block, whose lines are `file -> header` or a lone `file`; `# finding` marks what is reported.
-// A `cmake` block before the `yaml` block is the project's build, and a `yaml` block that starts
-// with `# PATH` is another file of the project.
+// Runs the examples in the docs. In rules.md and recipes.md, each `yaml` block is followed by an
+// `includes` block, whose lines are `file -> header` or a lone `file`. In its comments, `finding`
+// marks what is reported, and `generated` a header that only a build writes. A `cmake` block before
+// the `yaml` block is the project's build, and a `yaml` block that starts with `# PATH` is another
+// file of the project.
 #include "config/Config.h"
+#include "support/FileTypes.h"
 #include "tests/support/CMakeProject.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -31,52 +33,109 @@ std::string pathOfBlock(const FencedBlock &block) {
   return block.language == "yaml" && firstLine.consume_front("# ") ? firstLine.str() : "";
 }
 
-/// Writes the files, and returns "file:line" for each marked line.
-Strings writeExample(const Project &project, StringRef listing) {
-  std::map<std::string, std::string> files;
+struct Example {
+  std::string config;
+  /// The commands of its CMakeLists.txt, if it has one.
+  std::string cmake;
+  std::map<std::string, std::string> files, generated;
+  /// "file:line" for each finding.
   Strings marked;
+};
+
+void readListing(StringRef listing, Example &example) {
   for (const StringRef line : llvm::split(listing, '\n')) {
-    const auto [from, to] = line.split('#').first.split("->");
-    std::string &text = files.try_emplace(from.trim().str(), "#pragma once\n").first->second;
-    if (!to.trim().empty())
-      text += includes({to.trim().str()});
-    if (!to.trim().empty() && !to.trim().starts_with('<'))
-      files.try_emplace(to.trim().str(), "#pragma once\n");
-    if (line.contains("# finding"))
-      marked.push_back(from.trim().str() + ":" +
-                       std::to_string(to.trim().empty() ? 1 : StringRef(text).count('\n')));
+    const auto [edge, comment] = line.split('#');
+    const std::string from = edge.split("->").first.trim().str(),
+                      to = edge.split("->").second.trim().str();
+    std::string &text = example.files.try_emplace(from, "#pragma once\n").first->second;
+    if (!to.empty())
+      text += includes({to});
+    if (comment.contains("generated"))
+      example.generated["build/" + to] = "struct Generated;\n";
+    else if (!to.empty() && !to.starts_with('<'))
+      example.files.try_emplace(to, "#pragma once\n");
+    if (comment.contains("finding"))
+      example.marked.push_back(from + ":" +
+                               std::to_string(to.empty() ? 1 : StringRef(text).count('\n')));
   }
-  project.write(files);
-  return marked;
 }
 
-TEST(DocExamples, RulesFindWhatTheReferenceSays) {
-  const std::vector<FencedBlock> blocks = blocksOf("docs/rules.md");
-  size_t examples = 0;
+std::vector<Example> examplesOf(const std::string &page) {
+  const std::vector<FencedBlock> blocks = blocksOf(page);
+  std::vector<Example> examples;
   for (const auto &[yaml, listing] : llvm::zip(blocks, ArrayRef(blocks).drop_front())) {
     if (yaml.language != "yaml" || !pathOfBlock(yaml).empty())
       continue;
-    ASSERT_EQ(listing.language, "includes") << yaml.text;
-    const Project project;
-    const Strings marked = writeExample(project, listing.text);
+    EXPECT_EQ(listing.language, "includes") << yaml.text;
+    Example &example = examples.emplace_back(Example{yaml.text});
+    readListing(listing.text, example);
     const FencedBlock above = &yaml != blocks.data() ? *std::prev(&yaml) : FencedBlock();
-    const bool hasBuild = above.language == "cmake";
-    if (hasBuild)
-      configureWithTargets(project, above.text);
+    if (above.language == "cmake")
+      example.cmake = above.text;
     else if (const std::string path = pathOfBlock(above); !path.empty())
-      project.write({{path, above.text}});
-    project.config((hasBuild ? "" : "flags: [-I.]\n") + yaml.text);
-    Strings found = project.check().places();
-    for (std::string &place : found)
-      place = StringRef(place).split(' ').first.str();
-    EXPECT_THAT(found, testing::UnorderedElementsAreArray(marked)) << yaml.text;
-    ++examples;
+      example.files[path] = above.text;
   }
-  EXPECT_GE(examples, 10U);
+  return examples;
+}
+
+void expectMarkedFindings(const Project &project, const Example &example) {
+  const Checked checked = project.check();
+  Strings found = checked.places();
+  for (std::string &place : found)
+    place = StringRef(place).split(' ').first.str();
+  EXPECT_THAT(found, testing::UnorderedElementsAreArray(example.marked)) << example.config;
+  EXPECT_EQ(checked.count("coverage", "unresolved"), 0) << example.config;
+}
+
+TEST(DocExamples, RulesFindWhatTheReferenceSays) {
+  const std::vector<Example> examples = examplesOf("docs/rules.md");
+  EXPECT_GE(examples.size(), 10U);
+  for (const Example &example : examples) {
+    const Project project;
+    project.write(example.files);
+    if (!example.cmake.empty())
+      configureWithTargets(project, example.cmake);
+    project.config((example.cmake.empty() ? "flags: [-I.]\n" : "") + example.config);
+    expectMarkedFindings(project, example);
+  }
+}
+
+/// Writes a compile database as a user's build would. The libraries and the C cross compiler are
+/// empty files outside the project, laid out as the real ones are.
+void writeBuild(const Project &project, const Example &example) {
+  for (const std::string file :
+       {"include/boost/asio.hpp", "qt/QtCore/QString", "qt/QtWidgets/QApplication",
+        "arm/bin/arm-none-eabi-gcc", "arm/arm-none-eabi/include/stdlib.h"})
+    project.write({{"../opt/" + file, ""}});
+  std::vector<std::pair<std::string, std::string>> commands;
+  for (const std::string &file : llvm::make_first_range(example.files)) {
+    const std::string compiler =
+        file.ends_with(".c")
+            ? "'" + project.path("../opt/arm/bin/arm-none-eabi-gcc") + "' -mcpu=cortex-m4"
+            : "c++ -isystem ../opt/include -isystem ../opt/qt "
+              "-isystem ../opt/qt/QtCore -isystem ../opt/qt/QtWidgets";
+    if (isSourceFile(file))
+      commands.emplace_back(file, compiler + " -I. -Ibuild -c " + file);
+  }
+  project.database(commands);
+}
+
+TEST(DocExamples, RecipesFindWhatTheySayBeforeAndAfterTheBuild) {
+  const std::vector<Example> recipes = examplesOf("docs/recipes.md");
+  EXPECT_GE(recipes.size(), 6U);
+  for (const Example &recipe : recipes) {
+    const Project project;
+    project.write(recipe.files);
+    project.write({{".layerlint.yaml", recipe.config}});
+    writeBuild(project, recipe);
+    expectMarkedFindings(project, recipe);
+    project.write(recipe.generated);
+    expectMarkedFindings(project, recipe);
+  }
 }
 
 TEST(DocExamples, WholeConfigsParse) {
-  for (const char *page : {"README.md", "docs/config.md", "docs/adopting.md"}) {
+  for (const char *page : {"docs/config.md", "docs/adopting.md"}) {
     size_t configs = 0;
     for (const FencedBlock &block : blocksOf(page)) {
       if (block.language != "yaml" || !StringRef(block.text).contains("version: 1"))
