@@ -41,6 +41,17 @@ TEST_F(Links, ALinkThatIsPassedOnIsEnoughUnlessDirectIsSet) {
   EXPECT_THAT(text(), HasSubstr("only indirectly, through net"));
 }
 
+TEST_F(Links, AnAliasCountsInAFolderThatHasImportedTargets) {
+  write({{"app/main.c", includes({"log/log.h"})},
+         {"sub/CMakeLists.txt", R"(add_library(Ext::ext INTERFACE IMPORTED)
+    target_link_libraries(Ext::ext INTERFACE my::log))"}});
+  configure(R"(add_library(my::log ALIAS log)
+    add_subdirectory(sub)
+    target_link_libraries(app PRIVATE my::log))");
+  EXPECT_THAT(findings(), IsEmpty());
+  EXPECT_THAT(text(), Not(HasSubstr("unchecked")));
+}
+
 TEST_F(Links, APrivateLinkLeaksOnlyIfAUserWithoutItCompilesTheLine) {
   write({{"net/net.h", includes({"log/log.h"})}});
   configure("target_link_libraries(net PRIVATE log)\ntarget_link_libraries(app PRIVATE net)");

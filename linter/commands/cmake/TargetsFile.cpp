@@ -37,7 +37,10 @@ struct RecordedBuild {
 
 Error readStringField(JsonReader &json, StringRef key, JsonReader::Value &value,
                       StringFields &fields) {
-  if (json.appendString(value, fields[key.str()]))
+  // The script lists an alias once for each folder that refers to it.
+  std::string &field = fields[key.str()];
+  field.clear();
+  if (json.appendString(value, field))
     return Error::success();
   return json.errorAtValue(value, "the value of \"" + key + "\" is not a string");
 }
