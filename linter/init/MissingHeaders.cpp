@@ -63,14 +63,15 @@ void takeFamilies(std::set<std::string> &spellings, const IncludeGraph &graph,
   for (const std::string &spelling : spellings)
     for (const std::string &glob : familiesOf(spelling))
       members[glob].push_back(spelling);
-  auto fitsAFile = [&](const std::string &text) {
-    const Glob glob = llvm::cantFail(Glob::parse(text.starts_with("**/") ? text : "**/" + text));
-    return llvm::any_of(graph.files(), [&](const File &file) {
-      return file.kind == FileKind::Project && glob.matches(file.name);
+  auto isUnusable = [&](const std::string &text) {
+    const std::optional<Glob> glob =
+        llvm::expectedToOptional(Glob::parse(text.starts_with("**/") ? text : "**/" + text));
+    return !glob || llvm::any_of(graph.files(), [&](const File &file) {
+      return file.kind == FileKind::Project && glob->matches(file.name);
     });
   };
   std::erase_if(members, [&](const auto &family) {
-    return family.second.size() < FewestForGlob || fitsAFile(family.first);
+    return family.second.size() < FewestForGlob || isUnusable(family.first);
   });
   for (const std::string &spelling : std::set(spellings)) {
     for (const std::string &glob : familiesOf(spelling)) {

@@ -4,6 +4,7 @@
 #include "graph/MainFolders.h"
 #include "init/Dependencies.h"
 #include "support/Glob.h"
+#include "support/Limits.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -16,9 +17,13 @@ namespace {
 
 /// `tests` for "UnitTests", "unit_tests" and "UNIT-TESTS".
 std::string lastWordOf(StringRef name) {
+  auto continuesWord = [&](size_t at) {
+    const bool isNewWord =
+        at < name.size() && llvm::isUpper(name[at]) && llvm::isLower(name[at - 1]);
+    return llvm::isAlpha(name[at - 1]) && !isNewWord;
+  };
   size_t start = name.size();
-  while (start > 0 && llvm::isAlpha(name[start - 1]) &&
-         !(start < name.size() && llvm::isUpper(name[start]) && llvm::isLower(name[start - 1])))
+  while (start > 0 && continuesWord(start))
     --start;
   return name.drop_front(start).lower();
 }
@@ -46,11 +51,18 @@ struct TestCandidate {
 /// Folders come first, from the root down, so that a wide pattern makes narrower ones needless.
 std::vector<TestCandidate> findTestCandidates(const IncludeGraph &graph) {
   std::set<std::pair<size_t, StringRef>> folders;
-  for (const File &file : graph.files())
-    if (size_t depth = 0; file.kind == FileKind::Project)
-      for (const StringRef name : llvm::split(folderOf(file.name), '/'))
-        if (++depth; isTestFolderName(name))
-          folders.emplace(depth, name);
+  for (const File &file : graph.files()) {
+    if (file.kind != FileKind::Project)
+      continue;
+    size_t depth = 0;
+    for (const StringRef name : llvm::split(folderOf(file.name), '/')) {
+      if (isTestFolderName(name))
+        folders.emplace(depth, name);
+      if (name.equals_insensitive("test") || name.equals_insensitive("tests"))
+        break;
+      ++depth;
+    }
+  }
   Strings patterns;
   for (const auto &[depth, name] : folders)
     patterns.push_back("**/" + patternFor(name) + "/**");
@@ -104,9 +116,10 @@ Strings joinAlternatives(const Strings &patterns, StringRef suffix, const String
   }
   if (!words.empty())
     words.insert(usual.begin(), usual.end());
-  if (words.size() < 2)
+  const std::string joined = "**/{" + llvm::join(words, ",") + "}" + suffix.str();
+  if (words.size() < 2 || joined.size() > limits::PatternBytes)
     return patterns;
-  others.push_back("**/{" + llvm::join(words, ",") + "}" + suffix.str());
+  others.push_back(joined);
   return others;
 }
 

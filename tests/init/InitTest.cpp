@@ -222,6 +222,14 @@ TEST_F(Init, KnowsTestFoldersByTheirWordsInAnyCase) {
     EXPECT_THAT(brokenBy(file, "net/n.h"), ElementsAre("dependencies")) << file;
 }
 
+TEST_F(Init, CopesWithMoreTestFoldersThanOnePatternHolds) {
+  write({{"core/c.h", ""}, {"net/n.h", ""}});
+  for (int number = 0; number < 80; ++number)
+    write({{"part_" + std::to_string(number) + "_example/e.cpp", ""}});
+  initialise();
+  EXPECT_THAT(brokenBy("part_7_example/x.cpp", "net/n.h"), IsEmpty());
+}
+
 TEST_F(Init, AFolderThatTheCodeReliesOnIsNoTestCode) {
   write({{"sample/s.h", ""}, {"mixer/m.h", ""}});
   for (const std::string name : {"a", "b", "c", "d"})
