@@ -116,8 +116,9 @@ NodeChange FileTable::refresh(PathNode &node) {
   const Entry before = std::exchange(node.entry, files.entryAt(node.path));
   node.isDirty = isUnreliable(node);
   const bool isSameKind = node.entry.kind == before.kind;
-  const uint64_t oldHash =
-      std::exchange(node.contentHash, isSameKind && node.contentHash != 0 ? hashAt(node) : 0);
+  // A file that has appeared may have been read already, as the config and the baseline are.
+  const bool keepsHash = node.contentHash != 0 && (isSameKind || before.kind == EntryKind::Absent);
+  const uint64_t oldHash = std::exchange(node.contentHash, keepsHash ? hashAt(node) : 0);
   // The folders above a project, such as /tmp, change all the time, and are cheap to look at again.
   if (node.contentHash != oldHash || !isSameKind ||
       (!node.isDirty && (oldHash != 0 || node.entry.kind == EntryKind::File)))
