@@ -195,31 +195,37 @@ private:
     json.attributeObject("partialFingerprints",
                          [&] { json.text("layerlint/v1", finding.fingerprint); });
     if (!finding.chain.empty())
-      json.attributeArray("codeFlows", [&] { json.object([&] { writeFlow(finding.chain); }); });
+      json.attributeArray("codeFlows", [&] { json.object([&] { writeFlow(finding); }); });
     json.attributeObject("properties", [&] {
       json.text("kind", toString(finding.kind));
       json.text("evidence", toString(finding.evidence));
     });
   }
 
-  void writeFlow(ArrayRef<EdgeId> route) {
+  /// GitHub rejects a file with a step that has no place. So a step outside the repository, as in a
+  /// generated header, gets the place of the line that led there.
+  void writeFlow(const Finding &finding) {
     json.attributeArray("threadFlows", [&] {
       json.object([&] {
         json.attributeArray("locations", [&] {
-          for (const EdgeId edge : route.take_front(MaxStepsInFlow))
-            writeStep(report.graph.edge(edge));
+          std::pair<StringRef, unsigned> place{finding.file, finding.line};
+          for (const EdgeId id : ArrayRef(finding.chain).take_front(MaxStepsInFlow)) {
+            const Edge &edge = report.graph.edge(id);
+            if (const StringRef file = report.graph.file(edge.from).name; paths.isBelowBase(file))
+              place = {file, edge.line};
+            writeStep(edge, place.first, place.second);
+          }
         });
       });
     });
   }
 
-  void writeStep(const Edge &edge) {
-    const std::string &file = report.graph.file(edge.from).name;
+  void writeStep(const Edge &edge, StringRef file, unsigned line) {
     json.object([&] {
       json.attributeObject("location", [&] {
-        if (paths.isBelowBase(file))
-          writeLocation(file, edge.line);
-        writeMessage("message", paths.format(file) + " " + toString(edge.kind).str() + "s " +
+        writeLocation(file, line);
+        writeMessage("message", paths.format(report.graph.file(edge.from).name) + " " +
+                                    toString(edge.kind).str() + "s " +
                                     paths.format(report.graph.file(edge.to).name));
       });
     });

@@ -34,6 +34,21 @@ TEST_F(SingleMap, NeedNotShowImports) {
   EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(SingleMap, MayShowAnImportAsAnInclude) {
+  write({{"src/m.cppm", "export module m;\n"},
+         {"src/main.cpp", includes({"b.h"}) + "import m;\n"},
+         {"docs/main_8cpp__incl.map", plainMap("src/main.cpp", {{2, "b_8h"}, {3, "m_8cppm"}})}});
+  EXPECT_THAT(findings(), IsEmpty());
+  write({{"src/main.cpp", includes({"b.h"})}});
+  EXPECT_THAT(findings(), ElementsAre("stale docs/main_8cpp__incl.map:4 src/m.cppm"));
+}
+
+TEST_F(SingleMap, IsReadBesideAPictureThatHasOnlyOutlines) {
+  write({{"docs/main_8cpp__incl.svg", R"(<svg><g id="surface1"><path d="M 0 0"/></g></svg>)"},
+         {"src/main.cpp", includes({"b.h"})}});
+  EXPECT_THAT(findings(), ElementsAre("stale src/main.cpp:1 src/a.h"));
+}
+
 TEST_F(SingleMap, OrderShowsAnIncludeOfAFileThatWasReachedAlready) {
   write({{"src/main.cpp", includes({"a.h", "b.h", "c.h"})}});
   EXPECT_THAT(findings(), ElementsAre("undocumented src/main.cpp:3 src/c.h"));

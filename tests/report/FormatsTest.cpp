@@ -53,6 +53,16 @@ TEST(Sarif, HasWhatCodeScanningRequires) {
             "a project/mid/m.h includes a project/db/d.h");
 }
 
+TEST(Sarif, AStepInAGeneratedHeaderGetsThePlaceOfTheLineThatLedThere) {
+  SampleReport sample({{"a.cpp", "@build/g.h"}, {"@build/g.h", "m.h"}, {"m.h", "d.h"}});
+  sample.addFinding("r", {"a.cpp", "@build/g.h", "m.h", "d.h"});
+  const std::string step =
+      valueAt(sample.render(ReportFormat::Sarif),
+              "runs/0/results/0/codeFlows/0/threadFlows/0/locations/1/location");
+  EXPECT_EQ(valueAt(step, "physicalLocation/artifactLocation/uri"), "a.cpp");
+  EXPECT_EQ(valueAt(step, "message/text"), "@build/g.h includes m.h");
+}
+
 TEST(Sarif, ColumnsCountUtf16Units) {
   RouteSample sample;
   sample.project.write({{"mid/m.h", "/*é😀*/#include \"db/d.h\"\n"}});

@@ -70,6 +70,10 @@ void ExpectedEdges::addIncludesOf(const IncludeGraph &graph, const DoxygenRun &r
     add(id, edge.to, isCertain ? certaintyBetween(file.status, included) : Certainty::Possible,
         lookup.edge);
   }
+  // Doxygen 1.13 and later list an import as an include, and earlier versions do not.
+  for (const EdgeId edge : graph.edgesFrom(id))
+    if (graph.edge(edge).kind == EdgeKind::Import)
+      add(id, graph.edge(edge).to, Certainty::Possible, NoId);
   unlinkedCounts[id] = unlinked.size();
 }
 

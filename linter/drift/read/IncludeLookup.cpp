@@ -98,7 +98,6 @@ private:
 
 void lookUpIncludes(DoxygenRunBuilder &builder, FileId id) {
   const IncludeResolver resolver(builder);
-  // Doxygen's maps show no C++20 import.
   for (const EdgeId edge : builder.graph.edgesFrom(id))
     if (builder.graph.edge(edge).kind == EdgeKind::Include)
       builder.run.files[id].lookups.push_back(resolver.lookUp(edge));

@@ -171,11 +171,18 @@ bool isNamedByDoxygen(const MapFile &file) {
   return file.role == Role::IncludeGraph || shortNameNumber(stem) || isHashedName(stem);
 }
 
+/// Whether the file is a complete picture that names no nodes, as `svg:cairo` draws them.
+bool isOutlineOnly(StringRef path, StringRef text) {
+  return path.ends_with(".svg") && text.rtrim().ends_with("</svg>") && text.contains("<path") &&
+         !text.contains("class=\"graph\"") && !text.contains("<script");
+}
+
 void markRedundant(std::vector<MapFile> &files) {
   llvm::StringMap<MapFile *> bestByGraph;
   for (MapFile &file : files) {
     const MapFormat *format = graphFormatOf(file.path);
-    if (!format || !isNamedByDoxygen(file))
+    file.isRedundant = false;
+    if (!format || file.role == Role::Unrelated || !isNamedByDoxygen(file))
       continue;
     MapFile *&best = bestByGraph[StringRef(file.path).drop_back(format->suffix.size())];
     const bool isBetter = !best || format < graphFormatOf(best->path);
@@ -245,6 +252,10 @@ private:
     Expected<std::vector<IncludeMap>> maps = readMaps(source);
     if (!maps)
       return maps.takeError();
+    if (maps->empty() && isOutlineOnly(file.path, bytes)) {
+      file.role = Role::Unrelated;
+      return Error::success();
+    }
     file.isBare = isBareImageMap(source);
     file.isBlank = StringRef(bytes).trim().empty();
     if (maps->empty() && !file.isBare && isDamagedMap(file, bytes))
@@ -277,6 +288,13 @@ void readBestFormats(std::vector<MapFile> &files, MapFileReader &reader) {
   };
   markRedundant(files);
   reader.read(select([](const MapFile &file) { return file.role != Role::Page; }));
+  // Where the best file of a graph has turned out to be a mere picture, the next best counts.
+  std::vector<MapFile *> skipped = select([](const MapFile &file) { return file.isRedundant; });
+  markRedundant(files);
+  std::erase_if(skipped, [](const MapFile *file) {
+    return file->isRedundant || file->role == Role::Unrelated;
+  });
+  reader.read(skipped);
 
   llvm::StringMap<bool> hasArrows;
   for (const MapFile &file : files)
