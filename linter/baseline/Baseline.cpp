@@ -11,15 +11,16 @@ Baseline recordBaseline(const IncludeGraph &graph, ArrayRef<Finding> findings) {
   for (const Finding &finding : findings) {
     if (finding.isAboutSuppression())
       continue;
-    FindingKey key = keyOf(finding);
     FindingExtent entry = maker.extentOf(finding);
-    if (const std::optional<FindingKey> pair = pairKeyOf(finding);
-        pair && !finding.cycle.isInCut && !finding.cycle.isInTiedCut) {
-      entry.exampleFile = key.file;
-      entry.exampleTarget = key.target;
-      key = *pair;
+    for (FindingKey &key : splitKeyOf(finding)) {
+      if (const std::optional<FindingKey> pair = pairKeyOf(finding);
+          pair && !finding.cycle.isInCut && !finding.cycle.isInTiedCut) {
+        entry.exampleFile = key.file;
+        entry.exampleTarget = key.target;
+        key = *pair;
+      }
+      baseline[key].add(entry, sets);
     }
-    baseline[key].add(entry, sets);
   }
   return baseline;
 }
@@ -31,7 +32,11 @@ Baseline entriesMatchedBy(const IncludeGraph &graph, ArrayRef<Finding> findings)
   for (const Finding &finding : findings) {
     FindingExtent entry = maker.extentOf(finding);
     entry.errorSources = entry.sources;
-    matched[keyOf(finding)].add(entry, sets);
+    for (const FindingKey &key : splitKeyOf(finding)) {
+      matched[key].add(entry, sets);
+      if (!key.kind.empty() && !finding.isAboutSuppression())
+        matched[key.withoutDetails()].add(entry, sets);
+    }
     if (const std::optional<FindingKey> pair = pairKeyOf(finding))
       matched[*pair].add(entry, sets);
   }
@@ -69,21 +74,6 @@ void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings) {
   }
   std::erase_if(baseline, [](const auto &item) { return item.first.isPairOfParts(); });
   baseline.merge(pairs);
-}
-
-Baseline withLinesOfPairs(Baseline baseline, const IncludeGraph &graph,
-                          ArrayRef<Finding> findings) {
-  ExtentMaker maker(&graph);
-  NameSetCache sets;
-  for (const Finding &finding : llvm::make_filter_range(findings, pairKeyOf)) {
-    const auto pair = baseline.find(*pairKeyOf(finding));
-    if (pair == baseline.end())
-      continue;
-    FindingExtent line = maker.extentOf(finding);
-    line.errorSources = pair->second.errorSources.empty() ? NameSet() : line.sources;
-    baseline[keyOf(finding)].add(line, sets);
-  }
-  return baseline;
 }
 
 } // namespace layerlint

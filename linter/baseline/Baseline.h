@@ -10,7 +10,7 @@ namespace layerlint {
 
 using Baseline = FindingSet;
 
-inline constexpr unsigned BaselineVersion = 2;
+inline constexpr unsigned BaselineVersion = 3;
 /// The start of every baseline file.
 inline constexpr StringRef BaselineHeading = "# Known findings, written by `layerlint baseline`.";
 
@@ -56,9 +56,5 @@ Baseline entriesMatchedBy(const IncludeGraph &graph, ArrayRef<Finding> findings)
 /// Gives each pair of parts the names that `findings` use for it, which change when a folder is
 /// renamed, and an example that is one of them.
 void updatePairsOfParts(Baseline &baseline, ArrayRef<Finding> findings);
-
-/// The baseline with an entry for each of `findings` that it covers through a pair of parts. This
-/// makes two baselines comparable when one lists a direction by line, and the other as a pair.
-Baseline withLinesOfPairs(Baseline baseline, const IncludeGraph &graph, ArrayRef<Finding> findings);
 
 } // namespace layerlint

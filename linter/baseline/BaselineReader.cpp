@@ -41,7 +41,9 @@ public:
   Expected<BaselineFile> read(StringRef text) {
     if (text.size() > limits::BaselineBytes)
       return tooLarge(path, limits::BaselineBytes);
-    const std::string rest = text.contains("\nversion: 2\n") ? readPlainLines(text) : text.str();
+    const bool hasLineForEachEntry =
+        text.contains("\nversion: 3\n") || text.contains("\nversion: 2\n");
+    const std::string rest = hasLineForEachEntry ? readPlainLines(text) : text.str();
     if (rest.size() > limits::BaselineYamlBytes)
       return tooLarge(path, limits::BaselineYamlBytes);
     readDocument(parseYaml(rest, path, errors));
@@ -62,7 +64,10 @@ private:
     unsigned number = 0;
     for (const StringRef line : llvm::split(text, '\n')) {
       ++number;
-      const bool isRepeat = (line == "version: 2" && std::exchange(hasVersion, true)) ||
+      if (line == "version: 2")
+        file.version = 2;
+      const bool isVersion = line == "version: 2" || line == "version: 3";
+      const bool isRepeat = (isVersion && std::exchange(hasVersion, true)) ||
                             (line == "findings:" && std::exchange(hasList, true));
       if (hasList && splitPlainEntry(line, number, entry))
         readEntry(entry);
@@ -75,9 +80,10 @@ private:
 
   void readDocument(const YamlNode &root) {
     const YamlNode *version = root.find("version"), *findings = root.find("findings");
-    if (version != nullptr && version->text == "1")
-      file.version = 1;
-    if (!reader.expectVersion(root, file.version) ||
+    unsigned stated = BaselineVersion;
+    if (version != nullptr && (version->text == "1" || version->text == "2"))
+      file.version = stated = version->text == "1" ? 1 : 2;
+    if (!reader.expectVersion(root, stated) ||
         !reader.expectMap(root, {"version", "findings"}, "the baseline"))
       return;
     if (version == nullptr || findings == nullptr)
@@ -102,19 +108,21 @@ private:
   }
 
   void readEntry(const YamlNode &node) {
-    static const Strings Keys{"rule",  "file", "target", "source",  "set",    "severity",
-                              "count", "from", "to",     "example", "sources"};
+    static const Strings Keys{"rule", "file", "target",  "source",  "set",  "severity", "count",
+                              "from", "to",   "example", "sources", "kind", "loose",    "via"};
     if (!reader.expectMap(node, Keys, "a baseline entry"))
       return;
     FindingKey key{field(node, "rule"), field(node, "file"), field(node, "target"),
-                   field(node, "from"), field(node, "to")};
+                   field(node, "from"), field(node, "to"),   field(node, "kind")};
     const std::string set = field(node, "set"), source = field(node, "source");
     if (!set.empty() && !source.empty() && node.children.size() == 2)
       return setMembers[set].push_back(source);
-    if (key.rule.empty() || key.file.empty() == key.from.empty() ||
-        key.from.empty() != key.to.empty())
+    if (key.rule.empty() || (key.file.empty() ? key.from.empty() || key.to.empty()
+                                              : key.kind.empty() && !(key.from + key.to).empty()))
       return reader.refuse(node,
                            "a baseline entry needs 'rule', with 'file' or with 'from' and 'to'");
+    if (const YamlNode *kind = node.find("kind"))
+      reader.choice(*kind, {"unlinked", "indirect", "leaked", "private", "stale"});
 
     const YamlNode *severity = node.find("severity");
     const bool isWarning =
@@ -137,7 +145,9 @@ private:
 
   /// All that a line says about its entry, apart from the sources.
   FindingExtent detailsOf(const YamlNode &node) const {
-    FindingExtent entry{.line = node.line};
+    FindingExtent entry{.line = node.line, .via = field(node, "via")};
+    if (const YamlNode *loose = node.find("loose"))
+      entry.isLoose = reader.boolean(*loose).value_or(false);
     if (const YamlNode *count = node.find("count"))
       entry.count = reader.number(*count).value_or(0);
     if (const Strings example = listField(node, "example"); example.size() == 2) {

@@ -1,11 +1,12 @@
 #include "baseline/BaselineUpdate.h"
 
-#include "baseline/OtherBuilds.h"
 #include "baseline/ProjectBaseline.h"
 #include "support/AtomicFile.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
 namespace {
@@ -17,7 +18,6 @@ std::optional<std::string> currentBaselineText(const Project &project) {
 }
 
 /// The config may come from a stranger, and must not be able to choose any file to be overwritten.
-/// A damaged baseline may be replaced.
 Error confirmBaselineIsWritable(const Project &project, bool isReadable) {
   const std::string path = project.baselinePath();
   const std::string name = relativePath(project.options().root, path);
@@ -48,7 +48,7 @@ Baseline withOldErrors(Baseline current, const Baseline &old, const Config &conf
     for (auto item = current.lower_bound({rule.id});
          item != current.end() && item->first.rule == rule.id; ++item) {
       FindingExtent &entry = item->second;
-      if (const auto before = old.find(item->first); before != old.end() && !before->second.isLoose)
+      if (const auto before = old.find(item->first); before != old.end())
         entry.errorSources = sets.unite(entry.errorSources,
                                         sets.intersect(entry.sources, before->second.errorSources));
     }
@@ -61,38 +61,46 @@ Baseline nextBaseline(const Baseline &old, bool prunes, const Project &project,
                       const Analysis &analysis, BaselineUpdate &update) {
   const IncludeGraph &graph = analysis.scan.graph;
   const std::vector<Finding> &findings = analysis.results.findings;
-  const Baseline matched = entriesMatchedBy(graph, findings);
-  const Baseline unmatched = subtract(old, matched);
-  update.keptUnseen = neededByOtherBuilds(unmatched, project, analysis);
-  // Recording takes a `limit` rule's count from this build, as it did the first time.
-  if (!prunes)
-    std::erase_if(update.keptUnseen, [&](const auto &item) {
-      return item.second.count != 0 && matched.contains(item.first);
-    });
-  update.removed = subtract(unmatched, update.keptUnseen);
-
-  const Baseline current = recordBaseline(graph, findings);
-  const Baseline known = withLinesOfPairs(old, graph, findings);
-  if (!prunes) {
-    update.added = subtract(current, known);
-    return unite(withOldErrors(current, old, project.config()), update.keptUnseen);
-  }
   FindingFilter filter(old, &graph);
-  update.leavesFindingsOut = !llvm::all_of(findings, [&](const Finding &finding) {
-    return finding.isAboutSuppression() || filter.covers(finding);
-  });
-  const bool isLoose = !old.empty() && old.begin()->second.isLoose;
-  return unite(isLoose ? intersect(current, known) : intersect(old, matched), update.keptUnseen);
+  if (prunes) {
+    update.leavesFindingsOut = !llvm::all_of(findings, [&](const Finding &finding) {
+      return finding.isAboutSuppression() || filter.covers(finding);
+    });
+    update.pruning = prune(old, project, analysis);
+    return withExactEntries(update.pruning, project, analysis);
+  }
+  const Baseline current = recordBaseline(graph, findings);
+  update.added = subtract(current, unite(filter.restatedFor(findings), old));
+  update.pruning = prune(unite(old, update.added), project, analysis);
+  const Baseline remaining = withExactEntries(update.pruning, project, analysis);
+  return unite(withOldErrors(current, remaining, project.config()),
+               subtract(remaining, entriesMatchedBy(graph, findings)));
 }
 
-/// An entry that only has a lower count in `next` is not gone, and is reported apart.
-void setApartLoweredCounts(const Baseline &next, BaselineUpdate &update) {
-  for (const auto &[key, entry] : next) {
-    if (entry.count == 0 || update.removed.erase(key) == 0)
-      continue;
-    update.lowered.emplace(key, entry);
-    update.keptUnseen.erase(key);
+/// Reads the baseline that is about to be replaced. Both sides of a merge conflict count. A file
+/// that still cannot be read is an error if it seems to have entries, since those would be lost.
+Expected<BaselineFile> loadOldBaseline(const Project &project, bool prunes,
+                                       BaselineUpdate &update) {
+  Expected<BaselineFile> file = loadBaseline(project);
+  if (file)
+    return file;
+  const std::string text = currentBaselineText(project).value_or("");
+  std::string merged;
+  for (const StringRef line : llvm::split(text, '\n')) {
+    const bool isMark =
+        llvm::is_contained({"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, line.take_front(7));
+    merged += (isMark ? "" : line).str() + "\n";
   }
+  if (auto resolved = llvm::expectedToOptional(parseBaseline(merged, project.baselinePath()))) {
+    llvm::consumeError(file.takeError());
+    update.hadConflict = true;
+    return std::move(*resolved);
+  }
+  if (prunes || StringRef(text).contains("rule: "))
+    return file;
+  llvm::consumeError(file.takeError());
+  update.wasUnreadable = true;
+  return BaselineFile();
 }
 
 } // namespace
@@ -111,12 +119,10 @@ Expected<std::string> formatReadableBaseline(const Baseline &baseline, const Bas
 Expected<BaselineUpdate> updateBaseline(const Project &project, bool prunes) {
   BaselineUpdate update;
   BaselineFile old;
-  Error unreadable = loadBaseline(project).moveInto(old);
-  if (unreadable && prunes)
-    return unreadable;
-  const bool isReadable = !llvm::errorToBool(std::move(unreadable));
+  if (Error error = loadOldBaseline(project, prunes, update).moveInto(old))
+    return error;
   if (!prunes)
-    if (Error error = confirmBaselineIsWritable(project, isReadable))
+    if (Error error = confirmBaselineIsWritable(project, !update.wasUnreadable))
       return error;
 
   Expected<Analysis> analysis = project.analyze();
@@ -130,11 +136,10 @@ Expected<BaselineUpdate> updateBaseline(const Project &project, bool prunes) {
   if (Error error = followRenames(renamed, project, *analysis).moveInto(update.renamedFiles))
     return error;
   const Baseline next = nextBaseline(renamed.entries, prunes, project, *analysis, update);
-  setApartLoweredCounts(next, update);
   const std::optional<std::string> oldText = currentBaselineText(project);
   update.entries = next.size();
   update.wasUpgraded = old.version != BaselineVersion;
-  update.wasUnreadable = !isReadable && oldText && !StringRef(*oldText).trim().empty();
+  update.wasUnreadable = update.wasUnreadable && oldText && !StringRef(*oldText).trim().empty();
 
   Expected<std::string> text = formatReadableBaseline(next, old, project.baselinePath());
   if (!text)

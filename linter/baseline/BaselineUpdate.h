@@ -1,7 +1,7 @@
 // `layerlint baseline` without its output: work out the new baseline, and replace the file.
 #pragma once
 
-#include "baseline/Baseline.h"
+#include "baseline/Pruning.h"
 
 namespace layerlint {
 
@@ -11,15 +11,14 @@ struct BaselineUpdate {
   Coverage coverage;
   /// How many entries the baseline has now.
   size_t entries = 0;
-  /// What the baseline allows now and did not before, and the reverse.
-  Baseline added, removed;
-  /// The entries of `limit` rules whose count is lower than before, with the new count.
-  Baseline lowered;
-  /// Entries that match no finding, but were kept since another build may need them.
-  Baseline keptUnseen;
+  /// What the baseline allows now and did not before.
+  Baseline added;
+  Pruning pruning;
   size_t renamedFiles = 0;
   /// The file was in an older format.
   bool wasUpgraded = false;
+  /// The old file had the marks of a merge conflict, of which both sides were kept.
+  bool hadConflict = false;
   /// The old file could not be read, so it was replaced without a comparison.
   bool wasUnreadable = false;
   /// Some findings are not in the baseline, as pruning adds nothing.

@@ -23,8 +23,8 @@ private:
   void writeListing(const SourceListing &listing, const FindingExtent &entry) {
     const FindingKey &key = listing.user.key;
     const std::string start = "rule: " + scalar(key.rule) + field("file", key.file) +
-                              field("target", key.target) + field("from", key.from) +
-                              field("to", key.to);
+                              field("target", key.target) + field("kind", key.kind) +
+                              field("from", key.from) + field("to", key.to);
     std::string end;
     if (!entry.exampleFile.empty())
       end += ", example: [" + scalar(entry.exampleFile) + ", " + scalar(entry.exampleTarget) + "]";
@@ -32,6 +32,9 @@ private:
       end += ", count: " + std::to_string(entry.count);
     if (listing.user.isWarning)
       end += ", severity: warning";
+    end += field("via", entry.via);
+    if (entry.isLoose)
+      end += ", loose: true";
 
     for (const std::string &source : listing.others.names())
       writeLine(Twine(start) + field("source", source) + end);

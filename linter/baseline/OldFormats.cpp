@@ -47,10 +47,13 @@ void convertMissingTargets(Baseline &baseline, const IncludeGraph &graph,
     const EdgeId last = finding.chain.empty() ? finding.edge : finding.chain.back();
     if (last == NoId || !graph.edge(last).isMissing)
       continue;
-    FindingKey old = keyOf(finding);
-    old.target = "<" + storedName(tidyPath(graph.edge(last).spelling)) + ">";
-    if (const auto entry = baseline.extract(old))
-      baseline[keyOf(finding)].add(entry.mapped(), sets);
+    const FindingKey key = keyOf(finding).withoutDetails();
+    const auto old = baseline.find(
+        {key.rule, key.file, "<" + storedName(tidyPath(graph.edge(last).spelling)) + ">"});
+    if (old != baseline.end() && old->second.isLoose) {
+      const auto entry = baseline.extract(old);
+      baseline[key].add(entry.mapped(), sets);
+    }
   }
 }
 
@@ -63,7 +66,7 @@ void convertBuildTargets(Baseline &baseline, const IncludeGraph &graph,
     if (edgesOf(finding).empty() || !finding.target || finding.target->starts_with(BuildPrefix))
       continue;
     const Edge &last = graph.edge(edgesOf(finding).back());
-    const FindingKey key = keyOf(finding);
+    const FindingKey key = keyOf(finding).withoutDetails();
     FindingKey first = key;
     first.target = BuildPrefix;
     std::optional<FindingKey> old;
@@ -77,7 +80,7 @@ void convertBuildTargets(Baseline &baseline, const IncludeGraph &graph,
                     {storedName(graph.file(last.to).name), storedName(last.otherName)},
                     entry->first.target))
         old = entry->first;
-    if (old)
+    if (old && baseline.at(*old).isLoose)
       baseline[key].add(baseline.extract(*old).mapped(), sets);
   }
 }
@@ -87,10 +90,13 @@ void convertBuildTargets(Baseline &baseline, const IncludeGraph &graph,
 Baseline convertOldEntries(const BaselineFile &file, const Config &config,
                            const Analysis &analysis) {
   Baseline entries = file.entries;
-  // Format 1 recorded neither severities nor the cut of a cycle.
-  for (FindingExtent &entry : llvm::make_second_range(entries))
-    entry.isLoose = file.version == 1;
-  convertPartNames(entries, config, analysis.scan.graph);
+  if (file.version != BaselineVersion) {
+    // These formats lack the details of a key and the indirect sources. Format 1 also lacks
+    // severities and the cut of a cycle. `--prune` takes them from the findings.
+    for (FindingExtent &entry : llvm::make_second_range(entries))
+      entry.isLoose = true;
+    convertPartNames(entries, config, analysis.scan.graph);
+  }
   convertMissingTargets(entries, analysis.scan.graph, analysis.results.findings);
   convertBuildTargets(entries, analysis.scan.graph, analysis.results.findings);
   return entries;

@@ -1,23 +1,47 @@
-// Decides whether a finding that a run does not have is really gone. A team shares one baseline
-// between builds, and a developer's is often smaller than CI's: it compiles fewer files, takes
-// other `#if` branches, or lacks generated headers and submodules.
+// What one build can tell about the other builds of the same code.
 #pragma once
 
-#include "baseline/Baseline.h"
+#include "checks/links/TargetModel.h"
+#include "findings/FindingSet.h"
+
+#include <llvm/ADT/StringSet.h>
+
+#include <set>
 
 namespace layerlint {
 
-/// Of the entries `unmatched`, which match no finding of `analysis`, the part that another build or
-/// checkout of the same code may still need. If that cannot be found out, all of them.
-Baseline neededByOtherBuilds(const Baseline &unmatched, const Project &project,
-                             const Analysis &analysis);
-
 /// A graph with a further compile command that takes every line that some build might. That is each
-/// line in any `#if` branch but `#if 0`, and for a header that was not found, each file that it
-/// could be. A file whose includes are not all known is taken to include what `entries` say it did.
-IncludeGraph largestPossibleGraph(const IncludeGraph &graph, const Baseline &entries);
+/// line in any `#if` branch but `#if 0`, to each file that another search path could find for it. A
+/// file whose includes are not all known is taken to include what `entries` say that it did.
+IncludeGraph largestPossibleGraph(const IncludeGraph &graph, const FindingSet &entries);
 
 /// A graph whose compile commands take only the lines outside any `#if`.
 IncludeGraph smallestPossibleGraph(const IncludeGraph &graph);
+
+/// Whether a file has a computed include that could not be followed, or takes a line whose header
+/// is not found. Another build may have any route from such a file.
+bool hasUnknownIncludes(const IncludeGraph &graph, FileId file);
+
+/// The CMake targets of this build, as far as a build with more targets would agree with them. A
+/// source that no command compiles is the sign that there may be more.
+class BuiltTargets {
+public:
+  BuiltTargets(std::unique_ptr<TargetModel> model, const IncludeGraph &graph);
+
+  /// Whether this build has the targets that an entry is about, and gives them the entry's files.
+  bool canJudge(const FindingKey &key, const FindingExtent &entry, bool isOfLinksRule) const;
+
+private:
+  bool hasSureOwner(StringRef name) const;
+  bool canJudgeLink(const FindingKey &key) const;
+
+  const std::unique_ptr<TargetModel> model;
+  const IncludeGraph &graph;
+  const StoredNameIndex index;
+  llvm::StringSet<> targetNames, foldersWithUnbuiltSource;
+  llvm::BitVector isReadByUnbuiltSource;
+  /// The dependencies between targets that unbuilt sources would add to a target beside them.
+  std::set<std::pair<StringRef, StringRef>> unbuiltPairs;
+};
 
 } // namespace layerlint

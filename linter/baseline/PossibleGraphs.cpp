@@ -17,8 +17,8 @@ public:
   GraphVariant(const IncludeGraph &graph, llvm::function_ref<bool(const Edge &)> isTaken) {
     for (const File &file : graph.files())
       builder.addFile(file);
-    for (const Edge &edge : graph.edges())
-      addEdge(edge, isTaken(edge));
+    for (const EdgeId id : graph.allEdgeIds())
+      addEdge(graph.edge(id), isTaken(graph.edge(id)));
     // The compile commands tell which CMake target owns each file, for `@target/` selectors.
     for (const TranslationUnit &unit : graph.units()) {
       std::vector<EdgeId> edges = graph.edgesOf(unit);
@@ -59,8 +59,9 @@ bool couldName(StringRef spelling, StringRef name) {
 
 class LargestGraphBuilder {
 public:
-  LargestGraphBuilder(const IncludeGraph &graph, const Baseline &entries)
-      : graph(graph), entries(entries), index(graph), variant(graph, mayBeTaken) {
+  LargestGraphBuilder(const IncludeGraph &graph, const FindingSet &entries)
+      : graph(graph), entries(entries), named(filesNamedIn(entries)), index(graph),
+        variant(graph, mayBeTaken) {
     for (const FileId id : graph.fileIds())
       filesByBaseName[baseName(graph.file(id).name)].emplace_back(graph.file(id).name, id);
   }
@@ -68,8 +69,13 @@ public:
   IncludeGraph build() {
     addMissingTargets();
     for (const Edge &edge : graph.edges())
-      if (edge.isMissing && mayBeTaken(edge))
+      if (mayBeTaken(edge))
         addCandidatesFor(edge);
+    anyMissing = addStandIn("any missing header");
+    for (const FileId id : graph.fileIds())
+      if (withUnknownHeader.contains(id) || graph.file(id).hasUnknownInclude)
+        addLine(id, anyMissing, "");
+    addStandInsForBuildHeaders();
     for (const auto &[key, entry] : entries)
       addRecordedLines(key, entry);
     return variant.finish();
@@ -89,12 +95,32 @@ private:
     }
   }
 
-  /// Adds an edge to each file that a header which was not found could be.
+  /// Whether another search path could lead to the file. One that this build reads, and that no
+  /// entry names, is taken to be a mere namesake.
+  bool isAlternative(StringRef name, FileId id) const {
+    return id >= graph.files().size() || named.contains(name) ||
+           llvm::none_of(graph.edgesInto(id), [&](EdgeId edge) {
+             return graph.edge(edge).evidence == Evidence::Active;
+           });
+  }
+
+  ArrayRef<FileId> candidatesFor(const Edge &edge) {
+    const auto [found, isNew] = candidates.try_emplace({edge.spelling, edge.isMissing});
+    if (isNew)
+      for (const auto &[name, id] : filesByBaseName.lookup(baseName(edge.spelling)))
+        if (couldName(edge.spelling, name) && (edge.isMissing || isAlternative(name, id)))
+          found->second.push_back(id);
+    return found->second;
+  }
+
+  /// Adds an edge to each other file that the line could name. A header beside its includer is
+  /// found first in every build.
   void addCandidatesFor(const Edge &edge) {
-    bool isExplained = false;
-    for (const auto &[name, id] : filesByBaseName.lookup(baseName(edge.spelling))) {
-      if (!couldName(edge.spelling, name))
-        continue;
+    const std::string beside = joinPath(folderOf(graph.file(edge.from).path), edge.spelling);
+    if (!edge.isMissing && !edge.isAngled && beside == graph.file(edge.to).path)
+      return;
+    bool isExplained = !edge.isMissing;
+    for (const FileId id : candidatesFor(edge)) {
       Edge other = edge;
       other.to = id;
       variant.addEdge(other, /*isTaken=*/true);
@@ -105,29 +131,22 @@ private:
       withUnknownHeader.insert(edge.from);
   }
 
-  /// Whether another build could find `target` from `file`, where this one does not.
-  bool couldInclude(FileId file, StringRef target) const {
-    return graph.file(file).hasUnknownInclude ||
-           llvm::any_of(graph.edgesFrom(file), [&](EdgeId id) {
-             const Edge &edge = graph.edge(id);
-             return edge.evidence != Evidence::Active && mayBeTaken(edge) &&
-                    graph.file(edge.to).name != target && couldName(edge.spelling, target);
-           });
+  /// A header that no finding can be in, for includes that only another build has.
+  FileId addStandIn(const Twine &name) {
+    return variant.addFile(
+        {.name = (BuildPrefix + "(" + name + ")").str(), .kind = FileKind::Excluded});
   }
 
-  void addIfPossible(StringRef from, StringRef to) {
-    const std::optional<FileId> file = index.find(from);
-    if (!file || to.empty())
-      return;
-    const FileId target = index.find(to).value_or(missingTargets.lookup(to));
-    if (couldInclude(*file, to)) {
-      addLine(*file, target, to);
-    } else if (withUnknownHeader.contains(*file)) {
-      // Only a transitive rule sees what the missing header includes, so it gets a file of its own.
-      const std::string name = "@build/missing header of " + from.str();
-      const FileId header = variant.addFile({.name = name, .kind = FileKind::Excluded});
-      addLine(*file, header, name);
-      addLine(header, target, to);
+  /// Whatever includes the header that an entry has as `via` also includes a stand-in for it.
+  void addStandInsForBuildHeaders() {
+    for (const FindingExtent &entry : llvm::make_second_range(entries))
+      if (!entry.via.empty())
+        addLine(anyMissing, standIns[entry.via] = addStandIn(entry.via), "");
+    for (const EdgeId id : graph.allEdgeIds()) {
+      const Edge &edge = graph.edge(id);
+      for (const StringRef name : {StringRef(graph.file(edge.to).name), edge.otherName})
+        if (const auto found = standIns.find(name); found != standIns.end() && mayBeTaken(edge))
+          addLine(edge.from, found->second, "");
     }
   }
 
@@ -137,29 +156,56 @@ private:
   }
 
   void addRecordedLines(const FindingKey &key, const FindingExtent &entry) {
-    addIfPossible(key.file, key.target);
-    addIfPossible(entry.exampleFile, entry.exampleTarget);
-    if (index.find(key.file) && seenSources.insert({entry.sources.identity(), key.file}).second)
-      for (const std::string &source : entry.sources.names())
-        addIfPossible(source, key.file);
+    const std::string &from = key.isPairOfParts() ? entry.exampleFile : key.file;
+    const std::string &to = key.isPairOfParts() ? entry.exampleTarget : key.target;
+    const std::optional<FileId> file = index.find(from);
+    if (!file || to.empty())
+      return;
+    const FileId target = index.find(to).value_or(missingTargets.lookup(to));
+    const bool hasOtherSources = entry.sources.names().back() != OwnFile;
+    const FileId via = entry.via.empty() ? NoId : standIns.lookup(entry.via);
+    if (graph.file(*file).hasUnknownInclude || addedLines.contains({*file, via})) {
+      addLine(*file, target, to);
+    } else if (withUnknownHeader.contains(*file)) {
+      // Only a transitive rule sees what the missing header includes, so it gets a file of its own.
+      const FileId header = addStandIn("missing header of " + from);
+      addLine(*file, header, "");
+      addLine(header, target, to);
+    }
+    if (hasOtherSources)
+      addLine(anyMissing, *file, from);
+    if (via != NoId)
+      addLine(via, target, to);
+    if (via != NoId && hasOtherSources)
+      addLine(via, *file, from);
   }
 
   const IncludeGraph &graph;
-  const Baseline &entries;
+  const FindingSet &entries;
+  const NameSet named;
   const StoredNameIndex index;
   GraphVariant variant;
+  FileId anyMissing = NoId;
   llvm::StringMap<SmallVector<std::pair<StringRef, FileId>, 1>> filesByBaseName;
-  llvm::StringMap<FileId> missingTargets;
+  /// By a line's spelling, and whether its header was missing.
+  std::map<std::pair<StringRef, bool>, std::vector<FileId>> candidates;
+  llvm::StringMap<FileId> missingTargets, standIns;
   /// The files that include a missing header, through which they may reach anything.
   llvm::DenseSet<FileId> withUnknownHeader;
   llvm::DenseSet<std::pair<FileId, FileId>> addedLines;
-  llvm::DenseSet<std::pair<const void *, StringRef>> seenSources;
 };
 
 } // namespace
 
-IncludeGraph largestPossibleGraph(const IncludeGraph &graph, const Baseline &entries) {
+IncludeGraph largestPossibleGraph(const IncludeGraph &graph, const FindingSet &entries) {
   return LargestGraphBuilder(graph, entries).build();
+}
+
+bool hasUnknownIncludes(const IncludeGraph &graph, FileId file) {
+  return graph.file(file).hasUnknownInclude || llvm::any_of(graph.edgesFrom(file), [&](EdgeId id) {
+           const Edge &edge = graph.edge(id);
+           return edge.isMissing && !edge.isGuessed && edge.evidence != Evidence::Inactive;
+         });
 }
 
 IncludeGraph smallestPossibleGraph(const IncludeGraph &graph) {

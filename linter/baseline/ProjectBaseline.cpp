@@ -1,6 +1,5 @@
 #include "baseline/ProjectBaseline.h"
 
-#include "baseline/OtherBuilds.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
@@ -35,7 +34,7 @@ Expected<Renames> askGitForRenames(ArrayRef<std::string> missing, const Project 
   Renames all;
   const Revision workTree{project.snapshot()};
   for (const auto &[top, paths] : pathsByRepository) {
-    const Revision &revision = top == project.repositoryFolder() ? project.revision() : workTree;
+    const Revision &revision = top == project.revision().repository ? project.revision() : workTree;
     Expected<Renames> renames =
         findRenames(*Git::at(top, project.snapshot()), revision, paths, project.baselinePath());
     if (!renames)
@@ -86,8 +85,15 @@ Expected<size_t> renameMissingFiles(Baseline &baseline, ArrayRef<std::string> mi
       newNames[name] = found->second;
   if (newNames.empty())
     return 0;
-  baseline = withRenamedFiles(withMovedSubprojects(std::move(baseline), newNames, project.config()),
-                              newNames);
+  // A finding about a document can name a file that is gone, and its entry has to do so too.
+  const Baseline matched = entriesMatchedBy(analysis.scan.graph, analysis.results.findings);
+  const Baseline ofOldNames = entriesWhere(baseline, [&](const FindingKey &key, const auto &) {
+    return newNames.contains(key.target) && matched.contains(key);
+  });
+  Baseline renamed = withRenames(subtract(baseline, ofOldNames), newNames, project.config());
+  if (subtract(renamed, baseline).empty() && renamed.size() + ofOldNames.size() == baseline.size())
+    return 0;
+  baseline = unite(std::move(renamed), ofOldNames);
   updatePairsOfParts(baseline, analysis.results.findings);
   return newNames.size();
 }
@@ -106,6 +112,11 @@ Expected<BaselineFile> loadBaseline(const Project &project) {
     return errorAt(named->location, "the baseline " + inQuotes(named->text) + " does not exist",
                    "`layerlint baseline` writes it");
   return BaselineFile();
+}
+
+Baseline withRenames(Baseline baseline, const llvm::StringMap<std::string> &newNames,
+                     const Config &config) {
+  return withRenamedFiles(withMovedSubprojects(std::move(baseline), newNames, config), newNames);
 }
 
 llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project &project) {
@@ -156,55 +167,6 @@ std::vector<Problem> followRenamesIfNeeded(BaselineFile &file, const Project &pr
                       ", and this shallow clone cannot tell whether that was renamed",
              .help = "run `layerlint baseline --prune` in a full clone"}};
   return {};
-}
-
-Expected<Baseline> restrictToBase(const Baseline &baseline, const Project &base,
-                                  const Project &project, const Analysis &analysis) {
-  Expected<BaselineFile> before = loadBaseline(base);
-  if (!before)
-    return before.takeError();
-  const IncludeGraph &graph = analysis.scan.graph;
-  const std::vector<Finding> &findings = analysis.results.findings;
-  if (const std::optional<Git> &git = project.workspace().git()) {
-    // The change may have rewritten the baseline, which is otherwise where the search starts.
-    Expected<Renames> renames = renamesSince(*git, base.revision().commit, project.revision());
-    if (!renames)
-      return renames.takeError();
-    before->entries = withRenamedFiles(before->entries, storedNamesOf(*renames, project));
-  }
-  followRenamesIfNeeded(*before, project, analysis);
-
-  Baseline ofNewRules = baseline;
-  std::erase_if(ofNewRules,
-                [&](const auto &item) { return base.config().runsRule(item.first.rule); });
-  return unite(intersect(withLinesOfPairs(baseline, graph, findings),
-                         withLinesOfPairs(std::move(before->entries), graph, findings)),
-               ofNewRules);
-}
-
-std::vector<Finding> warnOfStaleEntries(const Baseline &baseline, const Project &project,
-                                        const Analysis &analysis) {
-  if (baseline.empty())
-    return {};
-  const Baseline matched = entriesMatchedBy(analysis.scan.graph, analysis.results.findings);
-  Baseline unmatched = baseline;
-  std::erase_if(unmatched, [&](const auto &item) { return matched.contains(item.first); });
-  const Baseline needed = neededByOtherBuilds(unmatched, project, analysis);
-  std::vector<Finding> warnings;
-  for (const auto &[key, entry] : unmatched) {
-    if (needed.contains(key))
-      continue;
-    const std::string &target = key.isPairOfParts() ? key.to : key.target;
-    warnings.push_back({.rule = key.rule,
-                        .kind = FindingKind::Baseline,
-                        .isWarning = true,
-                        .file = relativePath(project.options().root, project.baselinePath()),
-                        .line = entry.line,
-                        .target = target.empty() ? std::nullopt : std::optional(target),
-                        .message = "this finding no longer occurs: " + key.describe(),
-                        .help = "run `layerlint baseline --prune`, so that it cannot come back"});
-  }
-  return warnings;
 }
 
 } // namespace layerlint

@@ -1,5 +1,4 @@
-// A project's baseline as `check` uses it: loaded, brought up to date with renamed files, and
-// searched for entries that are no longer needed.
+// A project's baseline, loaded and brought up to date with renamed files.
 #pragma once
 
 #include "baseline/Baseline.h"
@@ -17,6 +16,10 @@ Baseline convertOldEntries(const BaselineFile &file, const Config &config,
 /// `renames` with the names that a baseline has for the paths.
 llvm::StringMap<std::string> storedNamesOf(const Renames &renames, const Project &project);
 
+/// The baseline with the new names of its files, and the new rule ids of a subproject that moved.
+Baseline withRenames(Baseline baseline, const llvm::StringMap<std::string> &newNames,
+                     const Config &config);
+
 /// Converts the entries, and gives their files and parts the names that they have in the project
 /// now, as far as git can tell. Returns how many files were renamed.
 Expected<size_t> followRenames(BaselineFile &file, const Project &project,
@@ -27,14 +30,5 @@ Expected<size_t> followRenames(BaselineFile &file, const Project &project,
 /// answer from git the findings stay new, so that is a note too.
 std::vector<Problem> followRenamesIfNeeded(BaselineFile &file, const Project &project,
                                            const Analysis &analysis);
-
-/// For `--frozen-baseline`: the part of `baseline` that the baseline of `base` has too, under the
-/// same names or earlier ones, and the entries of rules that `base` does not run.
-Expected<Baseline> restrictToBase(const Baseline &baseline, const Project &base,
-                                  const Project &project, const Analysis &analysis);
-
-/// A warning in the baseline file for each entry whose finding is certainly gone.
-std::vector<Finding> warnOfStaleEntries(const Baseline &baseline, const Project &project,
-                                        const Analysis &analysis);
 
 } // namespace layerlint

@@ -1,14 +1,68 @@
 #include "change/Base.h"
 
+#include "baseline/ProjectBaseline.h"
 #include "project/Targets.h"
+#include "support/Limits.h"
 #include "support/Paths.h"
-#include "workspace/Renames.h"
 
 namespace layerlint {
+namespace {
+
+/// `revision` with today's config files, and the documents of today's rules that it lacks. `base`
+/// says where the config and the root are in it.
+Expected<Revision> withTodaysRules(Revision revision, const Project &base, const Project &project,
+                                   const Analysis &analysis) {
+  llvm::StringSet<> borrowed;
+  borrowed.insert(analysis.results.pathsRead.begin(), analysis.results.pathsRead.end());
+  for (const std::string &path : project.config().filesRead) {
+    Expected<StringRef> text = project.snapshot().read(path, limits::SourceBytes);
+    if (!text)
+      return text.takeError();
+    const std::optional<StringRef> name = pathBelow(project.options().root, path);
+    std::string place = name ? joinPath(base.options().root, *name) : path;
+    if (path == project.options().config)
+      place = base.options().config;
+    revision.snapshot.setFile(place, text->str());
+    borrowed.insert(place);
+  }
+  std::erase_if(revision.extraFiles,
+                [&](const std::string &path) { return borrowed.contains(path); });
+  return revision;
+}
+
+/// `own` is the base under its own config, or null if that is broken.
+Expected<FindingSet> findingsByTodaysRules(const Revision &revision, const Project *own,
+                                           const Project &project, const Analysis &analysis) {
+  auto isUnchanged = [&](const std::string &path) {
+    return !revision.snapshot.isOverlaid(path) && !project.snapshot().isOverlaid(path) &&
+           !llvm::is_contained(revision.extraFiles, path);
+  };
+  std::unique_ptr<Project> edited;
+  if (own == nullptr || !llvm::all_of(project.config().filesRead, isUnchanged)) {
+    const Project &base = own != nullptr ? *own : project;
+    Expected<Revision> withRules = withTodaysRules(revision, base, project, analysis);
+    if (!withRules)
+      return withRules.takeError();
+    if (Error error = base.withRevision(std::move(*withRules)).moveInto(edited))
+      return error;
+  }
+  Expected<Analysis> ofBase = analyzeBase(edited ? *edited : *own, project);
+  if (!ofBase)
+    return ofBase.takeError();
+  return setOf(&ofBase->scan.graph, ofBase->results.findings);
+}
+
+/// What a baseline file allows of today's findings.
+FindingSet allowedBy(BaselineFile file, const Project &project, const Analysis &analysis) {
+  followRenamesIfNeeded(file, project, analysis);
+  return FindingFilter(file.entries, &analysis.scan.graph).restatedFor(analysis.results.findings);
+}
+
+} // namespace
 
 Expected<std::unique_ptr<Project>> openBase(const Project &project, const Revision &revision) {
   ProjectOptions options = project.options();
-  const std::optional<Git> &git = project.workspace().git();
+  const std::optional<Git> git = Git::at(revision.repository);
   if (!git || !llvm::is_contained(revision.extraFiles, options.config))
     return project.withRevision(revision);
   const auto renames =
@@ -47,6 +101,42 @@ Expected<Analysis> analyzeBase(const Project &base, const Project &project) {
   if (Error error = runRulesWithTargets(project, request).moveInto(analysis.results))
     return error;
   return analysis;
+}
+
+Expected<FindingSet> findingsAlsoInBase(const Change &change, const Project &project,
+                                        const Analysis &analysis) {
+  Expected<Revision> revision = change.base();
+  if (!revision)
+    return revision.takeError();
+  Expected<Renames> renames =
+      renamesSince(*Git::at(revision->repository), revision->commit, project.revision());
+  if (!renames)
+    return renames.takeError();
+  const llvm::StringMap<std::string> newNames = storedNamesOf(*renames, project);
+  const std::unique_ptr<Project> own =
+      llvm::expectedToOptional(openBase(project, *revision)).value_or(nullptr);
+  FindingSet inBase;
+  if (Error error = findingsByTodaysRules(*revision, own.get(), project, analysis).moveInto(inBase))
+    return llvm::joinErrors(failure("--frozen-baseline cannot judge the base revision"),
+                            std::move(error));
+  inBase = withRenames(std::move(inBase), newNames, project.config());
+  if (!own)
+    return inBase;
+
+  // The base is judged with today's build, so it can seem to have a finding that a change to the
+  // build caused, and to lack that of a file which has moved. Its own baseline settles both.
+  BaselineFile file = llvm::expectedToOptional(loadBaseline(*own)).value_or(BaselineFile());
+  const Baseline stored =
+      std::exchange(file.entries, withRenames(file.entries, newNames, project.config()));
+  const FindingSet listed = allowedBy(file, project, analysis);
+  file.entries = subtract(file.entries, stored);
+  const bool mayBuildDiffer = change.mayAffectBuild(project);
+  const FindingSet doubtful =
+      entriesWhere(inBase, [&](const FindingKey &key, const FindingExtent &entry) {
+        return (mayBuildDiffer || entry.via.starts_with(BuildPrefix)) &&
+               own->config().runsRule(key.rule);
+      });
+  return unite(subtract(inBase, subtract(doubtful, listed)), allowedBy(file, project, analysis));
 }
 
 } // namespace layerlint

@@ -1,7 +1,8 @@
 // The base of a comparison: the revision that a change started from.
 #pragma once
 
-#include "project/Project.h"
+#include "baseline/Baseline.h"
+#include "change/Change.h"
 
 namespace layerlint {
 
@@ -11,5 +12,10 @@ Expected<std::unique_ptr<Project>> openBase(const Project &project, const Revisi
 /// Judges `base` with the compile commands and CMake targets of `project`, as there are no others.
 /// A folder or document that a rule names and the base lacks gives no findings.
 Expected<Analysis> analyzeBase(const Project &base, const Project &project);
+
+/// For `--frozen-baseline`: the part of the findings of `analysis` that the base of `change` also
+/// has, judged by today's rules and under today's names.
+Expected<FindingSet> findingsAlsoInBase(const Change &change, const Project &project,
+                                        const Analysis &analysis);
 
 } // namespace layerlint

@@ -17,7 +17,10 @@ struct Scope {
   /// Judge this commit instead of the work tree.
   std::optional<std::string> revision;
 
-  bool isWholeWorkTree() const { return files.empty() && !isStaged && !since && !revision; }
+  /// Further revisions like `since`. A finding is shown only if it would be against each of them.
+  Strings otherBases;
+  /// The top of the work tree that all of this refers to, if not the one around the project's root.
+  std::string repository;
 };
 
 /// A `Scope` as git resolves it: the revision to judge, its base, and the paths that differ.
@@ -37,13 +40,20 @@ public:
   /// git is asked only once.
   Expected<Revision> base() const;
 
-  /// The changed files of the graph. A changed folder or submodule stands for all below it.
+  /// The changed files of the graph. A named folder stands for all below it.
   FileSet filesIn(const Project &project, const IncludeGraph &graph) const;
 
+  /// Whether git reports changes, and all are to prose or pictures that no rule of `project` reads.
+  bool isHarmlessTo(const Project &project) const;
+  /// Whether `isHarmlessTo` can be true for some project.
+  bool isOnlyProse() const;
   /// Why the change concerns every finding, if it does. `inputs` are the files besides the code
-  /// that the findings depend on, and the folders that documents were looked for in.
+  /// that the findings depend on.
   std::optional<std::string> reasonForFullRun(const Project &project,
                                               ArrayRef<std::string> inputs) const;
+  /// Whether a changed file could have changed the build, of which there is no earlier version.
+  /// That is any file but code, prose, pictures and what the rules read.
+  bool mayAffectBuild(const Project &project) const;
 
 private:
   explicit Change(const Snapshot &disk) : disk(disk), head{disk} {}

@@ -1,9 +1,10 @@
 #include "change/Check.h"
 
 #include "baseline/ProjectBaseline.h"
+#include "baseline/Pruning.h"
 #include "change/Base.h"
-#include "change/BuildFiles.h"
 #include "change/ChangedLines.h"
+#include "graph/GraphBuilder.h"
 #include "support/Paths.h"
 
 namespace layerlint {
@@ -11,10 +12,13 @@ namespace {
 
 class Checker {
 public:
-  Checker(const CheckRequest &request, Change change)
-      : request(request), change(std::move(change)) {}
+  /// If `earlier` is given, only the findings that it has too are shown.
+  Checker(const CheckRequest &request, Change change, const CheckResult *earlier)
+      : request(request), change(std::move(change)), earlier(earlier) {}
 
   Expected<CheckResult> run(const ProjectOptions &options, std::shared_ptr<Scanner> scanner) {
+    if (isHarmless(options, scanner))
+      return std::move(result);
     auto findBaselineFaults = [&](const Project &faulty) { return readBaseline(faulty, baseline); };
     if (Error error =
             Project::open(options, change.revision(), findBaselineFaults, std::move(scanner))
@@ -32,6 +36,12 @@ public:
     llvm::append_range(coverage().notes, notes);
     if (Error error = chooseFindings())
       return error;
+    if (earlier != nullptr) {
+      const FindingSet shown = setOf(nullptr, earlier->findings);
+      FindingFilter filter(shown, nullptr);
+      std::erase_if(result.findings,
+                    [&](const Finding &finding) { return !filter.lists(finding); });
+    }
     sortFindings(result.findings);
     result.reviewOrder = orderByChange(project, change, result.findings);
     return std::move(result);
@@ -41,6 +51,21 @@ private:
   const IncludeGraph &graph() const { return result.analysis.scan.graph; }
   Coverage &coverage() { return result.analysis.scan.coverage; }
   RuleResults &results() { return result.analysis.results; }
+
+  /// A change to prose passes even if the build is missing or out of date.
+  bool isHarmless(ProjectOptions options, const std::shared_ptr<Scanner> &scanner) {
+    options.allowsMissingBuild = true;
+    if (!change.isOnlyProse() ||
+        llvm::errorToBool(
+            Project::open(options, change.revision(), nullptr, scanner).moveInto(result.project)) ||
+        !change.isHarmlessTo(*result.project))
+      return false;
+    result.analysis.scan.graph = GraphBuilder().finish();
+    result.changedFiles = 0;
+    coverage().notes.push_back(
+        {.cause = "nothing was checked, as only prose or pictures have changed"});
+    return true;
+  }
 
   Error readBaseline(const Project &project, BaselineFile &file) const {
     return request.usesBaseline ? loadBaseline(project).moveInto(file) : Error::success();
@@ -56,7 +81,6 @@ private:
     if (Error error = (usesKeptFindings() ? project.findings() : project.analyze(change.isGiven()))
                           .moveInto(result.analysis))
       return error;
-    listInputs();
     findChangedFiles();
     llvm::append_range(notes, followRenamesIfNeeded(baseline, project, result.analysis));
     if (Error error = findStaleEntries())
@@ -65,21 +89,23 @@ private:
     return Error::success();
   }
 
-  void listInputs() {
+  /// The files besides the code that the result depends on.
+  Strings listInputs() {
     const Project &project = *result.project;
-    Strings &inputs = result.inputs = project.config().filesRead;
+    Strings inputs = project.config().filesRead;
     inputs.push_back(project.options().config);
     if (project.snapshot().kindOf(project.baselinePath()) == EntryKind::File)
       inputs.push_back(project.baselinePath());
     llvm::append_range(inputs, results().pathsRead);
     llvm::append_range(inputs, project.buildInputs().databases);
     llvm::append_range(inputs, project.buildInputs().flagFiles);
+    return inputs;
   }
 
   void findChangedFiles() {
     if (!change.isGiven())
       return;
-    if (const auto reason = change.reasonForFullRun(*result.project, result.inputs)) {
+    if (const auto reason = change.reasonForFullRun(*result.project, listInputs())) {
       notes.push_back({.cause = "every file was checked, as " + *reason});
       return;
     }
@@ -87,12 +113,15 @@ private:
     result.changedFiles = changed->count();
   }
 
-  /// Whether a changed file holds the finding or takes part in it. On a full run, always.
-  bool concernsChange(const Finding &finding) const {
-    if (!changed || (finding.participants && finding.participants->intersects(*changed)))
-      return true;
+  /// Whether one of `files` holds the finding or is among its participants.
+  bool takesPart(const FileSet &files, const Finding &finding) const {
     const std::optional<FileId> file = graph().find(finding.file);
-    return file && changed->test(*file);
+    return (file && files.test(*file)) ||
+           (finding.participants && finding.participants->intersects(files));
+  }
+
+  bool concernsChange(const Finding &finding) const {
+    return !changed || takesPart(*changed, finding);
   }
 
   /// A changed-file run leaves these out, unless they would fail a full run. This is the one step
@@ -109,7 +138,8 @@ private:
       stale = analysis.staleEntries;
       return Error::success();
     }
-    if (graph().isPartial())
+    if (graph().isPartial() &&
+        !subtract(baseline.entries, entriesMatchedBy(graph(), results().findings)).empty())
       if (Error error = project.analyze(/*recordsParticipants=*/true).moveInto(analysis))
         return error;
     stale = warnOfStaleEntries(baseline.entries, project, analysis);
@@ -122,54 +152,71 @@ private:
     return Error::success();
   }
 
-  /// Under `--frozen-baseline`, drops the entries that the change adds. A change to the baseline
-  /// always means a full run, so there is nothing to drop otherwise.
-  Error freezeBaseline() {
-    if (!request.freezesBaseline || changed || !change.hasBase())
-      return Error::success();
-    Expected<Revision> revision = change.base();
-    if (!revision)
-      return revision.takeError();
-    const std::optional<std::unique_ptr<Project>> base =
-        llvm::expectedToOptional(openBase(*result.project, *revision));
-    if (!base) // A base whose config is broken runs no rule, so every entry is of a new one.
-      return revision->readFailure();
-    return restrictToBase(baseline.entries, **base, *result.project, result.analysis)
-        .moveInto(baseline.entries);
-  }
-
   Error chooseFindings() {
     // The findings that would fail a full run, but in which no changed file takes part.
     std::vector<Finding> unrelated;
     (changed ? unrelated : result.findings) = std::move(stale);
-    if (Error error = freezeBaseline())
-      return error;
+    const bool isFrozen = request.freezesBaseline && change.hasBase() && !baseline.entries.empty();
+    FindingSet inBase;
+    if (isFrozen)
+      if (Error error =
+              findingsAlsoInBase(change, *result.project, result.analysis).moveInto(inBase))
+        return error;
 
     for (const Finding &finding : results().waived)
       result.waived[finding.rule] += concernsChange(finding) ? 1 : 0;
-    FindingFilter known(baseline.entries, &graph());
+    FindingFilter known(baseline.entries, &graph()), old(inBase, &graph(), "the base revision");
     for (Finding &finding : std::exchange(results().findings, {})) {
       const bool isRelated = concernsChange(finding);
-      if (known.hides(finding))
-        result.baselined[finding.rule] += isRelated ? 1 : 0;
-      else
+      if (!known.hides(finding)) {
         (isRelated ? result.findings : unrelated).push_back(std::move(finding));
+      } else if (isFrozen && !old.hides(finding)) {
+        finding.notes.emplace_back(
+            "under --frozen-baseline, an entry hides only what the base revision has too");
+        result.findings.push_back(std::move(finding));
+      } else {
+        result.baselined[finding.rule] += isRelated ? 1 : 0;
+      }
     }
     if (unrelated.empty() || !change.hasBase())
       return Error::success();
     return addThoseNewSinceBase(std::move(unrelated));
   }
 
+  /// The files that a build wrote, in its own folder or where git ignores them.
+  FileSet generatedFiles() const {
+    llvm::StringSet<> ignored;
+    for (const std::string &path : result.project->revision().ignoredPaths.value_or(Strings()))
+      if (!pathBelow(path, result.project->options().root))
+        ignored.insert(path);
+    FileSet files;
+    for (const FileId id : graph().fileIds()) {
+      const File &file = graph().file(id);
+      bool isIgnored = false;
+      for (StringRef path = file.path; !isIgnored && isAbsolute(path) && hasParent(path);
+           path = folderOf(path))
+        isIgnored = ignored.contains(path);
+      if (!file.isMissing && (isIgnored || file.isGenerated()))
+        files.set(id);
+    }
+    return files;
+  }
+
+  /// Whether a generated file lies on the finding's route, or may hold the macro that turns one of
+  /// its lines on. git has no earlier version of such a file, so the base would have the finding
+  /// too.
+  bool dependsOn(const FileSet &generated, const Finding &finding) const {
+    auto dependsOnMacro = [&](EdgeId id) {
+      const Edge &edge = graph().edge(id);
+      return edge.evidence != Evidence::Inactive && (edge.isConditional() || edge.computed);
+    };
+    return takesPart(generated, finding) ||
+           (!generated.empty() && llvm::any_of(edgesOf(finding), dependsOnMacro));
+  }
+
   /// A change can cause a finding in which no changed file takes part: a new header shadows an
   /// allowed one, or a macro turns an include on. Judging the base tells it from an old one.
   Error addThoseNewSinceBase(std::vector<Finding> candidates) {
-    if (const std::optional<std::string> input =
-            changedInputOfBuild(result.project->workspace(), change.paths())) {
-      coverage().notes.push_back(
-          {.cause = "every finding is shown, as " + *input + " has changed and the build uses it"});
-      std::ranges::move(candidates, std::back_inserter(result.findings));
-      return Error::success();
-    }
     Expected<Revision> revision = change.base();
     if (!revision)
       return revision.takeError();
@@ -181,8 +228,11 @@ private:
           {.cause = "every finding is shown, as the base revision cannot be checked: " +
                     causeOf(std::move(error))});
     FindingFilter old(shownInBase, &graph(), "the base revision");
+    const FileSet generated = generatedFiles();
+    ExtentMaker maker(&graph());
     for (Finding &finding : candidates)
-      if (!old.hides(finding))
+      if (maker.extentOf(finding).via.starts_with(BuildPrefix) || dependsOn(generated, finding) ||
+          !old.hides(finding))
         result.findings.push_back(std::move(finding));
     return revision->readFailure();
   }
@@ -214,6 +264,7 @@ private:
 
   const CheckRequest &request;
   const Change change;
+  const CheckResult *earlier;
   BaselineFile baseline;
   /// Unset on a full run.
   std::optional<FileSet> changed;
@@ -225,11 +276,20 @@ private:
 } // namespace
 
 Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request) {
-  std::shared_ptr<Scanner> scanner = makeScanner(options);
-  Expected<Change> change = Change::of(request.scope, options.root, Snapshot());
-  if (!change)
-    return change.takeError();
-  return Checker(request, std::move(*change)).run(options, std::move(scanner));
+  const std::shared_ptr<Scanner> scanner = makeScanner(options);
+  std::optional<CheckResult> result;
+  for (Scope scope = request.scope;; scope.otherBases.pop_back()) {
+    Expected<Change> change = Change::of(scope, options.root, Snapshot());
+    if (!change)
+      return change.takeError();
+    if (Error error = Checker(request, std::move(*change), result ? &*result : nullptr)
+                          .run(options, scanner)
+                          .moveInto(result))
+      return error;
+    if (result->findings.empty() || scope.otherBases.empty())
+      return std::move(*result);
+    scope.since = scope.otherBases.back();
+  }
 }
 
 } // namespace layerlint

@@ -31,9 +31,6 @@ struct CheckResult {
   RuleCounts baselined, waived;
   /// On a changed-file run, how many of the project's files have changed.
   std::optional<size_t> changedFiles;
-  /// The files besides the code that the result depends on, and the folders that documents were
-  /// looked for in.
-  Strings inputs;
 };
 
 /// The rules always run on the whole graph, since an edit to a header can break a file that has not

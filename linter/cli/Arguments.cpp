@@ -182,7 +182,7 @@ void addCheckOptions(CLI::App &app, Arguments &given) {
   CLI::Option *noBaseline = app.add_flag("--no-baseline", check.skipsBaseline,
                                          "Show the findings that the baseline knows");
   app.add_flag("--frozen-baseline", check.freezesBaseline,
-               "With --staged or --since: entries that the change adds hide nothing")
+               "With --staged or --since: entries hide only what the base revision has too")
       ->excludes(noBaseline);
   CLI::Option *stamp =
       addText(app, "--stamp", check.stamp, "FILE", "For build systems: exists only after a pass");

@@ -40,17 +40,19 @@ std::string describeUpdate(const BaselineUpdate &update, const std::string &file
   std::string text;
   if (update.wasUnreadable)
     text += "Replaced " + file + ", which could not be read.\n";
+  if (update.hadConflict)
+    text += "Kept both sides of the merge conflict in " + file + ".\n";
   if (update.wasUpgraded)
     text += "Upgraded " + file + " to format " + std::to_string(BaselineVersion) +
             ", which older releases cannot read.\n";
   if (update.renamedFiles != 0)
     text += "Wrote the new name of " + counted(update.renamedFiles, "renamed file") + ".\n";
-  text += listEntries("Removed", update.removed, "", most);
-  text += listEntries("Lowered the count of", update.lowered, "", most);
-  text += listEntries("Kept", update.keptUnseen,
+  text += listEntries("Removed", update.pruning.removed, "", most);
+  text += listEntries("Lowered the count of", update.pruning.lowered, "", most);
+  text += listEntries("Kept", update.pruning.keptUnseen,
                       " that this run cannot check, but another build may need", most);
   text += listEntries("Added", update.added, "", most);
-  if (update.added.empty() && update.removed.empty() && update.lowered.empty())
+  if (update.added.empty() && update.pruning.removed.empty() && update.pruning.lowered.empty())
     text += "Nothing was added or removed. ";
   text += file + " has " + countEntries(update.entries) + ".";
   if (!update.added.empty())

@@ -56,8 +56,7 @@ ExitCode exitCodeOf(const Report &report) {
 }
 
 /// Sends each output to where the arguments say, and returns the exit code.
-Expected<ExitCode> deliver(const Invocation &invocation, const Project &project,
-                           const Report &report) {
+Expected<ExitCode> deliver(Invocation &invocation, const Project &project, const Report &report) {
   const CheckOptions &options = invocation.arguments.check;
   Terminal &terminal = invocation.terminal;
   // Files are written first, so that CI gets its reports even if standard output is a closed pipe.
@@ -66,15 +65,18 @@ Expected<ExitCode> deliver(const Invocation &invocation, const Project &project,
     errors.add(writeOutput(invocation.absolute(file.path), [&](llvm::raw_ostream &out) {
       writeReport(out, report, file.format, /*useColour=*/false);
     }));
-  errors.add(terminal.print([&](llvm::raw_ostream &out) {
-    writeReport(out, report, options.format, terminal.coloursOutput());
-  }));
+  const ExitCode exitCode = exitCodeOf(report);
+  if (invocation.heldVerdict && exitCode == ExitCode::Clean && options.format == ReportFormat::Text)
+    invocation.heldVerdict = "layerlint passed: " + report::RunSummary(report).reason + "\n";
+  else
+    errors.add(terminal.print([&](llvm::raw_ostream &out) {
+      writeReport(out, report, options.format, terminal.coloursOutput());
+    }));
   if (options.format != ReportFormat::Text)
     invocation.printProblems(report.coverage);
   if (options.depfile && errors.empty())
     errors.add(writeOutput(invocation.absolute(*options.depfile),
                            formatDepfile(*options.stamp, project.pathsRead(report.coverage))));
-  const ExitCode exitCode = exitCodeOf(report);
   if (options.stamp && errors.empty() && exitCode == ExitCode::Clean)
     errors.add(writeOutput(invocation.absolute(*options.stamp), ""));
   if (!errors.empty())

@@ -16,6 +16,8 @@ public:
   const std::string currentFolder;
   /// Set by `locate`. Scans that use them show their progress on the terminal.
   ProjectOptions options;
+  /// If this is set, a check that passes puts its verdict here in place of printing a text report.
+  std::optional<std::string> heldVerdict;
 
   /// Fills `options` from the arguments.
   Error locate();

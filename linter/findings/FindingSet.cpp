@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
 #include <algorithm>
@@ -11,13 +12,33 @@ namespace layerlint {
 std::string FindingKey::describe() const {
   if (isPairOfParts())
     return from + " -> " + to;
-  return target.empty() ? file : file + " -> " + target;
+  const std::string line = target.empty() ? file : file + " -> " + target;
+  if (from.empty())
+    return line;
+  return line + " (" + kind + ", from " + from + (to.empty() ? "" : " to " + to) + ")";
 }
 
 FindingKey keyOf(const Finding &finding) {
+  FindingKey key{finding.rule, storedName(finding.file), storedName(finding.target.value_or("")),
+                 storedName(finding.link.fromTarget + finding.drift.arrowUser),
+                 storedName(finding.link.toTarget)};
   // One file can hold many warnings about waivers or entries, which only their words tell apart.
-  return {finding.rule, storedName(finding.file), storedName(finding.target.value_or("")),
-          finding.isAboutSuppression() ? finding.message : ""};
+  if (finding.isAboutSuppression())
+    key.kind = finding.message;
+  else if (!key.from.empty() || finding.kind == FindingKind::Stale)
+    key.kind = toString(finding.kind);
+  return key;
+}
+
+SmallVector<FindingKey, 1> splitKeyOf(const Finding &finding) {
+  FindingKey whole = keyOf(finding);
+  if (whole.to.empty())
+    return {std::move(whole)};
+  SmallVector<FindingKey, 1> keys;
+  for (const StringRef from : llvm::split(whole.from, ','))
+    for (const StringRef to : llvm::split(whole.to, ','))
+      keys.push_back({whole.rule, whole.file, whole.target, from.str(), to.str(), whole.kind});
+  return keys;
 }
 
 std::optional<FindingKey> pairKeyOf(const Finding &finding) {
@@ -33,6 +54,8 @@ void FindingExtent::add(const FindingExtent &other, NameSetCache &sets) {
   errorSources = sets.unite(errorSources, other.errorSources);
   count = std::max(count, other.count);
   isLoose = isLoose || other.isLoose;
+  if (via.empty())
+    via = other.via;
   if (exampleFile.empty()) {
     exampleFile = other.exampleFile;
     exampleTarget = other.exampleTarget;
@@ -63,6 +86,9 @@ std::string storedName(StringRef name) {
 StoredNameIndex::StoredNameIndex(const IncludeGraph &graph) {
   for (const FileId id : graph.fileIds())
     ids[storedName(graph.file(id).name)] = id;
+  for (const Edge &edge : graph.edges())
+    if (!edge.otherName.empty())
+      ids.try_emplace(storedName(graph.targetName(edge)), edge.to);
 }
 
 std::optional<FileId> StoredNameIndex::find(StringRef name) const {
@@ -109,6 +135,13 @@ FindingSet subtract(const FindingSet &a, const FindingSet &b) {
       rest.emplace_hint(rest.end(), key, std::move(left));
   }
   return rest;
+}
+
+FindingSet
+entriesWhere(FindingSet set,
+             llvm::function_ref<bool(const FindingKey &, const FindingExtent &)> isWanted) {
+  std::erase_if(set, [&](const auto &item) { return !isWanted(item.first, item.second); });
+  return set;
 }
 
 NameSet filesNamedIn(const FindingSet &set) {

@@ -5,6 +5,7 @@
 #include "findings/Finding.h"
 #include "findings/NameSet.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 namespace layerlint {
@@ -12,11 +13,15 @@ namespace layerlint {
 /// What identifies a finding. Names are in the form that `storedName` gives them.
 struct FindingKey {
   std::string rule, file, target;
-  /// Without a file, these are two parts (such as folders). The key then stands for one direction
-  /// of a cycle between them, with any number of lines.
+  /// The two CMake targets of a `links` finding. For a diagram's stale arrow, `from` is its other
+  /// end. Without a file, these are two parts (such as folders), and the key stands for one
+  /// direction of a cycle between them, with any number of lines.
   std::string from, to;
+  /// Set where one rule can have several kinds of finding about the same file and target.
+  std::string kind;
 
   bool isPairOfParts() const { return file.empty(); }
+  FindingKey withoutDetails() const { return {rule, file, target}; }
   /// "file -> target", "file" or "part -> part".
   std::string describe() const;
 
@@ -24,6 +29,9 @@ struct FindingKey {
 };
 
 FindingKey keyOf(const Finding &finding);
+/// `keyOf`, split into one key for each pair of CMake targets. A file can have several owners, and
+/// a smaller build may lack some of them.
+SmallVector<FindingKey, 1> splitKeyOf(const Finding &finding);
 /// The pair of parts that a finding leads from and to, if it is in a cycle between parts.
 std::optional<FindingKey> pairKeyOf(const Finding &finding);
 
@@ -43,8 +51,11 @@ struct FindingExtent {
   std::string exampleFile, exampleTarget;
   /// The first line of the baseline file that the entry was read from, or 0.
   unsigned line = 0;
-  /// The entry may allow more than the finding that it was made for, until it is recorded anew.
+  /// The entry also covers the files that reach the line through its sources, and findings whose
+  /// keys differ from its own only in their details.
   bool isLoose = false;
+  /// A generated or outside header on a route, which may have other includes in another build.
+  std::string via;
 
   /// Widens this extent, so that it also allows all that `other` does.
   void add(const FindingExtent &other, NameSetCache &sets);
@@ -58,7 +69,7 @@ using FindingSet = std::map<FindingKey, FindingExtent>;
 /// Latin-1.
 std::string storedName(StringRef name);
 
-/// Finds the files of a graph by their stored names.
+/// Finds the files of a graph by their stored names, and generated ones by their names as targets.
 class StoredNameIndex {
 public:
   explicit StoredNameIndex(const IncludeGraph &graph);
@@ -77,6 +88,10 @@ FindingSet unite(FindingSet a, const FindingSet &b);
 FindingSet intersect(const FindingSet &a, const FindingSet &b);
 /// What `a` allows and `b` does not.
 FindingSet subtract(const FindingSet &a, const FindingSet &b);
+
+FindingSet
+entriesWhere(FindingSet set,
+             llvm::function_ref<bool(const FindingKey &, const FindingExtent &)> isWanted);
 
 /// Every file that the set names, as the holder of a finding, a target or a source.
 NameSet filesNamedIn(const FindingSet &set);

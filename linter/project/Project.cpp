@@ -120,9 +120,12 @@ Error Project::load(Revision revision, llvm::function_ref<Error(const Project &)
   opened = std::move(revision);
   opened.snapshot.recordIn({});
   // git is asked while the scanner loads its cache. If it fails, the workspace asks again.
-  if (const std::optional<Git> git = Git::around(settings.root, opened.snapshot);
-      git && !opened.ignoredPaths)
+  const std::optional<Git> git = Git::around(settings.root, opened.snapshot);
+  if (git && !opened.ignoredPaths)
     opened.ignoredPaths = llvm::expectedToOptional(git->ignoredPaths());
+  if (git && opened.kind == Revision::Kind::WorkTree)
+    if (Error error = addFilesOutsideCheckout(*git, opened))
+      return error;
   Snapshot recorded = opened.snapshot;
   recorded.recordIn({scanner->table(), Reader::Project});
   files.emplace(settings.root, std::move(recorded), opened.ignoredPaths);

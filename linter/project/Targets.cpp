@@ -43,6 +43,11 @@ Expected<RuleResults> runOtherRules(const RunRequest &request, Error whyNot) {
 
 } // namespace
 
+bool usesTargets(const Rule &rule, const Config &config) {
+  const auto *drift = std::get_if<DriftOptions>(&rule.options);
+  return needsTargets(rule) || (drift != nullptr && drift->diagram && hasTargetGroup(config));
+}
+
 Expected<std::unique_ptr<TargetModel>> loadTargets(const Project &project,
                                                    const IncludeGraph &graph) {
   Expected<CMakeTargets> targets =

@@ -14,4 +14,7 @@ Expected<std::unique_ptr<TargetModel>> loadTargets(const Project &project,
 /// `runRules`, with the project's targets if a rule is `links` or a selector has `@target/`.
 Expected<RuleResults> runRulesWithTargets(const Project &project, RunRequest request);
 
+/// Whether the rule's findings can depend on CMake's targets.
+bool usesTargets(const Rule &rule, const Config &config);
+
 } // namespace layerlint

@@ -59,7 +59,8 @@ SmallVector<StringRef> splitRecords(StringRef output) {
 }
 
 Git::Git(std::string top, Recorder recorder)
-    : topFolder(std::move(top)), recorder(std::move(recorder)), hookIndex(hookIndexOf(topFolder)) {}
+    : topFolder(std::move(top)), startFolder(topFolder), recorder(std::move(recorder)),
+      hookIndex(hookIndexOf(topFolder)) {}
 
 std::optional<Git> Git::at(StringRef folder, const Snapshot &snapshot) {
   if (snapshot.kindAt(joinPath(folder, ".git")) == EntryKind::Absent)
@@ -68,12 +69,26 @@ std::optional<Git> Git::at(StringRef folder, const Snapshot &snapshot) {
 }
 
 std::optional<Git> Git::around(StringRef folder, const Snapshot &snapshot) {
-  for (;; folder = folderOf(folder))
-    if (std::optional<Git> git = at(folder, snapshot); git || !hasParent(folder))
+  for (StringRef top = folder;; top = folderOf(top)) {
+    std::optional<Git> git = at(top, snapshot);
+    if (git)
+      git->startFolder = folder;
+    if (git || !hasParent(top))
       return git;
+  }
+}
+
+Git Git::withAttributesFrom(std::string folder) const {
+  Git other = *this;
+  other.attributesFolder = std::move(folder);
+  return other;
 }
 
 Expected<ProcessResult> Git::execute(Strings arguments, StringRef input) const {
+  // `--attr-source` would do this, but needs git 2.41.
+  if (!attributesFolder.empty())
+    arguments.insert(arguments.begin(), {"-C", attributesFolder,
+                                         "--git-dir=" + gitFolderOf(topFolder), "--work-tree=."});
   // The monitor is switched off because it is a program that the repository's config names.
   arguments.insert(arguments.begin(), {"git", "-C", topFolder, "--no-optional-locks",
                                        "--literal-pathspecs", "-c", "core.fsmonitor=false"});
@@ -110,8 +125,8 @@ uint64_t Git::hashOfAnswerTo(const Query &command) {
   return hash;
 }
 
-Expected<Strings> Git::runForPaths(Strings arguments) const {
-  Expected<std::string> output = run(std::move(arguments));
+Expected<Strings> Git::runForPaths(Strings arguments, StringRef input) const {
+  Expected<std::string> output = run(std::move(arguments), input);
   if (!output)
     return output.takeError();
   Strings paths;
@@ -127,8 +142,26 @@ Expected<Strings> Git::ignoredPaths() const {
                       "--directory", "--exclude=" + CacheFolderName.str()});
 }
 
+Strings Git::ignoredAmong(ArrayRef<std::string> paths) const {
+  std::string names;
+  for (const std::string &path : paths)
+    names += "./" + relativePath(topFolder, path) + '\0';
+  // git fails if none is ignored.
+  Strings ignored = llvm::expectedToOptional(runForPaths({"--no-literal-pathspecs", "check-ignore",
+                                                          "--no-index", "-z", "--stdin"},
+                                                         names))
+                        .value_or(Strings());
+  for (std::string &path : ignored)
+    path = tidyPath(path);
+  return ignored;
+}
+
 Expected<Strings> Git::trackedPaths(StringRef path) const {
   return runForPaths({"ls-files", "-z", "--", relativePath(topFolder, path)});
+}
+
+bool Git::mayBeSparse() const {
+  return fs::exists(joinPath(gitFolderOf(topFolder), "info/sparse-checkout"));
 }
 
 bool Git::isShallow() const {

@@ -1,4 +1,5 @@
-// Runs git, the only program that layerlint ever runs. No command here changes the repository.
+// Runs git, the only program that layerlint ever runs. No command here changes the index, a ref or
+// the work tree.
 #pragma once
 
 #include "workspace/Snapshot.h"
@@ -17,6 +18,10 @@ public:
   static std::optional<Git> at(StringRef folder, const Snapshot &snapshot = {});
 
   const std::string &top() const { return topFolder; }
+  /// The folder that `around` or `at` was given.
+  const std::string &start() const { return startFolder; }
+  /// This work tree, but with the `.gitattributes` files of `folder` in place of its own.
+  Git withAttributesFrom(std::string folder) const;
 
   /// The standard output of `git ARGUMENTS`, run at the top. Fails unless git exits with 0.
   Expected<std::string> run(Strings arguments, StringRef input = "") const;
@@ -25,9 +30,13 @@ public:
 
   /// The untracked files and folders that git ignores.
   Expected<Strings> ignoredPaths() const;
+  /// Those of `paths` that match an ignore rule, whether or not they exist.
+  Strings ignoredAmong(ArrayRef<std::string> paths) const;
   /// The files and submodules in the index that lie at or below `path`.
   Expected<Strings> trackedPaths(StringRef path) const;
 
+  /// Whether a sparse checkout has ever been set up. Runs nothing.
+  bool mayBeSparse() const;
   /// Whether the repository is known to lack part of its history.
   bool isShallow() const;
   /// The id of the commit that `revision` names.
@@ -40,10 +49,10 @@ private:
 
   Expected<ProcessResult> execute(Strings arguments, StringRef input) const;
 
-  Expected<Strings> runForPaths(Strings arguments) const;
+  Expected<Strings> runForPaths(Strings arguments, StringRef input = "") const;
   Error explainMissingHistory(Error cause, const Twine &problem, StringRef help) const;
 
-  std::string topFolder;
+  std::string topFolder, startFolder, attributesFolder;
   Recorder recorder;
   /// The index that a running hook names, if it belongs to this work tree.
   std::optional<std::string> hookIndex;

@@ -109,6 +109,20 @@ Expected<GitStatus> readStatus(const Git &git) {
   return status;
 }
 
+Expected<std::vector<PathObject>> entriesOutsideCheckout(const Git &git) {
+  Expected<std::string> index = git.run({"ls-files", "-z", "-v", "--stage"});
+  if (!index)
+    return index.takeError();
+  GitStatus status;
+  for (const StringRef record : splitRecords(*index))
+    if (llvm::toUpper(record.front()) == 'S')
+      addIndexRecord(git, record, status);
+  std::erase_if(status.uncompared, [](const PathObject &entry) {
+    return sys::entryAt(entry.path).kind != EntryKind::Absent;
+  });
+  return std::move(status.uncompared);
+}
+
 Expected<Changes> changesBetween(const Git &git, StringRef from, StringRef to) {
   return runDiff(git, {"diff-tree", "-r", from.str(), to.str()});
 }

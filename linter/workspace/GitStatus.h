@@ -49,6 +49,8 @@ struct GitStatus {
 };
 
 Expected<GitStatus> readStatus(const Git &git);
+/// The entries of the index that a sparse checkout leaves off the disk.
+Expected<std::vector<PathObject>> entriesOutsideCheckout(const Git &git);
 
 // These take the ids of commits, and show a moved submodule whatever its `ignore` setting.
 

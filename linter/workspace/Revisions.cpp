@@ -58,6 +58,7 @@ Error applyDifferences(const Git &git, const DifferingObjects &differences, Revi
   const auto reader = revision.readers.emplace_back(std::make_shared<BlobReader>(git));
   for (const auto &[path, object] : differences) {
     if (object.kind == GitObject::Kind::Absent) {
+      reader->omit(path);
       revision.extraFiles.push_back(path);
     } else if (object.kind == GitObject::Kind::Submodule) {
       if (Error error = applySubmodule({path, object}, revision))
@@ -75,6 +76,7 @@ Error applyDifferences(const Git &git, const DifferingObjects &differences, Revi
 
 Expected<Revision> makeRevision(const Git &git, const DifferingObjects &differences,
                                 Revision revision) {
+  revision.repository = git.top();
   if (Error error = applyDifferences(git, differences, revision))
     return error;
   // Where the revision has a folder in place of a file, or the reverse, that hides the disk
@@ -91,6 +93,19 @@ Error Revision::readFailure() const {
     if (Error error = reader->firstFailure())
       return error;
   return Error::success();
+}
+
+Error addFilesOutsideCheckout(const Git &git, Revision &workTree) {
+  if (!workTree.readers.empty() || !git.mayBeSparse())
+    return Error::success();
+  Expected<std::vector<PathObject>> entries = entriesOutsideCheckout(git);
+  if (!entries)
+    return entries.takeError();
+  DifferingObjects differences;
+  for (const auto &[path, object] : *entries)
+    if (!workTree.snapshot.isOverlaid(path))
+      differences[path] = object;
+  return applyDifferences(git, differences, workTree);
 }
 
 Expected<Revision> revisionOfIndex(const Git &git, const GitStatus &status, const Snapshot &disk) {

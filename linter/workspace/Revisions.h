@@ -17,6 +17,8 @@ struct Revision {
   Kind kind = Kind::WorkTree;
   /// The id, for a commit.
   std::string commit;
+  /// The top of the work tree whose index or commit this is. Empty for the work tree itself.
+  std::string repository;
   /// Files that are on the disk but not in the revision, such as untracked ones. They are still in
   /// `snapshot`, because only the config tells which of them are a build's output and have to stay.
   /// Ignored files always stay.
@@ -30,6 +32,9 @@ struct Revision {
   /// An error if git could not supply a file that was read from `snapshot`.
   Error readFailure() const;
 };
+
+/// Lays the files that a sparse checkout leaves out over a revision of the work tree.
+Error addFilesOutsideCheckout(const Git &git, Revision &workTree);
 
 // `disk` is the work tree to start from. Revisions that share it read each of its files once.
 

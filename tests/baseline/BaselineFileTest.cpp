@@ -9,7 +9,7 @@
 namespace layerlint::test {
 namespace {
 
-constexpr StringRef FileStart = "version: 2\nfindings:\n";
+constexpr StringRef FileStart = "version: 3\nfindings:\n";
 
 BaselineFile parsed(StringRef text) { return llvm::cantFail(parseBaseline(text, "b")); }
 
@@ -75,7 +75,7 @@ TEST(BaselineFile, RefusesWhatIsNotABaseline) {
     return llvm::toString(parseBaseline(text.str(), "b").takeError());
   };
   EXPECT_EQ(message(""), "b:1: the baseline must be a map, but is empty");
-  EXPECT_THAT(message("version: 3\nfindings: []"), HasSubstr("b:1: version 3 is not one"));
+  EXPECT_THAT(message("version: 4\nfindings: []"), HasSubstr("b:1: version 4 is not one"));
   EXPECT_THAT(message("version: 1"), HasSubstr("needs 'version' and 'findings'"));
   const std::string start = "# heading\n" + FileStart.str() + "  - {rule: r, file: a.h}\n";
   EXPECT_THAT(message(start + "  - {rule: r}"), HasSubstr("b:5: a baseline entry needs"));
@@ -83,6 +83,7 @@ TEST(BaselineFile, RefusesWhatIsNotABaseline) {
   EXPECT_THAT(message(start + "  - {rule: r, rule: s}"), HasSubstr("b:5: duplicate key"));
   EXPECT_THAT(message(start + "  - {rule: r, file: a.h, count: x}"),
               HasSubstr("b:5: 'count' must"));
+  EXPECT_THAT(message(start + "  - {rule: r, file: a.h, kind: linked}"), HasSubstr("b:5: 'kind'"));
   EXPECT_THAT(message(start + "<<<<<<< HEAD"), HasSubstr("b:5: this is the mark"));
 }
 

@@ -1,7 +1,7 @@
 // Pruning on a smaller build must keep what a larger one needs. Each test records a finding, then
 // takes it out of sight without fixing it, and at last fixes it.
 #include "baseline/Baseline.h"
-#include "tests/support/Project.h"
+#include "tests/support/CMakeProject.h"
 
 namespace layerlint::test {
 namespace {
@@ -121,7 +121,8 @@ TEST_F(PruneTest, AFileOutsideASparseCheckout) {
   record();
   commit();
   shell("git sparse-checkout set ui/near db");
-  expectKept();
+  EXPECT_EQ(check({"--strict"}).count("suppressed", "baseline"), 1);
+  EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("has 1 entry"));
   shell("git sparse-checkout disable && rm ui/far/f.cpp");
   expectDropped();
 }
@@ -147,6 +148,8 @@ TEST_F(PruneTest, AGeneratedSourceThatThisBuildDoesNotCompile) {
   database({{"ui/main.cpp", "c++ -c ui/main.cpp"}});
   expectKept();
   remove("ui/gen.cpp");
+  expectKept();
+  write({{".gitignore", ""}});
   expectDropped();
 }
 
@@ -172,6 +175,130 @@ TEST_F(PruneTest, AWaivedLineIsGone) {
   rule(NoDb);
   record();
   write({{"ui/a.cpp", "#ifdef CI\n#include \"db/d.h\" // layerlint: allow(r) porting\n#endif\n"}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, AHeaderThatAnotherSearchPathFinds) {
+  write({{"ui/a.cpp", includes({"mid.h"})},
+         {"mid.h", includes({"port.h"})},
+         {"linux/port.h", ""},
+         {"win/port.h", includes({"inner.h"})},
+         {"inner.h", includes({"db/d.h"})}});
+  rule(NoDb, "flags: [-I., -Iwin]");
+  record();
+  rule(NoDb, "flags: [-I., -Ilinux]");
+  expectKept();
+  write({{"mid.h", includes({"linux/port.h"})}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, AGeneratedHeaderThatAnotherBuildFillsDifferently) {
+  database({{"ui/a.cpp", "c++ -I. -Ibuild -c ui/a.cpp"}});
+  rule(NoDb, "build: build");
+  // Without other code, the header is taken for the one that it includes.
+  for (const char *code : {"", "int option;\n"}) {
+    write({{"ui/a.cpp", includes({"config.h"})}, {"build/config.h", includes({"db/d.h"}) + code}});
+    record();
+    write({{"build/config.h", ""}});
+    expectKept();
+    write({{"ui/a.cpp", ""}});
+    expectDropped();
+  }
+}
+
+TEST_F(PruneTest, AnOutsideHeaderThatDiffersBetweenMachines) {
+  write({{"ui/a.cpp", includes({"<sdk.h>"})},
+         {"../sdk/sdk.h", includes({"<secret.h>"})},
+         {"../sdk/secret.h", ""}});
+  rule("forbid: {from: ui/, to: <secret.h>}, transitive: true", "flags: [-I., -I../sdk]");
+  record();
+  write({{"../sdk/sdk.h", ""}});
+  expectKept();
+  write({{"ui/a.cpp", ""}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, AForcedIncludeInABranchThatThisBuildSkips) {
+  write({{"pch.h", includesIf("CI", "db/d.h")}});
+  rule(NoDb.str() + ", inactive: ignore", "flags: [-I., -include, pch.h, -DCI]");
+  record();
+  rule(NoDb.str() + ", inactive: ignore", "flags: [-I., -include, pch.h]");
+  expectKept();
+  write({{"pch.h", ""}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, AGeneratedHeaderKeepsNoEntryThatItHadNoPartIn) {
+  write({{"ui/a.cpp", includes({"config.h", "db/d.h"})}, {"build/config.h", ""}});
+  database({{"ui/a.cpp", "c++ -I. -Ibuild -c ui/a.cpp"}});
+  rule(NoDb, "build: build");
+  record();
+  write({{"ui/a.cpp", includes({"config.h"})}});
+  expectDropped();
+}
+
+TEST_F(PruneTest, AMoveThatGitHasNotSeenOrCannotSee) {
+  write({{"ui/a.cpp", includes({"db/d.h"})}});
+  rule(NoDb, "flags: [-I.]");
+  record();
+  commit();
+  const std::string before = read(BaselineName);
+  shell("mv ui/a.cpp ui/b.cpp");
+  run({"baseline", "--prune"});
+  EXPECT_EQ(read(BaselineName), before);
+  commit();
+  shell(R"(git clone -q --depth 1 "file://$PWD" ../shallow)");
+  EXPECT_EQ(run({"baseline", "--prune"}, "../shallow").exitCode, 0);
+  EXPECT_EQ(read("../shallow/" + BaselineName.str()), before);
+  shell("git rm -q ui/b.cpp");
+  expectDropped();
+}
+
+class PruneTargetsTest : public PruneTest {
+protected:
+  PruneTargetsTest() {
+    write({{"db/d.cpp", includes({"db/d.h"})}, {"ui/main.cpp", includes({"db/d.h"})}});
+  }
+
+  void configure(const std::string &more) const {
+    configureWithTargets(*this, "include_directories(.)\nadd_library(ui ui/main.cpp)\n" + more);
+  }
+};
+
+TEST_F(PruneTargetsTest, ALinkToAnOptionalTarget) {
+  rule("links: {}", "build: build");
+  configure("add_library(db db/d.cpp)");
+  record();
+  configure("");
+  expectKept();
+  configure("add_library(db db/d.cpp)\ntarget_link_libraries(ui PRIVATE db)");
+  expectDropped();
+}
+
+TEST_F(PruneTargetsTest, ASourceThatAnOptionalTargetCompilesToo) {
+  rule("links: {}", "build: build");
+  configure("add_library(db db/d.cpp)\nadd_library(db_shared SHARED db/d.cpp)\nadd_library(ui2 "
+            "ui/main.cpp)");
+  record();
+  configure("add_library(db db/d.cpp)");
+  expectKept();
+  write({{"ui/main.cpp", ""}});
+  expectDropped();
+}
+
+TEST_F(PruneTargetsTest, ACycleThatAnOptionalTargetCloses) {
+  write({{"ui/main.h", ""},
+         {"ui/main.cpp", includes({"ui/main.h", "db/d.h"})},
+         {"db/d.cpp", includes({"db/d.h", "net/n.h"})},
+         {"net/n.h", ""},
+         {"net/n.cpp", includes({"net/n.h", "ui/main.h"})}});
+  rule("acyclic: '@target/{name}'", "build: build");
+  configure("add_library(db db/d.cpp)\nadd_library(net net/n.cpp)");
+  record();
+  configure("add_library(db db/d.cpp)");
+  expectKept();
+  configure("add_library(db db/d.cpp)\nadd_library(net net/n.cpp)");
+  write({{"net/n.cpp", includes({"net/n.h"})}});
   expectDropped();
 }
 

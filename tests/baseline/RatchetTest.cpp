@@ -1,6 +1,6 @@
 // What a baseline hides, and what `layerlint baseline` writes and says.
 #include "baseline/Baseline.h"
-#include "tests/support/Project.h"
+#include "tests/support/CMakeProject.h"
 
 namespace layerlint::test {
 namespace {
@@ -34,6 +34,7 @@ TEST_F(RatchetTest, AHigherCountIsNewAndPruningOnlyLowersIt) {
   write({{"x.h", ""}, {"y.h", ""}, {"ui/a.cpp", includes({"x.h", "y.h", "db/d.h"})}});
   record();
   write({{"ui/a.cpp", includes({"x.h", "y.h"})}});
+  EXPECT_THAT(check().column("message"), ElementsAre("the count of ui/a.cpp is down from 3 to 2"));
   EXPECT_THAT(run({"baseline", "--prune"}).output,
               testing::StartsWith("Lowered the count of 1 entry:\n  ui/a.cpp, with 2 files [r]\n"));
   const std::string lowered = read(BaselineName);
@@ -130,11 +131,68 @@ TEST_F(RatchetTest, AFullDiskLeavesTheOldFileWhole) {
   EXPECT_EQ(execute({"sh", "-c", "ls -A | grep -c baseline"}).output, "1\n");
 }
 
-TEST_F(RatchetTest, ADamagedBaselineIsReplacedButNotPruned) {
+TEST_F(RatchetTest, ADamagedBaselineIsReplacedOnlyIfNoEntryIsLost) {
+  write({{BaselineName.str(), "version: 4\nfindings:\n  - {rule: r, file: a.h}\n"}});
+  EXPECT_EQ(run({"baseline"}).exitCode, 2);
   write({{BaselineName.str(), "<<<<<<< HEAD\n"}});
   EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 2);
   EXPECT_THAT(record(), HasSubstr("could not be read"));
   EXPECT_EQ(check().exitCode, 0);
+}
+
+TEST_F(RatchetTest, RecordingKeepsBothSidesOfAMergeConflict) {
+  rule("forbid: {from: ui/, to: db/}, severity: off");
+  const std::string ours = "  - {rule: r, file: a.h}\n", theirs = "  - {rule: r, file: b.h}\n";
+  write({{BaselineName.str(), "version: 3\nfindings:\n<<<<<<< HEAD\n" + ours +
+                                  "||||||| base\n=======\n" + theirs + ">>>>>>> topic\n"}});
+  EXPECT_EQ(run({"check"}).exitCode, 2);
+  EXPECT_THAT(record(), HasSubstr("Kept both sides"));
+  EXPECT_THAT(read(BaselineName), testing::EndsWith("findings:\n" + ours + theirs));
+}
+
+TEST_F(RatchetTest, EveryFileThatReachesTheLineIsRecordedSoItsRouteMayShrink) {
+  write({{"ui/w.h", includes({"mid/m.h"})}, {"ui/w.cpp", includes({"ui/w.h"})}});
+  record();
+  write({{"ui/new.cpp", includes({"ui/w.h"})}});
+  EXPECT_THAT(check().column("notes"), ElementsAre(HasSubstr("not that ui/new.cpp reaches it")));
+  write({{"ui/new.cpp", ""}, {"ui/w.h", ""}, {"ui/w.cpp", includes({"ui/w.h", "mid/m.h"})}});
+  EXPECT_EQ(check().exitCode, 0);
+}
+
+TEST_F(RatchetTest, AFileThatNoLongerReachesSeveralLinesGetsOneWarning) {
+  write({{"db/e.h", ""},
+         {"mid/m.h", includes({"db/d.h", "db/e.h"})},
+         {"ui/b.cpp", includes({"mid/m.h"})}});
+  record();
+  remove("ui/b.cpp");
+  EXPECT_THAT(check().column("message"),
+              ElementsAre("ui/b.cpp no longer reaches mid/m.h -> db/d.h, or 1 other known line"));
+  run({"baseline", "--prune"});
+  EXPECT_THAT(check().places(), IsEmpty());
+}
+
+TEST_F(RatchetTest, AnEntryCoversOneKindOfLinkFinding) {
+  write(
+      {{"db/d.cpp", includes({"db/d.h"})}, {"mid/m.cpp", ""}, {"ui/a.cpp", includes({"db/d.h"})}});
+  const std::string targets =
+      "include_directories(.)\nadd_library(db db/d.cpp)\nadd_library(mid mid/m.cpp)\n"
+      "add_library(ui ui/a.cpp)\ntarget_link_libraries(ui PRIVATE mid)\n";
+  configureWithTargets(*this, targets + "target_link_libraries(mid PUBLIC db)");
+  rule("links: {direct: true}", "build: build");
+  record();
+  configureWithTargets(*this, targets);
+  EXPECT_THAT(check().column("kind"), ElementsAre("unlinked"));
+  record();
+  EXPECT_THAT(check().places(), IsEmpty());
+  EXPECT_THAT(read(BaselineName), Not(HasSubstr("indirect")));
+}
+
+TEST_F(RatchetTest, AnEntryCoversOneStaleArrow) {
+  write({{"arch.mmd", "flowchart TD\n  ui --> mid --> db\n  ui --> db\n"}});
+  rule("drift: {diagram: arch.mmd}", "flags: [-I.]\ngroups: {ui: ui/, mid: mid/, db: db/}");
+  record();
+  write({{"mid/m.h", ""}});
+  EXPECT_THAT(check().places(), ElementsAre("arch.mmd:2 db"));
 }
 
 TEST_F(RatchetTest, AConfigCannotHaveAnotherFileOverwritten) {

@@ -1,6 +1,6 @@
 // `--staged` and `--since` beside a full run, for changes that break a file without touching it.
 
-#include "tests/support/Project.h"
+#include "tests/support/CMakeProject.h"
 
 namespace layerlint::test {
 namespace {
@@ -50,15 +50,16 @@ TEST_F(Base, AWarningThatBecomesAnError) {
          {"mid/m.h", "#ifdef B\n" + includes({"db/d.h"}) + "#endif\n"}});
   rule(NoDatabaseInUi.str() + ", transitive: true");
   commit();
-  write({{"notes", ""}});
+  write({{"notes.h", ""}});
   expectShown({});
   write({{"config.h", "#define A\n#define B\n"}});
   expectShown({"mid/m.h:2 db/d.h"});
 }
 
-TEST_F(Base, AChangedBuildFileMeansAFullRun) {
+TEST_F(Base, AChangedFileThatIsNeitherCodeNorProseMeansAFullRun) {
   commit();
-  for (const char *name : {"src/CMakeLists.txt", "meson.build", "Makefile.am", "config.h.in"}) {
+  for (const char *name : {"src/CMakeLists.txt", "meson.build", "Makefile.am", "config.h.in",
+                           "boards/rev2.txt", "README.py"}) {
     shell("git reset -q --hard");
     write({{name, ""}});
     SCOPED_TRACE(name);
@@ -66,22 +67,139 @@ TEST_F(Base, AChangedBuildFileMeansAFullRun) {
   }
 }
 
-TEST_F(Base, SoDoesAFileThatABuildFileNames) {
-  write({{"CMakeLists.txt", "include(flags.txt)\ninstall(FILES README.md)\n"}, {"flags.txt", ""}});
+TEST_F(Base, ProsePassesWithoutABuildUnlessARuleReadsIt) {
+  write({{"ARCH.md", "```mermaid\nflowchart TD\n  ui --> db\n```\n"}});
+  rule("drift: {diagram: ARCH.md}", "build: build\ngroups: {ui: ui/, db: db/}");
   commit();
-  write({{"README.md", "text"}, {"notes.txt", "text"}});
+  write({{"README", "text"}, {"docs/guide.md", "text"}, {"docs/logo.png", ""}});
   expectShown({});
-  write({{"flags.txt", "include_directories(db)"}});
-  expectShown({"ui/old.cpp:1 db/d.h"});
+  write({{"ARCH.md", ""}});
+  EXPECT_THAT(run({"check", "--since", "HEAD"}).errors, HasSubstr("compile"));
 }
 
-TEST_F(Base, AFrozenBaselineStaysFrozenWhenTheConfigMoves) {
+TEST_F(Base, AFindingThatAGeneratedHeaderLeadsToOrTurnsOnIsAlwaysShown) {
+  write({{"ui/a.cpp", includes({"config.h"})},
+         {"ui/b.cpp", includes({"options.h"}) + "#if USE\n" + includes({"db/d.h"}) + "#endif\n"},
+         {"tool/generate.cpp", ""},
+         {"build/config.h", ""},
+         {"build/options.h", ""}});
+  database(
+      {{"ui/a.cpp", "c++ -I. -Ibuild -c ui/a.cpp"}, {"ui/b.cpp", "c++ -I. -Ibuild -c ui/b.cpp"}});
+  rule(NoDatabaseInUi.str() + ", transitive: true, inactive: ignore", "build: build");
   commit();
+  write({{"tool/generate.cpp", "// changed\n"},
+         {"build/config.h", includes({"db/d.h"})},
+         {"build/options.h", "#define USE 1\n"}});
+  expectShown({"ui/a.cpp:1 db/d.h", "ui/b.cpp:3 db/d.h"});
+}
+
+TEST_F(Base, AnUncommittedChangeInASubmoduleIsNotHarmless) {
+  write({{"lib/known.yaml", ""}});
+  rule(NoDatabaseInUi, "flags: [-I.]\nbaseline: lib/known.yaml");
+  run({"baseline"});
+  commitInSubmodule();
+  commit();
+  write({{"README.md", ""}, {"lib/known.yaml", "version: 3\nfindings:\n"}});
+  EXPECT_THAT(check({"--since", "HEAD"}).places(), ElementsAre("ui/old.cpp:1 db/d.h"));
+}
+
+TEST_F(Base, ARevisionIsSmudgedByItsOwnAttributes) {
+  commit();
+  write({{".gitattributes", "ui/new.cpp filter=rot\n"}, {"ui/new.cpp", includes({"db/d.h"})}});
+  shell("git config filter.rot.clean 'tr a-z n-za-m' && git config filter.rot.smudge 'tr a-z "
+        "n-za-m' && "
+        "git checkout -qb topic && git add -A && git commit -qm filtered && git checkout -q -");
+  EXPECT_THAT(check({"--rev", "topic", "--since", "HEAD"}).places(),
+              testing::Contains("ui/new.cpp:1 db/d.h"));
+}
+
+TEST_F(Base, ASparsePartialCloneIsReadWithOneFetch) {
+  write({{"ui/a.cpp", "int a;\n"}, {"ui/b.h", "int b;\n"}, {"ui/movie.bin", "large"}});
+  commit();
+  shell(
+      "git config uploadpack.allowFilter true && git config uploadpack.allowAnySHA1InWant true && "
+      R"(git clone -q --filter=blob:none --sparse "file://$PWD" ../thin)");
+  auto countPacks = [&] {
+    return std::stoi(
+        execute({"sh", "-c", "ls .git/objects/pack/*.pack | wc -l"}, "../thin").output);
+  };
+  const int before = countPacks();
+  EXPECT_THAT(check({}, "../thin").places(), ElementsAre("ui/old.cpp:1 db/d.h"));
+  EXPECT_EQ(countPacks(), before + 1);
+  EXPECT_EQ(
+      StringRef(
+          execute({"git", "rev-list", "--objects", "--missing=print", "HEAD"}, "../thin").output)
+          .count('?'),
+      1U);
+}
+
+class Frozen : public Base {
+protected:
+  Frozen() {
+    run({"baseline"});
+    commit();
+  }
+
+  /// Records every finding, and returns those that a frozen baseline shows all the same.
+  Strings shown(const Strings &options = {}) const {
+    shell("git add -A");
+    Strings record{"baseline"}, frozen{"--staged", "--frozen-baseline"};
+    llvm::append_range(record, options);
+    llvm::append_range(frozen, options);
+    EXPECT_EQ(run(record).exitCode, 0);
+    shell("git add -A");
+    return check(frozen).places();
+  }
+
+  const Strings newFinding{"ui/new.cpp:1 db/d.h"};
+};
+
+TEST_F(Frozen, StaysFrozenWhenTheConfigMovesOrTheRuleIsRenamed) {
+  write({{"ui/new.cpp", includes({"db/d.h"})}});
   shell("git mv .layerlint.yaml moved.yaml");
-  run({"baseline", "-c", "moved.yaml"});
-  shell("git add -A");
-  EXPECT_THAT(check({"-c", "moved.yaml", "--staged", "--frozen-baseline"}).places(),
-              ElementsAre("ui/old.cpp:1 db/d.h"));
+  EXPECT_EQ(shown({"-c", "moved.yaml"}), newFinding);
+  shell("git mv moved.yaml .layerlint.yaml && sed -i 's/id: r/id: other/' .layerlint.yaml");
+  EXPECT_EQ(shown(), newFinding);
+}
+
+TEST_F(Frozen, StopsAFixedFindingFromComingBack) {
+  write({{"ui/old.cpp", ""}});
+  commit();
+  write({{"ui/old.cpp", includes({"db/d.h"})}});
+  EXPECT_THAT(shown(), ElementsAre("ui/old.cpp:1 db/d.h"));
+}
+
+TEST_F(Frozen, LetsARuleGetStricterAndAFolderOrTheProjectMove) {
+  write({{"job/j.cpp", includes({"db/d.h"}) + "int j;\n"}});
+  commit();
+  rule("forbid: {from: [ui/, job/], to: db/}");
+  EXPECT_THAT(shown(), IsEmpty());
+  commit();
+  shell("git mv ui gui");
+  rule("forbid: {from: [gui/, job/], to: db/}");
+  EXPECT_THAT(shown(), IsEmpty());
+  commit();
+  shell("mkdir sub && git mv gui job db .layerlint*.yaml sub");
+  EXPECT_THAT(shown({"-c", "sub/.layerlint.yaml"}), IsEmpty());
+}
+
+TEST_F(Frozen, StopsAFileFromMovingUnderARule) {
+  write({{"job/j.cpp", includes({"db/d.h"}) + "int j;\n"}});
+  commit();
+  shell("git mv job/j.cpp ui/new.cpp");
+  EXPECT_EQ(shown(), newFinding);
+}
+
+TEST_F(Frozen, StopsAFindingThatTheBuildCauses) {
+  write({{"db/d.cpp", includes({"db/d.h"})}});
+  const std::string targets =
+      "include_directories(.)\nadd_library(db db/d.cpp)\nadd_library(ui ui/old.cpp)\n";
+  configureWithTargets(*this, targets + "target_link_libraries(ui PRIVATE db)");
+  rule("links: {}", "build: build");
+  EXPECT_THAT(shown(), IsEmpty());
+  commit();
+  configureWithTargets(*this, targets);
+  EXPECT_THAT(shown(), ElementsAre("ui/old.cpp:1 db/d.h"));
 }
 
 TEST_F(Base, AFrozenBaselineLetsABrokenConfigBeRepaired) {
@@ -133,7 +251,7 @@ TEST_F(Base, UnderStrictAFixThatLeavesAStaleEntryFails) {
   EXPECT_EQ(check({"--strict"}).exitCode, 1);
   EXPECT_EQ(check({"--staged", "--strict"}).exitCode, 1);
   commit();
-  write({{"notes", ""}});
+  write({{"notes.h", ""}});
   EXPECT_EQ(check({"--since", "HEAD", "--strict"}).exitCode, 0);
 }
 
@@ -179,7 +297,7 @@ TEST_F(Base, ACommitIsJudgedWithItsOwnConfigAndBaseline) {
   EXPECT_EQ(run({"check", "--rev", "absent"}).exitCode, 2);
 }
 
-TEST_F(Base, AFrozenBaselineHidesOnlyWhatTheBaseListed) {
+TEST_F(Base, AFrozenBaselineHidesOnlyWhatTheBaseHas) {
   run({"baseline"});
   commit();
   write({{"ui/b.cpp", includes({"db/d.h"})}});

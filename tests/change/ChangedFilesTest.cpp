@@ -105,10 +105,10 @@ TEST_F(Changed, SinceComparesWithTheMergeBase) {
 }
 
 TEST_F(Changed, ARootBelowTheTopOfTheRepository) {
-  write({{"../sibling/notes", ""}});
+  write({{"../sibling/notes.md", ""}});
   shell("cd .. && git init -q && git add -A && git commit -qm first");
   breakTheHeader();
-  shell("git add -A && git rm -q ../sibling/notes");
+  shell("git add -A && git rm -q ../sibling/notes.md");
   EXPECT_EQ(staged("ui"), newFinding);
 }
 

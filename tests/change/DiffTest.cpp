@@ -171,5 +171,25 @@ TEST_F(DiffTest, AnUnknownRevisionIsAnError) {
   EXPECT_THAT(result.errors, HasSubstr("no revision 'nowhere'"));
 }
 
+TEST_F(DiffTest, AFolderThatMovesWithItsGroupIsNoChange) {
+  write({{"lock/l.cpp", includes({"db/d.h"}) + "int lock;\n"}});
+  rule(NoDbFromUi, "flags: [-I.]\ngroups: {gui: ui/, net: [net/, lock/], store: db/}");
+  commit();
+  shell("git mv lock net/lock");
+  rule(NoDbFromUi, "flags: [-I.]\ngroups: {gui: ui/, net: net/, store: db/}");
+  EXPECT_EQ(diffBody(), NoChange);
+}
+
+TEST_F(DiffTest, MentionsANewFolderInNoGroup) {
+  write({{"sync/deep/s.cpp", includes({"db/d.h"})}, {"net/sub/x.cpp", ""}});
+  EXPECT_THAT(diff(), HasSubstr("\nsync/ is new and in no group"));
+  EXPECT_THAT(diff({"--format", "json"}), HasSubstr("\"sync/\""));
+}
+
+TEST_F(DiffTest, NamesTheFileThatMakesItInexact) {
+  write({{"net/n.cpp", includes({"absent.h"})}});
+  EXPECT_THAT(diff(), HasSubstr("may be inexact: net/n.cpp: "));
+}
+
 } // namespace
 } // namespace layerlint::test

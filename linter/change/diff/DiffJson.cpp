@@ -34,6 +34,7 @@ void writeDiffFields(JsonWriter &json, const RevisionDiff &diff) {
     json.number("added", diff.added.baselineEntries);
     json.number("removed", diff.removed.baselineEntries);
   });
+  json.texts("ungrouped", diff.ungroupedFolders);
   json.attribute("complete",
                  diff.added.scan.coverage.isComplete() && diff.removed.scan.coverage.isComplete());
 }

@@ -41,7 +41,7 @@ public:
 
   std::string write() {
     text = "## layerlint: changes since " + markdownText(describeBase(diff)) + "\n";
-    for (const std::string &warning : warnOfIncompleteScans(diff))
+    for (const std::string &warning : warnOfGaps(diff))
       text += "\n> " + markdownText(warning) + "\n";
 
     text += "\n### " + summarizeDependencies(diff) + "\n";

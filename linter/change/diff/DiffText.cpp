@@ -92,7 +92,7 @@ std::string renderDiffText(const RevisionDiff &diff, const Folders &folders, boo
   added.printFindings();
   removed.printFindings();
   printHeading(summarizeBaseline(diff));
-  for (const std::string &warning : warnOfIncompleteScans(diff)) {
+  for (const std::string &warning : warnOfGaps(diff)) {
     printer.blankLine();
     printer.write(warning, TextStyle::Warning).endLine();
   }

@@ -67,13 +67,14 @@ std::string summarizeBaseline(const RevisionDiff &diff) {
                                        diff.removed.baselineEntries, "removed");
 }
 
-Strings warnOfIncompleteScans(const RevisionDiff &diff) {
+Strings warnOfGaps(const RevisionDiff &diff) {
   Strings warnings;
   auto warn = [&](const DiffSide &side, StringRef name) {
     const std::vector<Problem> &problems = side.scan.coverage.problems;
     if (problems.empty())
       return;
     std::string text = name.str() + " could not be read in full, so this may be inexact: " +
+                       (problems.front().file.empty() ? "" : problems.front().file + ": ") +
                        problems.front().cause;
     if (problems.size() > 1)
       text += ", and " + counted(problems.size() - 1, "other problem");
@@ -81,6 +82,10 @@ Strings warnOfIncompleteScans(const RevisionDiff &diff) {
   };
   warn(diff.added, "The work tree");
   warn(diff.removed, "The base revision");
+  if (const size_t count = diff.ungroupedFolders.size(); count != 0)
+    warnings.push_back(listed(diff.ungroupedFolders, 5) + (count == 1 ? " is" : " are") +
+                       " new and in no group, so " + (count == 1 ? "its" : "their") +
+                       " dependencies are not listed");
   return warnings;
 }
 

@@ -15,8 +15,8 @@ std::string summarizeFindings(const RevisionDiff &diff);
 /// "Baseline: 2 entries added, 1 removed"
 std::string summarizeBaseline(const RevisionDiff &diff);
 
-/// One sentence for each revision that could not be read in full.
-Strings warnOfIncompleteScans(const RevisionDiff &diff);
+/// One sentence for each revision that could not be read in full, and for folders in no group.
+Strings warnOfGaps(const RevisionDiff &diff);
 
 /// The part of one side of a diff that is listed, so that the output fits on a screen or two.
 struct DiffExcerpt {

@@ -2,7 +2,6 @@
 
 #include "baseline/ProjectBaseline.h"
 #include "change/Base.h"
-#include "change/BuildFiles.h"
 #include "change/Change.h"
 #include "change/diff/UnresolvedIncludes.h"
 #include "checks/select/SelectorIndex.h"
@@ -10,6 +9,7 @@
 #include "graph/MainFolders.h"
 #include "project/Targets.h"
 #include "support/Limits.h"
+#include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -25,8 +25,12 @@ void reportChangedCMakeFiles(const Project &base, const Project &head, Analysis 
   auto textIn = [](const Project &project, StringRef path) {
     return llvm::expectedToOptional(project.snapshot().read(path, limits::SourceBytes));
   };
-  for (const std::string &path : ofBase.results.pathsRead)
-    if (isBuildFile(path) && textIn(base, path) != textIn(head, path))
+  if (llvm::none_of(base.config().rules,
+                    [&](const Rule &rule) { return usesTargets(rule, base.config()); }))
+    return;
+  const auto model = llvm::expectedToOptional(loadTargets(head, ofBase.scan.graph));
+  for (const std::string &path : model ? (*model)->targets.cmakeFiles : Strings())
+    if (textIn(base, path) != textIn(head, path))
       ofBase.scan.coverage.problems.push_back(
           {.file = base.workspace().nameOf(path).value_or(path),
            .cause = "this file has changed, and the base was judged with today's CMake targets",
@@ -88,6 +92,38 @@ std::vector<Group> selectGroupsOf(const Project &project, const IncludeGraph &gr
       llvm::expectedToOptional(loadTargets(project, graph)).value_or(nullptr);
   ErrorList ignored;
   return SelectorIndex(graph, targets.get()).selectGroups(project.config().groups, ignored);
+}
+
+/// Today's patterns need not match a file that has moved or gone, so such a file is in the groups
+/// that the base's own config gave it.
+void addFilesThatHeadLacks(JudgedRevision &base, const JudgedRevision &head) {
+  for (const Group &own : base.analysis.results.groups) {
+    const auto group = std::ranges::find(base.groups, own.name, &Group::name);
+    if (group == base.groups.end())
+      continue;
+    for (const EndpointId id : own.members.set_bits())
+      if (id < base.graph().files().size() && !head.graph().find(base.graph().file(id).name))
+        group->members.set(id);
+  }
+}
+
+/// The outermost folders that only `head` has, and that hold a file which is in no group.
+Strings newFoldersInNoGroup(const JudgedRevision &base, const JudgedRevision &head) {
+  llvm::StringSet<> old{""};
+  for (const File &file : base.graph().files())
+    for (StringRef folder = file.name; old.insert(folder = folderOf(folder)).second;) {
+    }
+  std::set<std::string> folders;
+  for (const FileId id : head.graph().fileIds()) {
+    StringRef folder = folderOf(head.graph().file(id).name);
+    if (!head.graph().isProjectFile(id) || old.contains(folder) ||
+        llvm::any_of(head.groups, [&](const Group &group) { return group.members.test(id); }))
+      continue;
+    while (!old.contains(folderOf(folder)))
+      folder = folderOf(folder);
+    folders.insert(folder.str() + "/");
+  }
+  return {folders.begin(), folders.end()};
 }
 
 /// The folders are chosen once for the files of both revisions, so that a file that has not moved
@@ -163,6 +199,8 @@ void compareDependencies(JudgedRevision &base, JudgedRevision &head, RevisionDif
   if (diff.isBetweenGroups) {
     head.groups = head.analysis.results.groups;
     base.groups = selectGroupsOf(*head.project, base.graph());
+    addFilesThatHeadLacks(base, head);
+    diff.ungroupedFolders = newFoldersInNoGroup(base, head);
   } else {
     groupByMainFolders(base, head);
   }
@@ -237,8 +275,13 @@ void compareBaselines(const JudgedRevision &base, const JudgedRevision &head, Re
   const Baseline before =
       isBorrowed ? Baseline() : withRenamedFiles(base.baseline, base.namesInOther);
   const Baseline after = withRenamedFiles(head.baseline, base.namesInOther);
-  diff.added.baselineEntries = subtract(after, before).size();
-  diff.removed.baselineEntries = subtract(before, after).size();
+  // An entry that was only recorded anew is no change.
+  const Baseline restated = FindingFilter(before, &head.graph()).restatedFor(head.findings());
+  const Baseline matched = entriesMatchedBy(head.graph(), head.findings());
+  diff.added.baselineEntries = subtract(after, unite(restated, before)).size();
+  diff.removed.baselineEntries = llvm::count_if(subtract(before, after), [&](const auto &item) {
+    return !item.second.isLoose || !matched.contains(item.first);
+  });
 }
 
 } // namespace

@@ -29,6 +29,8 @@ struct RevisionDiff {
   std::string revision, baseCommit;
   /// Whether the dependencies are between the config's groups, and not between main folders.
   bool isBetweenGroups = false;
+  /// The new folders with a file that is in no group, whose dependencies therefore do not show.
+  Strings ungroupedFolders;
   /// What only the work tree has, and what only the merge base has.
   DiffSide added, removed;
 };

@@ -1,7 +1,7 @@
 // format1.yaml was written by the first release, for the project below. Every later release must
 // read it with its old meaning, so neither the file nor the project may change.
 #include "baseline/Baseline.h"
-#include "tests/support/Project.h"
+#include "tests/support/CMakeProject.h"
 
 namespace layerlint::test {
 namespace {
@@ -53,11 +53,11 @@ TEST_F(Format1Test, KeepsItsOldMeaning) {
 }
 
 TEST_F(Format1Test, PruningUpgradesItToARatchet) {
-  EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("to format 2"));
+  EXPECT_THAT(run({"baseline", "--prune"}).output, HasSubstr("to format 3"));
   EXPECT_EQ(read(BaselineName),
             "# Known findings, written by `layerlint baseline`. After a merge conflict, keep both "
             "sides.\n"
-            R"(version: 2
+            R"(version: 3
 findings:
   - {rule: folders, from: src/a, to: src/b, example: [src/a/a.cpp, src/b/b.h]}
   - {rule: folders, file: src/b/b.cpp, target: src/a/a.h}
@@ -92,6 +92,75 @@ TEST_F(Format1Test, AnUpgradeIsNoGrowthForAFrozenBaseline) {
   commit();
   EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 0);
   EXPECT_THAT(check({"--since", "HEAD", "--frozen-baseline"}).places(), IsEmpty());
+}
+
+class Format2Test : public testing::Test, protected Project {
+protected:
+  Format2Test() {
+    write(
+        {{"ui/old.h", includes({"db/d.h"})}, {"ui/a.cpp", includes({"ui/old.h"})}, {"db/d.h", ""}});
+    writeEntries("  - {rule: r, file: ui/old.h, target: db/d.h}\n");
+    rule(NoDb);
+  }
+
+  void writeEntries(const std::string &lines) const {
+    write({{BaselineName.str(), "version: 2\nfindings:\n" + lines}});
+  }
+  void prune() const { EXPECT_EQ(run({"baseline", "--prune"}).exitCode, 0); }
+
+  static constexpr StringRef NoDb = "forbid: {from: ui/, to: db/}, transitive: true";
+};
+
+TEST_F(Format2Test, CoversTheFilesBehindASourceUntilItIsPruned) {
+  commit();
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+  prune();
+  EXPECT_THAT(read(BaselineName), testing::EndsWith(R"(version: 3
+findings:
+  - {rule: r, file: ui/old.h, target: db/d.h}
+  - {rule: r, file: ui/old.h, target: db/d.h, source: ui/a.cpp}
+)"));
+  EXPECT_THAT(run({"diff", "HEAD"}).output, HasSubstr("Baseline: no change"));
+  write({{"ui/new.cpp", includes({"ui/old.h"})}});
+  EXPECT_EQ(check().exitCode, 1);
+}
+
+TEST_F(Format2Test, PruningAlsoRecordsTheFilesOfAnotherBuild) {
+  write({{"ui/win.cpp", "#ifdef WIN\n" + includes({"ui/old.h"}) + "#endif\n"}});
+  rule(NoDb.str() + ", inactive: ignore");
+  prune();
+  EXPECT_THAT(read(BaselineName), Not(HasSubstr("loose")));
+  rule(NoDb.str() + ", inactive: ignore", "flags: [-I., -DWIN]");
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+}
+
+TEST_F(Format2Test, AnEntryStaysLooseWhileAMissingHeaderCouldLeadToIt) {
+  write({{"ui/b.cpp", includes({"gen.h"})}});
+  rule(NoDb, "flags: [-I.]\nallow_missing: [gen.h]");
+  prune();
+  EXPECT_THAT(read(BaselineName), testing::EndsWith("target: db/d.h, loose: true}\n"));
+  write({{"gen.h", includes({"ui/old.h"})}});
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+  prune();
+  EXPECT_THAT(read(BaselineName), testing::EndsWith("source: ui/b.cpp}\n"));
+}
+
+TEST_F(Format2Test, EntriesForLinksAndArrowsGetTheirDetails) {
+  write({{"db/d.cpp", includes({"db/d.h"})},
+         {"arch.mmd", "flowchart TD\n  ui --> db\n  db --> ui\n"}});
+  configureWithTargets(*this, "include_directories(.)\nadd_library(db db/d.cpp)\n"
+                              "add_library(ui ui/a.cpp ui/old.h)");
+  config("build: build\ngroups: {ui: ui/, db: db/}\n"
+         "rules: [{id: l, links: {}}, {id: d, drift: {diagram: arch.mmd}}]");
+  writeEntries(
+      "  - {rule: d, file: arch.mmd, target: ui}\n  - {rule: l, file: ui/old.h, target: db/d.h}\n");
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+  prune();
+  EXPECT_THAT(read(BaselineName), testing::EndsWith(R"(findings:
+  - {rule: d, file: arch.mmd, target: ui, kind: stale, from: db}
+  - {rule: l, file: ui/old.h, target: db/d.h, kind: unlinked, from: ui, to: db}
+)"));
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
 }
 
 } // namespace
