@@ -238,8 +238,8 @@ void withdrawForbiddenLinks(llvm::MutableArrayRef<Finding> findings) {
                            finding.kind))
       for (const EdgeId edge : edgesOf(finding))
         forbiddenBy.try_emplace(edge, finding.rule);
-  for (Finding &finding : findings)
-    if (const StringRef rule = forbiddenBy.lookup(finding.edge); isLink(finding) && !rule.empty())
+  for (Finding &finding : llvm::make_filter_range(findings, isLink))
+    if (const StringRef rule = forbiddenBy.lookup(finding.edge); !rule.empty())
       finding.help = "remove the include and add no link, since the rule " + inQuotes(rule) +
                      " forbids this dependency";
 }
