@@ -30,15 +30,20 @@ Expected<Revision> withTodaysRules(Revision revision, const Project &base, const
   return revision;
 }
 
+bool hasSameConfig(const Project &base, const Project &project) {
+  auto textIn = [](const Project &one, StringRef path) {
+    return llvm::expectedToOptional(one.snapshot().read(path, limits::SourceBytes));
+  };
+  return base.config().filesRead == project.config().filesRead &&
+         llvm::all_of(project.config().filesRead,
+                      [&](StringRef path) { return textIn(base, path) == textIn(project, path); });
+}
+
 /// `own` is the base under its own config, or null if that is broken.
 Expected<FindingSet> findingsByTodaysRules(const Revision &revision, const Project *own,
                                            const Project &project, const Analysis &analysis) {
-  auto isUnchanged = [&](const std::string &path) {
-    return !revision.snapshot.isOverlaid(path) && !project.snapshot().isOverlaid(path) &&
-           !llvm::is_contained(revision.extraFiles, path);
-  };
   std::unique_ptr<Project> edited;
-  if (own == nullptr || !llvm::all_of(project.config().filesRead, isUnchanged)) {
+  if (own == nullptr || !hasSameConfig(*own, project)) {
     const Project &base = own != nullptr ? *own : project;
     Expected<Revision> withRules = withTodaysRules(revision, base, project, analysis);
     if (!withRules)
@@ -124,18 +129,29 @@ Expected<FindingSet> findingsAlsoInBase(const Change &change, const Project &pro
     return inBase;
 
   // The base is judged with today's build, so it can seem to have a finding that a change to the
-  // build caused, and to lack that of a file which has moved. Its own baseline settles both.
+  // build caused, and to lack that of a file which has left its target or the folder that a rule
+  // names. Its own baseline settles both.
   BaselineFile file = llvm::expectedToOptional(loadBaseline(*own)).value_or(BaselineFile());
   const Baseline stored =
       std::exchange(file.entries, withRenames(file.entries, newNames, project.config()));
   const FindingSet listed = allowedBy(file, project, analysis);
   file.entries = subtract(file.entries, stored);
   const bool mayBuildDiffer = change.mayAffectBuild(project);
-  const FindingSet doubtful =
-      entriesWhere(inBase, [&](const FindingKey &key, const FindingExtent &entry) {
-        return (mayBuildDiffer || entry.via.starts_with(BuildPrefix)) &&
-               own->config().runsRule(key.rule);
+  if (!mayBuildDiffer && hasSameConfig(*own, project))
+    std::erase_if(file.entries, [&](const auto &item) {
+      return llvm::none_of(project.config().rules, [&](const Rule &rule) {
+        return rule.id == item.first.rule && usesTargets(rule, project.config());
       });
+    });
+  // Code may be a template or a generator too.
+  const IncludeGraph &graph = analysis.scan.graph;
+  const bool mayGenerateOtherCode =
+      change.hasCode() &&
+      (llvm::any_of(graph.files(), std::mem_fn(&File::isGenerated)) ||
+       llvm::any_of(graph.edges(), [](const Edge &edge) { return !edge.otherName.empty(); }));
+  const FindingSet doubtful = entriesWhere(inBase, [&](const FindingKey &key, const auto &) {
+    return (mayBuildDiffer || mayGenerateOtherCode) && own->config().runsRule(key.rule);
+  });
   return unite(subtract(inBase, subtract(doubtful, listed)), allowedBy(file, project, analysis));
 }
 

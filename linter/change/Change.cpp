@@ -194,6 +194,8 @@ FileSet Change::filesIn(const Project &project, const IncludeGraph &graph) const
   return files;
 }
 
+bool Change::hasCode() const { return llvm::any_of(*changes, isCode); }
+
 bool Change::isOnlyProse() const {
   return isGiven() && !areFilesNamed && !changes->empty() && llvm::all_of(*changes, isProse);
 }

@@ -45,6 +45,7 @@ public:
 
   /// Whether git reports changes, and all are to prose or pictures that no rule of `project` reads.
   bool isHarmlessTo(const Project &project) const;
+  bool hasCode() const;
   /// Whether `isHarmlessTo` can be true for some project.
   bool isOnlyProse() const;
   /// Why the change concerns every finding, if it does. `inputs` are the files besides the code

@@ -16,26 +16,23 @@ public:
   Checker(const CheckRequest &request, Change change, const CheckResult *earlier)
       : request(request), change(std::move(change)), earlier(earlier) {}
 
-  Expected<CheckResult> run(const ProjectOptions &options, std::shared_ptr<Scanner> scanner) {
-    if (isHarmless(options, scanner))
-      return std::move(result);
-    auto findBaselineFaults = [&](const Project &faulty) { return readBaseline(faulty, baseline); };
-    if (Error error =
-            Project::open(options, change.revision(), findBaselineFaults, std::move(scanner))
-                .moveInto(result.project))
-      return error;
-    const Project &project = *result.project;
-    if (Error error = readBaseline(project, baseline))
-      return error;
-    if (Error error = analyze())
+  Expected<CheckResult> run(const ProjectOptions &options,
+                            const std::shared_ptr<Scanner> &scanner) {
+    Error error = openAndAnalyze(options, scanner);
+    if (change.isOnlyProse() && (error || !includesChangedFile()))
+      if (std::optional<CheckResult> harmless = resultIfHarmless(options, scanner)) {
+        llvm::consumeError(std::move(error));
+        return std::move(*harmless);
+      }
+    if (error)
       return error;
 
     coverage().maps = results().maps;
     llvm::append_range(coverage().notes, results().notes);
     llvm::append_range(coverage().problems, results().problems);
     llvm::append_range(coverage().notes, notes);
-    if (Error error = chooseFindings())
-      return error;
+    if (Error trouble = chooseFindings())
+      return trouble;
     if (earlier != nullptr) {
       const FindingSet shown = setOf(nullptr, earlier->findings);
       FindingFilter filter(shown, nullptr);
@@ -43,7 +40,7 @@ public:
                     [&](const Finding &finding) { return !filter.lists(finding); });
     }
     sortFindings(result.findings);
-    result.reviewOrder = orderByChange(project, change, result.findings);
+    result.reviewOrder = orderByChange(*result.project, change, result.findings);
     return std::move(result);
   }
 
@@ -52,19 +49,40 @@ private:
   Coverage &coverage() { return result.analysis.scan.coverage; }
   RuleResults &results() { return result.analysis.results; }
 
+  Error openAndAnalyze(const ProjectOptions &options, const std::shared_ptr<Scanner> &scanner) {
+    auto findBaselineFaults = [&](const Project &faulty) { return readBaseline(faulty, baseline); };
+    if (Error error = Project::open(options, change.revision(), findBaselineFaults, scanner)
+                          .moveInto(result.project))
+      return error;
+    if (Error error = readBaseline(*result.project, baseline))
+      return error;
+    return analyze();
+  }
+
+  /// Whether an `#include` names a changed file, or one that the change deletes.
+  bool includesChangedFile() {
+    llvm::StringSet<> missing;
+    for (const Problem &problem : coverage().problems)
+      missing.insert(baseName(problem.missingHeader));
+    return !change.filesIn(*result.project, graph()).empty() ||
+           llvm::any_of(change.paths(), [&](const PathChange &one) {
+             return missing.contains(baseName(one.path));
+           });
+  }
+
   /// A change to prose passes even if the build is missing or out of date.
-  bool isHarmless(ProjectOptions options, const std::shared_ptr<Scanner> &scanner) {
+  std::optional<CheckResult> resultIfHarmless(ProjectOptions options,
+                                              const std::shared_ptr<Scanner> &scanner) const {
     options.allowsMissingBuild = true;
-    if (!change.isOnlyProse() ||
-        llvm::errorToBool(
-            Project::open(options, change.revision(), nullptr, scanner).moveInto(result.project)) ||
-        !change.isHarmlessTo(*result.project))
-      return false;
-    result.analysis.scan.graph = GraphBuilder().finish();
-    result.changedFiles = 0;
-    coverage().notes.push_back(
-        {.cause = "nothing was checked, as only prose or pictures have changed"});
-    return true;
+    CheckResult empty{.changedFiles = 0};
+    if (llvm::errorToBool(
+            Project::open(options, change.revision(), nullptr, scanner).moveInto(empty.project)) ||
+        !change.isHarmlessTo(*empty.project))
+      return std::nullopt;
+    empty.analysis.scan.graph = GraphBuilder().finish();
+    empty.analysis.scan.coverage.notes.push_back(
+        {.cause = "nothing is reported, as only prose or pictures have changed"});
+    return empty;
   }
 
   Error readBaseline(const Project &project, BaselineFile &file) const {

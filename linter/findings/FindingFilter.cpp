@@ -63,7 +63,7 @@ FindingExtent ExtentMaker::extentOf(const Finding &finding) {
   return {.sources = sources.all,
           .errorSources = finding.isWarning ? NameSet() : sources.errors,
           .count = finding.limit.count,
-          .via = storedName(sources.via.empty() ? headerOfBuildOn(finding.chain) : sources.via)};
+          .via = storedName(sources.via.empty() ? headerOfBuildOn(edgesOf(finding)) : sources.via)};
 }
 
 FindingSet setOf(const IncludeGraph *graph, ArrayRef<Finding> findings) {

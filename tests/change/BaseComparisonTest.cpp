@@ -77,6 +77,16 @@ TEST_F(Base, ProsePassesWithoutABuildUnlessARuleReadsIt) {
   EXPECT_THAT(run({"check", "--since", "HEAD"}).errors, HasSubstr("compile"));
 }
 
+TEST_F(Base, ProseOrAPictureThatIsIncludedIsCode) {
+  write({{"ui/a.cpp", includes({"help.md", "logo.svg"})}, {"help.md", ""}, {"logo.svg", ""}});
+  rule(NoDatabaseInUi.str() + ", transitive: true");
+  commit();
+  write({{"help.md", includes({"db/d.h"})}});
+  EXPECT_EQ(check({"--since", "HEAD"}).exitCode, 1);
+  shell("git reset -q --hard && git rm -q logo.svg");
+  EXPECT_EQ(check({"--staged"}).exitCode, 3);
+}
+
 TEST_F(Base, AFindingThatAGeneratedHeaderLeadsToOrTurnsOnIsAlwaysShown) {
   write({{"ui/a.cpp", includes({"config.h"})},
          {"ui/b.cpp", includes({"options.h"}) + "#if USE\n" + includes({"db/d.h"}) + "#endif\n"},
@@ -169,6 +179,15 @@ TEST_F(Frozen, StopsAFixedFindingFromComingBack) {
   EXPECT_THAT(shown(), ElementsAre("ui/old.cpp:1 db/d.h"));
 }
 
+TEST_F(Frozen, StopsAFixedFindingFromComingBackInARenamedFile) {
+  const std::string body = std::string(100, ';') + "\n";
+  write({{"ui/old.cpp", body}});
+  commit();
+  remove("ui/old.cpp");
+  write({{"ui/new.cpp", includes({"db/d.h"}) + body}});
+  EXPECT_EQ(shown(), newFinding);
+}
+
 TEST_F(Frozen, LetsARuleGetStricterAndAFolderOrTheProjectMove) {
   write({{"job/j.cpp", includes({"db/d.h"}) + "int j;\n"}});
   commit();
@@ -187,6 +206,15 @@ TEST_F(Frozen, StopsAFileFromMovingUnderARule) {
   write({{"job/j.cpp", includes({"db/d.h"}) + "int j;\n"}});
   commit();
   shell("git mv job/j.cpp ui/new.cpp");
+  EXPECT_EQ(shown(), newFinding);
+}
+
+TEST_F(Frozen, StopsAFindingThatATemplateCauses) {
+  write({{"ui/new.cpp", includes({"config.h"})}, {"template.h", ""}, {"build/config.h", ""}});
+  database({{"ui/new.cpp", "c++ -I. -Ibuild -c ui/new.cpp"}});
+  rule(NoDatabaseInUi, "build: build");
+  commit();
+  write({{"template.h", "@LINE@\n"}, {"build/config.h", includes({"db/d.h"})}});
   EXPECT_EQ(shown(), newFinding);
 }
 

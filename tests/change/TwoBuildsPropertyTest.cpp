@@ -90,17 +90,19 @@ protected:
     write({{"docs/ui_8cpp__incl.dot", text + "}\n"}});
   }
 
-  void configure() {
+  /// Returns whether that was needed.
+  bool configure() {
     const std::string commands =
         "configure_file(cmake/template.h config.h)\ninclude_directories(. ${CMAKE_BINARY_DIR})\n"
         "if(EXTRA)\nadd_compile_definitions(EXTRA)\nadd_library(extra extra/extra.cpp)\nendif()\n"
         "foreach(part ui core db)\nadd_library(${part} ${part}/${part}.cpp)\nendforeach()\n" +
         llvm::join(llvm::make_second_range(links), "");
-    if (const std::string inputs = commands + read("cmake/template.h");
-        inputs != std::exchange(configured, inputs)) {
-      configureWithTargets(*this, commands, {"-Bfull", "-DEXTRA=ON"});
-      configureWithTargets(*this, commands, {"-Bsmall", "-DEXTRA=OFF"});
-    }
+    const std::string inputs = commands + read("cmake/template.h");
+    if (inputs == std::exchange(configured, inputs))
+      return false;
+    configureWithTargets(*this, commands, {"-Bfull", "-DEXTRA=ON"});
+    configureWithTargets(*this, commands, {"-Bsmall", "-DEXTRA=OFF"});
+    return true;
   }
 
   /// The findings as "rule kind file target", less the warnings about the baseline.
@@ -159,22 +161,27 @@ TEST_P(TwoBuilds, TheGateAndTheBaselineKeepTheirPromises) {
     ASSERT_LT(step, 40U) << "this seed tests nothing";
     const size_t choice = pick(8);
     const bool onlyRemoves = choice >= 4 && choice < 7;
+    const size_t templateLines = lines["cmake/template.h"].size();
     SCOPED_TRACE(choice < 4 ? addInclude() : onlyRemoves ? removeInclude() : toggleLink());
     writeCode();
     if (pick(4) == 0 && !onlyRemoves)
       drawMap();
-    configure();
+    const bool hasBuildChanged = configure();
     shell("git add -A");
+    // A generated header that is left with one line becomes that header, which needs a link.
+    const bool startsToForward = templateLines == 2 && lines["cmake/template.h"].size() == 1;
     for (const char *build : {"full", "small"})
-      expectChangedFileRunsToFailLikeAFullOne(build, onlyRemoves);
+      expectChangedFileRunsToFailLikeAFullOne(build, onlyRemoves && !startsToForward);
 
     // Recording prunes too, so it is done only if needed, to leave something to `--prune`.
-    if (!findings({"-p", "full"}).empty() || !findings({"-p", "small"}).empty())
+    const std::set<std::string> unlisted = findings({"-p", "full"});
+    if (!unlisted.empty() || !findings({"-p", "small"}).empty())
       recordInBothBuilds();
     const std::set<std::string> now = findings({"-p", "full", "--no-baseline"});
     const std::set<std::string> frozen =
         findings({"-p", "full", "--since=HEAD", "--frozen-baseline"});
-    for (const std::string &finding : now)
+    // git has no earlier build, so after a change to that, the base's baseline has to speak for it.
+    for (const std::string &finding : hasBuildChanged ? unlisted : now)
       EXPECT_TRUE(inBase.contains(finding) || frozen.contains(finding)) << finding;
     expectPruningToKeepBothPassing(pick(2) == 0 ? "full" : "small");
     shell("git add -A && git commit -q --allow-empty -m step");

@@ -43,6 +43,14 @@ TEST_F(SingleMap, MayShowAnImportAsAnInclude) {
   EXPECT_THAT(findings(), ElementsAre("stale docs/main_8cpp__incl.map:4 src/m.cppm"));
 }
 
+TEST_F(SingleMap, MayLinkAnImportedPartitionToItsModule) {
+  write({{"src/m.cppm", "export module m;\nexport import :p;\nexport import :q;\n"},
+         {"src/p.cppm", "export module m:p;\nimport :q;\n"},
+         {"src/q.cppm", "export module m:q;\n"},
+         {"docs/p_8cppm__incl.map", plainMap("src/p.cppm", {{2, "m_8cppm"}})}});
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
 TEST_F(SingleMap, IsReadBesideAPictureThatHasOnlyOutlines) {
   write({{"docs/main_8cpp__incl.svg", R"(<svg><g id="surface1"><path d="M 0 0"/></g></svg>)"},
          {"src/main.cpp", includes({"b.h"})}});

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include <algorithm>
+#include <set>
 
 namespace layerlint {
 namespace {
@@ -41,6 +42,7 @@ ExpectedEdges::ExpectedEdges(const IncludeGraph &graph, const DoxygenRun &run)
     else if (file.status != DocStatus::NotInInput)
       addIncludesOf(graph, run, FileId(id), file.isParsed || hasMappedIncludes[id]);
   }
+  addImports(graph);
   for (const auto &[id, file] : llvm::enumerate(run.files))
     if (!file.candidates.empty())
       addIncludesOfCandidates(DocFileId(id), file.candidates);
@@ -70,11 +72,24 @@ void ExpectedEdges::addIncludesOf(const IncludeGraph &graph, const DoxygenRun &r
     add(id, edge.to, isCertain ? certaintyBetween(file.status, included) : Certainty::Possible,
         lookup.edge);
   }
-  // Doxygen 1.13 and later list an import as an include, and earlier versions do not.
-  for (const EdgeId edge : graph.edgesFrom(id))
-    if (graph.edge(edge).kind == EdgeKind::Import)
-      add(id, graph.edge(edge).to, Certainty::Possible, NoId);
   unlinkedCounts[id] = unlinked.size();
+}
+
+/// Doxygen 1.13 and later list an import as an include, and earlier versions do not. They link the
+/// import of a partition to the module's primary interface, which imports partitions itself.
+void ExpectedEdges::addImports(const IncludeGraph &graph) {
+  llvm::StringMap<std::set<FileId>> importersOfPartitions;
+  for (const Edge &edge : graph.edges()) {
+    if (edge.kind != EdgeKind::Import)
+      continue;
+    add(edge.from, edge.to, Certainty::Possible, NoId);
+    if (edge.spelling.contains(':'))
+      importersOfPartitions[edge.spelling.split(':').first].insert(edge.from);
+  }
+  for (const auto &[module, importers] : importersOfPartitions)
+    for (const FileId from : importers)
+      for (const FileId to : importers)
+        add(from, to, Certainty::Possible, NoId);
 }
 
 /// An ambiguous page may include whatever any of the files that it may stand for includes.

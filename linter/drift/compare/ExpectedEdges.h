@@ -91,6 +91,7 @@ public:
 
 private:
   void addIncludesOf(const IncludeGraph &graph, const DoxygenRun &run, FileId id, bool isParsed);
+  void addImports(const IncludeGraph &graph);
   void addIncludesOfCandidates(DocFileId id, ArrayRef<DocFileId> candidates);
 
   std::deque<ExpectedEdge> edges;
