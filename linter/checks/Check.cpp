@@ -55,6 +55,15 @@ Finding CheckContext::findingAbout(FileId file, FindingKind kind, const Twine &m
           .origins = {{file, evidence, false, {}}}};
 }
 
+Finding CheckContext::findingOn(EdgeId edge, FindingKind kind, const Twine &message) const {
+  const FileId file = graph.edge(edge).from;
+  Finding finding = Finding::at(graph, edge, kind);
+  finding.message = message.str();
+  finding.affected = std::vector{file};
+  finding.origins = {{file, finding.evidence, false, {edge}}};
+  return finding;
+}
+
 void CheckContext::addUncovered(llvm::function_ref<bool(FileId)> isAssigned, StringRef complaint,
                                 StringRef help, std::vector<Finding> &findings) const {
   if (!rule.covers)

@@ -61,6 +61,8 @@ struct CheckContext : RuleContext {
   std::shared_ptr<const FileSet> participants(ArrayRef<FileId> files) const;
   /// Makes a finding about a file as a whole. It is placed on line 1.
   Finding findingAbout(FileId file, FindingKind kind, const Twine &message) const;
+  /// Makes a finding about one line, which no other file takes part in.
+  Finding findingOn(EdgeId edge, FindingKind kind, const Twine &message) const;
   /// Adds an `unassigned` finding for each file that `covers` selects and that is not assigned.
   void addUncovered(llvm::function_ref<bool(FileId)> isAssigned, StringRef complaint,
                     StringRef help, std::vector<Finding> &findings) const;
@@ -77,6 +79,9 @@ std::vector<Finding> check(const RequireOptions &options, CheckContext &context)
 std::vector<Finding> check(const LimitOptions &options, CheckContext &context);
 std::vector<Finding> check(const LinksOptions &options, CheckContext &context);
 std::vector<Finding> check(const DriftOptions &options, CheckContext &context);
+std::vector<Finding> check(const GuardOptions &options, CheckContext &context);
+std::vector<Finding> check(const SpellingOptions &options, CheckContext &context);
+std::vector<Finding> check(const UniqueOptions &options, CheckContext &context);
 
 /// Replaces the advice to add a link on each line that another rule's finding forbids.
 void withdrawForbiddenLinks(llvm::MutableArrayRef<Finding> findings);
@@ -86,6 +91,7 @@ void withdrawForbiddenLinks(llvm::MutableArrayRef<Finding> findings);
 template <class Options>
 void validate(const Options &, const RuleContext &, bool /*isFullyRead*/) {}
 void validate(const LayersOptions &options, const RuleContext &context, bool isFullyRead);
+void validate(const SpellingOptions &options, const RuleContext &context, bool isFullyRead);
 void validate(const IndependentOptions &options, const RuleContext &context, bool isFullyRead);
 
 } // namespace layerlint

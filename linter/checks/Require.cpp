@@ -1,5 +1,7 @@
-// The `require` rule: each `from` file must include a `to` file.
+// The `require` rule: each `from` file must include a `to` file, perhaps as its first include.
 #include "checks/Check.h"
+
+#include <llvm/ADT/DenseSet.h>
 
 namespace layerlint {
 namespace {
@@ -38,6 +40,18 @@ public:
     });
     return forward.files();
   }
+
+  /// The file's first line that leads to a required file, even if it is skipped or waived.
+  EdgeId firstLineToRequired(FileId file) {
+    for (const EdgeId id : graph.edgesFrom(file))
+      if (const Edge &edge = graph.edge(id);
+          (edge.evidence != Evidence::Inactive || !context.ignoresInactive) &&
+          (required.contains(edge.endpoint) || (context.rule.isTransitive && isMetBy(edge.to))))
+        return id;
+    return NoId;
+  }
+
+  bool isRequired(FileId file) const { return required.contains(file); }
 
 private:
   bool entersRequired(EdgeId edge) const {
@@ -85,25 +99,76 @@ private:
   bool hasSearched = false;
 };
 
+/// Whether `line` is skipped, and no later line makes up for it, while the file's other includes
+/// are compiled. A file that is wholly under `#ifdef _WIN32` is judged by its text instead.
+bool isSkippedAlone(const CheckContext &context, EdgeId line, const Selection &after) {
+  const IncludeGraph &graph = context.graph;
+  return graph.edge(line).evidence == Evidence::Inactive &&
+         llvm::any_of(graph.edgesFrom(graph.edge(line).from), [&](EdgeId other) {
+           return context.isTaken(other) && !after.contains(graph.edge(other).endpoint);
+         });
+}
+
+/// The finding for `line`, if other includes than those in `after` come before it.
+std::optional<Finding> findMisplaced(CheckContext &context, EdgeId line, const Selection &after) {
+  const IncludeGraph &graph = context.graph;
+  const Edge &edge = graph.edge(line);
+  llvm::SmallDenseSet<unsigned> excusedLines{edge.line};
+  const auto earlier = llvm::seq(*graph.edgesFrom(edge.from).begin(), line);
+  for (const EdgeId other : earlier)
+    if (!context.usableEdges.test(other) || after.contains(graph.edge(other).endpoint))
+      excusedLines.insert(graph.edge(other).line);
+  EdgeId first = NoId;
+  for (const EdgeId other : earlier) {
+    if (excusedLines.contains(graph.edge(other).line))
+      continue;
+    context.markInvolved(other);
+    first = std::min(first, other);
+  }
+  if (first == NoId || !context.usableEdges.test(line))
+    return std::nullopt;
+  context.markInvolved(line);
+  Finding finding = context.findingOn(line, FindingKind::Require,
+                                      graph.targetName(edge) + " must be included first");
+  finding.help = "move this line above the include of " + graph.targetName(graph.edge(first));
+  finding.style.obstacle = "fix does not reorder includes";
+  return finding;
+}
+
 } // namespace
 
 std::vector<Finding> check(const RequireOptions &options, CheckContext &context) {
-  const std::vector<Binding> bindings = context.bindings(options.selectors());
+  const std::vector<Binding> bindings = context.bindings({&options.from, &options.to});
   context.expectFilesIn(options.from, bindings);
+  const bool hasCapture = context.selectors.hasCapture(options.to);
   std::vector<Finding> findings;
   RequirementChecker checker(context);
   SparseSet reported;
   for (const Binding &binding : bindings) {
-    checker.setRequired(context.selectors.select(options.to, binding));
+    Selection required = context.selectors.select(options.to, binding);
+    if (hasCapture && !binding.empty() && required.members().empty())
+      continue;
+    checker.setRequired(std::move(required));
+    const Selection after =
+        options.after.empty() ? Selection() : context.selectors.select(options.after, binding);
     for (const FileId file : context.selectors.select(options.from, binding).projectFiles()) {
-      if (checker.isMetBy(file) || !reported.insert(file))
+      if (checker.isRequired(file) || reported.contains(file))
         continue;
-      findings.push_back(context.findingAbout(file, FindingKind::Require,
-                                              context.graph.file(file).name + " must " +
-                                                  context.rule.verb() + " " +
-                                                  describe(options.to, binding, "or")));
+      const EdgeId line = options.isFirst ? checker.firstLineToRequired(file) : NoId;
+      std::optional<Finding> finding;
+      if (!checker.isMetBy(file) && (line == NoId || isSkippedAlone(context, line, after)))
+        finding =
+            context.findingAbout(file, FindingKind::Require,
+                                 context.graph.file(file).name + " must " + context.rule.verb() +
+                                     " " + describe(options.to, binding, "or"));
+      else if (line != NoId)
+        finding = findMisplaced(context, line, after);
+      if (!finding)
+        continue;
+      reported.insert(file);
       if (context.request.recordsParticipants)
-        findings.back().participants = context.participants(checker.filesSeenBy(file));
+        finding->participants = context.participants(checker.filesSeenBy(file));
+      findings.push_back(std::move(*finding));
     }
   }
   return findings;

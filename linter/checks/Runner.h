@@ -1,6 +1,7 @@
 // Runs a config's rules on an include graph, and applies the waivers to what they find.
 #pragma once
 
+#include "commands/CompileOptions.h"
 #include "config/Config.h"
 #include "findings/Finding.h"
 #include "graph/Coverage.h"
@@ -22,6 +23,8 @@ struct RunRequest {
   unsigned jobs = 1;
   /// CMake's targets. Null if no rule needs them.
   const TargetModel *targets = nullptr;
+  /// The options of the compile commands, whose include folders tell how a header can be spelled.
+  ArrayRef<CompileOptions> unitOptions;
 };
 
 /// The result of running all the rules, before the baseline is applied.

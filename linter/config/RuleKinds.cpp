@@ -1,5 +1,6 @@
 #include "config/RuleKinds.h"
 
+#include "config/StyleKinds.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -19,11 +20,27 @@ Strings memberNames(ArrayRef<Selector> members) {
   return names;
 }
 
-template <class Options>
-KindOptions readFromAndTo(const ConfigReader &reader, const YamlNode &node) {
+KindOptions readForbid(const ConfigReader &reader, const YamlNode &node) {
   if (reader.expectMap(node, {"from", "to"}) && node.children.empty())
     reader.refuse(node, inQuotes(node.key) + " needs 'from', 'to' or both");
-  return Options{reader.selectorAt(node, "from"), reader.selectorAt(node, "to")};
+  return ForbidOptions{reader.selectorAt(node, "from"), reader.selectorAt(node, "to")};
+}
+
+KindOptions readRequire(const ConfigReader &reader, const YamlNode &node) {
+  const Strings keys{"from", "to", "first", "after"};
+  if (reader.expectMap(node, keys) && llvm::all_of(node.children, [](const YamlNode &value) {
+        return value.key == "first" || value.key == "after";
+      }))
+    reader.refuse(node, "'require' needs 'from', 'to' or both");
+  RequireOptions options{reader.selectorAt(node, "from"), reader.selectorAt(node, "to")};
+  if (const YamlNode *first = node.find("first"))
+    options.isFirst = reader.boolean(*first).value_or(true);
+  if (const YamlNode *after = node.find("after")) {
+    options.after = reader.selector(*after);
+    if (!options.isFirst && !hasMisspeltKey(node, {"first"}, keys))
+      reader.refuse(*after, "'after' applies only with `first: true`");
+  }
+  return options;
 }
 
 KindOptions readLayers(const ConfigReader &reader, const YamlNode &node) {
@@ -141,15 +158,18 @@ KindOptions readDrift(const ConfigReader &reader, const YamlNode &node) {
 
 ArrayRef<RuleKind> ruleKinds() {
   static constexpr std::array Kinds{
-      RuleKind{.key = "forbid", .read = readFromAndTo<ForbidOptions>},
+      RuleKind{.key = "forbid", .read = readForbid},
       RuleKind{.key = "layers", .read = readLayers, .acceptsCovers = true},
       RuleKind{.key = "allow", .read = readAllow, .acceptsCovers = true},
       RuleKind{.key = "independent", .read = readIndependent},
       RuleKind{.key = "acyclic", .read = readAcyclic},
-      RuleKind{.key = "require", .read = readFromAndTo<RequireOptions>},
+      RuleKind{.key = "require", .read = readRequire},
       RuleKind{.key = "limit", .read = readLimit},
       RuleKind{.key = "links", .read = readLinks, .searchesRoutes = false},
       RuleKind{.key = "drift", .read = readDrift, .searchesRoutes = false},
+      RuleKind{.key = "guard", .read = readGuard, .searchesRoutes = false},
+      RuleKind{.key = "spelling", .read = readSpelling, .searchesRoutes = false},
+      RuleKind{.key = "unique", .read = readUnique, .searchesRoutes = false},
   };
   static_assert(Kinds.size() == std::variant_size_v<KindOptions>, "each options type has a row");
   return Kinds;
@@ -210,7 +230,8 @@ std::string AcyclicOptions::description(StringRef /*verb*/) const {
 }
 
 std::string RequireOptions::description(StringRef verb) const {
-  return describe(from) + " must " + verb.str() + " " + describe(to);
+  return describe(from) + " must " + verb.str() + " " + describe(to) + (isFirst ? " first" : "") +
+         (after.empty() ? "" : ", after " + describe(after));
 }
 
 std::string LimitOptions::description(StringRef verb) const {

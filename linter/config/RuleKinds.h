@@ -69,8 +69,12 @@ struct AcyclicOptions {
 /// Each `from` file must include a `to` file.
 struct RequireOptions {
   Selector from, to;
+  /// The include must come before all others, except those that `after` selects.
+  bool isFirst = false;
+  /// Unlike other selectors, this one selects nothing if it is empty.
+  Selector after;
 
-  SelectorList selectors() const { return {&from, &to}; }
+  SelectorList selectors() const { return {&from, &to, &after}; }
   std::string description(StringRef verb) const;
 };
 
@@ -105,9 +109,58 @@ struct DriftOptions {
   std::string description(StringRef verb) const;
 };
 
-using KindOptions =
-    std::variant<ForbidOptions, LayersOptions, AllowOptions, IndependentOptions, AcyclicOptions,
-                 RequireOptions, LimitOptions, LinksOptions, DriftOptions>;
+/// Each header must have an include guard.
+struct GuardOptions {
+  enum class Style : uint8_t { Any, Ifndef, Pragma };
+
+  Selector files;
+  Style style = Style::Any;
+  /// The macros that are allowed, with `*` and captures. Empty if any is.
+  Strings names;
+  /// What `/` in a captured value becomes.
+  std::string separator = "_";
+  bool keepsCase = false;
+  /// The comment after the `#endif`, in which `{guard}` is the macro.
+  std::optional<std::string> endif;
+
+  SelectorList selectors() const { return {&files}; }
+  std::string description(StringRef verb) const;
+};
+
+/// Each `#include` must spell its header in one way.
+struct SpellingOptions {
+  enum class Form : uint8_t { Angle, Quotes, QuotesForProject, QuotesIfBeside, Any };
+  struct Root {
+    /// The folder without a final `/`, which is empty for the config's own folder.
+    LocatedText folder;
+    Glob glob;
+    /// What stands before a header's path from the folder.
+    std::string prefix;
+  };
+
+  Selector from;
+  /// Unlike other selectors, this one selects outside headers too if it is empty.
+  Selector to;
+  Form form = Form::Any;
+  std::vector<Root> roots;
+  /// `beside`: a header in the includer's folder may go by its bare name.
+  bool allowsBareName = false;
+
+  SelectorList selectors() const { return {&from, &to}; }
+  std::string description(StringRef verb) const;
+};
+
+/// None of the files may include a header twice.
+struct UniqueOptions {
+  Selector files;
+
+  SelectorList selectors() const { return {&files}; }
+  std::string description(StringRef verb) const;
+};
+
+using KindOptions = std::variant<ForbidOptions, LayersOptions, AllowOptions, IndependentOptions,
+                                 AcyclicOptions, RequireOptions, LimitOptions, LinksOptions,
+                                 DriftOptions, GuardOptions, SpellingOptions, UniqueOptions>;
 
 /// One row of the table of rule kinds.
 struct RuleKind {

@@ -11,10 +11,10 @@
 namespace layerlint {
 
 StringRef toString(FindingKind kind) {
-  static constexpr std::array<StringRef, 16> Names{
-      "forbid",       "layers", "unassigned", "independent", "acyclic", "require",
-      "limit",        "allow",  "unlinked",   "indirect",    "leaked",  "private",
-      "undocumented", "stale",  "waiver",     "baseline"};
+  static constexpr std::array<StringRef, 19> Names{
+      "forbid", "layers",   "unassigned", "independent", "acyclic", "require",      "limit",
+      "allow",  "unlinked", "indirect",   "leaked",      "private", "undocumented", "stale",
+      "guard",  "spelling", "duplicate",  "waiver",      "baseline"};
   static_assert(Names.size() == size_t(FindingKind::Baseline) + 1);
   return Names[size_t(kind)];
 }

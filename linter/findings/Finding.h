@@ -27,6 +27,9 @@ enum class FindingKind : uint8_t {
   Private,
   Undocumented,
   Stale,
+  Guard,
+  Spelling,
+  Duplicate,
   Waiver,
   Baseline,
 };
@@ -115,6 +118,21 @@ struct DriftDetails {
   std::string arrowUser;
 };
 
+/// What a finding of a style rule adds: how to repair it. fix/style/StyleEdits.h makes the edits.
+struct StyleDetails {
+  enum class Repair : uint8_t { None, Respell, DeleteLine, WriteIfndefGuard, WritePragmaOnce };
+
+  Repair repair = Repair::None;
+  /// The header's new name with its quotes or brackets, or the guard's macro.
+  std::string text;
+  /// The comment for the guard's `#endif`, if the rule demands one.
+  std::optional<std::string> endifComment;
+  /// Whether a `#pragma once` may stay beside the `#ifndef`.
+  bool keepsPragma = false;
+  /// Why there is no repair.
+  std::string obstacle;
+};
+
 /// One violation of a rule: where it is, how to describe it, and which files cause it.
 struct Finding {
   std::string rule;
@@ -155,6 +173,7 @@ struct Finding {
   LinkDetails link;
   LimitDetails limit;
   DriftDetails drift;
+  StyleDetails style;
 
   /// The other files that take part in the finding, such as those on its routes. A changed-file run
   /// shows the finding if one of them has changed. Filled only on request, and shared between
@@ -167,6 +186,12 @@ struct Finding {
   /// Whether the finding is about a waiver or a baseline entry, and not about the code.
   bool isAboutSuppression() const {
     return kind == FindingKind::Waiver || kind == FindingKind::Baseline;
+  }
+
+  /// Whether the finding is about how a file is written, and not about what it depends on.
+  bool isAboutStyle() const {
+    return kind == FindingKind::Guard || kind == FindingKind::Spelling ||
+           kind == FindingKind::Duplicate || (kind == FindingKind::Require && edge != NoId);
   }
 
   /// Takes `chain` and `evidence` from the best of `candidates`, which must not be empty. The

@@ -32,8 +32,9 @@ void correctAdviceOnMissingHeaders(const IncludeGraph &graph, ArrayRef<Finding> 
     return;
   llvm::StringMap<StringRef> brokenRules;
   for (const Finding &finding : findings) {
-    // A drift finding asks for the documents to change, and not for the line to go.
-    if (finding.kind == FindingKind::Undocumented || finding.kind == FindingKind::Stale)
+    // A drift or style finding does not ask for the dependency to go.
+    if (finding.kind == FindingKind::Undocumented || finding.kind == FindingKind::Stale ||
+        finding.isAboutStyle())
       continue;
     for (const EdgeId id : edgesOf(finding))
       if (graph.edge(id).isMissing && graph.edge(id).evidence == Evidence::Active)

@@ -1,6 +1,7 @@
 // The project's files and `#include` lines as plain data. Rules are pure functions of this graph.
 #pragma once
 
+#include "graph/FileLayout.h"
 #include "support/Paths.h"
 #include "support/SharedIds.h"
 
@@ -87,6 +88,10 @@ struct File {
   /// For an outside or excluded header: its paths below the include folders, such as `zlib/zlib.h`
   /// for "zlib.h" or "../zlib/zlib.h". A `<...>` pattern matches these as it does the spelling.
   Strings aliases;
+  /// For an outside header: the real paths of the files that its spelling leads to.
+  Strings realPaths;
+  /// Null if no command read the file, or if the name stands for several files.
+  std::shared_ptr<const FileLayout> layout;
 
   bool isGenerated() const { return StringRef(name).starts_with(BuildPrefix); }
 };

@@ -251,7 +251,8 @@ Expected<RuleResults> Project::judge(const ScanResult &scanned, bool recordsPart
                                      .config = configuration,
                                      .recordsParticipants = recordsParticipants,
                                      .isGraphComplete = scanned.coverage.isComplete(),
-                                     .jobs = settings.scan.jobs});
+                                     .jobs = settings.scan.jobs,
+                                     .unitOptions = scanned.unitOptions});
 }
 
 Expected<RuleResults> Project::judgeOnly(const ScanResult &scanned,
@@ -265,7 +266,8 @@ Expected<RuleResults> Project::judgeOnly(const ScanResult &scanned,
                                      .graph = scanned.graph,
                                      .config = reduced,
                                      .isGraphComplete = scanned.coverage.isComplete(),
-                                     .jobs = settings.scan.jobs});
+                                     .jobs = settings.scan.jobs,
+                                     .unitOptions = scanned.unitOptions});
 }
 
 Expected<Analysis> Project::analyze(bool recordsParticipants) const {

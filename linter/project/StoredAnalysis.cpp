@@ -55,13 +55,14 @@ void transferFindings(Stream &stream, Findings &findings) {
   stream.list(findings, [&](auto &finding) {
     auto &[rule, kind, isWarning, file, line, column, length, target, evidence, message, notes,
            help, fingerprint, edge, affected, origins, chain, indirectExample, cycle, link, limit,
-           drift, participants] = finding;
+           drift, style, participants] = finding;
+    auto &[repair, text, endifComment, keepsPragma, obstacle] = style;
     auto &[group, isInCut, isInTiedCut, summary, fromPart, toPart] = cycle;
     auto &[fromTarget, toTarget] = link;
     auto &[maps, arrowUser] = drift;
     stream.fields(rule, kind, isWarning, file, line, column, length, target, evidence, message,
                   help, fingerprint, group, isInCut, isInTiedCut, fromPart, toPart, fromTarget,
-                  toTarget, limit, arrowUser);
+                  toTarget, limit, arrowUser, repair, text, endifComment, keepsPragma, obstacle);
     transferTexts(stream, notes);
     transferTexts(stream, maps);
     stream.edge(edge);
@@ -89,7 +90,7 @@ void transferResults(Stream &stream, Stored &analysis) {
   transferTexts(stream, pathsRead);
 }
 
-/// Leaves out what only the rules need: waivers and aliases.
+/// Leaves out what only the rules need: waivers, aliases and layouts.
 template <typename Stream, typename Files>
 void transferFiles(Stream &stream, Files &files) {
   stream.list(files, [&](auto &file) {
@@ -205,15 +206,22 @@ private:
   std::vector<std::any> values{1};
 };
 
-/// Gives the findings on edited lines the positions that their edges have now. Returns false if
-/// something else is at a line of an edited file.
-bool moveFindings(Analysis &analysis, ArrayRef<Edge> before, const llvm::StringSet<> &edited) {
+/// Gives the findings on edited lines the positions that their edges or guards have now. Returns
+/// false if something else is at a line of an edited file.
+bool moveFindings(Analysis &analysis, ArrayRef<Edge> before,
+                  const llvm::StringMap<const IncludeOutline *> &edited) {
   const IncludeGraph &graph = analysis.scan.graph;
   RuleResults &results = analysis.results;
   for (Finding &finding : llvm::concat<Finding>(results.findings, results.waived)) {
     if (!edited.contains(finding.file) ||
         (finding.edge == NoId && finding.length == 0 && finding.line == 1))
       continue;
+    if (finding.kind == FindingKind::Guard) {
+      const Guard &guard = edited.at(finding.file)->layout->guard;
+      std::tie(finding.line, finding.column, finding.length) =
+          std::tie(guard.line, guard.column, guard.length);
+      continue;
+    }
     if (finding.edge == NoId || graph.file(before[finding.edge].from).name != finding.file)
       return false;
     const Edge &old = before[finding.edge], &now = graph.edge(finding.edge);
@@ -267,11 +275,11 @@ std::optional<Analysis> decodeAnalysis(const KeptResult &kept) {
     transferEdge(in, edge);
   });
 
-  llvm::StringSet<> edited;
+  llvm::StringMap<const IncludeOutline *> edited;
   std::vector<Edge> edges = before;
   for (const File &file : kept.editedFiles.empty() ? ArrayRef<File>() : ArrayRef(files))
-    if (kept.editedFiles.contains(file.path))
-      edited.insert(file.name);
+    if (const auto outline = kept.editedFiles.find(file.path); outline != kept.editedFiles.end())
+      edited[file.name] = &outline->second;
   for (Edge &edge : edges) {
     const auto outline = kept.editedFiles.find(files[edge.from].path);
     if (outline == kept.editedFiles.end() || edge.isImplicit)

@@ -28,6 +28,12 @@ std::string listed(ArrayRef<std::string> items, size_t most, StringRef last) {
   return text;
 }
 
+std::string withoutBlanks(StringRef text) {
+  std::string packed = text.str();
+  std::erase_if(packed, [](char c) { return uint8_t(c) <= ' '; });
+  return packed;
+}
+
 std::string inQuotes(StringRef text) { return "'" + text.str() + "'"; }
 
 std::optional<std::string> nearest(StringRef word, ArrayRef<std::string> candidates) {

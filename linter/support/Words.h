@@ -13,6 +13,8 @@ std::string listed(ArrayRef<std::string> items, size_t most = SIZE_MAX, StringRe
 
 std::string inQuotes(StringRef text);
 
+std::string withoutBlanks(StringRef text);
+
 /// The candidate that `word` is probably a misspelling of, if there is one.
 std::optional<std::string> nearest(StringRef word, ArrayRef<std::string> candidates);
 

@@ -19,8 +19,10 @@ FileId HeaderNames::fileOf(NodeId node) {
   if (ids.fileIds[node] == NoId) {
     File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
               state.bestEntryOf(node).has_value()};
-    if (file.scanned)
+    if (file.scanned) {
       file.annotations = tree.knownSummary(node)->outline.annotations;
+      file.layout = tree.knownSummary(node)->outline.layout;
+    }
     ids.fileIds[node] = builder.addFile(std::move(file));
   }
   return ids.fileIds[node];
@@ -94,8 +96,13 @@ NamedTarget HeaderNames::ofFound(const ResolvedInclude &resolved, StringRef spel
     const auto [leaf, isNew] = leaves.try_emplace(spelling);
     if (isNew)
       leaf->second = builder.addLeaf(spelling);
-    if (outside.insert({leaf->second, target}))
+    if (outside.insert({leaf->second, target})) {
       addAliases(leaf->second, spelling, path);
+      File &file = builder.file(leaf->second);
+      file.realPaths.insert(llvm::lower_bound(file.realPaths, path), path.str());
+      const bool isKnown = file.realPaths.size() == 1 && state.bestEntryOf(target);
+      file.layout = isKnown ? tree.knownSummary(target)->outline.layout : nullptr;
+    }
     return {leaf->second};
   }
   if (kind == FileKind::Project)

@@ -8,6 +8,18 @@ namespace {
 
 // Each `transfer` function lists the fields of one type once, for both writing and reading.
 
+void transferSharedLayout(ByteWriter &out, const std::shared_ptr<const FileLayout> &layout) {
+  transferLayout(out, *layout);
+  out.fields(layout->guard.line, layout->guard.column, layout->guard.length);
+}
+
+void transferSharedLayout(ByteReader &in, std::shared_ptr<const FileLayout> &shared) {
+  const auto layout = std::make_shared<FileLayout>();
+  transferLayout(in, *layout);
+  in.fields(layout->guard.line, layout->guard.column, layout->guard.length);
+  shared = layout;
+}
+
 template <typename Stream, typename Summary>
 void transferSummary(Stream &stream, Summary &summary) {
   stream.fields(summary.inProject, summary.contentHash, summary.directiveHash, summary.readError,
@@ -20,6 +32,8 @@ void transferSummary(Stream &stream, Summary &summary) {
   stream.list(summary.outline.annotations, [&](auto &note) {
     stream.fields(note.line, note.column, note.includeLine, note.text);
   });
+  if (summary.readError.empty())
+    transferSharedLayout(stream, summary.outline.layout);
 }
 
 template <typename Stream, typename Result>

@@ -42,6 +42,7 @@ public:
     while (at < end)
       scanLine();
     result.endsWithCode = sawCode;
+    result.endsWithOther = sawOther;
     addOpenParentheses();
     result.annotations = std::move(annotations).take();
     return std::move(result);
@@ -241,7 +242,8 @@ private:
   }
 
   void add(DirectiveKind kind, StringRef text, unsigned atLine, unsigned column = 1) {
-    result.directives.push_back({kind, std::exchange(sawCode, false), atLine, column,
+    result.directives.push_back({kind, std::exchange(sawCode, false),
+                                 std::exchange(sawOther, false), atLine, column,
                                  unsigned(result.texts.size()), unsigned(text.size())});
     result.texts += text;
   }
@@ -451,6 +453,10 @@ private:
       }
       addOpenParentheses();
       add(*parsed.kind, parsed.operand, hashLine, column);
+      result.directives.back().offset = unsigned(hash - begin);
+      result.directives.back().endOffset = unsigned(at - begin);
+    } else if (!trimBlanks(logicalLine.text).empty()) {
+      sawOther = true;
     }
     for (const StringRef macro : parsed.pushedMacros)
       add(DirectiveKind::MayPushMacro, macro, hashLine);
@@ -519,6 +525,8 @@ private:
   AnnotationCollector annotations;
   /// Whether there was code since the last directive, and a Unicode space on this line.
   bool sawCode = false, sawUnicodeSpace = false;
+  /// Whether there was a directive without a kind since the last that has one.
+  bool sawOther = false;
   bool mayDeclareModule = true, hasGlobalFragment = false;
   /// Whether a type called `import` is declared above the first import, once that is reached.
   std::optional<bool> hasImportType;

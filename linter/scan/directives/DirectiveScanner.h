@@ -71,6 +71,8 @@ struct Directive {
   DirectiveKind kind;
   /// Code stands between this directive and the one before.
   bool followsCode;
+  /// So does a directive that has no kind, such as most pragmas.
+  bool followsOther;
   /// The line of the `#`.
   unsigned line;
   /// The column of the operand, or of the `#` if the operand is on a later line.
@@ -78,6 +80,9 @@ struct Directive {
   /// Where the operand lies in `ScannedDirectives::texts`.
   unsigned textStart;
   unsigned textLength;
+  /// Where the `#` lies in the source, and the line break that ends the directive. Both are 0 for
+  /// what has no `#`.
+  unsigned offset = 0, endOffset = 0;
 };
 
 /// Constructs whose lexing depends on the language mode. The directive scanner reads them as GNU
@@ -98,7 +103,7 @@ struct ScannedDirectives {
   std::string texts;
   std::vector<AnnotationComment> annotations;
   LexicalFeatures features;
-  bool endsWithCode = false;
+  bool endsWithCode = false, endsWithOther = false;
   /// Why every unit that enters the file needs the reference engine, whichever branches it takes.
   /// Usually empty.
   StringRef fallbackReason;

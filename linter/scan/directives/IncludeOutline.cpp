@@ -1,5 +1,6 @@
 #include "scan/directives/IncludeOutline.h"
 
+#include "scan/directives/Layout.h"
 #include "scan/directives/ModuleLines.h"
 #include "support/Words.h"
 
@@ -8,12 +9,6 @@
 
 namespace layerlint {
 namespace {
-
-std::string withoutBlanks(StringRef text) {
-  std::string packed = text.str();
-  std::erase_if(packed, [](char c) { return uint8_t(c) <= ' '; });
-  return packed;
-}
 
 /// Whether a branch is `#if 0` or `#elif 0`, which is a way to comment code out.
 bool isSwitchedOff(const ScannedDirectives &scanned, const Directive &branch) {
@@ -34,21 +29,6 @@ std::optional<bool> constantValue(const ScannedDirectives &scanned, const Direct
   if (text == "0" || text == "false" || text == "1" || text == "true")
     return text == "1" || text == "true";
   return std::nullopt;
-}
-
-/// Returns X for `#ifndef X` and `#if !defined(X)`, and an empty string for any other directive.
-std::string guardCandidate(const ScannedDirectives &scanned, const Directive &directive) {
-  if (directive.kind == DirectiveKind::Ifndef)
-    return scanned.textOf(directive).str();
-  const std::string packed = withoutBlanks(scanned.textOf(directive));
-  StringRef rest = StringRef(packed).ltrim('(');
-  if (directive.kind != DirectiveKind::If || !rest.consume_front("!"))
-    return "";
-  rest = rest.ltrim('(');
-  if (!rest.consume_front("defined"))
-    return "";
-  rest = rest.trim("()");
-  return leadingIdentifier(rest) == rest ? rest.str() : "";
 }
 
 /// Whether the conditional that opens at `first` defines `macro` and holds all the code.

@@ -45,6 +45,8 @@ struct IncludeOutline {
   /// The file has no code, and defines no macro but its guard. The source tree clears this unless
   /// the file is generated.
   bool holdsOnlyIncludes = false;
+  /// The source tree sets this, for outside headers too. Null if the file cannot be read.
+  std::shared_ptr<const FileLayout> layout;
 };
 
 /// The texts of the lines are kept in `texts`.

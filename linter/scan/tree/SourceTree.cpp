@@ -1,5 +1,6 @@
 #include "scan/tree/SourceTree.h"
 
+#include "scan/directives/Layout.h"
 #include "support/Encoding.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
@@ -38,6 +39,8 @@ uint64_t hashWithoutPositions(const FileSummary &summary) {
         std::ranges::lower_bound(outline.includes, note.includeLine, {}, &IncludeLine::line) -
             outline.includes.begin());
   });
+  if (outline.layout)
+    transferLayout(parts, *outline.layout);
   return hashOfContent(parts.bytes);
 }
 
@@ -140,6 +143,8 @@ ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
   summary->directiveHash = hashDirectives(scanned, /*withLines=*/!summary->inProject);
   if (summary->inProject)
     summary->outline = outlineOf(scanned, names());
+  if (summary->readError.empty())
+    summary->outline.layout = std::make_shared<const FileLayout>(layoutOf(scanned, text));
   // That matters only for a generated header, so adding code to any other must not change its hash.
   summary->outline.holdsOnlyIncludes =
       summary->outline.holdsOnlyIncludes && space->isGenerated(node.path);

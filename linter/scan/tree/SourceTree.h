@@ -17,7 +17,7 @@ struct FileSummary {
   /// A hash of the directives without their positions. Edits to code and comments leave it equal,
   /// except in an outside header, whose results hold line numbers.
   uint64_t directiveHash = 0;
-  /// Empty unless `inProject` is set.
+  /// Unless `inProject` is set, this has only a layout.
   IncludeOutline outline;
   /// Why the file could not be read. It then counts as empty.
   std::string readError;
