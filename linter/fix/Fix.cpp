@@ -2,6 +2,7 @@
 
 #include "fix/Batch.h"
 #include "fix/FindingChanges.h"
+#include "fix/StylePlan.h"
 #include "fix/explain/Explanation.h"
 #include "fix/explain/LineSelection.h"
 #include "support/FileTypes.h"
@@ -242,10 +243,8 @@ Expected<ScanResult> scanWithExcluded(const Project &project) {
   return (*whole)->scan();
 }
 
-} // namespace
-
-Expected<FixPlan> planFix(const Project &project, const Analysis &analysis,
-                          const FixRequest &request) {
+Expected<FixPlan> planRemovals(const Project &project, const Analysis &analysis,
+                               const FixRequest &request) {
   Expected<BaselineEdit> baseline = BaselineEdit::load(project, analysis);
   if (!baseline)
     return baseline.takeError();
@@ -257,6 +256,20 @@ Expected<FixPlan> planFix(const Project &project, const Analysis &analysis,
   if (!lines)
     return lines.takeError();
   return FixPlanner(codebase, analysis, *baseline, request.allowsMove).run(*lines);
+}
+
+} // namespace
+
+Expected<FixPlan> planFix(const Project &project, const Analysis &analysis,
+                          const FixRequest &request) {
+  FixPlan plan;
+  if (const auto filters = filtersForRemoval(project, analysis, request.filters))
+    if (Error error =
+            planRemovals(project, analysis, {*filters, request.allowsMove}).moveInto(plan))
+      return error;
+  if (Error error = addStyleRepairs(project, analysis, request.filters, plan))
+    return error;
+  return plan;
 }
 
 } // namespace layerlint

@@ -28,6 +28,9 @@ struct FixPlan {
   std::vector<FileChange> changes;
   /// What the user should look at after the edits, such as documentation to generate again.
   std::vector<Problem> notes;
+  /// How many findings of the style rules are repaired, and those that stay.
+  size_t repairedStyle = 0;
+  std::vector<LineOutcome> keptStyle;
 };
 
 /// `analysis` is that of `project`. Nothing is written.

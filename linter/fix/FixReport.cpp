@@ -18,7 +18,8 @@ std::string renderFixReasons(const FixPlan &plan, const Folders &folders, bool u
   std::string text;
   llvm::raw_string_ostream out(text);
   report::DiagnosticPrinter printer(out, useColour);
-  for (const auto &[file, line, reason] : plan.lines)
+  for (const auto &[file, line, reason] :
+       llvm::concat<const LineOutcome>(plan.lines, plan.keptStyle))
     if (!reason.empty())
       printer.headline(paths.formatLocation(file, line), "kept", reason);
   for (const Problem &note : plan.notes) {
@@ -30,12 +31,20 @@ std::string renderFixReasons(const FixPlan &plan, const Folders &folders, bool u
 }
 
 std::string summarizeFix(const FixPlan &plan, const Folders &folders, bool isDryRun) {
-  if (plan.lines.empty())
+  const size_t styleFindings = plan.repairedStyle + plan.keptStyle.size();
+  if (plan.lines.empty() && styleFindings == 0)
     return "there is no finding on an #include line to fix";
   const size_t removed =
       llvm::count_if(plan.lines, [](const LineOutcome &line) { return line.reason.empty(); });
-  const std::string counts = (isDryRun ? "would remove " : "removed ") + std::to_string(removed) +
-                             " of " + counted(plan.lines.size(), "line");
+  Strings parts;
+  if (!plan.lines.empty())
+    parts.push_back((isDryRun ? "would remove " : "removed ") + std::to_string(removed) + " of " +
+                    counted(plan.lines.size(), "line"));
+  if (styleFindings > 0)
+    parts.push_back((isDryRun ? "would repair " : "repaired ") +
+                    std::to_string(plan.repairedStyle) + " of " +
+                    counted(styleFindings, "style finding"));
+  const std::string counts = listed(parts);
   if (plan.changes.empty())
     return counts + "; no file was changed";
   if (isDryRun)

@@ -6,6 +6,7 @@
 #include "init/GroupCaptures.h"
 #include "init/IncludeFlags.h"
 #include "init/MissingHeaders.h"
+#include "init/StyleRules.h"
 #include "init/TestCode.h"
 #include "init/ThirdParty.h"
 #include "support/AtomicFile.h"
@@ -58,6 +59,7 @@ public:
       return error;
     if (Error error = describeTargets())
       return error;
+    starter.styleRules = proposeStyleRules(*project, widest());
     starter.docs = findDoxygenOutput(workspace, result.omissions);
     Expected<Baseline> baseline = recordFindings();
     if (!baseline && starter.docs) {

@@ -154,7 +154,8 @@ std::string formatDriftRule(const Starter &starter) {
 
 std::string formatStarter(const Starter &starter) {
   const std::string rules = formatFoldersRule(starter) + formatPublicHeadersRule(starter) +
-                            formatTargetRules(starter) + formatDriftRule(starter);
+                            formatTargetRules(starter) + formatDriftRule(starter) +
+                            starter.styleRules;
   return formatSettings(starter) + formatGroups(starter) +
          (rules.empty() ? "" : "\nrules:\n" + rules);
 }

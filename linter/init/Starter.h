@@ -40,6 +40,8 @@ struct Starter {
   /// The top folders of public headers and of their sources, where a group has both.
   Strings publicFolders, privateFolders;
   std::optional<FoundDocs> docs;
+  /// Entries of `rules`, as text.
+  std::string styleRules;
 };
 
 std::string formatStarter(const Starter &starter);

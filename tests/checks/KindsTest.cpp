@@ -158,10 +158,10 @@ TEST_F(KindsTest, InactiveLinesNeitherSatisfyRequireNorCountTowardLimit) {
   EXPECT_THAT(found("limit: {includes: 0}"), IsEmpty());
 }
 
-TEST_F(KindsTest, RequireLooksAtAValueThatOnlyFromCaptures) {
-  write({{"a/x.cpp", includes({"a/v1.h"})}, {"a/v1.h", ""}, {"b/y.cpp", ""}});
+TEST_F(KindsTest, RequireDemandsNoHeaderThatDoesNotExist) {
+  write({{"a/x.cpp", ""}, {"a/v1.h", ""}, {"b/y.cpp", ""}});
   EXPECT_THAT(found("require: {from: '{m}/*.cpp', to: '{m}/{version}.h'}"),
-              ElementsAre("b/y.cpp:1 -"));
+              ElementsAre("a/x.cpp:1 -"));
 }
 
 TEST_F(KindsTest, LimitNamesTheHeaviestInclude) {

@@ -134,6 +134,36 @@ TEST(DocExamples, RecipesFindWhatTheySayBeforeAndAfterTheBuild) {
   }
 }
 
+/// The files of a `diff` block, without the lines that start with `otherSign`.
+std::map<std::string, std::string> sideOfDiff(StringRef diff, char otherSign) {
+  std::map<std::string, std::string> files;
+  std::string name;
+  for (StringRef line : llvm::split(diff, '\n')) {
+    if (line.consume_front("@@ "))
+      name = line;
+    else if (!line.starts_with(otherSign))
+      files[name] += line.substr(1).str() + "\n";
+  }
+  return files;
+}
+
+TEST(DocExamples, StyleRecipesAskForTheChangesThatTheyShow) {
+  const std::vector<FencedBlock> blocks = blocksOf("docs/style.md");
+  ASSERT_EQ(blocks.size(), 8U);
+  for (size_t index = 0; index < blocks.size(); index += 2) {
+    const Project project;
+    const auto after = sideOfDiff(blocks[index + 1].text, '-');
+    project.write(sideOfDiff(blocks[index + 1].text, '+'));
+    project.config("flags: [-Isrc, -Iinclude]\n" + blocks[index].text);
+    EXPECT_EQ(project.check().exitCode, 1) << blocks[index].text;
+    if (StringRef(project.run({"fix"}).errors).contains("does not reorder"))
+      project.write(after);
+    for (const auto &[name, text] : after)
+      EXPECT_EQ(project.read(name), text);
+    EXPECT_EQ(project.check().exitCode, 0) << blocks[index].text;
+  }
+}
+
 TEST(DocExamples, WholeConfigsParse) {
   for (const char *page : {"docs/config.md", "docs/adopting.md"}) {
     size_t configs = 0;

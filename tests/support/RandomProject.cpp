@@ -28,14 +28,18 @@ std::string RandomProject::anyFile() {
 }
 
 std::string RandomProject::newText() {
-  std::string text = "#pragma once\n" + includes({"macros.h"});
+  const bool hasIfndef = pick(3) == 0;
+  const std::string macro = pickFrom({"DB_A_H", "MID_B_H", "UI_C_H"});
+  std::string text =
+      hasIfndef ? "#ifndef " + macro + "\n#define " + macro + "\n" : "#pragma once\n";
+  text += includes({"macros.h"});
   for (size_t lines = 1 + pick(3); lines > 0; --lines) {
     if (pick(2) == 0)
       text += includes({"<" + pickFrom(HeaderNames) + ">"});
     else
       text += "#if " + pickFrom({"X", "Y", "FLAG"}) + "\n" + includes({"db/keep.h"}) + "#endif\n";
   }
-  return text;
+  return hasIfndef ? text + "#endif\n" : text;
 }
 
 std::string RandomProject::writeMacros() {
@@ -68,6 +72,11 @@ std::string RandomProject::writeConfig() {
   text += pickFrom({"", "  - {id: cycles, acyclic: '**'}\n", "  - {id: parts, acyclic: '{p}/**'}\n",
                     "  - {id: size, limit: {files: ui/, includes: 3}, transitive: true}\n",
                     "  - {id: drawing, drift: {diagram: layers.mmd}}\n"});
+  text += pickFrom(
+      {"", "  - {id: guards, guard: {}}\n  - {id: once, unique: '**'}\n",
+       "  - {id: guards, guard: {files: '{**p}.h', style: ifndef, name: '{p}_H', endif: ''}}\n",
+       "  - {id: spelling, spelling: {form: quotes-if-beside}}\n  - {id: once, unique: ui/}\n",
+       "  - {id: first, require: {from: ui/, to: db/keep.h, first: true, after: ./macros.h}}\n"});
   config(text);
   return "config: " + text;
 }
@@ -106,7 +115,9 @@ std::string RandomProject::changeCodeOrSettings() {
   case 10:
   case 11:
   case 12: // Edits to code and comments, which move lines.
-    command = "sed -i '" + pickFrom({"1i// moved", "$aint code;", "s/^#include/ &/", "/moved/d"}) +
+    command = "sed -i '" +
+              pickFrom({"1i// moved", "$aint code;", "s/^#include/ &/", "/moved/d", "3iint early;",
+                        "$s|#endif$|& // end|"}) +
               "' ui/*.* mid/*.* || true";
     break;
   default:

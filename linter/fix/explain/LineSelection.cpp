@@ -37,7 +37,7 @@ Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const A
   const IncludeGraph &graph = analysis.scan.graph;
   std::vector<FlaggedLine> lines;
   for (const Finding &finding : analysis.results.findings) {
-    if (finding.edge == NoId || finding.isAboutSuppression() ||
+    if (finding.edge == NoId || finding.isAboutSuppression() || finding.isAboutStyle() ||
         graph.edge(finding.edge).kind != EdgeKind::Include)
       continue;
     const std::string &path = graph.file(graph.edge(finding.edge).from).path;

@@ -27,11 +27,14 @@ size_t lengthOfComment(StringRef text) {
   return std::min(end, text.size());
 }
 
-bool mentionsAny(StringRef text, ArrayRef<std::string> words) {
-  bool isFound = false;
-  forEachIdentifier(text,
-                    [&](StringRef word) { isFound = isFound || llvm::is_contained(words, word); });
-  return isFound;
+/// Whether the comment after an `#endif` only names its guard, even if by an earlier name.
+bool namesGuard(StringRef endif, ArrayRef<std::string> macros) {
+  const StringRef comment = endif.substr(endif.find('/')).trim("/* \t");
+  bool isFound = !comment.contains(' ') || comment.ends_with_insensitive("guard");
+  forEachIdentifier(comment,
+                    [&](StringRef word) { isFound = isFound || llvm::is_contained(macros, word); });
+  return isFound && !comment.contains('\n') && !comment.contains(AnnotationMark) &&
+         !comment.contains("NOLINTEND");
 }
 
 /// Whether a comment is for a tool, and applies to its own line or the next.
@@ -155,6 +158,8 @@ Error StyleEditor::deleteInclude(const Directive &directive, TextEdits &edits) c
   const StringRef all = source, text = textOf(directive);
   if (text.contains("IWYU pragma"))
     return failure("the line has an IWYU pragma");
+  if ((text.contains("stddef.h") || text.contains("stdarg.h")) && all.contains("__need_"))
+    return failure("a __need_ macro may ask for another part of the header");
   if (Error error = replace(directive, "", !isLineAnnotation(text), edits))
     return error;
   // A waiver above the line must not pass to the next line.
@@ -255,13 +260,8 @@ Error StyleEditor::replaceGuardByPragma(TextEdits &edits) const {
        {opening, guardLines.define, keepsPragma ? nullptr : pragma, guardLines.endif}) {
     if (directive == nullptr)
       continue;
-    const StringRef text = textOf(*directive), comment = text.substr(text.find('/'));
-    // A short comment after the `#endif` names the guard, even if by an earlier name.
     const bool isAboutGuard =
-        !comment.contains('\n') && !comment.contains(AnnotationMark) &&
-        (directive == guardLines.endif
-             ? comment.trim("/* \t").count(' ') <= 1 || mentionsAny(comment, macros)
-             : false);
+        directive == guardLines.endif && namesGuard(textOf(*directive), macros);
     if (Error error =
             replace(*directive, directive == opening && !keepsPragma ? "#pragma once" : "",
                     !isAboutGuard, edits))
@@ -293,6 +293,12 @@ Error StyleEditor::editGuard(const StyleDetails &wanted, TextEdits &edits) const
     return failure("#ifndef " + old.front() + " may be a condition, and not a guard");
   if (guardLines.flaw != Guard::Flaw::None && guardLines.flaw != Guard::Flaw::OtherMacro)
     return failure("what lies outside the guard may be meant to be read again");
+
+  if (guardLines.define != nullptr && old != Strings{wanted.text})
+    if (const StringRef value =
+            scanned.textOf(*guardLines.define).drop_front(old.back().size()).trim();
+        !value.empty() && value != "1" && value != old.back())
+      return failure(old.back() + " has a value, which other code may use");
 
   TextEdits blanks;
   for (const Directive *directive : {guardLines.opening, guardLines.define, guardLines.endif})
