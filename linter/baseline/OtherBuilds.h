@@ -18,15 +18,11 @@ IncludeGraph largestPossibleGraph(const IncludeGraph &graph, const FindingSet &e
 /// A graph whose compile commands take only the lines outside any `#if`.
 IncludeGraph smallestPossibleGraph(const IncludeGraph &graph);
 
-/// Whether a file has a computed include that could not be followed, or takes a line whose header
-/// is not found. Another build may have any route from such a file.
-bool hasUnknownIncludes(const IncludeGraph &graph, FileId file);
-
 /// The CMake targets of this build, as far as a build with more targets would agree with them. A
 /// source that no command compiles is the sign that there may be more.
 class BuiltTargets {
 public:
-  BuiltTargets(std::unique_ptr<TargetModel> model, const IncludeGraph &graph);
+  BuiltTargets(std::unique_ptr<TargetModel> targets, const IncludeGraph &graph);
 
   /// Whether this build has the targets that an entry is about, and gives them the entry's files.
   bool canJudge(const FindingKey &key, const FindingExtent &entry, bool isOfLinksRule) const;

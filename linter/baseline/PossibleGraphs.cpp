@@ -172,7 +172,7 @@ private:
       addLine(*file, header, "");
       addLine(header, target, to);
     }
-    if (hasOtherSources)
+    if (hasOtherSources || entry.isLoose)
       addLine(anyMissing, *file, from);
     if (via != NoId)
       addLine(via, target, to);
@@ -199,13 +199,6 @@ private:
 
 IncludeGraph largestPossibleGraph(const IncludeGraph &graph, const FindingSet &entries) {
   return LargestGraphBuilder(graph, entries).build();
-}
-
-bool hasUnknownIncludes(const IncludeGraph &graph, FileId file) {
-  return graph.file(file).hasUnknownInclude || llvm::any_of(graph.edgesFrom(file), [&](EdgeId id) {
-           const Edge &edge = graph.edge(id);
-           return edge.isMissing && !edge.isGuessed && edge.evidence != Evidence::Inactive;
-         });
 }
 
 IncludeGraph smallestPossibleGraph(const IncludeGraph &graph) {

@@ -81,17 +81,17 @@ public:
 
   /// The entries, which this build's findings all match, recorded anew as far as that is safe.
   Baseline exactEntries() {
-    const bool hasUnknownRoutes =
-        llvm::any_of(graph.fileIds(), [&](FileId id) { return hasUnknownIncludes(graph, id); });
-    const Baseline sure =
-        entriesWhere(entries, [&](const FindingKey &key, const FindingExtent &entry) {
-          const Rule &rule = *rules.lookup(key.rule);
-          return !(hasUnknownRoutes && rule.isTransitive) && hasTargetsFor(rule, key, entry);
-        });
     const std::optional<RuleResults> inLargest =
         llvm::expectedToOptional(judge(largest, searchesRoutes));
     if (!inLargest)
       return entries;
+    // Behind a missing or generated header, another build may have further sources.
+    const Baseline possible = entriesMatchedBy(largest, inLargest->findings);
+    const Baseline sure =
+        entriesWhere(entries, [&](const FindingKey &key, const FindingExtent &entry) {
+          return (!possible.contains(key) || possible.at(key).via.empty()) &&
+                 hasTargetsFor(*rules.lookup(key.rule), key, entry);
+        });
     return unite(
         unite(subtract(entries, sure), recordCovered(sure, graph, analysis.results.findings)),
         recordCovered(sure, largest, inLargest->findings));

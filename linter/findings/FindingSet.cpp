@@ -12,7 +12,7 @@ namespace layerlint {
 std::string FindingKey::describe() const {
   if (isPairOfParts())
     return from + " -> " + to;
-  const std::string line = target.empty() ? file : file + " -> " + target;
+  std::string line = target.empty() ? file : file + " -> " + target;
   if (from.empty())
     return line;
   return line + " (" + kind + ", from " + from + (to.empty() ? "" : " to " + to) + ")";

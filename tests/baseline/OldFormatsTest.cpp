@@ -134,15 +134,27 @@ TEST_F(Format2Test, PruningAlsoRecordsTheFilesOfAnotherBuild) {
   EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
 }
 
-TEST_F(Format2Test, AnEntryStaysLooseWhileAMissingHeaderCouldLeadToIt) {
+TEST_F(Format2Test, AFileWhoseMissingHeaderCouldLeadToTheLineStaysCovered) {
   write({{"ui/b.cpp", includes({"gen.h"})}});
   rule(NoDb, "flags: [-I.]\nallow_missing: [gen.h]");
   prune();
-  EXPECT_THAT(read(BaselineName), testing::EndsWith("target: db/d.h, loose: true}\n"));
+  write({{"gen.h", includes({"ui/old.h"})}});
+  EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
+}
+
+TEST_F(Format2Test, AnEntryStaysLooseWhileAMissingHeaderCouldLeadToItsSource) {
+  write({{"ui/b.cpp", includes({"gen.h"})},
+         {"ui/old.h", includes({"m.h"})},
+         {"m.h", includes({"db/d.h"})}});
+  writeEntries("  - {rule: r, file: m.h, target: db/d.h, source: ui/old.h}\n");
+  rule(NoDb, "flags: [-I.]\nallow_missing: [gen.h]");
+  prune();
+  EXPECT_THAT(read(BaselineName), testing::EndsWith("source: ui/old.h, loose: true}\n"));
   write({{"gen.h", includes({"ui/old.h"})}});
   EXPECT_THAT(check({"--strict"}).places(), IsEmpty());
   prune();
-  EXPECT_THAT(read(BaselineName), testing::EndsWith("source: ui/b.cpp}\n"));
+  EXPECT_THAT(read(BaselineName),
+              testing::AllOf(HasSubstr("source: ui/b.cpp}\n"), Not(HasSubstr("loose"))));
 }
 
 TEST_F(Format2Test, EntriesForLinksAndArrowsGetTheirDetails) {
