@@ -26,7 +26,22 @@ public:
       }
     if (error)
       return error;
+    return finish();
+  }
 
+  Expected<CheckResult> run(std::shared_ptr<Project> project) {
+    result.project = std::move(project);
+    if (Error error = analyze())
+      return error;
+    return finish();
+  }
+
+private:
+  const IncludeGraph &graph() const { return result.analysis.scan.graph; }
+  Coverage &coverage() { return result.analysis.scan.coverage; }
+  RuleResults &results() { return result.analysis.results; }
+
+  Expected<CheckResult> finish() {
     coverage().maps = results().maps;
     llvm::append_range(coverage().notes, results().notes);
     llvm::append_range(coverage().problems, results().problems);
@@ -44,18 +59,13 @@ public:
     return std::move(result);
   }
 
-private:
-  const IncludeGraph &graph() const { return result.analysis.scan.graph; }
-  Coverage &coverage() { return result.analysis.scan.coverage; }
-  RuleResults &results() { return result.analysis.results; }
-
   Error openAndAnalyze(const ProjectOptions &options, const std::shared_ptr<Scanner> &scanner) {
     auto findBaselineFaults = [&](const Project &faulty) { return readBaseline(faulty, baseline); };
     if (Error error = Project::open(options, change.revision(), findBaselineFaults, scanner)
                           .moveInto(result.project))
       return error;
-    if (Error error = readBaseline(*result.project, baseline))
-      return error;
+    // Without a cache, nothing would read them.
+    keepsFindings = !request.needsWholeGraph && !options.scan.cacheFolder.empty();
     return analyze();
   }
 
@@ -89,14 +99,12 @@ private:
     return request.usesBaseline ? loadBaseline(project).moveInto(file) : Error::success();
   }
 
-  bool usesKeptFindings() const {
-    return !request.needsWholeGraph && !result.project->options().scan.cacheFolder.empty();
-  }
-
   /// Gets the findings and the stale entries, and saves both in the cache.
   Error analyze() {
     const Project &project = *result.project;
-    if (Error error = (usesKeptFindings() ? project.findings() : project.analyze(change.isGiven()))
+    if (Error error = readBaseline(project, baseline))
+      return error;
+    if (Error error = (keepsFindings ? project.findings() : project.analyze(change.isGiven()))
                           .moveInto(result.analysis))
       return error;
     findChangedFiles();
@@ -151,7 +159,7 @@ private:
     const Project &project = *result.project;
     Analysis &analysis = result.analysis;
     // Only the work tree's are kept, since renames differ between revisions.
-    const bool isKept = usesKeptFindings() && project.revision().kind == Revision::Kind::WorkTree;
+    const bool isKept = keepsFindings && project.revision().kind == Revision::Kind::WorkTree;
     if (isKept && analysis.hasStaleEntries) {
       stale = analysis.staleEntries;
       return Error::success();
@@ -283,6 +291,7 @@ private:
   const CheckRequest &request;
   const Change change;
   const CheckResult *earlier;
+  bool keepsFindings = true;
   BaselineFile baseline;
   /// Unset on a full run.
   std::optional<FileSet> changed;
@@ -308,6 +317,14 @@ Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckReq
       return std::move(*result);
     scope.since = scope.otherBases.back();
   }
+}
+
+Expected<CheckResult> checkOpenProject(std::shared_ptr<Project> project) {
+  const CheckRequest request;
+  Expected<Change> change = Change::of(request.scope, project->options().root, Snapshot());
+  if (!change)
+    return change.takeError();
+  return Checker(request, std::move(*change), nullptr).run(std::move(project));
 }
 
 } // namespace layerlint

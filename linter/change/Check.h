@@ -20,7 +20,7 @@ struct CheckRequest {
 using RuleCounts = llvm::StringMap<size_t>;
 
 struct CheckResult {
-  std::unique_ptr<Project> project;
+  std::shared_ptr<Project> project;
   /// Its coverage has the notes of the rules too. The rules' findings are moved out.
   Analysis analysis;
   /// The findings to show, sorted.
@@ -36,5 +36,8 @@ struct CheckResult {
 /// The rules always run on the whole graph, since an edit to a header can break a file that has not
 /// changed. The scope only decides which findings are shown.
 Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request);
+
+/// A full run on a project that stays open, with the findings that it has kept where they hold.
+Expected<CheckResult> checkOpenProject(std::shared_ptr<Project> project);
 
 } // namespace layerlint

@@ -57,6 +57,15 @@ Examples:
   layerlint why 'src/ui/**' 'src/db/**'
   layerlint why core '<boost/**>')";
 
+constexpr const char *CostFooter =
+    R"(A compile command's size is the bytes of the files that it reads. Nothing is compiled.
+Exits 1 past --max-growth, and 3 if a header is missing.
+
+Examples:
+  layerlint cost
+  layerlint cost src/core/Log.h
+  layerlint cost --since origin/main --max-growth 2)";
+
 constexpr const char *ExplainFooter = R"(Examples:
   layerlint explain
   layerlint explain src/ui/Window.cpp:12 --format json)";
@@ -222,6 +231,26 @@ void addDiffOptions(CLI::App &app, Arguments &given) {
   app.footer(DiffFooter);
 }
 
+void addCostOptions(CLI::App &app, Arguments &given) {
+  CostOptions &cost = given.cost;
+  app.add_option("FILE", cost.files, "Show only the lines of these files or folders")
+      ->type_name("")
+      ->take_all();
+  CLI::Option *since = addText(app, "--since", cost.since, "REV",
+                               "Show what was added since the merge base with REV");
+  auto storeLimit = [&cost](const std::string &text) {
+    double percent = 0;
+    if (StringRef(text).rtrim('%').getAsDouble(percent) || !(percent >= 0))
+      throw CLI::ValidationError("--max-growth must be a percentage, not " + inQuotes(text));
+    cost.maxGrowth = percent;
+  };
+  app.add_option_function<std::string>("--max-growth", storeLimit, "Fail if the change adds more")
+      ->type_name("PERCENT")
+      ->needs(since);
+  addChoice(app, "--format", cost.isJson, {"text", "json"}, "The format");
+  app.footer(CostFooter);
+}
+
 void addPlaces(CLI::App &app, Arguments &given) {
   app.add_option("FILE[:LINE]", given.lines.places, "Default: every finding on an #include line")
       ->type_name("")
@@ -265,7 +294,13 @@ void addCommands(CLI::App &app, Arguments &given) {
   addDiffOptions(
       add("diff", Command::Diff, "Show the dependencies and findings that a branch changes"),
       given);
+  addCostOptions(add("cost", Command::Cost, "Rank #include lines by what they cost the build"),
+                 given);
   addGraphOptions(add("graph", Command::Graph, "Print the include graph"), given);
+  // Some editors pass --stdio to every language server.
+  add("lsp", Command::Lsp, "Show findings in an editor, by the Language Server Protocol")
+      .add_flag("--stdio")
+      ->group("");
   for (CLI::App *command : app.get_subcommands({}))
     addCommonOptions(*command, given, "Options of every command");
   add("schema", Command::Schema, "Print the config's JSON Schema, for editors");
@@ -292,7 +327,7 @@ Error refuseStrayWord(const CLI::App &app, const std::string &word, const std::s
 } // namespace
 
 Expected<Arguments> parseArguments(Strings words) {
-  Arguments given{.words = words, .jobs = llvm::hardware_concurrency().compute_thread_count()};
+  Arguments given{.jobs = llvm::hardware_concurrency().compute_thread_count()};
   CLI::App app(
       "layerlint checks the #include edges of a C or C++ project against its rules and its "
       "documentation.",

@@ -15,6 +15,8 @@ enum class Command : uint8_t {
   Init,
   Explain,
   Fix,
+  Cost,
+  Lsp,
   Schema,
   CMakeScript,
   ShowText
@@ -59,6 +61,14 @@ struct WhyOptions {
   bool isJson = false;
 };
 
+struct CostOptions {
+  Strings files;
+  std::optional<std::string> since;
+  /// In percent.
+  std::optional<double> maxGrowth;
+  bool isJson = false;
+};
+
 /// The options of `explain` and `fix`.
 struct LineOptions {
   /// Each is FILE or FILE:LINE.
@@ -71,8 +81,6 @@ struct LineOptions {
 /// Paths are as they were typed.
 struct Arguments {
   Command command = Command::ShowText;
-  /// The command line, without the program's name.
-  Strings words;
   /// For `ShowText`: the help or the version.
   std::string text;
 
@@ -92,6 +100,7 @@ struct Arguments {
   WhyOptions why;
   LineOptions lines;
   DiffOptions diff;
+  CostOptions cost;
   bool prunes = false;
 };
 

@@ -1,6 +1,7 @@
 #include "change/Check.h"
 #include "cli/Commands.h"
 #include "cli/Depfile.h"
+#include "report/CostReport.h"
 #include "report/RunSummary.h"
 #include "support/AtomicFile.h"
 
@@ -84,10 +85,9 @@ Expected<ExitCode> deliver(Invocation &invocation, const Project &project, const
   return exitCode;
 }
 
-/// The HTML page draws the whole graph, and `--verbose` reports on the work that was done.
-bool needsWholeGraph(const Arguments &arguments) {
-  return arguments.isVerbose || arguments.check.format == ReportFormat::Html ||
-         llvm::any_of(arguments.check.reports,
+bool writesHtml(const CheckOptions &options) {
+  return options.format == ReportFormat::Html ||
+         llvm::any_of(options.reports,
                       [](const ReportFile &file) { return file.format == ReportFormat::Html; });
 }
 
@@ -114,11 +114,14 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope, bool isLastRu
   if (Error error = removeStamp(invocation))
     return error;
   invocation.options.allowsMissingBuild = options.allowsIncomplete;
+  invocation.options.scan.listsReads = writesHtml(options);
+  // The HTML page draws the whole graph, and `--verbose` reports on the work that was done.
   const CheckRequest request{.scope = std::move(scope),
                              .usesBaseline = !options.skipsBaseline,
                              .freezesBaseline = options.freezesBaseline,
                              .isStrict = options.isStrict,
-                             .needsWholeGraph = needsWholeGraph(invocation.arguments)};
+                             .needsWholeGraph =
+                                 writesHtml(options) || invocation.arguments.isVerbose};
   Expected<CheckResult> result = checkProject(invocation.options, request);
   if (!result)
     return result.takeError();
@@ -129,7 +132,11 @@ Expected<ExitCode> runCheckOn(Invocation &invocation, Scope scope, bool isLastRu
       llvm::BuryPointer(std::make_unique<CheckResult>(std::move(*result)));
   });
 
-  return deliver(invocation, *result->project, makeReport(invocation, *result));
+  Report report = makeReport(invocation, *result);
+  std::optional<CostReport> cost;
+  if (const ReadGraph &reads = result->analysis.scan.reads; writesHtml(options))
+    report.cost = &cost.emplace(CostReport{reads, computeCost(reads, invocation.arguments.jobs)});
+  return deliver(invocation, *result->project, report);
 }
 
 } // namespace layerlint

@@ -17,6 +17,8 @@ Expected<ExitCode> runBaseline(Invocation &invocation);
 Expected<ExitCode> runInit(Invocation &invocation);
 Expected<ExitCode> runExplain(Invocation &invocation);
 Expected<ExitCode> runFix(Invocation &invocation);
+Expected<ExitCode> runCost(Invocation &invocation);
+Expected<ExitCode> runLsp(Invocation &invocation);
 
 /// Returns the `FILE[:LINE]` arguments of `explain` or `fix`, with absolute paths.
 std::vector<Location> lineFiltersOf(const Invocation &invocation);

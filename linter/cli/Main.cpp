@@ -28,8 +28,8 @@ Expected<ExitCode> dispatch(const Arguments &arguments, Terminal &terminal,
   if (Error error = invocation.locate())
     return error;
   // In the order of `Command`.
-  static constexpr std::array Runners{runCheck,    runHook, runGraph,   runWhy, runDiff,
-                                      runBaseline, runInit, runExplain, runFix};
+  static constexpr std::array Runners{runCheck, runHook,    runGraph, runWhy,  runDiff, runBaseline,
+                                      runInit,  runExplain, runFix,   runCost, runLsp};
   return Runners.at(size_t(arguments.command))(invocation);
 }
 

@@ -79,6 +79,13 @@ BuildRequest buildRequestOf(const ProjectOptions &options, const Config &config)
 
 } // namespace
 
+Revision revisionWith(const UnsavedFiles &unsaved) {
+  Revision revision;
+  for (const auto &[path, text] : unsaved)
+    revision.snapshot.setFile(path, text);
+  return revision;
+}
+
 std::shared_ptr<Scanner> makeScanner(const ProjectOptions &options) {
   return std::make_shared<Scanner>(
       options.scan,
@@ -108,12 +115,16 @@ Expected<std::unique_ptr<Project>> Project::withRevision(Revision other) const {
 
 Error Project::update(ArrayRef<std::string> changedPaths, const UnsavedFiles &unsaved) {
   scanner->markChanged(changedPaths);
-  Revision revision;
-  for (const auto &[path, text] : unsaved)
-    revision.snapshot.setFile(path, text);
+  settings.scan.isCacheReadOnly = true;
+  Revision revision = revisionWith(unsaved);
   if (changedPaths.empty())
     revision.ignoredPaths = opened.ignoredPaths;
   return load(std::move(revision));
+}
+
+void Project::lookAtDisk() {
+  scanner->markAllChanged();
+  opened.ignoredPaths.reset();
 }
 
 Error Project::load(Revision revision, llvm::function_ref<Error(const Project &)> findMoreFaults) {
@@ -211,8 +222,9 @@ std::string Project::baselinePath() const {
   return files->resolve(configuration.baseline ? configuration.baseline->text : BaselineName);
 }
 
-Expected<ScanResult> Project::scan() const {
+Expected<ScanResult> Project::scan(bool listsReads) const {
   ScanOptions options = settings.scan;
+  options.listsReads |= listsReads;
   if (settings.builds.empty())
     options.defaultFlags = configuration.flags.value_or(Strings());
   options.extraFlags = configuration.extraFlags;
@@ -286,7 +298,8 @@ std::string Project::keyOfFindings() const {
   ByteWriter key;
   key.fields(settings.root, settings.config, settings.allowsMissingBuild, settings.scansExcluded,
              files->hashOfIgnoredPaths());
-  key.list(settings.builds, [&](const std::string &path) { key.field(path); });
+  for (const Strings *paths : {&settings.builds, &filesWithEdges})
+    key.list(*paths, [&](const std::string &path) { key.field(path); });
   key.list(notes, [&](const Problem &note) { key.fields(note.file, note.cause); });
   key.list(opened.unavailableSubmodules,
            [&](const PathObject &submodule) { key.fields(submodule.path, submodule.object.id); });
@@ -310,11 +323,17 @@ Expected<Analysis> Project::findings() const {
 }
 
 void Project::keep(const Analysis &analysis) const {
-  scanner->keep(keyOfFindings(), encodeAnalysis(analysis));
+  std::vector<FileId> kept;
+  for (const std::string &path : filesWithEdges)
+    if (const std::optional<FileId> file =
+            analysis.scan.graph.find(files->nameOf(path).value_or("")))
+      kept.push_back(*file);
+  scanner->keep(keyOfFindings(), encodeAnalysis(analysis, kept));
 }
 
 void Project::save() const {
-  if (!settings.scan.isCacheReadOnly)
+  // Findings that are kept for an editor would only evict those of the command line.
+  if (!settings.scan.isCacheReadOnly && filesWithEdges.empty())
     scanner->save();
 }
 

@@ -43,6 +43,9 @@ struct Analysis {
 /// For each real path, the text that an editor has not saved yet.
 using UnsavedFiles = llvm::StringMap<std::string>;
 
+/// The work tree, with `unsaved` laid over it.
+Revision revisionWith(const UnsavedFiles &unsaved);
+
 /// Starts to load the cache of a project, which can go on while the caller asks git for a revision.
 std::shared_ptr<Scanner> makeScanner(const ProjectOptions &options);
 
@@ -64,8 +67,13 @@ public:
 
   /// Moves on to the work tree as it is now, with `unsaved` laid over it. `changedPaths` are the
   /// files and folders that have changed on the disk since the last update. After an error, such as
-  /// a broken config, nothing but another update may be called.
+  /// a broken config, nothing but another update may be called. From the first update on, the cache
+  /// is not written.
   Error update(ArrayRef<std::string> changedPaths, const UnsavedFiles &unsaved = {});
+  /// Has the next update find the changes on the disk that nobody has reported.
+  void lookAtDisk();
+  /// Has the partial graphs of `findings` keep all the edges of these files, by their real paths.
+  void keepEdgesOf(Strings paths) { filesWithEdges = std::move(paths); }
 
   const ProjectOptions &options() const { return settings; }
   const Revision &revision() const { return opened; }
@@ -78,7 +86,8 @@ public:
   /// Where the baseline is, or would be.
   std::string baselinePath() const;
 
-  Expected<ScanResult> scan() const;
+  /// `listsReads` fills `ScanResult::reads`, whatever the options say.
+  Expected<ScanResult> scan(bool listsReads = false) const;
   /// `recordsParticipants` fills `Finding::participants`.
   Expected<RuleResults> judge(const ScanResult &scanned, bool recordsParticipants = false) const;
   /// `judge` with only the rules that `isWanted` accepts.
@@ -110,12 +119,13 @@ private:
   Error locateBuild();
   Error hideExtraFiles();
 
-  const ProjectOptions settings;
+  ProjectOptions settings;
   const std::shared_ptr<Scanner> scanner;
   Revision opened;
   std::optional<Workspace> files;
   Config configuration;
   BuildInputs build;
+  Strings filesWithEdges;
   /// What the scan's coverage has to say about the way that the project was opened.
   std::vector<Problem> problems, notes;
 };

@@ -241,9 +241,12 @@ bool moveFindings(Analysis &analysis, ArrayRef<Edge> before,
 
 } // namespace
 
-std::string encodeAnalysis(const Analysis &analysis) {
+std::string encodeAnalysis(const Analysis &analysis, ArrayRef<FileId> filesWithEdges) {
   AnalysisWriter results;
   transferResults(results, analysis);
+  for (const FileId file : filesWithEdges)
+    for (const EdgeId id : analysis.scan.graph.edgesFrom(file))
+      results.edges.insert(id);
   std::vector<EdgeId> edges(results.edges.begin(), results.edges.end());
   llvm::sort(edges);
 

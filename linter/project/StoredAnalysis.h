@@ -6,7 +6,8 @@
 
 namespace layerlint {
 
-std::string encodeAnalysis(const Analysis &analysis);
+/// All the edges of `filesWithEdges` are stored too.
+std::string encodeAnalysis(const Analysis &analysis, ArrayRef<FileId> filesWithEdges);
 
 /// The analysis, with its findings and edges moved to the lines that they have in the edited files.
 /// Nothing if it has something else in such a file, whose new line is not known.

@@ -14,6 +14,8 @@ void writeGithub(llvm::raw_ostream &out, const Report &report);
 void writeGitlab(llvm::raw_ostream &out, const Report &report);
 void writeHtml(llvm::raw_ostream &out, const Report &report);
 
+void writeProblems(JsonWriter &json, StringRef key, ArrayRef<Problem> problems);
+
 /// Writes the attribute `key` with the findings as the JSON report has them.
 void writeFindings(JsonWriter &json, StringRef key, const IncludeGraph &graph,
                    ArrayRef<Finding> findings);

@@ -1,5 +1,6 @@
 // Writes the HTML report, a single self-contained page. This file only embeds the results as JSON,
 // whose types are in page/common.js. The scripts in page/ build the page's elements from it.
+#include "report/CostReport.h"
 #include "report/CycleText.h"
 #include "report/FindingFormatter.h"
 #include "report/Formats.h"
@@ -68,6 +69,8 @@ public:
     writeEach("cycles", cycleGroups(), &PageDataWriter::writeCycleGroup);
     writeEach("hotspots", findHotspots(graph, report.findings, MaxHotspots),
               &PageDataWriter::writeHotspot);
+    if (report.cost != nullptr)
+      json.attributeObject("cost", [&] { writeCostForPage(json, *report.cost); });
     writeDrawing("groups", drawGroups(graph, report.groups, report.findings));
     writeDrawing("files", keepProjectArrows(drawFiles(graph, report.findings)));
   }

@@ -19,19 +19,6 @@ std::string messageWithConditions(const IncludeGraph &graph, const Finding &find
   return finding.message + (conditions.empty() ? "" : " (under " + listed(conditions) + ")");
 }
 
-void writeProblems(JsonWriter &json, StringRef key, ArrayRef<Problem> problems) {
-  json.attributeArray(key, [&] {
-    for (const Problem &problem : problems)
-      json.object([&] {
-        json.text("file", problem.file);
-        json.number("line", problem.line);
-        json.text("cause", problem.cause);
-        json.text("help", problem.help);
-        json.number("count", problem.count);
-      });
-  });
-}
-
 void writeReportFields(JsonWriter &json, const Report &report) {
   const Coverage &coverage = report.coverage;
   const RunSummary summary(report);
@@ -55,6 +42,19 @@ void writeReportFields(JsonWriter &json, const Report &report) {
 }
 
 } // namespace
+
+void writeProblems(JsonWriter &json, StringRef key, ArrayRef<Problem> problems) {
+  json.attributeArray(key, [&] {
+    for (const Problem &problem : problems)
+      json.object([&] {
+        json.text("file", problem.file);
+        json.number("line", problem.line);
+        json.text("cause", problem.cause);
+        json.text("help", problem.help);
+        json.number("count", problem.count);
+      });
+  });
+}
 
 void writeFindings(JsonWriter &json, StringRef key, const IncludeGraph &graph,
                    ArrayRef<Finding> findings) {

@@ -31,6 +31,8 @@ struct Folders {
   std::string repository;
 };
 
+struct CostReport;
+
 /// Everything that `check` prints, in any format.
 struct Report {
   const IncludeGraph &graph;
@@ -48,6 +50,8 @@ struct Report {
   /// The cases where Doxygen's include maps do not show enough to tell whether the docs are stale.
   std::vector<Problem> undecided;
   std::vector<Group> groups;
+  /// For the HTML report.
+  const CostReport *cost = nullptr;
 
   /// The number of changed files, if the run reports only on a change (`--staged`, `--since`).
   std::optional<size_t> changedFiles;

@@ -1,6 +1,7 @@
 #include "scan/Scan.h"
 
 #include "scan/assemble/GraphAssembler.h"
+#include "scan/assemble/ReadGraphAssembler.h"
 #include "scan/assemble/ScanProblems.h"
 #include "scan/schedule/Planner.h"
 #include "scan/schedule/UnitRunner.h"
@@ -46,6 +47,8 @@ public:
 
     result.graph = assembleGraph({state, classifier, guesser, modules, listed, options}, log,
                                  result.unitOptions);
+    if (options.listsReads)
+      result.reads = assembleReadGraph(state, classifier, result.graph);
     reportDiagnostics(state, classifier, options, log);
     reportWorkspaceProblems();
     result.coverage = std::move(log.coverage);

@@ -19,7 +19,7 @@
 #include "commands/BuildInputs.h"
 #include "commands/CompileOptions.h"
 #include "graph/Coverage.h"
-#include "graph/IncludeGraph.h"
+#include "graph/ReadGraph.h"
 #include "scan/state/ScanOptions.h"
 
 namespace layerlint {
@@ -34,6 +34,7 @@ struct ScanResult {
   /// The options that each unit was preprocessed with, indexed by `TranslationUnit::options`.
   std::vector<CompileOptions> unitOptions;
   std::vector<CommandFiles> commandFiles;
+  ReadGraph reads;
 };
 
 struct ScanState;

@@ -110,6 +110,11 @@ void Scanner::markChanged(ArrayRef<std::string> paths) {
   hasAskedGit = hasAskedGit && paths.empty();
 }
 
+void Scanner::markAllChanged() {
+  table()->markAll(jobs);
+  hasAskedGit = false;
+}
+
 void Scanner::dropKeptResult() {
   keptBytes.reset();
   editedFiles.clear();

@@ -31,6 +31,8 @@ public:
   const std::shared_ptr<FileTable> &table();
   /// Says that these files or folders have changed on the disk.
   void markChanged(ArrayRef<std::string> paths);
+  /// Finds out for itself what has changed on the disk.
+  void markAllChanged();
 
   /// Preprocesses the compile commands in `inputs`, and then the project's files that they leave
   /// out. Fails only if the build inputs are unusable. All other trouble is in the coverage.

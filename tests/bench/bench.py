@@ -19,6 +19,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from editor import Editor
+
 DATABASE = "compile_commands.json"
 NOT_COPIED = shutil.ignore_patterns(".git", ".layerlint-cache", "*.o", "*.obj", "*.a", "*.so",
                                     "*.so.*", "*.gch", "*.pch")
@@ -36,6 +38,7 @@ GENERATED_CONFIG = DEFAULT_CONFIG + LAYERS_RULE + """\
 """
 STANDARD_HEADERS = ["vector", "string", "map", "memory", "algorithm", "cstdint", "functional"]
 SCAN_DEPS, GIT_STATUS, NO_CACHE = "clang-scan-deps", "git status", "check, no cache"
+LSP_INCLUDE, LSP_COMMENT = "lsp, a new #include", "lsp, a comment"
 
 
 @dataclass(frozen=True)
@@ -213,11 +216,26 @@ class Benchmark:
         return run_once(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c",
                          "gc.auto=0", *words], self.subject.root, [0])
 
-    def layerlint(self, *words: str) -> Cost:
+    def command(self, *words: str) -> list[str | Path]:
         subject = self.subject
-        return run_once([self.options.binary, *words, "-j", str(self.options.jobs),
-                         "-c", subject.config, "--root", subject.root, "-p", subject.database],
-                        subject.root, [0, 1, 3])
+        return [self.options.binary, *words, "-j", str(self.options.jobs),
+                "-c", subject.config, "--root", subject.root, "-p", subject.database]
+
+    def layerlint(self, *words: str) -> Cost:
+        return run_once(self.command(*words), self.subject.root, [0, 1, 3])
+
+    def edit_in_editor(self) -> None:
+        """Types includes and comments in turn, each on the text as it is saved."""
+        editor = Editor(self.command("lsp"), self.subject.root, self.edited)
+        editor.show(f"{editor.text}\n#include <stddef.h>\n")  # The first edit loads the last scan.
+        for number in range(self.options.edits // 2):
+            text = f"{editor.text}\n#include {next(self.headers)}\n"
+            for label, typed in [(LSP_INCLUDE, text), (LSP_COMMENT, f"// {number}\n{text}")]:
+                before = editor.cpu_seconds()
+                wall = editor.show(typed)
+                self.costs.setdefault(label, []).append(
+                    Cost(editor.cpu_seconds() - before, wall, editor.megabytes()))
+        editor.close()
 
     def check_after(self, line: str, *words: str) -> Cost:
         """Stages one more line, checks, and commits, as a developer with a hook would."""
@@ -253,6 +271,7 @@ class Benchmark:
                                      "-compilation-database", self.subject.database],
                                     self.subject.root, [0, 1]))
         add(NO_CACHE, self.layerlint("check", "--no-cache"))
+        add("cost, no cache", self.layerlint("cost", "--no-cache"))
         time.sleep(0.1)  # layerlint trusts a file's status only after a clock tick.
         self.layerlint("check")
         add("check, no change", self.layerlint("check"))
@@ -275,7 +294,7 @@ class Benchmark:
             if label not in peers:
                 share = (f"1/{self.median(SCAN_DEPS).cpu / cost.cpu:.0f}"
                          if SCAN_DEPS in self.costs else "")
-                line += f"{share:>17}{cost.wall / self.median(GIT_STATUS).wall:19.1f}"
+                line += f"{share:>17}{cost.wall / self.median(GIT_STATUS).wall:19.2f}"
             print(line)
 
 
@@ -307,12 +326,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--scan-deps", default="clang-scan-deps-19",
                         help="the program to compare with; '' leaves it out")
     parser.add_argument("--staged", action="store_true",
-                        help="time only `check --staged` after a comment and after a new #include; "
+                        help="time only what follows an edit, in `check --staged` and in `lsp`; "
                              "the generated project then has one transitive `layers` rule")
     parser.add_argument("--files", type=int,
                         help="the size of the generated project (default: 20000, or 100000 with "
                              "--staged); without --staged, a second has a tenth as many")
     parser.add_argument("--runs", type=int, default=7, help="each figure is the median of so many")
+    parser.add_argument("--edits", type=int, default=20, help="the edits to send to `lsp`")
     parser.add_argument("-j", "--jobs", type=int, default=2)
     options = parser.parse_args()
     if options.files is None:
@@ -351,6 +371,8 @@ def main() -> None:
             print(f"round {number + 1} of {options.runs}", file=sys.stderr)
             for benchmark in benchmarks:
                 benchmark.run_round()
+        for benchmark in benchmarks:
+            benchmark.edit_in_editor()
 
     for benchmark in benchmarks:
         benchmark.print_table()

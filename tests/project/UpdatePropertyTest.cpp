@@ -66,10 +66,7 @@ Strings describeAnalysis(Expected<Analysis> analysis) {
 }
 
 Expected<Analysis> analyzeAfresh(const ProjectOptions &options, const UnsavedFiles &unsaved) {
-  Revision revision;
-  for (const auto &[path, text] : unsaved)
-    revision.snapshot.setFile(path, text);
-  auto project = layerlint::Project::open(options, std::move(revision));
+  auto project = layerlint::Project::open(options, revisionWith(unsaved));
   return project ? (*project)->analyze(/*recordsParticipants=*/true) : project.takeError();
 }
 

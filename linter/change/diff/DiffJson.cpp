@@ -34,6 +34,10 @@ void writeDiffFields(JsonWriter &json, const RevisionDiff &diff) {
     json.number("added", diff.added.baselineEntries);
     json.number("removed", diff.removed.baselineEntries);
   });
+  json.attributeObject("cost", [&] {
+    json.number("before", diff.cost.before);
+    json.number("after", diff.cost.after);
+  });
   json.texts("ungrouped", diff.ungroupedFolders);
   json.attribute("complete",
                  diff.added.scan.coverage.isComplete() && diff.removed.scan.coverage.isComplete());

@@ -57,7 +57,13 @@ public:
       writeFindings("New", added);
       writeFindings("Fixed", removed);
     }
-    return text + "\n### " + summarizeBaseline(diff) + "\n";
+    text += "\n### " + summarizeBaseline(diff) + "\n";
+    if (diff.cost.before != 0)
+      text += "\n### " + summarizeCost(diff) + "\n";
+    if (const Growth::Cause *cause = mainCauseOfCost(diff))
+      text += "\nThe largest cause is " +
+              markdownCode(paths.formatLocation(cause->file, cause->line)) + ".\n";
+    return text;
   }
 
 private:

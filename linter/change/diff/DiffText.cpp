@@ -92,6 +92,12 @@ std::string renderDiffText(const RevisionDiff &diff, const Folders &folders, boo
   added.printFindings();
   removed.printFindings();
   printHeading(summarizeBaseline(diff));
+  const report::PathFormatter paths(folders.root, folders.current);
+  if (const Growth::Cause *cause = mainCauseOfCost(diff))
+    printHeading(summarizeCost(diff) + ", most of all for " +
+                 printable(paths.formatLocation(cause->file, cause->line)));
+  else if (diff.cost.before != 0)
+    printHeading(summarizeCost(diff));
   for (const std::string &warning : warnOfGaps(diff)) {
     printer.blankLine();
     printer.write(warning, TextStyle::Warning).endLine();

@@ -67,6 +67,15 @@ std::string summarizeBaseline(const RevisionDiff &diff) {
                                        diff.removed.baselineEntries, "removed");
 }
 
+std::string summarizeCost(const RevisionDiff &diff) {
+  return "Cost: the build reads " + diff.cost.describe();
+}
+
+const Growth::Cause *mainCauseOfCost(const RevisionDiff &diff) {
+  const Growth &cost = diff.cost;
+  return cost.after > cost.before && !cost.causes.empty() ? &cost.causes.front() : nullptr;
+}
+
 Strings warnOfGaps(const RevisionDiff &diff) {
   Strings warnings;
   auto warn = [&](const DiffSide &side, StringRef name) {

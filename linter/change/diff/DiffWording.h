@@ -14,6 +14,10 @@ std::string summarizeDependencies(const RevisionDiff &diff);
 std::string summarizeFindings(const RevisionDiff &diff);
 /// "Baseline: 2 entries added, 1 removed"
 std::string summarizeBaseline(const RevisionDiff &diff);
+/// "Cost: the build reads 3 MB more than before (0.4%)"
+std::string summarizeCost(const RevisionDiff &diff);
+/// The line or file that adds most to the cost. Null unless the cost has grown.
+const Growth::Cause *mainCauseOfCost(const RevisionDiff &diff);
 
 /// One sentence for each revision that could not be read in full, and for folders in no group.
 Strings warnOfGaps(const RevisionDiff &diff);

@@ -286,12 +286,13 @@ void compareBaselines(const JudgedRevision &base, const JudgedRevision &head, Re
 
 } // namespace
 
-Expected<RevisionDiff> diffSince(const ProjectOptions &options, const std::string &revision) {
+Expected<RevisionDiff> diffSince(ProjectOptions options, const std::string &revision) {
   if (!Git::around(options.root))
     return failure("diff needs git, but " + options.root + " is not in a git repository");
   Expected<Change> change = Change::of({.since = revision}, options.root, Snapshot());
   if (!change)
     return change.takeError();
+  options.scan.listsReads = true;
   JudgedRevision base, head;
   if (Error error = Project::open(options, change->revision()).moveInto(head.project))
     return error;
@@ -317,6 +318,7 @@ Expected<RevisionDiff> diffSince(const ProjectOptions &options, const std::strin
   llvm::append_range(diff.added.findings, findNewWaivedFindings(base, head));
   sortFindings(diff.added.findings);
   diff.removed.findings = findFixedFindings(base, head);
+  diff.cost = growthBetween(base.analysis.scan.reads, head.analysis.scan.reads, options.scan.jobs);
   diff.added.scan = std::move(head.analysis.scan);
   diff.removed.scan = std::move(base.analysis.scan);
   return diff;

@@ -2,6 +2,7 @@
 // findings and baseline.
 #pragma once
 
+#include "cost/Growth.h"
 #include "project/Project.h"
 
 namespace layerlint {
@@ -33,10 +34,11 @@ struct RevisionDiff {
   Strings ungroupedFolders;
   /// What only the work tree has, and what only the merge base has.
   DiffSide added, removed;
+  Growth cost;
 };
 
 /// Compares the work tree with the merge base of `revision` and HEAD. Both are read with the work
 /// tree's compile commands, and divided into the work tree's groups.
-Expected<RevisionDiff> diffSince(const ProjectOptions &options, const std::string &revision);
+Expected<RevisionDiff> diffSince(ProjectOptions options, const std::string &revision);
 
 } // namespace layerlint

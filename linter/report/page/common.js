@@ -30,6 +30,16 @@
  */
 
 /**
+ * @typedef {{name: string, isOwn: boolean, bytes: number}} Area
+ * @typedef {object} Cost
+ * @property {number} commands
+ * @property {number} bytes
+ * @property {Area[]} areas
+ * @property {(Include & {saves: number})[]} lines
+ * @property {{file: string, commands: number, rebuilds: number}[]} files
+ */
+
+/**
  * Each arrow is [from node, to node, number of #include lines, ...indices of their findings].
  * @typedef {{nodes: string[], arrows: number[][]}} Drawing
  */
@@ -52,6 +62,7 @@
  * @property {Hotspot[]} hotspots
  * @property {Drawing} groups
  * @property {Drawing} files
+ * @property {Cost} [cost]
  */
 
 /**

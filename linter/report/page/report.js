@@ -1,5 +1,5 @@
 // The entry point of the page: fills each section from the embedded JSON data.
-/* global FindingList, DependencyMatrix */
+/* global FindingList, DependencyMatrix, showCost */
 /* global element, button, select, counted, locationOf, formatBackticks */
 'use strict';
 
@@ -131,6 +131,7 @@ function showReport(report) {
     report.hotspots.map(hotspot => hotspotRow(hotspot, report.hotspots[0].files, list)));
   fillSection('#unchecked', report.unchecked.map(text => element('li', '', formatBackticks(text))));
   fillSection('#notes', report.notes.map(note => problemCard(note, '')));
+  if (report.cost) showCost(report.cost);
   new DependencyMatrix(report, (label, findings) => list.showSelection(label, findings));
 }
 

@@ -31,6 +31,8 @@ struct ScanOptions {
   bool isCacheReadOnly = false;
   /// Called after each unit that is preprocessed, from any thread but never from two at once.
   std::function<void(StringRef what, size_t done, size_t total)> onProgress;
+  /// Fill `ScanResult::reads`.
+  bool listsReads = false;
   /// Fill `ScanResult::commandFiles`.
   bool listsCommandFiles = false;
 };

@@ -1,0 +1,21 @@
+// Turns what `check` would print into the protocol's diagnostics.
+#pragma once
+
+#include "change/Check.h"
+#include "lsp/Documents.h"
+
+namespace layerlint::lsp {
+
+/// By real path.
+using Diagnostics = std::map<std::string, json::Array>;
+
+/// A finding is shown on its line, and in each open file that reaches that line.
+Diagnostics diagnosticsOf(const CheckResult &result, const Documents &documents);
+
+/// An error that names no file is shown on the config.
+Diagnostics diagnosticsOf(Error error, StringRef config, const Documents &documents);
+
+/// The real path of a file that a finding names.
+std::string pathOfName(const CheckResult &result, StringRef name);
+
+} // namespace layerlint::lsp

@@ -1,0 +1,86 @@
+#include "lsp/Documents.h"
+
+#include "support/Encoding.h"
+#include "support/Limits.h"
+#include "support/Paths.h"
+#include "support/Words.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+
+namespace layerlint::lsp {
+namespace {
+
+size_t utf16Length(StringRef text) {
+  SmallVector<llvm::UTF16, 128> units;
+  llvm::convertUTF8ToUTF16String(toUtf8(text), units);
+  return units.size();
+}
+
+json::Object positionOf(unsigned line, StringRef before) {
+  return json::Object{{"line", std::max(line, 1U) - 1}, {"character", utf16Length(before)}};
+}
+
+} // namespace
+
+std::optional<std::string> Documents::pathOf(StringRef uri) {
+  if (!uri.consume_front_insensitive("file:"))
+    return std::nullopt;
+  if (uri.consume_front("//"))
+    uri.consume_front("localhost");
+  std::string path;
+  for (std::string byte; !uri.empty(); uri = uri.drop_front()) {
+    const bool isEscape =
+        uri.size() > 2 && uri.front() == '%' && llvm::tryGetFromHex(uri.substr(1, 2), byte);
+    path += isEscape ? byte.front() : uri.front();
+    uri = uri.drop_front(isEscape ? 2 : 0);
+  }
+  if (!isAbsolute(path) || StringRef(path).contains('\0'))
+    return std::nullopt;
+
+  const Snapshot disk;
+  std::string real = disk.realPath(path);
+  for (StringRef folder = StringRef(path).rtrim('/'); real != path && hasParent(folder);
+       folder = folderOf(folder))
+    if (const std::string target = disk.realPath(folder);
+        target != folder && disk.kindAt(target) == EntryKind::Folder)
+      linkedFolders[target] = folder;
+  return real;
+}
+
+std::string Documents::uriOf(StringRef path) const {
+  if (const auto document = open.find(path.str()); document != open.end())
+    return document->second.uri;
+  std::string spelled = path.str();
+  for (const auto &[real, linked] : linkedFolders)
+    if (const std::optional<StringRef> below = pathBelow(real, path))
+      spelled = joinPath(linked, *below);
+  std::string uri = "file://";
+  for (const char c : spelled)
+    uri += llvm::isAlnum(c) || StringRef("/-._~").contains(c) ? std::string{c}
+                                                              : "%" + llvm::toHex(StringRef(&c, 1));
+  return uri;
+}
+
+UnsavedFiles Documents::unsaved() const {
+  const Snapshot disk;
+  UnsavedFiles files;
+  for (const auto &[path, document] : open)
+    if (llvm::expectedToOptional(disk.read(path, limits::SourceBytes)) != StringRef(document.text))
+      files[path] = document.text;
+  return files;
+}
+
+json::Object rangeInLine(StringRef lineText, unsigned line, unsigned column, unsigned length) {
+  const size_t start = length == 0 ? 0 : std::max(column, 1U) - 1;
+  return json::Object{
+      {"start", positionOf(line, lineText.take_front(start))},
+      {"end", positionOf(line, length == 0 ? lineText : lineText.take_front(start + length))}};
+}
+
+json::Object positionAt(StringRef text, size_t offset) {
+  const StringRef before = text.take_front(offset);
+  return positionOf(lineAt(text, offset), before.substr(before.rfind('\n') + 1));
+}
+
+} // namespace layerlint::lsp

@@ -1,0 +1,41 @@
+// The editor's open buffers, and the conversion of its URIs and positions.
+#pragma once
+
+#include "lsp/Transport.h"
+#include "project/Project.h"
+
+namespace layerlint::lsp {
+
+struct Document {
+  std::string uri;
+  std::string text;
+  int64_t version = 0;
+};
+
+class Documents {
+public:
+  /// The real path of a `file:` URI. Nothing for any other, such as that of an untitled buffer.
+  std::optional<std::string> pathOf(StringRef uri);
+  /// The URI by which the editor knows a real path, also if it opened the project through a
+  /// symlink.
+  std::string uriOf(StringRef path) const;
+
+  /// The open buffers whose text the disk lacks.
+  UnsavedFiles unsaved() const;
+
+  /// By real path.
+  std::map<std::string, Document> open;
+
+private:
+  /// For a real folder, the path by which the editor reaches it, if that differs.
+  std::map<std::string, std::string> linkedFolders;
+};
+
+/// The range of `length` bytes at a 1-based line and byte column, in UTF-16 code units as the
+/// protocol counts. A length of 0 stands for the whole line.
+json::Object rangeInLine(StringRef lineText, unsigned line, unsigned column, unsigned length);
+
+/// The position of a byte offset in a text.
+json::Object positionAt(StringRef text, size_t offset);
+
+} // namespace layerlint::lsp

@@ -1,0 +1,77 @@
+#include "lsp/OpenProject.h"
+
+#include "lsp/CodeActions.h"
+#include "lsp/Hover.h"
+#include "support/Words.h"
+
+namespace layerlint::lsp {
+
+void OpenProject::noteChangedOnDisk(const std::string &path) {
+  changedPaths.push_back(path);
+  isOutdated = true;
+}
+
+void OpenProject::noteAnythingMayHaveChanged() { isOutdated = needsLookAtDisk = true; }
+
+Expected<CheckResult> OpenProject::check(const Documents &documents) {
+  const UnsavedFiles unsaved = documents.unsaved();
+  const Strings changed = std::exchange(changedPaths, {});
+  if (!project) {
+    if (Error error = Project::open(options, revisionWith(unsaved)).moveInto(project))
+      return error;
+  } else {
+    if (needsLookAtDisk)
+      project->lookAtDisk();
+    if (Error error = project->update(changed, unsaved))
+      return error;
+  }
+  const auto openPaths = llvm::make_first_range(documents.open);
+  project->keepEdgesOf({openPaths.begin(), openPaths.end()});
+  return checkOpenProject(project);
+}
+
+bool OpenProject::refresh(const Documents &documents) {
+  if (!std::exchange(isOutdated, false))
+    return false;
+  result.reset();
+  scanned.reset();
+  Error error = check(documents).moveInto(result);
+  needsLookAtDisk = false;
+  shown = error ? diagnosticsOf(std::move(error), options.config, documents)
+                : diagnosticsOf(*result, documents);
+  return true;
+}
+
+std::string OpenProject::describeProblems() const {
+  std::string text;
+  for (const Problem &problem :
+       result ? ArrayRef(result->analysis.scan.coverage.problems) : ArrayRef<Problem>())
+    text += printable(problem.file + (problem.file.empty() ? "" : ": ") + problem.cause) + "\n";
+  return text;
+}
+
+json::Array OpenProject::codeActions(const std::string &path, const Document &document,
+                                     unsigned firstLine, unsigned lastLine) const {
+  json::Array actions;
+  for (const Finding &finding : result ? ArrayRef(result->findings) : ArrayRef<Finding>())
+    if (finding.line >= firstLine && finding.line <= lastLine &&
+        pathOfName(*result, finding.file) == path)
+      addCodeActions(finding, document, result->analysis.scan.graph, actions);
+  return actions;
+}
+
+std::string OpenProject::describeInclude(StringRef path, unsigned line) {
+  if (!result)
+    return "";
+  // The kept graph has the lines of open files, which spares a hover over code the scan.
+  const IncludeGraph &graph = result->analysis.scan.graph;
+  const std::optional<FileId> file = graph.find(project->workspace().nameOf(path).value_or(""));
+  if (!file ||
+      llvm::none_of(graph.edgesFrom(*file), [&](EdgeId id) { return graph.edge(id).line == line; }))
+    return "";
+  if (!scanned)
+    scanned = llvm::expectedToOptional(project->scan(/*listsReads=*/true));
+  return scanned ? hoverText(*scanned, graph.file(*file).name, line, options.scan.jobs) : "";
+}
+
+} // namespace layerlint::lsp
