@@ -57,7 +57,7 @@ void convertMissingTargets(Baseline &baseline, const IncludeGraph &graph,
   }
 }
 
-/// The second release named a header by the build folder that a line found it in, as
+/// The second release named a generated or copied header by the place that a line found it in, as
 /// `@build/gen/db/row.pb.h`. That holds whether or not this tree has been built.
 void convertBuildTargets(Baseline &baseline, const IncludeGraph &graph,
                          ArrayRef<Finding> findings) {
@@ -67,21 +67,20 @@ void convertBuildTargets(Baseline &baseline, const IncludeGraph &graph,
       continue;
     const Edge &last = graph.edge(edgesOf(finding).back());
     const FindingKey key = keyOf(finding).withoutDetails();
-    FindingKey first = key;
-    first.target = BuildPrefix;
-    std::optional<FindingKey> old;
-    for (auto entry = baseline.lower_bound(first);
-         !old && entry != baseline.end() && entry->first.rule == key.rule &&
-         entry->first.file == key.file && entry->first.target.starts_with(BuildPrefix);
-         ++entry)
-      if (last.isMissing
-              ? endsWithPath(entry->first.target, storedName(tidySpelling(last.spelling)))
-              : llvm::is_contained(
-                    {storedName(graph.file(last.to).name), storedName(last.otherName)},
-                    entry->first.target))
-        old = entry->first;
-    if (old && baseline.at(*old).isLoose)
-      baseline[key].add(baseline.extract(*old).mapped(), sets);
+    FindingKey old = key;
+    old.target = BuildPrefix;
+    if (last.isMissing) {
+      for (auto entry = baseline.lower_bound(old);
+           entry != baseline.end() && entry->first.rule == key.rule &&
+           entry->first.file == key.file && entry->first.target.starts_with(BuildPrefix);
+           ++entry)
+        if (endsWithPath(entry->first.target, storedName(tidySpelling(last.spelling))))
+          old = entry->first;
+    } else if (!last.otherName.empty()) {
+      old.target = storedName(last.isToCopy ? last.otherName : graph.file(last.to).name);
+    }
+    if (const auto entry = baseline.find(old); entry != baseline.end() && entry->second.isLoose)
+      baseline[key].add(baseline.extract(entry).mapped(), sets);
   }
 }
 

@@ -103,6 +103,7 @@ bool affectsPreprocessing(const Option &option) {
                           OPT__SLASH_permissive,
                           OPT__SLASH_permissive_,
                           OPT__SLASH_Zc___STDC__,
+                          OPT__SLASH_Zc___cplusplus,
                           OPT__SLASH_Zc_wchar_t,
                           OPT__SLASH_Zc_wchar_t_});
 }

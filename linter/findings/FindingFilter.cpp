@@ -18,7 +18,7 @@ StringRef ExtentMaker::headerOfBuildOn(ArrayRef<EdgeId> route) const {
     const File &from = graph->file(edge.from);
     if (from.isGenerated() || from.kind == FileKind::Outside)
       return from.name;
-    if (edge.otherName.starts_with(BuildPrefix)) // It copies or forwards the edge's target.
+    if (edge.isToCopy)
       return edge.otherName;
   }
   return "";

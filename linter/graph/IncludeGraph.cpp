@@ -52,8 +52,7 @@ std::vector<EdgeId> IncludeGraph::edgesOf(const CommandEdges &command) const {
 }
 
 std::string IncludeGraph::targetName(const Edge &edge) const {
-  const bool isGenerated = !edge.otherName.empty() && allFiles[edge.to].isGenerated();
-  return isGenerated ? edge.otherName.str() : allFiles[edge.to].name;
+  return edge.otherName.empty() || edge.isToCopy ? allFiles[edge.to].name : edge.otherName.str();
 }
 
 std::optional<FileId> IncludeGraph::find(StringRef name) const {

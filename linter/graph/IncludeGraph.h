@@ -134,9 +134,9 @@ struct Edge {
   StringRef spelling;
   /// The `#if` lines around the include as text, without include guards. Empty if there are none.
   StringRef condition;
-  /// For a line that finds a file in a build folder. If that is generated, this is the name that it
-  /// has while it is missing, such as `app/msg.pb.h` or `<version.h>`. If it copies or forwards
-  /// `to`, this is its own `@build/` name.
+  /// For a line that finds a file which a build wrote. If that is generated, this is the name that
+  /// it has while it is missing, such as `app/msg.pb.h` or `<version.h>`. If it copies or forwards
+  /// `to`, this is its own name, and `isToCopy` is set.
   StringRef otherName;
   EndpointId endpoint = 0;
   /// Clang did not find the header. `to` is then a guess, a missing file, or a `<spelling>`.
@@ -147,6 +147,7 @@ struct Edge {
   /// The edge is no line of the project: it is a forced include, which counts as line 1 of the
   /// source, or it lies inside an outside header.
   bool isImplicit = false;
+  bool isToCopy = false;
 
   bool isConditional() const { return !condition.empty(); }
 };

@@ -311,7 +311,8 @@ Expected<Analysis> Project::findings() const {
     if (Error error = opened.readFailure())
       return error;
     if (std::optional<Analysis> analysis = decodeAnalysis(*kept)) {
-      if (!kept->editedFiles.empty())
+      // The moved lines are only needed in the cache, as the scanner remembers the edits.
+      if (!kept->editedFiles.empty() && !settings.scan.isCacheReadOnly)
         keep(*analysis);
       return std::move(*analysis);
     }

@@ -102,9 +102,9 @@ void transferFiles(Stream &stream, Files &files) {
 template <typename Stream, typename Stored>
 void transferEdge(Stream &stream, Stored &edge) {
   auto &[from, to, line, column, length, position, evidence, computed, isAngled, spelling,
-         condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit] = edge;
+         condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit, isToCopy] = edge;
   stream.fields(from, to, line, column, length, position, evidence, computed, isAngled, spelling,
-                condition, otherName, isMissing, isGuessed, kind, isImplicit);
+                condition, otherName, isMissing, isGuessed, kind, isImplicit, isToCopy);
 }
 
 /// Collects the edges that are named. What findings share is written once, and then by its number.

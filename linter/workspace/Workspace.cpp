@@ -131,7 +131,7 @@ bool Workspace::isBuildFolder(StringRef folder) const {
     return files.kindAt(joinPath(folder, name)) == EntryKind::File;
   };
   // After `cmake .`, a source folder is its own build, and what CMake generates lies in CMakeFiles.
-  if (baseName(folder) == "CMakeFiles")
+  if (baseName(folder) == "CMakeFiles" || baseName(folder) == "bazel-out")
     return true;
   const bool hasBuildFiles = has("CMakeCache.txt") || has("build.ninja");
   return (hasBuildFiles || databaseFolders.contains(folder)) &&
@@ -205,6 +205,13 @@ uint64_t Workspace::hashOfIgnoredPaths() const {
 bool Workspace::isGenerated(StringRef path) const {
   const std::string buildFolder = buildFolderOf(folderOf(path));
   return !buildFolder.empty() && !sourcesInBuildFolder(buildFolder).contains(path);
+}
+
+bool Workspace::isIgnored(StringRef path) const {
+  for (; pathBelow(rootFolder, path) && path != rootFolder; path = folderOf(path))
+    if (ignoredPaths().paths.contains(path))
+      return true;
+  return false;
 }
 
 std::optional<std::string> Workspace::nameOf(StringRef path) const {

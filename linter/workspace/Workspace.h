@@ -56,6 +56,8 @@ public:
   bool contains(StringRef path) const;
   /// Whether a real path is that of a file which a build wrote.
   bool isGenerated(StringRef path) const;
+  /// Whether git ignores a real path below the root, or a folder above it.
+  bool isIgnored(StringRef path) const;
   /// `src/a.h` or `@build/config.h` for a real path; nothing for a file outside the project.
   std::optional<std::string> nameOf(StringRef path) const;
 

@@ -31,6 +31,46 @@ TEST_F(HeaderName, AGeneratedHeaderHasThePathThatItHasWhileMissing) {
   }
 }
 
+TEST_F(HeaderName, ABuildMayWriteWhereverGitIgnoresIt) {
+  write({{"ui/a.cpp", includes({"db/row.pb.h", "<acme/store.h>", "config.h"})},
+         {"db/store.h", "struct Store;\n"},
+         {"db/config.h", "#define PORT 1\n"},
+         {".gitignore", "build/\nout/\n"},
+         {"out/db/row.pb.h", ""},
+         {"out/acme/store.h", "struct Store;\n"},
+         {"out/config.h", "#define PORT 2\n"}});
+  compile("-Iout");
+  ruleForBuild("forbid: {from: ui/, to: db/}");
+  commit();
+  EXPECT_THAT(check().places(), ElementsAre("ui/a.cpp:1 db/row.pb.h", "ui/a.cpp:2 db/store.h"));
+
+  ruleForBuild("forbid: {from: ui/, to: out/db/}");
+  EXPECT_EQ(check().exitCode, 1);
+  write({{".layerlint-baseline.yaml",
+          "version: 2\nfindings:\n  - {rule: r, file: ui/a.cpp, target: out/db/row.pb.h}\n"}});
+  EXPECT_EQ(check({"--strict"}).exitCode, 0);
+}
+
+TEST_F(HeaderName, BazelsOutputIsABuildFolder) {
+  write({{"ui/a.cpp", includes({"db/row.pb.h"})},
+         {"db/store.h", ""},
+         {"../execroot/bazel-out/k8/bin/db/row.pb.h", ""}});
+  shell("ln -s ../execroot/bazel-out");
+  compile("-iquote bazel-out/k8/bin");
+  ruleForBuild("forbid: {from: ui/, to: db/}");
+  EXPECT_THAT(check().places(), ElementsAre("ui/a.cpp:1 db/row.pb.h"));
+}
+
+TEST_F(HeaderName, AShortGeneratedHeaderIsNoCopyOfItsNamesake) {
+  write({{"ui/a.cpp", includes({"<version.h>", "<ui/version.h>"})},
+         {"db/version.h", "#pragma once\n#define SCHEMA 7\n"},
+         {"build/version.h", "#pragma once\n#define HASH 1\n"},
+         {"build/ui/version.h", "#pragma once\n#define SCHEMA 2\n"}});
+  compile("-Ibuild");
+  ruleForBuild("forbid: {from: ui/, to: db/}");
+  EXPECT_THAT(check().places(), IsEmpty());
+}
+
 TEST_F(HeaderName, AnEntryUnderTheBuildFoldersNameCoversTheHeaderBuiltOrNot) {
   write({{"ui/a.cpp", includes({"db/row.pb.h"})},
          {"db/store.h", ""},

@@ -24,6 +24,14 @@ TEST_F(OtherCompiler, OnlyClangDefinesItsMacros) {
   EXPECT_TRUE(takes("clang-cl /Ilib a.c", "__clang__"));
 }
 
+TEST_F(OtherCompiler, SanitizersAndTheStandardHaveTheCompilersOwnMacros) {
+  EXPECT_TRUE(takes("gcc -fsanitize=address -Ilib a.c", "__SANITIZE_ADDRESS__"));
+  EXPECT_FALSE(takes("gcc -Ilib a.c", "defined __SANITIZE_ADDRESS__"));
+  EXPECT_TRUE(
+      takes("cl /TP /std:c++17 /Ilib a.c", "__cplusplus == 199711 && _MSVC_LANG == 201703"));
+  EXPECT_TRUE(takes("cl /TP /std:c++17 /Zc:__cplusplus /Ilib a.c", "__cplusplus == 201703"));
+}
+
 TEST_F(OtherCompiler, TheOptionsOfEmbeddedCompilersAndTheirFilesCount) {
   write({{"ti.opt", "# Written by the IDE's wizard\n-ilib\n--define=ON\n"},
          {"iar.xcl", "// Don't edit\n--system_include_dir lib\n--preinclude on.h\n"},

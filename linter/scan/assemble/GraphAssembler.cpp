@@ -155,7 +155,8 @@ private:
                                 .condition = line.condition,
                                 .otherName = target.otherName,
                                 .isMissing = resolved.target == NoId && !isModuleName(line.header),
-                                .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include});
+                                .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include,
+                                .isToCopy = target.isCopy});
   }
 
   void noteMissing(const Resolution &resolved, unsigned line, NodeId guess) {

@@ -13,6 +13,8 @@ HeaderNames::HeaderNames(const GraphInput &input, const ResolutionsByFile &resol
   for (const auto &[copy, original] : state.originals)
     if (original != NoId)
       copies[original].push_back(copy);
+  for (const NodeId file : input.listed)
+    isListed.insert(file);
 }
 
 FileId HeaderNames::fileOf(NodeId node) {
@@ -67,18 +69,18 @@ void HeaderNames::addAliases(FileId header, StringRef spelling, StringRef path) 
       known.push_back(std::move(alias));
 }
 
-/// The `@build/` name of the copy that the line found in place of its target, if any.
-std::string HeaderNames::nameOfCopy(const ResolvedInclude &resolved, StringRef spelling) const {
+/// The line's target, and the name of the copy that it found in place of that, if any.
+NamedTarget HeaderNames::withNameOfCopy(const ResolvedInclude &resolved, StringRef spelling) {
   const auto known = copies.find(resolved.target);
   if (known == copies.end() ||
       (tree.names()[resolved.header].starts_with("\"") &&
        joinPath(folderOf(tree[resolved.file].path), spelling) == tree[resolved.target].path))
-    return "";
+    return {fileOf(resolved.target)};
   std::string name;
   for (const NodeId copy : known->second)
     if (endsWithPath(tree[copy].path, spelling) && (name.empty() || classifier.nameOf(copy) < name))
       name = classifier.nameOf(copy);
-  return name;
+  return {fileOf(resolved.target), name, !name.empty()};
 }
 
 /// The project name that the header has while it is not found, if its spelling gives it one.
@@ -105,18 +107,22 @@ NamedTarget HeaderNames::ofFound(const ResolvedInclude &resolved, StringRef spel
     }
     return {leaf->second};
   }
+  const bool isGenerated = kind != FileKind::Project && classifier.isInBuildFolder(target);
+  std::string expected;
+  // A build may also write to any place that git ignores.
+  if (!isGenerated && !isListed.contains(target) && tree.workspace().isIgnored(path))
+    if (auto name = nameWhileMissing(resolved, expected); name && name != classifier.nameOf(target))
+      return {fileOf(target), *name};
   if (kind == FileKind::Project)
-    return {fileOf(target), nameOfCopy(resolved, spelling)};
+    return withNameOfCopy(resolved, spelling);
 
-  const bool isGenerated = classifier.isInBuildFolder(target);
   if (const NodeId original = isGenerated ? forwardedBy(target) : NoId; original != NoId)
-    return {fileOf(original), classifier.nameOf(target)};
+    return {fileOf(original), classifier.nameOf(target), /*isCopy=*/true};
   if ((!isGenerated && hasAliases.insert(target)) || spelling.contains("..") ||
       isAbsolute(spelling))
     addAliases(fileOf(target), spelling, path);
   if (!isGenerated)
-    return {fileOf(target), nameOfCopy(resolved, spelling)};
-  std::string expected;
+    return withNameOfCopy(resolved, spelling);
   return {fileOf(target),
           isAbsolute(spelling)
               ? ""

@@ -14,8 +14,9 @@ namespace layerlint {
 
 struct NamedTarget {
   FileId file;
-  /// See `Edge::otherName`.
+  /// See `Edge::otherName` and `Edge::isToCopy`.
   std::string otherName;
+  bool isCopy = false;
 };
 
 /// Adds the files to the builder as they are asked for.
@@ -42,7 +43,7 @@ private:
   NodeId forwardedBy(NodeId file) const;
   std::optional<std::string> nameWhileMissing(const ResolvedInclude &resolved, std::string &path);
   void addAliases(FileId header, StringRef spelling, StringRef path);
-  std::string nameOfCopy(const ResolvedInclude &resolved, StringRef spelling) const;
+  NamedTarget withNameOfCopy(const ResolvedInclude &resolved, StringRef spelling);
 
   const ScanState &state;
   const SourceTree &tree;
@@ -56,6 +57,7 @@ private:
   llvm::SetVector<std::pair<FileId, NodeId>> outside;
   /// The excluded files whose aliases have been added.
   SparseSet hasAliases;
+  SparseSet isListed;
   /// For each project file, its copies in build folders.
   llvm::DenseMap<NodeId, SmallVector<NodeId, 1>> copies;
 };

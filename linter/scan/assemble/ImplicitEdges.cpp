@@ -90,6 +90,7 @@ private:
     edge.column = 1;
     edge.evidence = resolved.evidence;
     edge.otherName = target.otherName;
+    edge.isToCopy = target.isCopy;
     edge.isImplicit = true;
     ids.implicitEdges[resolved.id].push_back(builder.addEdge(edge));
   }

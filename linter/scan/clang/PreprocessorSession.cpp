@@ -173,12 +173,7 @@ clang::Preprocessor &PreprocessorSession::startPreprocessor(bool mainFileIsHeade
 
 void PreprocessorSession::followIncludesOnly() {
   preprocessor->IgnorePragmas();
-  std::string predefines = preprocessor->getPredefines();
-  for (const char *macro : {"__clang__", "__clang_major__", "__clang_minor__",
-                            "__clang_patchlevel__", "__clang_version__", "__llvm__"})
-    if (toolchain.hidesClang)
-      predefines += std::string("#undef ") + macro + "\n";
-  preprocessor->setPredefines(std::move(predefines));
+  preprocessor->setPredefines(preprocessor->getPredefines() + toolchain.ownMacros);
   // Otherwise Clang would try similar names for a missing header, and include what it finds.
   preprocessor->SetSuppressIncludeNotFoundError(true);
 }

@@ -117,6 +117,19 @@ Strings withGccFlags(const DriverOptions &options, const GccInstallation &gcc) {
   return flags;
 }
 
+std::string macrosOfOtherCompiler(const DriverOptions &options) {
+  std::string text;
+  for (const char *macro : {"__clang__", "__clang_major__", "__clang_minor__",
+                            "__clang_patchlevel__", "__clang_version__", "__llvm__"})
+    text += std::string("#undef ") + macro + "\n";
+  text += "#if __has_feature(address_sanitizer)\n#define __SANITIZE_ADDRESS__ 1\n#endif\n"
+          "#if __has_feature(thread_sanitizer)\n#define __SANITIZE_THREAD__ 1\n#endif\n";
+  if (options.isMsvcStyle &&
+      llvm::none_of(options.flags, [](StringRef flag) { return flag.ends_with("Zc:__cplusplus"); }))
+    text += "#ifdef __cplusplus\n#undef __cplusplus\n#define __cplusplus 199711L\n#endif\n";
+  return text;
+}
+
 class ToolchainBuilder {
 public:
   ToolchainBuilder(SourceTree &tree, const DriverOptions &options, Toolchain &toolchain)
@@ -125,7 +138,7 @@ public:
   /// If Clang rejects the options, tries again without the processor options, and then without the
   /// target.
   void run() {
-    toolchain.hidesClang = isOtherCompiler(options);
+    toolchain.ownMacros = isOtherCompiler(options) ? macrosOfOtherCompiler(options) : "";
     const std::string ownTarget = targetInName(options);
     if (!options.isMsvcStyle)
       gcc = findGccInstallation(options, ownTarget, *makeFileSystem(tree, FileUse::Setup));

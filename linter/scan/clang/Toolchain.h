@@ -22,8 +22,8 @@ struct Toolchain {
   std::shared_ptr<const clang::CompilerInvocation> invocation;
   /// The compiler's own header folders that Clang does not know of. They are searched last.
   Strings ownHeaders;
-  /// The compiler is not Clang, so conditions must not see `__clang__`.
-  bool hidesClang = false;
+  /// Directives that turn Clang's predefined macros into those of the command's compiler.
+  std::string ownMacros;
   /// Messages for the user about the parts of the command that could not be followed.
   Strings notes;
 };

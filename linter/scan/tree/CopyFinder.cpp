@@ -45,14 +45,18 @@ bool includesNamesake(StringRef path, std::string text) {
   });
 }
 
-/// Whether the texts share at least half of their words, not counting lines of comments. A licence
-/// would make any two short files look alike.
+/// Whether the texts share at least half of their words. Lines of comments and the names of
+/// directives do not count, since a licence or a `#pragma once` makes any two short files alike.
 bool areSimilar(StringRef first, StringRef second) {
   llvm::StringMap<unsigned> seenIn;
-  for (const auto [index, text] : llvm::enumerate(std::array{first, second}))
-    for (const StringRef line : llvm::split(text, '\n'))
-      if (!line.ltrim().starts_with("/") && !line.ltrim().starts_with("*"))
+  for (const auto [index, text] : llvm::enumerate(std::array{first, second})) {
+    for (StringRef line : llvm::split(text, '\n')) {
+      if (line = line.ltrim(); line.consume_front("#"))
+        line = line.ltrim().starts_with("pragma") ? "" : line.ltrim().drop_while(llvm::isAlpha);
+      if (!line.starts_with("/") && !line.starts_with("*"))
         forEachIdentifier(line, [&](StringRef word) { seenIn[word] |= 1U << index; });
+    }
+  }
   const size_t shared = llvm::count_if(seenIn, [](const auto &word) { return word.second == 3; });
   return shared != 0 && shared * 2 >= seenIn.size();
 }
@@ -80,12 +84,21 @@ StringRef CopyFinder::findOriginal(StringRef copy) {
       (candidates.size() == 1 || closeness(candidates[1]) < closeness(best)) &&
       !templateStems.contains(stemOf(copy)) && !isDownloaded(copy) &&
       !includesNamesake(copy, text.str()) && !hasPlaceholders(read(best, /*isRecorded=*/false));
-  if (mayBeOutdated && closeness(best) > 1)
+  // A file that git merely ignores may be another project's, or one that a developer has adapted.
+  const bool isGenerated = workspace.isGenerated(copy), hasSameFolder = closeness(best) > 1;
+  if (mayBeOutdated && hasSameFolder && isGenerated)
     return best;
   for (const StringRef candidate : candidates)
     if (!text.empty() && read(candidate, /*isRecorded=*/true) == text)
       return candidate;
-  return mayBeOutdated && areSimilar(text, read(best, /*isRecorded=*/true)) ? best : StringRef();
+  // `ui/version.h` is generated for the project's ui/, however much it resembles `db/version.h`.
+  const StringRef folder = baseName(folderOf(copy));
+  const bool isForOtherFolder = folder != "include" && folderNames.contains(folder) &&
+                                !best.contains(("/" + folder + "/").str());
+  return mayBeOutdated && (hasSameFolder || (isGenerated && !isForOtherFolder)) &&
+                 areSimilar(text, read(best, /*isRecorded=*/true))
+             ? best
+             : StringRef();
 }
 
 NodeId CopyFinder::decide(NodeId file) {
@@ -97,6 +110,8 @@ NodeId CopyFinder::decide(NodeId file) {
         templateStems.insert(stemOf(path));
       else
         (*namesakes)[baseName(path)].push_back(path);
+    for (const std::string &folder : listing.folders)
+      folderNames.insert(baseName(folder));
   }
   const StringRef original = findOriginal(table[file].path);
   return original.empty() ? NoId : table.find(FileTable::Root, original);
@@ -105,10 +120,12 @@ NodeId CopyFinder::decide(NodeId file) {
 NodeId CopyFinder::originalOf(NodeId file) {
   const std::scoped_lock lock(mutex);
   const NodeId folder = table[file].parent;
-  const auto [isInBuild, isNewFolder] = isBuildFolder.try_emplace(folder);
+  const auto [mayBeCopy, isNewFolder] = isWrittenByBuild.try_emplace(folder);
   if (isNewFolder)
-    isInBuild->second = !workspace.buildFolderOf(table[folder].path).empty();
-  if (!isInBuild->second || !workspace.isGenerated(table[file].path))
+    mayBeCopy->second = !workspace.buildFolderOf(table[folder].path).empty() ||
+                        workspace.isIgnored(table[folder].path);
+  const std::string &path = table[file].path;
+  if (!mayBeCopy->second || std::ranges::binary_search(listing.files, path))
     return file;
   const auto [original, isNew] = known.try_emplace(file);
   if (isNew)

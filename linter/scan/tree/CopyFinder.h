@@ -1,4 +1,5 @@
-// Recognises the files of a build folder that are copies of project headers.
+// Recognises the copies of project headers that a build has written, in its own folder or where git
+// ignores them.
 //
 // The engines read the original in place of such a copy, as if the copy were a symlink. So an
 // include of it is judged as one of the original, even if the copy is out of date.
@@ -9,7 +10,7 @@
 
 namespace layerlint {
 
-/// For each file of a build folder that was looked up, its original, or `NoId` if it is no copy.
+/// For each such file that was looked up, its original, or `NoId` if it is no copy.
 using Originals = llvm::DenseMap<NodeId, NodeId>;
 
 /// Safe to share between threads.
@@ -35,10 +36,11 @@ private:
   const Listing &listing;
   Originals &known;
   std::mutex mutex;
-  llvm::DenseMap<NodeId, bool> isBuildFolder;
-  /// Built on first use: the project's files by base name, and the stems of its templates.
+  llvm::DenseMap<NodeId, bool> isWrittenByBuild;
+  /// Built on first use: the project's files by base name, the stems of its templates, and the
+  /// names of its folders.
   std::optional<llvm::StringMap<SmallVector<StringRef, 1>>> namesakes;
-  llvm::StringSet<> templateStems;
+  llvm::StringSet<> templateStems, folderNames;
 };
 
 } // namespace layerlint
