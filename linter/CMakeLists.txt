@@ -21,15 +21,7 @@ target_include_directories(layerlint_core SYSTEM PUBLIC "${LAYERLINT_YAML_INCLUD
                            "${LAYERLINT_PUGIXML_INCLUDE}" "${LAYERLINT_CLI11_INCLUDE}")
 target_link_libraries(layerlint_core PUBLIC layerlint_options layerlint_clang
                       ${LAYERLINT_YAML} ${LAYERLINT_PUGIXML})
-# A compiler reads only the parts of a precompiled header that it uses, so Clang's headers cost the
-# other folders nothing.
-target_precompile_headers(layerlint_core PRIVATE
-  <algorithm> <deque> <functional> <future> <map> <mutex> <numeric> <set> <variant>
-  <llvm/ADT/BitVector.h> <llvm/ADT/DenseMap.h> <llvm/ADT/MapVector.h> <llvm/ADT/Sequence.h>
-  <llvm/ADT/SetVector.h> <llvm/ADT/SparseBitVector.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h>
-  <llvm/Support/Error.h> <llvm/Support/FileSystem.h> <llvm/Support/FormatVariadic.h>
-  <llvm/Support/JSON.h> <llvm/Support/MemoryBuffer.h>
-  <clang/Frontend/CompilerInvocation.h> <clang/Lex/HeaderSearch.h> <clang/Lex/Preprocessor.h>)
+target_precompile_headers(layerlint_core PRIVATE support/Precompiled.h)
 
 add_executable(layerlint cli/Main.cpp)
 target_link_libraries(layerlint PRIVATE layerlint_core)

@@ -1,5 +1,6 @@
 #include "lsp/CodeActions.h"
 
+#include "fix/style/StyleEdits.h"
 #include "support/Encoding.h"
 #include "support/Words.h"
 
@@ -21,30 +22,47 @@ json::Object quickFix(const Twine &title, const Document &document, json::Array 
       {"edit", json::Object{{"changes", json::Object{{document.uri, std::move(edits)}}}}}};
 }
 
-/// The reason is left out, so the waiver has no effect, and a warning, until somebody writes one.
-json::Object waiverEdit(const Finding &finding, StringRef text, bool isOnInclude) {
-  const StringRef newline = text.contains("\r\n") ? "\r\n" : "\n";
-  const std::string comment =
-      "// layerlint: allow" + std::string(isOnInclude ? "(" : "-file(") + finding.rule + ") ";
-  const StringRef line = textOfLine(text, isOnInclude ? finding.line : 1);
-  const size_t start = line.empty() ? 0 : line.data() - text.data();
-  const StringRef afterName = line.substr(finding.column - 1 + finding.length);
-  if (isOnInclude && afterName.trim(" \t;").empty())
-    return replacement(text, start + line.rtrim().size(), 0, " " + comment);
-  return replacement(text, start, 0, comment + newline.str());
+std::string titleOf(const StyleDetails &style) {
+  using enum StyleDetails::Repair;
+  return style.repair == Respell           ? "Write " + style.text
+         : style.repair == DeleteLine      ? "Delete this line"
+         : style.repair == WritePragmaOnce ? "Guard the header with #pragma once"
+                                           : "Guard the header with " + style.text;
 }
 
 } // namespace
 
-void addCodeActions(const Finding &finding, const Document &document, const IncludeGraph &graph,
-                    json::Array &actions) {
-  const std::optional<FileId> file = graph.find(finding.file);
-  if (!file || finding.isAboutSuppression())
-    return;
-  const bool isOnInclude = finding.edge != NoId;
-  actions.push_back(quickFix(
-      "Waive '" + finding.rule + (isOnInclude ? "' on this line" : "' in this file"), document,
-      json::Array{waiverEdit(finding, document.text, isOnInclude)}, /*isPreferred=*/false));
+std::optional<json::Object> repairAction(const Finding &finding, const Document &document) {
+  const std::optional<std::vector<TextEdit>> edits =
+      finding.style ? llvm::expectedToOptional(styleEdits(finding, document.text)) : std::nullopt;
+  if (!edits)
+    return std::nullopt;
+  json::Array replacements;
+  for (const TextEdit &edit : *edits)
+    replacements.push_back(replacement(document.text, edit.offset, edit.length, edit.replacement));
+  return quickFix(titleOf(*finding.style), document, std::move(replacements), /*isPreferred=*/true);
+}
+
+std::optional<json::Object> waiverAction(StringRef rule, unsigned line, const Document &document) {
+  const StringRef text = document.text, include = textOfLine(text, std::max(line, 1U)).rtrim();
+  // The reason is left out, so the waiver has no effect, and a warning, until somebody writes one.
+  const std::string waiver =
+      ("layerlint: allow" + Twine(line != 0 ? "(" : "-file(") + rule + ")").str();
+  if (line == 0 ? text.contains(waiver)
+                : include.contains(waiver) ||
+                      (line > 1 && textOfLine(text, line - 1).rtrim().ends_with(waiver)))
+    return std::nullopt;
+
+  // It goes above a line that runs on or has a comment, unless a comment ends in that line.
+  const auto [before, after] = include.split('#');
+  const bool isAtEnd = line != 0 && !include.ends_with("\\") &&
+                       (before.contains("*/") || (!after.contains("//") && !after.contains("/*")));
+  const size_t start = line == 0 || include.empty() ? 0 : include.data() - text.data();
+  const std::string comment = "// " + waiver + " ", lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
+  return quickFix("Waive '" + rule + (line != 0 ? "' on this line" : "' in this file"), document,
+                  json::Array{isAtEnd ? replacement(text, start + include.size(), 0, " " + comment)
+                                      : replacement(text, start, 0, comment + lineEnd)},
+                  /*isPreferred=*/false);
 }
 
 } // namespace layerlint::lsp

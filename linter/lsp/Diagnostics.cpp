@@ -23,8 +23,8 @@ public:
     const auto [entry, isNew] = files.try_emplace(path);
     auto &[text, lines] = entry->second;
     if (isNew) {
-      if (const auto open = documents.open.find(path); open != documents.open.end())
-        text = open->second.text;
+      if (const Document *open = documents.latest(path))
+        text = open->text;
       else // A file that cannot be read has its diagnostic at the start of the line.
         llvm::consumeError(disk.readInto(path, limits::SourceBytes, text));
       normalizeSource(text);
@@ -46,17 +46,20 @@ public:
       : result(result), graph(result.analysis.scan.graph), documents(documents), lines(documents),
         root(result.project->options().root), formatter(graph, {root, root}, /*listsAll=*/false) {
     for (const FileId id : graph.fileIds())
-      if (!result.findings.empty() && documents.open.contains(graph.file(id).path))
+      if (!result.findings.empty() && documents.latest(graph.file(id).path) != nullptr)
         openFiles.push_back(id);
   }
 
   Diagnostics run() {
     for (const Finding &finding : result.findings) {
-      const std::string path = pathOfName(result, finding.file);
+      const std::optional<FileId> holder = graph.find(finding.file);
+      const std::string path =
+          holder ? graph.file(*holder).path : tidyPath(joinPath(root, finding.file));
       add(path, lines.range(path, finding.line, finding.column, finding.length), finding,
           finding.chain.size() > 1 ? ArrayRef(finding.chain) : ArrayRef<EdgeId>());
       for (const FileId file : openFiles)
-        if (const Route route = graph.file(file).path == path ? Route() : routeFrom(file, finding);
+        if (const Route route =
+                graph.file(file).path == path ? Route() : routeFrom(graph, file, finding);
             !route.empty())
           add(graph.file(file).path, rangeOf(route.front()), finding, route);
     }
@@ -67,21 +70,6 @@ private:
   json::Object rangeOf(EdgeId id) {
     const Edge &edge = graph.edge(id);
     return lines.range(graph.file(edge.from).path, edge.line, edge.column, edge.length);
-  }
-
-  /// Empty unless the file breaks the rule by reaching the finding's line. Only an origin has a
-  /// whole route. For any other file, this is its own line and then the finding's.
-  Route routeFrom(FileId file, const Finding &finding) const {
-    const Origin *origin = std::ranges::lower_bound(finding.origins, file, {}, &Origin::file);
-    if (origin != finding.origins.end() && origin->file == file)
-      return finding.origins.routeOf(*origin);
-    if (finding.edge == NoId || !finding.participants ||
-        !llvm::is_contained(*finding.affected, file))
-      return {};
-    for (const EdgeId id : graph.edgesFrom(file))
-      if (finding.participants->test(graph.edge(id).to))
-        return {id, finding.edge};
-    return {};
   }
 
   std::string messageOf(const Finding &finding) const {
@@ -129,10 +117,16 @@ private:
 
 } // namespace
 
-std::string pathOfName(const CheckResult &result, StringRef name) {
-  const IncludeGraph &graph = result.analysis.scan.graph;
-  const std::optional<FileId> file = graph.find(name);
-  return file ? graph.file(*file).path : tidyPath(joinPath(result.project->options().root, name));
+Route routeFrom(const IncludeGraph &graph, FileId file, const Finding &finding) {
+  const Origin *origin = std::ranges::lower_bound(finding.origins, file, {}, &Origin::file);
+  if (origin != finding.origins.end() && origin->file == file)
+    return finding.origins.routeOf(*origin);
+  if (finding.edge == NoId || !finding.participants || !llvm::is_contained(*finding.affected, file))
+    return {};
+  for (const EdgeId id : graph.edgesFrom(file))
+    if (finding.participants->test(graph.edge(id).to))
+      return {id, finding.edge};
+  return {};
 }
 
 Diagnostics diagnosticsOf(const CheckResult &result, const Documents &documents) {

@@ -15,7 +15,8 @@ Diagnostics diagnosticsOf(const CheckResult &result, const Documents &documents)
 /// An error that names no file is shown on the config.
 Diagnostics diagnosticsOf(Error error, StringRef config, const Documents &documents);
 
-/// The real path of a file that a finding names.
-std::string pathOfName(const CheckResult &result, StringRef name);
+/// Empty unless the file breaks the rule by reaching the finding's line. Only an origin has a whole
+/// route. For any other file, this is its own line and then the finding's.
+Route routeFrom(const IncludeGraph &graph, FileId file, const Finding &finding);
 
 } // namespace layerlint::lsp

@@ -49,8 +49,8 @@ std::optional<std::string> Documents::pathOf(StringRef uri) {
 }
 
 std::string Documents::uriOf(StringRef path) const {
-  if (const auto document = open.find(path.str()); document != open.end())
-    return document->second.uri;
+  if (const Document *document = latest(path))
+    return document->uri;
   std::string spelled = path.str();
   for (const auto &[real, linked] : linkedFolders)
     if (const std::optional<StringRef> below = pathBelow(real, path))
@@ -62,12 +62,31 @@ std::string Documents::uriOf(StringRef path) const {
   return uri;
 }
 
+void Documents::set(Document document) {
+  close(document.uri);
+  // A lone CR ends a line for the editor and the compiler alike.
+  for (size_t at = 0; (at = document.text.find('\r', at)) != std::string::npos; ++at)
+    if (document.text[at + 1] != '\n')
+      document.text[at] = '\n';
+  const Document &stored = byUri.try_emplace(document.uri, document).first->second;
+  byPath[stored.path] = &stored;
+}
+
+void Documents::close(const std::string &uri) {
+  const auto closed = byUri.extract(uri);
+  if (closed.empty() || latest(closed.mapped().path) != &closed.mapped())
+    return;
+  byPath.erase(closed.mapped().path);
+  for (const auto &[other, document] : byUri)
+    byPath.try_emplace(document.path, &document);
+}
+
 UnsavedFiles Documents::unsaved() const {
   const Snapshot disk;
   UnsavedFiles files;
-  for (const auto &[path, document] : open)
-    if (llvm::expectedToOptional(disk.read(path, limits::SourceBytes)) != StringRef(document.text))
-      files[path] = document.text;
+  for (const auto &[path, document] : byPath)
+    if (llvm::expectedToOptional(disk.read(path, limits::SourceBytes)) != StringRef(document->text))
+      files[path] = document->text;
   return files;
 }
 

@@ -7,7 +7,7 @@
 namespace layerlint::lsp {
 
 struct Document {
-  std::string uri;
+  std::string uri, path;
   std::string text;
   int64_t version = 0;
 };
@@ -23,10 +23,18 @@ public:
   /// The open buffers whose text the disk lacks.
   UnsavedFiles unsaved() const;
 
-  /// By real path.
-  std::map<std::string, Document> open;
+  /// Opens or changes a buffer.
+  void set(Document document);
+  void close(const std::string &uri);
+  /// Of the buffers of a real path, the one that was edited last. Null if there is none.
+  const Document *latest(StringRef path) const { return byPath.lookup(path); }
+
+  /// By URI. Through a symlink, one file can be open under several.
+  const std::map<std::string, Document> &open() const { return byUri; }
 
 private:
+  std::map<std::string, Document> byUri;
+  llvm::StringMap<const Document *> byPath;
   /// For a real folder, the path by which the editor reaches it, if that differs.
   std::map<std::string, std::string> linkedFolders;
 };

@@ -25,8 +25,10 @@ Expected<CheckResult> OpenProject::check(const Documents &documents) {
     if (Error error = project->update(changed, unsaved))
       return error;
   }
-  const auto openPaths = llvm::make_first_range(documents.open);
-  project->keepEdgesOf({openPaths.begin(), openPaths.end()});
+  Strings openPaths;
+  for (const auto &[uri, document] : documents.open())
+    openPaths.push_back(document.path);
+  project->keepEdgesOf(std::move(openPaths));
   return checkOpenProject(project);
 }
 
@@ -50,13 +52,29 @@ std::string OpenProject::describeProblems() const {
   return text;
 }
 
-json::Array OpenProject::codeActions(const std::string &path, const Document &document,
-                                     unsigned firstLine, unsigned lastLine) const {
+json::Array OpenProject::codeActions(const Document &document, unsigned firstLine,
+                                     unsigned lastLine) const {
   json::Array actions;
-  for (const Finding &finding : result ? ArrayRef(result->findings) : ArrayRef<Finding>())
-    if (finding.line >= firstLine && finding.line <= lastLine &&
-        pathOfName(*result, finding.file) == path)
-      addCodeActions(finding, document, result->analysis.scan.graph, actions);
+  if (!result)
+    return actions;
+  auto add = [&](std::optional<json::Object> action) {
+    if (action && !llvm::is_contained(actions, json::Value(json::Object(*action))))
+      actions.push_back(std::move(*action));
+  };
+  const IncludeGraph &graph = result->analysis.scan.graph;
+  const std::optional<FileId> file =
+      graph.find(project->workspace().nameOf(document.path).value_or(""));
+  auto isAsked = [&](unsigned line) { return line >= firstLine && line <= lastLine; };
+  for (const Finding &finding : file ? ArrayRef(result->findings) : ArrayRef<Finding>()) {
+    if (finding.file != graph.file(*file).name) {
+      if (const Route route = routeFrom(graph, *file, finding);
+          !route.empty() && isAsked(graph.edge(route.front()).line))
+        add(waiverAction(finding.rule, graph.edge(route.front()).line, document));
+    } else if (isAsked(finding.line) && !finding.isAboutSuppression()) {
+      add(repairAction(finding, document));
+      add(waiverAction(finding.rule, finding.edge == NoId ? 0 : finding.line, document));
+    }
+  }
   return actions;
 }
 

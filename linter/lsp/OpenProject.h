@@ -20,12 +20,13 @@ public:
   bool refresh(const Documents &documents);
 
   const Diagnostics &diagnostics() const { return shown; }
+  /// Whether the config or the build is unusable, so that nothing was checked.
+  bool isBroken() const { return !result; }
   /// Why the last check was incomplete, one cause a line.
   std::string describeProblems() const;
 
   /// The quick fixes for the findings on these 1-based lines of an open document.
-  json::Array codeActions(const std::string &path, const Document &document, unsigned firstLine,
-                          unsigned lastLine) const;
+  json::Array codeActions(const Document &document, unsigned firstLine, unsigned lastLine) const;
   /// Markdown on the include at a 1-based line. Empty if there is none.
   std::string describeInclude(StringRef path, unsigned line);
 

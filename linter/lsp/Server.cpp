@@ -4,6 +4,7 @@
 
 #include "lsp/OpenProject.h"
 #include "support/Paths.h"
+#include "support/Words.h"
 
 #include <set>
 
@@ -92,15 +93,17 @@ private:
       return transport.refuse(id, ErrorCode::InvalidParams, "the document or position is missing");
     refreshProjects();
     publish(); // The answer has to fit what the editor shows.
-    const auto document = documents.open.find(pathIn(params).value_or(""));
-    OpenProject *project = document == documents.open.end() ? nullptr : projectOf(document->first);
+    const auto found = documents.open().find(textAt(params, {"textDocument", "uri"})->str());
+    OpenProject *project =
+        found == documents.open().end() ? nullptr : projectOf(found->second.path);
     if (project == nullptr)
       return transport.respond(id, nullptr);
+    const Document &document = found->second;
     if (!isHover)
       return transport.respond(
-          id, project->codeActions(document->first, document->second, *line + 1,
+          id, project->codeActions(document, *line + 1,
                                    numberAt(params, {"range", "end", "line"}).value_or(*line) + 1));
-    const std::string text = project->describeInclude(document->first, *line + 1);
+    const std::string text = project->describeInclude(document.path, *line + 1);
     transport.respond(
         id, text.empty()
                 ? json::Value(nullptr)
@@ -177,24 +180,23 @@ private:
   }
 
   void noteDocument(StringRef event, const std::string &path, const json::Object &params) {
+    const std::string uri = textAt(params, {"textDocument", "uri"})->str();
     const int64_t newVersion = numberAt(params, {"textDocument", "version"}).value_or(0);
-    const auto document = documents.open.find(path);
     if (event == "didOpen") {
-      documents.open[path] = {textAt(params, {"textDocument", "uri"})->str(),
-                              textAt(params, {"textDocument", "text"}).value_or("").str(),
-                              newVersion};
-    } else if (event == "didChange" && document != documents.open.end()) {
-      document->second.version = newVersion;
+      documents.set(
+          {uri, path, textAt(params, {"textDocument", "text"}).value_or("").str(), newVersion});
+    } else if (event == "didChange" && documents.open().contains(uri)) {
       for (const json::Object *change : objectsAt(params, "contentChanges"))
         if (const std::optional<StringRef> text = textAt(*change, {"text"});
             text && change->get("range") == nullptr)
-          document->second.text = *text;
+          documents.set({uri, path, text->str(), newVersion});
     } else if (event == "didClose") {
-      documents.open.erase(path);
+      documents.close(uri);
     } else if (event != "didSave") {
       return;
     }
-    edited.insert(path);
+    if (documents.open().contains(uri))
+      edited.insert(uri);
     // Not every editor watches files, and none watches those outside its folder.
     const bool looksAtDisk = event == "didOpen" || event == "didSave";
     needsConfigSearch = needsConfigSearch || looksAtDisk;
@@ -204,8 +206,8 @@ private:
 
   /// A project stays open after its files are closed, for as long as it has its config.
   void searchForConfigs() {
-    for (const auto &[path, document] : documents.open)
-      folders.insert(folderOf(path).str());
+    for (const auto &[uri, document] : documents.open())
+      folders.insert(folderOf(document.path).str());
     std::set<std::string> found;
     for (const std::string &folder : folders) {
       if (std::optional<ProjectOptions> options = findProject(folder)) {
@@ -235,44 +237,65 @@ private:
     return nearest;
   }
 
+  /// By URI.
+  Diagnostics currentDiagnostics() {
+    Diagnostics byUri;
+    for (auto &[config, project] : projects)
+      for (const auto &[path, list] : project.diagnostics())
+        if (const OpenProject *owner = projectOf(path); owner == nullptr || owner == &project)
+          byUri[documents.uriOf(path)] = list;
+    // A second buffer of a file shows the same, as long as its text is the same.
+    for (const auto &[uri, document] : documents.open())
+      if (const Document &latest = *documents.latest(document.path);
+          byUri.contains(latest.uri) && latest.text == document.text)
+        byUri.try_emplace(uri, byUri.at(latest.uri));
+    return byUri;
+  }
+
   void publish() {
     if (!std::exchange(needsPublishing, false))
       return;
-    Diagnostics current;
-    std::string problems;
-    for (auto &[config, project] : projects) {
-      problems += project.describeProblems();
-      for (const auto &[path, list] : project.diagnostics())
-        if (const OpenProject *owner = projectOf(path); owner == nullptr || owner == &project)
-          current[path] = list;
-    }
+    Diagnostics current = currentDiagnostics();
     // An edited file always gets an answer, by which the editor knows that its version was checked.
-    std::set<std::string> paths = std::exchange(edited, {});
-    std::erase_if(paths, [&](const std::string &path) { return projectOf(path) == nullptr; });
+    std::set<std::string> uris = std::exchange(edited, {});
+    std::erase_if(uris, [&](const std::string &uri) {
+      return !documents.open().contains(uri) || projectOf(documents.open().at(uri).path) == nullptr;
+    });
     for (const auto &[now, other] :
          {std::pair(&current, &published), std::pair(&published, &current)})
-      for (const auto &[path, list] : *now)
-        if (const auto same = other->find(path); same == other->end() || same->second != list)
-          paths.insert(path);
-    for (const std::string &path : paths)
-      publishFor(path, current);
+      for (const auto &[uri, list] : *now)
+        if (const auto same = other->find(uri); same == other->end() || same->second != list)
+          uris.insert(uri);
+    for (const std::string &uri : uris) {
+      json::Object params{{"uri", uri},
+                          {"diagnostics", current.contains(uri) ? current.at(uri) : json::Array()}};
+      if (documents.open().contains(uri))
+        params["version"] = documents.open().at(uri).version;
+      transport.notify("textDocument/publishDiagnostics", std::move(params));
+    }
     published = std::move(current);
+    reportTrouble();
+  }
 
+  /// Without this, a source whose project cannot be checked would look as if it had passed.
+  void reportTrouble() {
+    std::string problems, broken;
+    for (const auto &[config, project] : projects) {
+      problems += project.describeProblems();
+      // Someone who has the config open sees its errors there.
+      if (project.isBroken() && documents.latest(config) == nullptr)
+        broken += (broken.empty() ? "" : ", ") + printable(config);
+    }
     constexpr int Warning = 2;
     if (std::exchange(loggedProblems, problems) != problems && !problems.empty())
       transport.notify(
           "window/logMessage",
           json::Object{{"type", Warning}, {"message", "the check is incomplete:\n" + problems}});
-  }
-
-  void publishFor(const std::string &path, const Diagnostics &current) {
-    const auto list = current.find(path);
-    json::Object params{
-        {"uri", documents.uriOf(path)},
-        {"diagnostics", list == current.end() ? json::Array() : json::Array(list->second)}};
-    if (const auto document = documents.open.find(path); document != documents.open.end())
-      params["version"] = document->second.version;
-    transport.notify("textDocument/publishDiagnostics", std::move(params));
+    if (std::exchange(brokenConfigs, broken) != broken && !broken.empty())
+      transport.notify("window/showMessage",
+                       json::Object{{"type", Warning},
+                                    {"message", "layerlint cannot check the project of " + broken +
+                                                    ". Its diagnostics say why."}});
   }
 
   Transport transport;
@@ -285,10 +308,10 @@ private:
   std::set<std::string> folders;
   /// By the path of the config.
   std::map<std::string, OpenProject> projects;
-  /// What the editor shows, and the files that were edited since that was sent.
+  /// What the editor shows, and the buffers that were edited since that was sent, by URI.
   Diagnostics published;
   std::set<std::string> edited;
-  std::string loggedProblems;
+  std::string loggedProblems, brokenConfigs;
 };
 
 } // namespace

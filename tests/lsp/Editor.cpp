@@ -107,6 +107,8 @@ json::Object Editor::nextResponse() {
     const std::optional<StringRef> method = message.getAsObject()->getString("method");
     if (!method)
       return std::move(*message.getAsObject());
+    if (method == "window/showMessage")
+      messages.emplace_back(*at(message, {"params", "message"}).getAsString());
     if (method != "textDocument/publishDiagnostics")
       continue;
     const std::string name = at(message, {"params", "uri"})

@@ -41,6 +41,8 @@ public:
   int exit();
 
   json::Object documentOf(const std::string &name) const;
+  /// The messages that the server has had the editor show.
+  const Strings &popups() const { return messages; }
   const std::map<std::string, std::string> &buffers() const { return texts; }
 
 private:
@@ -48,6 +50,7 @@ private:
   pid_t server = 0;
   FILE *input = nullptr, *output = nullptr;
   int64_t requests = 0;
+  Strings messages;
   std::map<std::string, std::string> texts;
   std::map<std::string, json::Array> shown;
 };

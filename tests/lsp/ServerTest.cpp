@@ -84,6 +84,7 @@ TEST_F(Lsp, FollowsTheDatabaseTheBaselineAndTheConfigOnDisk) {
   rule("forbid: {from: ui/, to: db/}", "build: build");
   Editor editor(*this);
   EXPECT_THAT(editor.places(), ElementsAre(".layerlint.yaml:2 -"));
+  EXPECT_THAT(editor.popups(), ElementsAre(HasSubstr("cannot check")));
   database({{"ui/a.cpp", "c++ -I. -c ui/a.cpp"}});
   editor.reportChangeOnDisk("build/compile_commands.json");
   EXPECT_THAT(editor.places(), ElementsAre("ui/a.cpp:1 r"));
@@ -116,8 +117,47 @@ TEST_F(Lsp, OffersAWaiverThatWorksOnceItHasAReason) {
   EXPECT_THAT(editor.quickFixes("ui/a.cpp", 2), IsEmpty());
   editor.edit("ui/a.cpp", waived + "\r\n");
   EXPECT_THAT(editor.places(), Contains("ui/a.cpp:1 r"));
+  EXPECT_THAT(editor.quickFixes("ui/a.cpp", 1), IsEmpty());
   editor.edit("ui/a.cpp", waived + "until the service exists\r\n");
   EXPECT_THAT(editor.places(), IsEmpty());
+}
+
+TEST_F(Lsp, PutsAWaiverWhereItCounts) {
+  Editor editor(*this);
+  for (const auto &[text, line] : {std::pair("#include \\\n\"db/store.h\"\n", 1),
+                                   {"#include \"db/store.h\" // for Store;\n", 1},
+                                   {"/*\n*/ #include \"db/store.h\" // x\n", 2},
+                                   {"\n#include \"util/u.h\"\n", 2}}) {
+    editor.edit("ui/a.cpp", text);
+    const unsigned shown = std::stoul(editor.places().at(0).substr(StringRef("ui/a.cpp:").size()));
+    EXPECT_EQ(shown, line) << text;
+    std::string waived = editor.quickFixes("ui/a.cpp", shown).at("Waive 'r' on this line");
+    editor.edit("ui/a.cpp", waived.insert(waived.find("(r) ") + 4, "a reason"));
+    EXPECT_THAT(editor.places(), IsEmpty()) << waived;
+  }
+}
+
+TEST_F(Lsp, OffersTheRepairsOfStyle) {
+  rule("guard: {style: pragma}");
+  Editor editor(*this);
+  editor.edit("ui/b.h", "int b;\n");
+  EXPECT_THAT(
+      editor.quickFixes("ui/b.h", 1),
+      ElementsAre(Pair("Guard the header with #pragma once", "#pragma once\n\nint b;\n"),
+                  Pair("Waive 'r' in this file", "// layerlint: allow-file(r) \nint b;\n")));
+}
+
+TEST_F(Lsp, OneFileMayBeOpenUnderTwoNames) {
+  shell("ln -s ui alias");
+  Editor editor(*this);
+  editor.edit("alias/a.cpp", includes({"db/store.h"}));
+  editor.edit("ui/a.cpp", includes({"db/store.h"}));
+  EXPECT_THAT(editor.places(), ElementsAre("alias/a.cpp:1 r", "ui/a.cpp:1 r"));
+  editor.edit("ui/a.cpp", "");
+  EXPECT_THAT(editor.places(), IsEmpty());
+  editor.close("alias/a.cpp");
+  editor.edit("ui/a.cpp", "\n" + includes({"db/store.h"}));
+  EXPECT_THAT(editor.places(), ElementsAre("ui/a.cpp:2 r"));
 }
 
 TEST_F(Lsp, HoverGivesTheFileAndItsCost) {
