@@ -38,3 +38,4 @@ foreach(area IN LISTS areas)
 endforeach()
 
 add_subdirectory(bench)
+add_subdirectory(editors)

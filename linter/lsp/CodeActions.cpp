@@ -34,13 +34,15 @@ std::string titleOf(const StyleDetails &style) {
 
 std::optional<json::Object> repairAction(const Finding &finding, const Document &document) {
   const std::optional<std::vector<TextEdit>> edits =
-      finding.style ? llvm::expectedToOptional(styleEdits(finding, document.text)) : std::nullopt;
+      finding.style.repair == StyleDetails::Repair::None
+          ? std::nullopt
+          : llvm::expectedToOptional(styleEdits(finding, document.text));
   if (!edits)
     return std::nullopt;
   json::Array replacements;
   for (const TextEdit &edit : *edits)
     replacements.push_back(replacement(document.text, edit.offset, edit.length, edit.replacement));
-  return quickFix(titleOf(*finding.style), document, std::move(replacements), /*isPreferred=*/true);
+  return quickFix(titleOf(finding.style), document, std::move(replacements), /*isPreferred=*/true);
 }
 
 std::optional<json::Object> waiverAction(StringRef rule, unsigned line, const Document &document) {

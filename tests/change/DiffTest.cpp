@@ -27,7 +27,9 @@ protected:
   }
 
   /// The text format without its first line, which has a commit id.
-  std::string diffBody() const { return StringRef(diff()).split('\n').second.str(); }
+  std::string diffBody() const {
+    return StringRef(diff()).split('\n').second.split("\nCost: ").first.str();
+  }
 
   void moveTheIncludeToNet() const {
     write({{"ui/a.cpp", includes({"net/n.h"})}, {"net/n.cpp", includes({"db/d.h"})}});
@@ -141,7 +143,7 @@ TEST_F(DiffTest, IgnoresWhatTheOtherBranchHasDoneSince) {
   moveTheIncludeToNet();
   commit();
   shell("git checkout -q -");
-  EXPECT_THAT(run({"diff", "other"}).output, testing::EndsWith(NoChange.str()));
+  EXPECT_THAT(run({"diff", "other"}).output, HasSubstr(NoChange.str()));
 }
 
 TEST_F(DiffTest, LongListsAreCutUnlessVerbose) {

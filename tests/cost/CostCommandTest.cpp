@@ -83,6 +83,11 @@ TEST_F(CostCommand, GrowthNamesNewLinesEvenIfTheyShareAHeaderAndFilesThatGrew) {
                              HasSubstr("db.cpp:2 -> big.h"), HasSubstr("db.cpp:3 -> big.h"),
                              HasSubstr("net.h has grown"), Not(HasSubstr("big.h:1"))));
   EXPECT_EQ(run({"cost", "--since", "HEAD", "--max-growth", "40"}).exitCode, 0);
+  EXPECT_THAT(
+      run({"diff", "HEAD"}).output,
+      HasSubstr("Cost: the build reads 7.9 kB more than before (39.1%), most of all for db.cpp:2"));
+  EXPECT_THAT(run({"diff", "HEAD", "--format=markdown"}).output,
+              HasSubstr("(39.1%)\n\nThe largest cause is `db.cpp:2`."));
 }
 
 TEST_F(CostCommand, RefusesBadArgumentsAndSaysWhenAHeaderIsMissing) {
