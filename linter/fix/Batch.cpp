@@ -1,7 +1,6 @@
 #include "fix/Batch.h"
 
 #include "fix/CommandScreen.h"
-#include "fix/ast/Mentions.h"
 #include "fix/explain/LineSelection.h"
 #include "support/FileTypes.h"
 #include "support/Words.h"
@@ -18,7 +17,7 @@ public:
   BatchFixer(const BatchContext &context, ArrayRef<const FlaggedLine *> lines)
       : context(context), codebase(context.codebase), lines(lines),
         trial(codebase, context.accepted, /*isVerifiable=*/true),
-        screen(codebase, context.accepted) {
+        screen(codebase, context.accepted, trial.facts()) {
     linesChanged();
   }
 
@@ -31,7 +30,8 @@ public:
                                       &BatchFixer::checkUnbuiltFiles,
                                       &BatchFixer::parseLosingSources,
                                       &BatchFixer::verify,
-                                      &BatchFixer::parseOtherCommands};
+                                      &BatchFixer::parseOtherCommands,
+                                      &BatchFixer::checkAllFiles};
     while (!lines.empty()) {
       proposal = trial.propose();
       if (llvm::none_of(Steps, [&](auto step) { return (this->*step)(); })) {
@@ -151,8 +151,6 @@ private:
         inCommand.push_back({codebase.sourceOf(*commands.front()), commands.front()});
     }
     parse(std::move(inCommand));
-    for (const RemovalTrial::Original *original : llvm::drop_begin(originals, known))
-      context.impact.addLibraryLines(original->table);
     return originals.size() > known;
   }
 
@@ -217,29 +215,43 @@ private:
     });
   }
 
-  /// A file that no compile command takes to a removed line is repaired like any other if it parses
-  /// with borrowed options. Otherwise it must not name anything that it loses.
+  /// Holds the edits against other builds, in the includers of the lines that `isWanted` accepts. A
+  /// file that no compile command takes to a removed line is repaired like any other if it parses
+  /// with borrowed options, so it is parsed before its objection counts.
+  bool checkOtherBuilds(llvm::function_ref<bool(FileId, bool isCompiled)> isWanted) {
+    std::set<FileId> includers;
+    for (const Position line : positions)
+      for (const FileId file : context.impact.includersOf(line.file))
+        includers.insert(file);
+    std::vector<CheckedFile> files;
+    for (const FileId file : includers) {
+      const bool isCompiled = context.impact.isCompiledWith(file, positions);
+      if (isWanted(file, isCompiled))
+        files.push_back({file, isCompiled || isParsedWithLine(file, positions)});
+    }
+    const RemovalTrial::Verification found = trial.checkOtherBuilds(files, proposal.edits);
+    std::vector<FileId> objecting;
+    for (const Objection &objection : found.objections)
+      objecting.push_back(objection.file);
+    // One file that still objects settles the matter, so they are parsed a few at a time.
+    constexpr size_t FilesAtOnce = 8;
+    std::vector<Objection> settled;
+    llvm::copy_if(found.objections, std::back_inserter(settled), [&](const Objection &objection) {
+      return llvm::all_of(unitsOf(objection.file, ast::ParseDepth::SourceBodies),
+                          [&](const ParseUnit &unit) { return requested.contains(keyOf(unit)); });
+    });
+    return found.shouldRetry || dropLines(settled) ||
+           parseFiles(ArrayRef(objecting).take_front(FilesAtOnce), [](FileId) { return true; });
+  }
+
   bool checkUnbuiltFiles() {
-    std::vector<ast::Use> uses;
-    for (const FileId file : filesThatLoseHeaders()) {
-      if (context.impact.isCompiledWith(file, positions) || isParsedWithLine(file, positions))
-        continue;
-      const StringRef text = codebase.textOf(file);
-      llvm::append_range(
-          uses, trial.names().usesOf(ast::readUncompiledText(text, 0, text.size(), {file, 1},
-                                                             ast::Mention::Context::UnparsedFile)
-                                         .mentions));
-    }
-    std::vector<FileId> files;
-    std::vector<Objection> objections;
-    for (const Need &need :
-         context.impact.findGuessedNeeds(uses, context.accepted, proposal.edits)) {
-      if (!llvm::is_contained(files, need.neededBy.file)) {
-        files.push_back(need.neededBy.file);
-        objections.push_back({files.back(), describeGuess(need, codebase)});
-      }
-    }
-    return parseFiles(files, [](FileId) { return true; }) || dropLines(objections);
+    return checkOtherBuilds([&](FileId file, bool isCompiled) {
+      return !isCompiled && llvm::is_contained(filesThatLoseHeaders(), file);
+    });
+  }
+
+  bool checkAllFiles() {
+    return checkOtherBuilds([](FileId, bool) { return true; });
   }
 
   bool parseLosingSources() {

@@ -6,10 +6,13 @@ void CommandScreen::update(Screened &screened, const TranslationUnit &command,
                            const Edits &edits) const {
   const ParseUnit unit{codebase.sourceOf(command), &command, ast::ParseDepth::Preprocess};
   auto preprocess = [&](const Edits &applied) {
-    return codebase.parse(unit, applied, /*recordsUses=*/false, /*recordsFingerprint=*/false);
+    return codebase.parse(unit, applied, /*recordsUses=*/!screened.edits,
+                          /*recordsFingerprint=*/false);
   };
   if (!screened.edits) {
     screened.original = preprocess(before);
+    facts.add(unit, screened.original);
+    screened.original.uses = {};
     screened.table = IncludeReachability(std::exchange(screened.original.inclusions, {}));
   }
   Edits relevant = editsWithin(edits, unit.file, screened.table);

@@ -15,8 +15,8 @@ namespace layerlint {
 
 class CommandScreen {
 public:
-  CommandScreen(const Codebase &codebase, const Edits &before)
-      : codebase(codebase), before(before) {}
+  CommandScreen(const Codebase &codebase, const Edits &before, ParseFacts &facts)
+      : codebase(codebase), before(before), facts(facts) {}
 
   /// Returns those of `commands` that have to be parsed to verify `edits`. The caller must verify
   /// them with any later edits too, and not pass them again.
@@ -37,6 +37,7 @@ private:
 
   const Codebase &codebase;
   const Edits &before;
+  ParseFacts &facts;
   std::map<const TranslationUnit *, Screened> known;
   /// All that `select` has returned so far.
   std::vector<const TranslationUnit *> selected;

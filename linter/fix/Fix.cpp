@@ -73,6 +73,8 @@ private:
         symbols.push_back(symbol.name);
       if (explanation.verdict == Verdict::Needed)
         reasons[line] = describeNeededLine(symbols, explanation.reason);
+      else if (!explanation.isRemovable())
+        reasons[line] = explanation.reason;
     }
     std::erase_if(candidates, [&](const FlaggedLine *line) { return !reasons[line].empty(); });
     return candidates;
@@ -158,11 +160,12 @@ private:
 
   /// A line of a cycle stops being a finding once another line of that cycle is gone.
   bool isStillFlagged(const FlaggedLine &line) const {
-    return !edited || llvm::any_of(edited->results.findings, [&](const Finding &remaining) {
-      return llvm::any_of(line.findings, [&](const Finding *finding) {
-        return keyOf(*finding) == keyOf(remaining);
-      });
-    });
+    return !edited || line.findings.empty() ||
+           llvm::any_of(edited->results.findings, [&](const Finding &remaining) {
+             return llvm::any_of(line.findings, [&](const Finding *finding) {
+               return keyOf(*finding) == keyOf(remaining);
+             });
+           });
   }
 
   /// Whether a related line was removed after this one was last tried.
@@ -178,14 +181,17 @@ private:
   Expected<FixPlan> makePlan(ArrayRef<FlaggedLine> lines) {
     FixPlan plan;
     for (const FlaggedLine &line : lines)
-      plan.lines.push_back({line.file(), line.position.line, reasons[&line]});
+      plan.lines.push_back({line.file, line.position.line, reasons[&line]});
     if (!edited)
       return plan;
 
     for (const auto &[file, edit] : edits) {
       const StringRef bytes = bytesOf(file, codebase);
+      const SourceLines text(bytes);
+      const bool gains = !edit.includes.empty() || !edit.declarations.empty();
       plan.changes.push_back(
-          {codebase.pathOf(file).str(), bytes.str(), applyEdit(SourceLines(bytes), edit)});
+          {codebase.pathOf(file).str(), bytes.str(), applyEdit(text, edit),
+           gains ? applyEdit(text, {{}, edit.includes, edit.declarations}) : ""});
     }
     Expected<std::optional<FileChange>> baselineChange = baseline.changeFor(*edited);
     if (!baselineChange)
@@ -200,8 +206,8 @@ private:
   void addNotes(FixPlan &plan) const {
     std::set<std::string> publicHeaders;
     for (const FlaggedLine *line : removed)
-      if (isPublicHeader(line->file()))
-        publicHeaders.insert(line->file());
+      if (isPublicHeader(line->file))
+        publicHeaders.insert(line->file);
     for (const std::string &name : publicHeaders)
       plan.notes.push_back({.file = name,
                             .cause = "this header looks public, and code outside the project may "

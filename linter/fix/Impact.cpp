@@ -4,9 +4,10 @@
 
 namespace layerlint {
 
-Impact::Impact(const Codebase &codebase)
-    : codebase(codebase), backward(codebase.graph(), RouteSearch::Direction::Backward) {
+Impact::Impact(const Codebase &codebase) : codebase(codebase) {
   for (const Edge &edge : codebase.graph().edges()) {
+    if (!codebase.isInProject(edge.from))
+      continue;
     const ast::Inclusion line{{edge.from, edge.line}, edge.to};
     allLines.add(line);
     if (edge.evidence != Evidence::Inactive)
@@ -18,10 +19,9 @@ Impact::Impact(const Codebase &codebase)
 
 const llvm::DenseSet<FileId> &Impact::includersOf(FileId file) {
   const auto [entry, isNew] = includers.try_emplace(file);
-  if (isNew) {
-    backward.run(file, [](EdgeId) { return true; });
-    entry->second.insert(backward.files().begin(), backward.files().end());
-  }
+  if (isNew)
+    for (const FileId includer : codebase.includersOf(file))
+      entry->second.insert(includer);
   return entry->second;
 }
 
@@ -47,29 +47,6 @@ bool Impact::isCompiledWith(FileId file, ArrayRef<Position> lines) const {
   const Reach reach = activeLines.reachOf(file, {});
   return llvm::any_of(
       lines, [&](Position line) { return line.file == file || reach.contains(line.file); });
-}
-
-void Impact::addLibraryLines(const IncludeReachability &parsed) {
-  const Workspace &workspace = codebase.project().workspace();
-  auto isInProject = [&](FileId file) { return workspace.nameOf(codebase.pathOf(file)); };
-  for (const ast::Inclusion &line : parsed.all()) {
-    if (line.at.file == NoId || isInProject(line.target))
-      continue;
-    const StringRef spelling = StringRef(line.header).drop_front().drop_back();
-    for (IncludeReachability *table : {&takenLines, &allLines}) {
-      if (const std::optional<FileId> leaf = codebase.graph().find(("<" + spelling + ">").str()))
-        table->add({{*leaf, 1}, line.target});
-      if (!isInProject(line.at.file))
-        table->add({line.at, line.target});
-    }
-  }
-}
-
-std::vector<Need> Impact::findGuessedNeeds(ArrayRef<ast::Use> uses, const Edits &before,
-                                           const Edits &after) const {
-  std::vector<Need> needs = findNeeds(uses, takenLines, before, after);
-  llvm::append_range(needs, findNeeds(uses, allLines, before, after));
-  return needs;
 }
 
 } // namespace layerlint

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "fix/explain/RemovalTrial.h"
-#include "graph/RouteSearch.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -21,16 +20,8 @@ public:
   /// Whether the file reaches one of the lines by includes that compile commands take.
   bool isCompiledWith(FileId file, ArrayRef<Position> lines) const;
 
-  /// Learns from a parse what the headers outside the project include, which the graph does not
-  /// say.
-  void addLibraryLines(const IncludeReachability &parsed);
-  /// The needs among `uses`, which were guessed from the text of files that are not parsed.
-  std::vector<Need> findGuessedNeeds(ArrayRef<ast::Use> uses, const Edits &before,
-                                     const Edits &after) const;
-
 private:
   const Codebase &codebase;
-  RouteSearch backward;
   /// The lines that compile commands take; those and the ones that inferred commands take; and all.
   IncludeReachability activeLines, takenLines, allLines;
   std::map<FileId, llvm::DenseSet<FileId>> includers;

@@ -156,7 +156,7 @@ Symbols that keep the needed lines
 TEST(Explain, ArgumentsSelectFilesAndLinesEvenIfBaselined) {
   const Program program(hiddenLines());
   ASSERT_EQ(program.run({"baseline"}).exitCode, 0);
-  EXPECT_THAT(program.explain({"low/b.h", "low/c.cpp:1", "low/d.cpp:2"}).places(),
+  EXPECT_THAT(program.explain({"low/b.h", "low/c.cpp:1"}).places(),
               ElementsAre("low/b.h:2 high/h.h", "low/c.cpp:1 high/h.h"));
   const ProcessResult missing = program.run({"explain", "low/z.h:3"});
   EXPECT_EQ(missing.exitCode, 2);

@@ -238,7 +238,7 @@ TEST(Fix, KeepsWhatAnotherBuildMayNeed) {
         {{"high/h.h", header({}, high)}, {"app/n.cpp", includes({"low/a.h"}) + code}})));
   };
   EXPECT_THAT(refusalWith("int trace();", "#ifdef DEBUG\nint v = trace();\n#endif\n"),
-              HasSubstr("app/n.cpp:3 names 'trace' in an #if branch"));
+              HasSubstr("app/n.cpp:3 names 'trace' in text that another build may compile"));
   EXPECT_THAT(refusalWith("int trace();", "#define TRACE() trace()\n"),
               HasSubstr("app/n.cpp:2 names 'trace' in the body of a macro"));
   EXPECT_THAT(
@@ -248,7 +248,7 @@ TEST(Fix, KeepsWhatAnotherBuildMayNeed) {
               HasSubstr("names 'BITS'"));
   EXPECT_THAT(refusalWith("#ifdef _WIN32\n#include <windows.h>\n#endif",
                           "#ifdef _WIN32\nDWORD v;\n#endif\n"),
-              HasSubstr("names '_WIN32'"));
+              HasSubstr("names 'DWORD', which <windows.h> may declare"));
 }
 
 TEST(Fix, RepairsAnUnbuiltFileOnlyIfItParses) {
@@ -300,14 +300,15 @@ TEST(Fix, KeepsALineThatABrokenCommandMayRelyOn) {
 }
 
 TEST(Fix, KeepsLinesThatAreNotPlainIncludes) {
-  const Program program({{"high/h.h", ""},
-                         {"low/a.cpp", "#define NAME \"high/h.h\"\n#include NAME\n"},
-                         {"low/b.cpp", "#include \"high/h.h\" // IWYU pragma: keep\n"},
-                         {"low/c.cpp", "// IWYU pragma: begin_exports\n#include \"high/h.h\"\n"},
-                         {"low/d.cpp", "enum E {\n#include \"high/h.h\"\n};\n"},
-                         {"low/e.cpp", "#include \"high/h.h\" /* a comment\nthat goes on */\n"},
-                         {"low/f.cpp", "#ifdef OTHER\n#include \"high/h.h\"\n#endif\n"},
-                         {"low/unbuilt.cpp", includes({"high/h.h"})}});
+  const Program program(
+      {{"high/h.h", ""},
+       {"low/a.cpp", "#define NAME \"high/h.h\"\n#include NAME\n"},
+       {"low/b.cpp", "#include \"high/h.h\" // IWYU pragma: keep\n"},
+       {"low/c.cpp", "// IWYU pragma: begin_exports\n#include \"high/h.h\"\n"},
+       {"low/d.cpp", "enum E {\n#include \"high/h.h\"\n};\n"},
+       {"low/e.cpp", "#include \"high/h.h\" /* a comment\nthat goes on */ int v;\n"},
+       {"low/f.cpp", "#ifdef OTHER\n#include \"high/h.h\"\n#endif\n"},
+       {"low/unbuilt.cpp", includes({"high/h.h"})}});
   EXPECT_EQ(refusalOf(program),
             R"(low/a.cpp:2: kept: a macro gives the header's name, which may differ in another build
 low/b.cpp:1: kept: an IWYU pragma says to keep it

@@ -2,7 +2,6 @@
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclTemplate.h>
-#include <llvm/ADT/StringSet.h>
 
 namespace layerlint::ast {
 namespace {
@@ -21,12 +20,9 @@ public:
           declaration = generic->getTemplatedDecl();
 
       const auto *named = llvm::dyn_cast<clang::NamedDecl>(declaration);
-      if (named != nullptr && named->getIdentifier() != nullptr) {
-        compiledNames.insert(named->getName());
-        if (providesName(*named))
-          names.push_back({named->getName().str(), locator.fileOf(named->getLocation()),
-                           kindOf(*named, isInStd), namespaceOf(*named)});
-      }
+      if (named != nullptr && !nameOf(*named).empty() && providesName(*named))
+        names.push_back({nameOf(*named).str(), locator.fileOf(named->getLocation()),
+                         kindOf(*named, isInStd), namespaceOf(*named)});
       const auto *inner = llvm::dyn_cast<clang::DeclContext>(declaration);
       if (inner != nullptr && !inner->isFunctionOrMethod() &&
           (!inner->isRecord() || locator.isInProject(declaration->getLocation())))
@@ -34,9 +30,14 @@ public:
     }
   }
 
-  bool isCompiled(StringRef name) const { return compiledNames.contains(name); }
-
 private:
+  /// A literal operator goes by its suffix.
+  static StringRef nameOf(const clang::NamedDecl &named) {
+    const clang::IdentifierInfo *name = named.getDeclName().getCXXLiteralIdentifier();
+    name = name != nullptr ? name : named.getIdentifier();
+    return name != nullptr ? name->getName() : "";
+  }
+
   /// Uncompiled code may need the whole of a class, so only its definition provides its name.
   static bool providesName(const clang::NamedDecl &named) {
     if (const auto *tag = llvm::dyn_cast<clang::TagDecl>(&named))
@@ -59,26 +60,22 @@ private:
     }
     if (isInStd)
       return Kind::Standard;
-    return named.getDeclContext()->getRedeclContext()->isFileContext() ? Kind::Project
-                                                                       : Kind::Member;
+    if (!named.getDeclContext()->getRedeclContext()->isFileContext())
+      return Kind::Member;
+    if (llvm::isa<clang::TypeDecl>(named))
+      return llvm::isa<clang::RecordDecl>(named) ? Kind::Class : Kind::Type;
+    return llvm::isa<clang::FunctionDecl, clang::UsingDecl>(named) ? Kind::Function : Kind::Other;
   }
 
   Locator &locator;
   std::vector<DeclaredName> &names;
-  llvm::StringSet<> compiledNames;
 };
 
 } // namespace
 
 void recordDeclaredNames(const clang::ASTContext &context, Locator &locator,
                          std::vector<DeclaredName> &names) {
-  NameCollector collector(locator, names);
-  collector.collect(*context.getTranslationUnitDecl(), /*isInStd=*/false);
-  std::erase_if(names, [&](const DeclaredName &declared) {
-    return declared.file == NoId || (declared.kind == DeclaredName::Kind::Guessed &&
-                                     (collector.isCompiled(declared.name) ||
-                                      context.Idents.get(declared.name).hadMacroDefinition()));
-  });
+  NameCollector(locator, names).collect(*context.getTranslationUnitDecl(), /*isInStd=*/false);
 }
 
 } // namespace layerlint::ast

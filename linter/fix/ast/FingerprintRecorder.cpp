@@ -104,6 +104,10 @@ public:
   void visit(const clang::Stmt &statement) override {
     if (scopes.empty() || !scopes.back().isComparable)
       return;
+    // In a template, the form of an expression depends on which overloads happen to be visible.
+    if (const auto *open = llvm::dyn_cast<clang::Expr>(&statement);
+        open != nullptr && (open->isTypeDependent() || llvm::isa<clang::OverloadExpr>(open)))
+      return;
     add(statement.getStmtClass());
     // The length of `__PRETTY_FUNCTION__` depends on the name by which a lambda's file was
     // included.
@@ -140,6 +144,8 @@ private:
 
   void addLocal(const clang::VarDecl &local) {
     add(hasher.ofType(local.getType()));
+    if (local.isStaticLocal() && !local.isTemplated())
+      add(local.getVisibility());
     if (const auto *cleanup = local.getAttr<clang::CleanupAttr>(); cleanup && !scopes.empty())
       bind(cleanup->getFunctionDecl());
   }
@@ -181,6 +187,7 @@ private:
         add(function->getVisibility());
     } else if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
       add(variable->getFormalLinkage() == clang::Linkage::Internal);
+      add(variable->getVisibility());
     }
   }
 

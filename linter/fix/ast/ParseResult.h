@@ -43,23 +43,6 @@ struct ForwardDeclaration {
   auto operator<=>(const ForwardDeclaration &) const = default;
 };
 
-/// An identifier in text that Clang did not compile, so that its meaning can only be guessed.
-struct Mention {
-  enum class Context : uint8_t { SkippedBranch, MacroBody, UnparsedFile, GccOverload };
-
-  std::string name;
-  Position at;
-  Context context = Context::SkippedBranch;
-  /// It follows `.` or `->`.
-  bool isMember = false;
-  /// It follows `::`, or its file says `using namespace std`.
-  bool mayBeStandard = false;
-  /// It is followed by `(`.
-  bool isCalled = false;
-  /// It stands in the condition of an `#if` or the like.
-  bool isTested = false;
-};
-
 /// The first line at which a file relies on a symbol from another file.
 struct Use {
   /// The qualified name of a declaration, or the name of a macro.
@@ -75,32 +58,48 @@ struct Use {
   bool allowsLaterProvider = false;
   /// If the file never reaches a provider, the symbol may come from the file that includes it.
   bool mayRelyOnIncluder = true;
-  /// Set if the use is only a guess from a `Mention` of the symbol's name.
-  std::optional<Mention::Context> guessedIn;
 };
 
-/// An unqualified name and one file that declares it. Mentions are matched against these.
+/// An unqualified name and one file that declares it.
 struct DeclaredName {
   enum class Kind : uint8_t {
-    /// A macro or a name at namespace scope, in a project file.
-    Project,
-    /// A member of a class in a project file.
+    // In a project file. `Type` is an enum or an alias, and `Other` a variable or the like.
+    Macro,
+    Function,
+    Class,
+    Type,
+    Other,
     Member,
-    /// A name in namespace `std`.
+    // In namespace `std`, and elsewhere outside the project.
     Standard,
-    /// A function outside the project and outside `std`.
     LibraryFunction,
-    /// Any other name outside the project.
     Library,
-    /// A name in a skipped branch of a project file, which the branch may declare or only use.
-    Guessed,
+    // The rest are no declarations, but tie a file to the name all the same.
+    /// The file has an operator or a specialisation for this class.
+    Supplement,
+    /// The file gives this class an attribute, such as a visibility, which templates pass on.
+    Attributed,
+    /// The file tests this macro.
+    Tested,
+    /// The file has this macro in a comment.
+    Option,
   };
 
   std::string name;
   FileId file = NoId;
-  Kind kind = Kind::Project;
-  /// The innermost namespace around a `Project` name. Empty for the global one.
+  Kind kind = Kind::Other;
+  /// The innermost namespace around the name. Empty for the global one.
   std::string scope;
+};
+
+/// A class that the type of a variable, function or alias involves.
+struct TypedName {
+  std::string className;
+  /// The file that declares the variable, function or alias.
+  FileId file = NoId;
+  bool isLocal = false;
+
+  auto operator<=>(const TypedName &) const = default;
 };
 
 struct Diagnostic {
@@ -120,6 +119,9 @@ struct TokenHash {
   auto operator<=>(const TokenHash &) const = default;
 };
 
+/// A line and a column.
+using TokenPlace = std::pair<unsigned, unsigned>;
+
 /// The tokens that the preprocessor passed to the parser, less those that an edit inserted.
 struct TokenRecord {
   /// One hash for each time that a project file was entered.
@@ -129,6 +131,8 @@ struct TokenRecord {
   std::vector<TokenHash> sections;
   /// The lines that use `__LINE__` as a number, and not with `__FILE__` as a source location.
   std::vector<Position> lineNumberUses;
+  /// For each project file, where those words are written that took part in the parse. Sorted.
+  std::map<FileId, std::vector<TokenPlace>> seen;
 };
 
 /// The meaning of one definition or template instantiation: its types, casts and callees.
@@ -175,10 +179,8 @@ struct ParseResult {
   Fingerprint fingerprint;
 
   std::vector<Use> uses;
-  std::vector<Mention> mentions;
   std::vector<DeclaredName> names;
-  /// The names of functions that a branch for GCC may declare, with the files of those branches.
-  std::map<std::string, SmallVector<FileId, 1>, std::less<>> gccOverloads;
+  std::vector<std::pair<std::string, TypedName>> typedNames;
 
   const Diagnostic *firstError() const {
     for (const Diagnostic &diagnostic : diagnostics)

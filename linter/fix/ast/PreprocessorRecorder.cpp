@@ -20,19 +20,12 @@ bool isCheckedPragma(StringRef text) {
   return Checked.match(text);
 }
 
-/// Whether a pragma that Clang skips may affect the code that follows its header.
-bool outlastsHeader(StringRef text) {
-  static const llvm::Regex SetsPacking("^pack *\\( *[0-9]");
-  return !isCheckedPragma(text) || SetsPacking.match(text);
-}
-
 /// Records the inclusions and pragmas, and keeps the token recorder informed.
 class DirectiveRecorder : public clang::PPCallbacks {
 public:
   DirectiveRecorder(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
-                    const CompilerTests &compilerTests, ParseResult &result)
-      : preprocessor(preprocessor), locator(locator), tokens(tokens), compilerTests(compilerTests),
-        result(result) {}
+                    ParseResult &result)
+      : preprocessor(preprocessor), locator(locator), tokens(tokens), result(result) {}
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
@@ -65,9 +58,9 @@ public:
            .isInsideDeclaration = tokens.isInsideDeclaration()});
   }
 
-  void MacroExpands(const clang::Token &name, const clang::MacroDefinition & /*definition*/,
-                    clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
-    tokens.noteExpansion(name);
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition,
+                    clang::SourceRange /*range*/, const clang::MacroArgs *arguments) override {
+    tokens.noteExpansion(name, *definition.getMacroInfo(), arguments);
   }
 
   void PragmaDirective(clang::SourceLocation where, clang::PragmaIntroducerKind kind) override {
@@ -100,18 +93,6 @@ public:
       addPragma(where, space + " diagnostic for " + option);
   }
 
-  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
-    if (!compilerTests.gccMayTakeSkippedRange() || !locator.isInProject(range.getBegin()))
-      return;
-    const StringRef branch = clang::Lexer::getSourceText(
-        clang::CharSourceRange::getCharRange(range), locator.sources(), preprocessor.getLangOpts());
-    for (const StringRef line : llvm::split(branch, '\n')) {
-      const auto [before, text] = line.split("pragma ");
-      if (before.trim() == "#" && outlastsHeader(text.trim()))
-        addPragma(range.getBegin(), text.trim());
-    }
-  }
-
 private:
   void addPragma(clang::SourceLocation where, const Twine &text) {
     result.fingerprint.sideEffects.push_back(
@@ -121,7 +102,6 @@ private:
   clang::Preprocessor &preprocessor;
   Locator &locator;
   TokenRecorder &tokens;
-  const CompilerTests &compilerTests;
   ParseResult &result;
   llvm::DenseSet<FileId> entered;
   int diagnosticPushes = 0;
@@ -131,12 +111,10 @@ private:
 
 void recordPreprocessor(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
                         bool recordsUses, ParseResult &result) {
-  auto compilerTests = std::make_unique<CompilerTests>(preprocessor);
   preprocessor.addPPCallbacks(
-      std::make_unique<DirectiveRecorder>(preprocessor, locator, tokens, *compilerTests, result));
+      std::make_unique<DirectiveRecorder>(preprocessor, locator, tokens, result));
   if (recordsUses)
-    preprocessor.addPPCallbacks(makeMacroRecorder(preprocessor, locator, *compilerTests, result));
-  preprocessor.addPPCallbacks(std::move(compilerTests));
+    preprocessor.addPPCallbacks(makeMacroRecorder(preprocessor, locator, result));
 }
 
 } // namespace layerlint::ast

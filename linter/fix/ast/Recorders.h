@@ -1,7 +1,6 @@
 // The recorders that copy what Clang's preprocessor and AST know into a `ParseResult`.
 #pragma once
 
-#include "fix/ast/CompilerTests.h"
 #include "fix/ast/Locator.h"
 #include "fix/ast/StableHasher.h"
 #include "fix/ast/TokenRecorder.h"
@@ -15,24 +14,20 @@
 namespace layerlint::ast {
 
 /// Adds the callbacks that record inclusions and pragmas, and that tell `tokens` which file is
-/// being read. With `recordsUses` they also record the uses of macros, the names of macros, and
-/// the mentions in skipped branches and macro bodies.
+/// being read. With `recordsUses` they also record the uses and names of macros.
 void recordPreprocessor(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
                         bool recordsUses, ParseResult &result);
 
-/// Makes the callbacks that record which macros each file defines and uses, and which names appear
-/// in the text that is not compiled: skipped branches and macro bodies.
+/// Makes the callbacks that record which macros each file defines and uses.
 std::unique_ptr<clang::PPCallbacks> makeMacroRecorder(const clang::Preprocessor &preprocessor,
-                                                      Locator &locator,
-                                                      const CompilerTests &compilerTests,
-                                                      ParseResult &result);
+                                                      Locator &locator, ParseResult &result);
 
 /// Adds to `result.uses` what each project file needs of other files, going by the code as it is
 /// written. What only a template's instantiation needs is left to the fingerprint.
 void recordUses(const clang::ASTContext &context, Locator &locator, ParseResult &result);
 
 /// Appends the names that are declared at namespace scope, and the members of the project's
-/// classes. Then drops each `Guessed` name that is known to be declared by compiled code.
+/// classes.
 void recordDeclaredNames(const clang::ASTContext &context, Locator &locator,
                          std::vector<DeclaredName> &names);
 

@@ -1,5 +1,9 @@
 #include "fix/ast/TokenRecorder.h"
 
+#include "graph/Components.h"
+
+#include <clang/Lex/MacroArgs.h>
+
 #include <algorithm>
 
 namespace layerlint::ast {
@@ -11,12 +15,24 @@ StringRef textOfToken(const clang::Token &token) {
   return token.is(clang::tok::identifier) ? token.getIdentifierInfo()->getName() : "";
 }
 
+bool isDirectiveName(const clang::Token &token, const clang::SourceManager &sources) {
+  if (!token.getLocation().isFileID() ||
+      token.getIdentifierInfo()->getPPKeywordID() == clang::tok::pp_not_keyword)
+    return false;
+  const auto [file, offset] = sources.getDecomposedLoc(token.getLocation());
+  return sources.getBufferData(file).take_front(offset).rtrim(" \t").ends_with("#");
+}
+
 } // namespace
 
 void TokenRecorder::add(const clang::Token &token) {
   // Clang counts only the tokens that it passes on, and not those of directives or macro calls.
   if (std::exchange(tokenCount, preprocessor.getTokenCount()) == preprocessor.getTokenCount() ||
       openFiles.empty())
+    return;
+  // A pragma's annotation is counted but not shown, so the next directive seems to be counted.
+  if (!token.isLiteral() && token.getIdentifierInfo() != nullptr &&
+      isDirectiveName(token, locator.sources()))
     return;
   trackNesting(token);
   if (std::exchange(hasPresumedNameChanged, false)) {
@@ -31,11 +47,25 @@ void TokenRecorder::add(const clang::Token &token) {
   if (!file.isInProject)
     return;
 
+  noteSeen(token);
   const uint64_t hash = llvm::hash_combine(token.getKind(), textOfToken(token));
   file.tokens.hash = llvm::hash_combine(file.tokens.hash, hash);
   record.sections.back().hash = llvm::hash_combine(record.sections.back().hash, hash);
   if (token.isLiteral() && token.getLocation().isMacroID() && !lineMacros.empty())
     noteLiteral(token);
+}
+
+void TokenRecorder::noteSeen(const clang::Token &token) {
+  if (!recordsSeen || token.isAnnotation() ||
+      !(token.isLiteral() || token.getIdentifierInfo() != nullptr ||
+        token.is(clang::tok::spaceship)))
+    return;
+  const clang::SourceLocation written = locator.sources().getSpellingLoc(token.getLocation());
+  if (!locator.isInProject(written))
+    return;
+  const clang::PresumedLoc place = locator.sources().getPresumedLoc(written);
+  if (place.isValid())
+    record.seen[locator.fileOf(written)].emplace_back(place.getLine(), place.getColumn());
 }
 
 void TokenRecorder::startSection(const clang::Token &token) {
@@ -67,6 +97,8 @@ void TokenRecorder::enterFile(clang::FileID file, bool isRepeat) {
   // A file that only defines macros can still change the library headers that follow it.
   if (openFiles.back().isInProject && !isRepeat)
     addEmptySection({locator.fileOf(file), 1});
+  if (openFiles.back().isInProject && recordsSeen)
+    record.seen[locator.fileOf(file)];
 }
 
 void TokenRecorder::addEmptySection(Position start) {
@@ -83,7 +115,17 @@ void TokenRecorder::leaveFile() {
   endSection();
 }
 
-void TokenRecorder::noteExpansion(const clang::Token &macroName) {
+void TokenRecorder::noteExpansion(const clang::Token &macroName, const clang::MacroInfo &macro,
+                                  const clang::MacroArgs *arguments) {
+  noteSeen(macroName);
+  // An argument that is pasted takes part too, though only within another word.
+  const ArrayRef<clang::Token> body = macro.tokens();
+  for (size_t at = 1; recordsSeen && arguments != nullptr && at + 1 < body.size(); ++at)
+    for (const size_t side : {at - 1, at + 1})
+      if (body[at].is(clang::tok::hashhash))
+        if (const int index = macro.getParameterNum(body[side].getIdentifierInfo()); index >= 0)
+          noteSeen(*arguments->getUnexpArgument(index));
+
   const StringRef name = macroName.getIdentifierInfo()->getName();
   if (name == "__LINE__")
     lineMacros.insert(locator.positionOf(macroName.getLocation()));
@@ -103,6 +145,8 @@ void TokenRecorder::noteLiteral(const clang::Token &token) {
 void TokenRecorder::finish() {
   while (!openFiles.empty())
     leaveFile();
+  for (std::vector<TokenPlace> &places : llvm::make_second_range(record.seen))
+    sortAndDeduplicate(places);
   std::ranges::set_difference(lineNumberLiterals, fileMacros,
                               std::back_inserter(record.lineNumberUses));
 }

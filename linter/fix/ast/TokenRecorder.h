@@ -12,8 +12,9 @@ namespace layerlint::ast {
 /// whether they are in the middle of a declaration.
 class TokenRecorder {
 public:
-  TokenRecorder(const clang::Preprocessor &preprocessor, Locator &locator, TokenRecord &record)
-      : preprocessor(preprocessor), locator(locator), record(record) {}
+  TokenRecorder(const clang::Preprocessor &preprocessor, Locator &locator, TokenRecord &record,
+                bool recordsSeen)
+      : preprocessor(preprocessor), locator(locator), record(record), recordsSeen(recordsSeen) {}
 
   /// Takes any token that the preprocessor reads, and ignores those that the parser never sees.
   void add(const clang::Token &token);
@@ -30,8 +31,8 @@ public:
   /// Notes a change of file or a `#line` directive, either of which may start or end inserted
   /// lines.
   void notePresumedNameChange() { hasPresumedNameChanged = true; }
-  /// Notes an expansion of `__LINE__` or `__FILE__`, and ignores any other macro.
-  void noteExpansion(const clang::Token &macroName);
+  void noteExpansion(const clang::Token &macroName, const clang::MacroInfo &macro,
+                     const clang::MacroArgs *arguments);
 
   /// Whether the tokens so far stop in the middle of a declaration other than `extern "C" {`.
   bool isInsideDeclaration() const;
@@ -45,11 +46,13 @@ private:
 
   void trackNesting(const clang::Token &token);
   void startSection(const clang::Token &token);
+  void noteSeen(const clang::Token &token);
   void noteLiteral(const clang::Token &token);
 
   const clang::Preprocessor &preprocessor;
   Locator &locator;
   TokenRecord &record;
+  const bool recordsSeen;
   unsigned tokenCount = 0;
 
   std::vector<OpenFile> openFiles;

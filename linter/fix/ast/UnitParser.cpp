@@ -35,10 +35,13 @@ public:
     engine.setClient(this, /*ShouldOwnClient=*/false);
     engine.setIgnoreAllWarnings(false);
     engine.setSuppressSystemWarnings(true);
-    // A lost header can cause these warnings, which are off by default and fail a -Werror build.
-    for (const StringRef group : {"undef", "unused", "missing-prototypes"})
+    // Some build may turn any warning into an error. Those that are left out are slow to find, or
+    // are given for most code, so that no build has them on.
+    engine.setEnableAllWarnings(true);
+    for (const StringRef group : {"documentation", "documentation-pedantic", "unsafe-buffer-usage",
+                                  "padded", "unreachable-code-aggressive", "c++98-compat-pedantic"})
       engine.setSeverityForGroup(clang::diag::Flavor::WarningOrError, group,
-                                 clang::diag::Severity::Warning);
+                                 clang::diag::Severity::Ignored);
   }
   ~DiagnosticRecorder() override { engine.setClient(previous, /*ShouldOwnClient=*/false); }
 
@@ -137,10 +140,14 @@ void runClang(const ParseRequest &request, SourceTree &tree, FileNumbers &number
   }
   Locator locator(session.sources(), numbers);
   const DiagnosticRecorder diagnostics(session.diagnostics().get(), locator, result);
+  if (request.isHeader)
+    session.diagnostics().get().setSeverityForGroup(clang::diag::Flavor::WarningOrError,
+                                                    "empty-translation-unit",
+                                                    clang::diag::Severity::Ignored);
   clang::Preprocessor &preprocessor = session.startPreprocessor(/*mainFileIsHeader=*/false);
   preprocessor.setPredefines(preprocessor.getPredefines() + FixedBuiltinMacros.str() +
                              request.options->predefines);
-  TokenRecorder tokens(preprocessor, locator, result.tokens);
+  TokenRecorder tokens(preprocessor, locator, result.tokens, request.recordsUses);
   session.onToken = [&](const clang::Token &token) { tokens.add(token); };
   recordPreprocessor(preprocessor, locator, tokens, request.recordsUses, result);
 

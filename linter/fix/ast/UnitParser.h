@@ -27,7 +27,7 @@ struct ParseRequest {
   /// The source is parsed as the only `#include` of an otherwise empty file.
   bool isHeader = false;
   ParseDepth depth = ParseDepth::Full;
-  /// Whether to fill `uses`, `mentions` and `names`.
+  /// Whether to fill `uses`, `names`, `typedNames` and `tokens.seen`.
   bool recordsUses = false;
   bool recordsFingerprint = false;
   /// The text to parse in place of some files.

@@ -96,8 +96,8 @@ UseList::forwardDeclarationOf(const clang::NamedDecl &declaration) {
     record = record->getDefinition();
   if (record == nullptr || record->getIdentifier() == nullptr || record->isTemplated() ||
       llvm::isa<clang::ClassTemplateSpecializationDecl>(record) ||
-      record->hasAttr<clang::AbiTagAttr>() || !record->getLocation().isFileID() ||
-      !locator.isInProject(record->getLocation()))
+      record->hasAttr<clang::AbiTagAttr>() || record->hasAttr<clang::VisibilityAttr>() ||
+      !record->getLocation().isFileID() || !locator.isInProject(record->getLocation()))
     return std::nullopt;
 
   ForwardDeclaration forward{.text = (record->getKindName() + " " + record->getName() + ";").str()};
@@ -105,7 +105,7 @@ UseList::forwardDeclarationOf(const clang::NamedDecl &declaration) {
        !scope->isTranslationUnit(); scope = scope->getParent()->getRedeclContext()) {
     const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(scope);
     if (space == nullptr || space->isAnonymousNamespace() || space->isInline() ||
-        space->isStdNamespace() || !space->getLocation().isFileID())
+        space->isStdNamespace() || space->hasAttrs() || !space->getLocation().isFileID())
       return std::nullopt;
     forward.namespaces.insert(forward.namespaces.begin(), space->getName().str());
   }

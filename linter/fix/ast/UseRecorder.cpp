@@ -37,6 +37,10 @@ public:
   bool enter(const clang::Decl &declaration) override {
     if (!locator.isInProject(declaration.getLocation()) || isInstantiation(declaration))
       return false;
+    if (const auto *value = llvm::dyn_cast<clang::ValueDecl>(&declaration))
+      addTypedName(*value, value->getType());
+    else if (const auto *alias = llvm::dyn_cast<clang::TypedefNameDecl>(&declaration))
+      addTypedName(*alias, alias->getUnderlyingType());
     if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
       visitFunction(*function);
     else if (const auto *record = llvm::dyn_cast<clang::CXXRecordDecl>(&declaration))
@@ -136,7 +140,6 @@ private:
       if (llvm::isa<clang::UsingShadowDecl>(reference->getFoundDecl()))
         uses.addDeclaration(reference->getFoundDecl(), at);
       uses.addReference(reference->getDecl(), at);
-      guessGccOverloads(*reference->getDecl(), at);
     } else if (const auto *access = llvm::dyn_cast<clang::MemberExpr>(&expression)) {
       uses.addReference(access->getMemberDecl(), at);
     } else if (const auto *construction = llvm::dyn_cast<clang::CXXConstructExpr>(&expression)) {
@@ -146,23 +149,48 @@ private:
     } else if (const auto *overloads = llvm::dyn_cast<clang::OverloadExpr>(&expression)) {
       // In a template, an operator has every visible overload as a candidate, related or not.
       if (overloads->getName().isIdentifier())
-        for (const clang::NamedDecl *candidate : overloads->decls())
-          uses.addDeclaration(candidate, at);
+        addCandidates(*overloads, at);
     }
   }
 
-  /// Under GCC, a call may pick an overload from a branch that Clang skips.
-  void guessGccOverloads(const clang::NamedDecl &callee, SourceLocation at) {
-    if (!llvm::isa<clang::FunctionDecl>(callee) || callee.getIdentifier() == nullptr)
+  /// Which function a template calls is open until it is instantiated. The templates of a source
+  /// file have no other users, so there the instantiations tell all.
+  void addCandidates(const clang::OverloadExpr &overloads, SourceLocation at) {
+    const auto *lookup = llvm::dyn_cast<clang::UnresolvedLookupExpr>(&overloads);
+    const bool isOpen = lookup != nullptr && lookup->requiresADL();
+    if (isOpen && locator.sources().isWrittenInMainFile(at))
       return;
-    const auto found = result.gccOverloads.find(std::string_view(callee.getName()));
-    if (found == result.gccOverloads.end())
+    const size_t known = result.uses.size();
+    for (const clang::NamedDecl *candidate : overloads.decls())
+      uses.addDeclaration(candidate, at);
+    for (Use &use : llvm::drop_begin(result.uses, known))
+      use.mayRelyOnIncluder = !isOpen;
+  }
+
+  /// Records the classes that text which names the declaration may need without naming them.
+  void addTypedName(const clang::NamedDecl &named, QualType type) {
+    while (!type.isNull() && !type->getPointeeType().isNull())
+      type = type->getPointeeType();
+    if (type.isNull() || named.getIdentifier() == nullptr)
       return;
-    for (const FileId file : found->second)
-      result.uses.push_back({.symbol = found->first,
-                             .at = locator.positionOf(at),
-                             .providers = {file},
-                             .guessedIn = Mention::Context::GccOverload});
+    if (const auto *function = type->getAs<clang::FunctionType>())
+      return addTypedName(named, function->getReturnType());
+    if (const clang::ArrayType *array = type->getAsArrayTypeUnsafe())
+      return addTypedName(named, array->getElementType());
+    const clang::TagDecl *tag = type->getAsTagDecl();
+    if (tag == nullptr)
+      return;
+    const clang::NamedDecl *alias = tag->getTypedefNameForAnonDecl();
+    if (const clang::IdentifierInfo *name = (alias != nullptr ? alias : tag)->getIdentifier())
+      result.typedNames.push_back(
+          {named.getName().str(),
+           {name->getName().str(), locator.fileOf(named.getLocation()),
+            llvm::isa<clang::ParmVarDecl>(named) || named.getDeclContext()->isFunctionOrMethod()}});
+    if (const auto *instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(tag))
+      for (const clang::TemplateArgument &argument :
+           instance->getTemplateArgs().asArray().take_front(2))
+        if (argument.getKind() == clang::TemplateArgument::Type)
+          addTypedName(named, argument.getAsType());
   }
 
   /// Records the classes that an operation needs the definitions of.

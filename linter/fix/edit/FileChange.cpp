@@ -3,6 +3,7 @@
 #include "support/AtomicFile.h"
 #include "support/InputError.h"
 #include "support/Limits.h"
+#include "support/Paths.h"
 #include "support/Words.h"
 #include "workspace/Snapshot.h"
 
@@ -12,6 +13,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
+#include <set>
 
 namespace layerlint {
 namespace {
@@ -29,15 +31,25 @@ std::string conflictOf(const FileChange &change) {
 }
 
 /// Puts back the old content, and returns the help for the error that made this necessary.
-std::string undo(ArrayRef<FileChange> written) {
-  Strings stillChanged;
-  for (const FileChange &change : written) {
-    Expected<PendingFile> original = PendingFile::create(change.path, change.before);
-    if (llvm::errorToBool(original ? original->commit() : original.takeError()))
-      stillChanged.push_back(change.path);
-  }
+std::string undo(ArrayRef<const FileChange *> written) {
+  std::set<std::string> stillChanged;
+  for (const FileChange *change : llvm::reverse(written))
+    if (llvm::errorToBool(writeAtomically(change->path, change->before)))
+      stillChanged.insert(change->path);
   return stillChanged.empty() ? NothingWritten.str()
-                              : "only these files were changed: " + listed(stillChanged);
+                              : "only these files were changed: " +
+                                    listed(Strings(stillChanged.begin(), stillChanged.end()));
+}
+
+/// Removes the temporary file that a run which was killed may have left.
+void removeLeftovers(StringRef folder) {
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+       entry.increment(code))
+    if (StringRef name = baseName(entry->path()); name.consume_front(".layerlint-") &&
+                                                  name.size() == 8 &&
+                                                  llvm::all_of(name, llvm::isHexDigit))
+      std::ignore = fs::remove(entry->path());
 }
 
 constexpr size_t ContextLines = 3;
@@ -56,34 +68,42 @@ std::vector<StringRef> splitAfterNewlines(StringRef text) {
   return lines;
 }
 
-/// The fewest lines to skip on each side so that both go on with the same line, or both end.
-std::pair<size_t, size_t> linesToSkip(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
-  for (size_t total = 0; total + 1 < before.size() + after.size(); ++total)
-    for (size_t removed = total < after.size() ? 0 : total - after.size() + 1;
-         removed <= total && removed < before.size(); ++removed)
-      if (before[removed] == after[total - removed])
-        return {removed, total - removed};
-  return {before.size(), after.size()};
-}
-
-/// This greedy matching is always correct, and is minimal for edits of a few separate lines.
+/// Myers' algorithm, which finds the fewest changes in time proportional to their number.
 std::vector<DiffLine> matchLines(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
-  std::vector<DiffLine> diff;
-  auto take = [&](ArrayRef<StringRef> &lines, size_t count, char sign) {
-    for (const StringRef line : lines.take_front(count))
-      diff.push_back({sign, line});
-    lines = lines.drop_front(count);
+  // `ends[d][r]` is how far into `before` one gets with `d` changes, of which `r` are removals.
+  std::vector<std::vector<size_t>> ends;
+  auto endsInRemoval = [&](size_t d, size_t r) {
+    return r == d || (r > 0 && ends[d - 1][r - 1] >= ends[d - 1][r]);
   };
-  while (!before.empty() || !after.empty()) {
-    const auto [removed, added] = linesToSkip(before, after);
-    take(before, removed, '-');
-    take(after, added, '+');
-    if (!before.empty()) {
-      take(before, 1, ' ');
-      after = after.drop_front();
+  auto startOf = [&](size_t d, size_t r) -> size_t {
+    return d == 0 ? 0 : endsInRemoval(d, r) ? ends[d - 1][r - 1] + 1 : ends[d - 1][r];
+  };
+  size_t changes = 0, removals = 0;
+  for (ends.emplace_back();; ++removals) {
+    if (removals > changes) {
+      ends.emplace_back();
+      ++changes;
+      removals = 0;
     }
+    size_t old = startOf(changes, removals), now = old + changes - 2 * removals;
+    for (; old < before.size() && now < after.size() && before[old] == after[now]; ++now)
+      ++old;
+    ends[changes].push_back(old);
+    if (old == before.size() && now == after.size())
+      break;
   }
-  return diff;
+  std::vector<DiffLine> diff;
+  for (;; --changes) {
+    const size_t start = startOf(changes, removals);
+    for (size_t old = ends[changes][removals]; old > start; --old)
+      diff.push_back({' ', before[old - 1]});
+    if (changes == 0)
+      return {diff.rbegin(), diff.rend()};
+    const bool isRemoval = endsInRemoval(changes, removals);
+    diff.push_back(isRemoval ? DiffLine{'-', before[start - 1]}
+                             : DiffLine{'+', after[start + changes - 2 * removals - 1]});
+    removals -= isRemoval ? 1 : 0;
+  }
 }
 
 /// git ends a name that has a space with a tab, and quotes one with special characters as C does.
@@ -116,21 +136,26 @@ std::string obstacleToWriting(StringRef path) {
 }
 
 Error writeAllOrNone(ArrayRef<FileChange> changes) {
-  std::vector<PendingFile> pending;
+  std::set<StringRef> folders;
   for (const FileChange &change : changes) {
-    Expected<PendingFile> file = PendingFile::create(change.path, change.after);
-    if (!file)
-      return errorAt({change.path}, causeOf(file.takeError()), NothingWritten);
-    pending.push_back(std::move(*file));
-  }
-  for (const FileChange &change : changes)
     if (const std::string conflict = conflictOf(change); !conflict.empty())
       return errorAt({change.path}, conflict, NothingWritten);
+    folders.insert(folderOf(change.path));
+  }
+  llvm::for_each(folders, removeLeftovers);
 
-  for (const auto [index, file] : llvm::enumerate(pending))
-    if (Error error = file.commit())
-      return errorAt({changes[index].path}, causeOf(std::move(error)),
-                     undo(changes.take_front(index)));
+  std::vector<const FileChange *> written;
+  for (const bool isAdding : {true, false}) {
+    for (const FileChange &change : changes) {
+      const bool gains = !change.withAdditions.empty();
+      if (isAdding ? !gains : gains && change.after == change.withAdditions)
+        continue;
+      if (Error error =
+              writeAtomically(change.path, isAdding ? change.withAdditions : change.after))
+        return errorAt({change.path}, causeOf(std::move(error)), undo(written));
+      written.push_back(&change);
+    }
+  }
   return Error::success();
 }
 

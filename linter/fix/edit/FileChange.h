@@ -10,14 +10,17 @@ struct FileChange {
   std::string path;
   /// The bytes that the change is based on, and those that replace them.
   std::string before, after;
+  /// The file with its new lines, but without the removals. Empty if it gets no line.
+  std::string withAdditions;
 };
 
 /// Says why the file on the disk must not be replaced, as in "is read-only". Empty if it may be.
 std::string obstacleToWriting(StringRef path);
 
-/// Writes every file beside its original, then renames them all, which keeps their permissions.
-/// Fails without a change if a file no longer has its `before` bytes, or cannot be written. The
-/// error's help says which files, if any, have been replaced.
+/// Replaces the files one by one, keeping their permissions. All additions are written before any
+/// removal, so the code compiles even if the process is killed. Fails without a change if a file no
+/// longer has its `before` bytes, or cannot be written. The error's help says which files, if any,
+/// could not be put back.
 Error writeAllOrNone(ArrayRef<FileChange> changes);
 
 /// The changes from `before` to `after` with three lines of context, in the format that `git apply`

@@ -74,6 +74,12 @@ NewLines newLinesOf(const SourceLines &lines, const FileEdit &edit) {
 
 std::vector<EditedLine> editedLinesOf(const SourceLines &lines, const FileEdit &edit) {
   NewLines newLines = newLinesOf(lines, edit);
+  // The comments that apply to a line, or that start on it, go with it.
+  std::set<unsigned> removed;
+  for (const unsigned line : edit.removedLines)
+    for (const unsigned gone :
+         llvm::seq(aboveAnnotations(lines, line), placeAfter(lines, line, UINT_MAX)))
+      removed.insert(gone);
   std::vector<EditedLine> result;
   auto isAfterBlank = [&] {
     if (result.empty())
@@ -90,9 +96,8 @@ std::vector<EditedLine> editedLinesOf(const SourceLines &lines, const FileEdit &
     if (endsWithNewBlank && lines.isBlank(line))
       result.pop_back();
     // Removing a line that stands alone must not leave two blank lines in a row.
-    const bool isSurplus =
-        edit.removedLines.contains(line - 1) && lines.isBlank(line) && isAfterBlank();
-    if (line <= lines.size() && !edit.removedLines.contains(line) && !isSurplus)
+    const bool isSurplus = removed.contains(line - 1) && lines.isBlank(line) && isAfterBlank();
+    if (line <= lines.size() && !removed.contains(line) && !isSurplus)
       result.push_back({line});
   }
   return result;

@@ -51,15 +51,17 @@ ArrayRef<ExistingInclude> blockOf(const SourceLines &lines, ArrayRef<ExistingInc
   return includes.slice(begin, end - begin);
 }
 
-/// A comment such as a waiver applies to the line below it, and must stay with that line.
+} // namespace
+
 unsigned aboveAnnotations(const SourceLines &lines, unsigned line) {
-  while (lines.isComment(line - 1) &&
-         (lines[line - 1].contains("layerlint:") || lines[line - 1].contains("NOLINTNEXTLINE")))
+  auto annotatesNextLine = [](StringRef text) {
+    return (text.contains("layerlint:") && !text.contains("allow-file")) ||
+           text.contains("NOLINTNEXTLINE") || text.contains("cppcheck-suppress ");
+  };
+  while (lines.isComment(line - 1) && annotatesNextLine(lines[line - 1]))
     --line;
   return line;
 }
-
-} // namespace
 
 bool isSortedBefore(StringRef header, StringRef other) {
   return header.drop_back().compare_insensitive(other.drop_back()) < 0;

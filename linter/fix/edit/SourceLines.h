@@ -56,6 +56,9 @@ unsigned placeInclude(const SourceLines &lines, StringRef fileName, StringRef he
 /// Returns the line before which to put a forward declaration, which is at most `lastLine`.
 unsigned placeDeclaration(const SourceLines &lines, unsigned anchor, unsigned lastLine);
 
+/// The first of the comments that apply to the line below them, such as a waiver, or else `line`.
+unsigned aboveAnnotations(const SourceLines &lines, unsigned line);
+
 /// Whether `header` comes before `other` in a sorted block of includes.
 bool isSortedBefore(StringRef header, StringRef other);
 

@@ -2,6 +2,9 @@
 
 #include "support/FileTypes.h"
 #include "support/Parallel.h"
+#include "support/Paths.h"
+
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 #include <mutex>
@@ -14,6 +17,11 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
   for (const FileId file : graph().fileIds())
     if (graph().isProjectFile(file) && !project.config().excludes(graph().file(file).name))
       ownFiles.insert(file);
+  for (const auto [id, file] : llvm::enumerate(graph().files()))
+    if (file.kind != FileKind::Outside && (file.name.starts_with(BuildPrefix) ||
+                                           baseName(file.name).contains_insensitive("config.h")))
+      optionHeaders.insert(id);
+  addPossibleIncludes();
   for (const TranslationUnit &command : graph().units()) {
     auto noteReader = [&](FileId file) {
       if (file != NoId && (readers[file].empty() || readers[file].back() != &command))
@@ -29,9 +37,92 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
   }
 }
 
+void Codebase::addPossibleIncludes() {
+  llvm::StringMap<SmallVector<FileId, 1>> byName;
+  for (const FileId file : graph().fileIds())
+    if (graph().file(file).kind != FileKind::Outside && !graph().file(file).isMissing)
+      byName[baseName(graph().file(file).name).lower()].push_back(file);
+  // If the line has a target already, only a file that fits all of its spelling can replace that.
+  auto add = [&](Position line, StringRef spelling, FileId known) {
+    for (const FileId file :
+         byName.lookup(spelling.substr(spelling.find_last_of("/\\") + 1).lower())) {
+      if (file != line.file && file != known &&
+          (known == NoId || endsWithPath(graph().file(file).name, spelling))) {
+        possibleTargets.emplace(line, file);
+        possibleIncluders.emplace(file, line.file);
+      }
+    }
+  };
+  for (const Edge &edge : graph().edges()) {
+    const File &from = graph().file(edge.from), &to = graph().file(edge.to);
+    if (from.kind == FileKind::Outside)
+      continue;
+    if (edge.isMissing && !edge.isGuessed)
+      add({edge.from, edge.line}, edge.spelling, NoId);
+    else if (edge.evidence != Evidence::Active && to.kind != FileKind::Outside &&
+             to.path != tidyPath(joinPath(folderOf(from.path), edge.spelling)))
+      add({edge.from, edge.line}, edge.spelling, edge.to);
+  }
+  Strings others = owner.workspace().list().otherFiles;
+  llvm::sort(others);
+  for (const std::string &path : others) {
+    if (!usesPreprocessor(path) && !llvm::is_contained({".in", ".y", ".yy", ".ypp", ".l", ".ll",
+                                                        ".lpp", ".re", ".rl", ".i", ".gperf"},
+                                                       extensionOf(path)))
+      continue;
+    const FileId file = findFile(path);
+    if (file != NoId && file >= graph().files().size() && textOf(file).contains("include"))
+      for (const ast::TextStep &step : sourceTextOf(file).steps)
+        add({file, step.line}, step.header, NoId);
+  }
+}
+
+const ast::SourceText &Codebase::sourceTextOf(FileId file) const {
+  const std::scoped_lock lock(textMutex);
+  const auto [entry, isNew] = sourceTexts.try_emplace(file);
+  if (isNew)
+    entry->second = ast::readSourceText(textOf(file));
+  return entry->second;
+}
+
+bool Codebase::hasUnknownContent(FileId file) const {
+  return (file < graph().files().size() && graph().file(file).isMissing) ||
+         sourceTextOf(file).hasComputedInclude;
+}
+
+SmallVector<Codebase::Target, 1> Codebase::targetsOf(Position line) const {
+  SmallVector<Target, 1> targets;
+  if (line.file < graph().files().size())
+    for (const EdgeId id : graph().edgesFrom(line.file))
+      if (const Edge &edge = graph().edge(id); edge.line == line.line)
+        targets.push_back({edge.to, !edge.computed, edge.evidence != Evidence::Inactive});
+  for (Target &target : targets)
+    target.isSure &= targets.size() == 1;
+  for (const auto &[same, file] : llvm::make_range(possibleTargets.equal_range(line)))
+    targets.push_back({file});
+  return targets;
+}
+
+std::vector<FileId> Codebase::includersOf(FileId file) const {
+  llvm::SetVector<FileId, std::vector<FileId>> found;
+  found.insert(file);
+  for (size_t next = 0; next < found.size(); ++next) {
+    const FileId target = found[next];
+    if (target < graph().files().size())
+      for (const EdgeId edge : graph().edgesInto(target))
+        if (isInProject(graph().edge(edge).from))
+          found.insert(graph().edge(edge).from);
+    for (const auto &[same, includer] : llvm::make_range(possibleIncluders.equal_range(target)))
+      found.insert(includer);
+  }
+  return found.takeVector();
+}
+
 std::string Codebase::nameOf(FileId file) const {
   if (file == NoId)
     return "the command line";
+  if (pathOf(file).empty())
+    return graph().file(file).name;
   return owner.workspace().nameOf(pathOf(file)).value_or(pathOf(file).str());
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "fix/ast/SourceText.h"
 #include "fix/ast/UnitParser.h"
 #include "fix/edit/FileEdit.h"
 #include "project/Project.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+
+#include <mutex>
 
 namespace layerlint {
 
@@ -27,6 +30,7 @@ public:
 
   const Project &project() const { return owner; }
   const IncludeGraph &graph() const { return scan.graph; }
+  const Coverage &coverage() const { return scan.coverage; }
 
   FileId findFile(StringRef path) const { return parser.findFile(path); }
   StringRef pathOf(FileId file) const { return parser.pathOf(file); }
@@ -38,6 +42,30 @@ public:
   bool isOwn(FileId file) const { return file != NoId && ownFiles.contains(file); }
   /// The text that Clang sees, which may differ from the file's bytes in its encoding.
   StringRef textOf(FileId file) const { return parser.textOf(file); }
+
+  const ast::SourceText &sourceTextOf(FileId file) const;
+  /// Whether the file is below the root or in a build folder.
+  bool isInProject(FileId file) const {
+    return file < graph().files().size() ? graph().file(file).kind != FileKind::Outside
+                                         : owner.workspace().nameOf(pathOf(file)).has_value();
+  }
+  /// Whether a project file is not generated yet, or includes a header whose name a macro gives.
+  bool hasUnknownContent(FileId file) const;
+  /// Whether it is a header that another build may fill with other macros, such as config.h.
+  bool mayHoldOptions(FileId file) const { return optionHeaders.contains(file); }
+
+  /// A header that an `#include` line may lead to.
+  struct Target {
+    FileId file;
+    /// Whether every build that takes the line gets there, and whether a known one does.
+    bool isSure = false, isTaken = false;
+  };
+  /// A line that no compile command resolves may have include folders of its own, and so lead to
+  /// any project file of that name.
+  SmallVector<Target, 1> targetsOf(Position line) const;
+  /// The file and all that may include it, directly or not, in any branch. Among them are the files
+  /// that sources are made from, such as a grammar or a `.in` file.
+  std::vector<FileId> includersOf(FileId file) const;
 
   /// The compile commands that read the file, or if there are none, the inferred commands that do.
   /// The file's own commands come first, then those that read the fewest files.
@@ -61,11 +89,18 @@ public:
   void runInParallel(StringRef what, size_t count, llvm::function_ref<void(size_t)> work) const;
 
 private:
+  void addPossibleIncludes();
+
   const Project &owner;
   const ScanResult &scan;
   ast::UnitParser parser;
   std::vector<size_t> commandSizes;
-  llvm::DenseSet<FileId> ownFiles;
+  llvm::DenseSet<FileId> ownFiles, optionHeaders;
+  /// The includes that the graph lacks, by their line and by their target.
+  std::multimap<Position, FileId> possibleTargets;
+  std::multimap<FileId, FileId> possibleIncluders;
+  mutable std::mutex textMutex;
+  mutable std::map<FileId, ast::SourceText> sourceTexts;
   llvm::DenseMap<FileId, std::vector<const TranslationUnit *>> readers;
 };
 

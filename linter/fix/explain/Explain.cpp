@@ -34,13 +34,22 @@ explainFindings(const Project &project, const Analysis &analysis, ArrayRef<LineF
   if (!lines)
     return lines.takeError();
 
-  const std::vector<Explanation> explanations =
+  const IncludeGraph &graph = codebase.graph();
+  std::vector<Explanation> explanations =
       explainLines(codebase, positionsOf(*lines), /*verifies=*/true);
   std::vector<ExplainedFinding> explained;
-  for (const auto [line, explanation] : llvm::zip_equal(*lines, explanations))
-    for (const Finding *finding : line.findings)
-      explained.push_back({finding, explanation,
+  for (auto [line, explanation] : llvm::zip_equal(*lines, explanations)) {
+    if (explanation.isRemovable()) {
+      if (std::string obstacle = obstacleInLine(line, graph, codebase); !obstacle.empty())
+        explanation = {.reason = std::move(obstacle)};
+      else if (obstacle = obstacleToRemoving(line, graph, codebase); !obstacle.empty())
+        explanation.reason = "`fix` leaves it to you, since " + obstacle;
+    }
+    const Finding place = Finding::at(graph, line.edge, FindingKind::Forbid);
+    for (const Finding *finding : line.findings.empty() ? std::vector{&place} : line.findings)
+      explained.push_back({*finding, explanation,
                            countCommandsFreed(codebase, analysis.results.findings, *finding)});
+  }
   return explained;
 }
 

@@ -21,8 +21,8 @@ CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> fin
                                  const Finding &finding);
 
 struct ExplainedFinding {
-  /// Points into the analysis that was explained.
-  const Finding *finding = nullptr;
+  /// For a line without a finding, this has only the line's place and target, and no rule.
+  Finding finding;
   Explanation explanation;
   CommandsFreed freed;
 };

@@ -28,7 +28,7 @@ public:
     std::vector<const ExplainedFinding *> removable, needed, unknown;
     std::set<EdgeId> seen;
     for (const ExplainedFinding &line : findings) {
-      if (!seen.insert(line.finding->edge).second)
+      if (!seen.insert(line.finding.edge).second)
         continue;
       if (line.explanation.isRemovable())
         removable.push_back(&line);
@@ -69,10 +69,10 @@ private:
 
   void printLine(const ExplainedFinding &line) {
     const Explanation &explanation = line.explanation;
-    printer.write(placeOf(line.finding->edge) + ": ", TextStyle::Bold)
+    printer.write(placeOf(line.finding.edge) + ": ", TextStyle::Bold)
         .write(toString(explanation.verdict) + ": ",
                explanation.isRemovable() ? TextStyle::Success : TextStyle::Warning)
-        .write(paths.format(graph.file(graph.edge(line.finding->edge).to).name))
+        .write(paths.format(graph.file(graph.edge(line.finding.edge).to).name))
         .endLine();
 
     Strings symbols;
@@ -101,7 +101,7 @@ private:
     std::map<std::string, Strings> placesBySymbol;
     for (const ExplainedFinding *line : needed)
       for (const UsedSymbol &symbol : line->explanation.symbols)
-        placesBySymbol[symbol.name].push_back(placeOf(line->finding->edge));
+        placesBySymbol[symbol.name].push_back(placeOf(line->finding.edge));
     std::vector<std::pair<std::string, Strings>> totals(placesBySymbol.begin(),
                                                         placesBySymbol.end());
     std::ranges::stable_sort(totals, std::greater(),
@@ -145,7 +145,15 @@ private:
 void writeExplainedFinding(report::JsonWriter &json, const ExplainedFinding &explained,
                            const IncludeGraph &graph) {
   const auto &[finding, explanation, freed] = explained;
-  report::writeFindingFields(json, graph, *finding);
+  if (finding.rule.empty()) {
+    json.attribute("rule", nullptr);
+    json.text("file", finding.file);
+    json.number("line", finding.line);
+    json.number("column", finding.column);
+    json.text("target", graph.file(graph.edge(finding.edge).to).name);
+  } else {
+    report::writeFindingFields(json, graph, finding);
+  }
   json.text("verdict", toString(explanation.verdict));
   json.attributeArray("symbols", [&json, &explained] {
     for (const UsedSymbol &symbol : explained.explanation.symbols)

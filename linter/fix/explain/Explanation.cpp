@@ -54,22 +54,34 @@ public:
 
     survey.setRemovedLines(line);
     std::vector<ParseUnit> units;
-    Explanation explanation;
+    Explanation explanation, failure;
     for (const TranslationUnit *command : commands) {
       const RemovalTrial::Original &original = parseFor(line, *command);
-      if (std::optional<Explanation> settled = settleEarly(original, line))
-        return *settled;
+      if (std::optional<Explanation> settled = settleEarly(original, line)) {
+        if (settled->verdict == Verdict::Needed)
+          return *settled;
+        failure = failure.reason.empty() ? *settled : failure;
+        continue;
+      }
       units.push_back({original.unit.file, command});
-      explanation = explanationOf(survey.propose(), line);
+      const Proposal proposal = survey.propose();
+      explanation = explanationOf(proposal, line);
       // A header is read by many commands, so more of them are asked only if there is a doubt.
-      const bool isSource = codebase.sourceOf(*command) == file;
-      if (explanation.verdict == Verdict::Needed || (explanation.isRemovable() && !isSource))
+      if (explanation.verdict == Verdict::Needed ||
+          (explanation.isRemovable() && codebase.sourceOf(*command) != file &&
+           (commands.size() == 1 || isSafeElsewhere(proposal.edits))))
         break;
     }
+    if (units.empty())
+      return failure;
     return verifies && explanation.isRemovable() ? verify(line, units) : explanation;
   }
 
 private:
+  bool isSafeElsewhere(const Edits &edits) {
+    return checkOtherBuilds({{file, true}}, {}, edits, survey.facts(), codebase).empty();
+  }
+
   /// One command for each distinct set of options that the line is taken under.
   std::vector<const TranslationUnit *> configurationsOf(Position line) const {
     std::vector<const TranslationUnit *> commands;
@@ -131,10 +143,15 @@ private:
         explanation.reason = "without it, " + trial.lastDifference();
       if (!explanation.isRemovable())
         return explanation;
-      const RemovalTrial::Verification verification = trial.verify(proposal.edits);
+      RemovalTrial::Verification verification = trial.verify(proposal.edits);
       if (!verification.objections.empty())
         return {Verdict::Needed, std::move(explanation.symbols),
                 "without it, " + verification.objections.front().reason};
+      if (verification.shouldRetry)
+        continue;
+      verification = trial.checkOtherBuilds({{file, true}}, proposal.edits);
+      if (!verification.objections.empty())
+        return {.reason = verification.objections.front().reason};
       if (!verification.shouldRetry)
         return explanation;
     }

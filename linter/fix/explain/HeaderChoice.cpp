@@ -2,35 +2,13 @@
 
 #include "support/Paths.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include <algorithm>
 #include <set>
 
 namespace layerlint {
 namespace {
-
-/// A library is entered by the headers that the project's own files include, and by the standard
-/// headers. Of those that lead to the provider, this takes the closest.
-FileId libraryHeaderOf(FileId provider, const Need &need, const Reach &reach,
-                       const Codebase &codebase) {
-  std::optional<std::tuple<bool, bool, size_t, StringRef, FileId>> best;
-  for (const ast::Inclusion &line : need.table->all()) {
-    if (line.at.file == NoId ||
-        (line.at.file != need.neededBy.file && !reach.contains(line.at.file)))
-      continue;
-    const bool isStandard = llvm::is_contained(need.use->standardHeaders, line.header);
-    const bool isEntry = codebase.isOwn(line.at.file) && !codebase.isOwn(line.target);
-    if (!isStandard && !isEntry)
-      continue;
-    const Reach behind = need.table->reachOf(line.target, {});
-    if (line.target != provider && !behind.contains(provider))
-      continue;
-    const std::tuple rank(!isStandard, !isEntry, line.target == provider ? 0 : behind.size(),
-                          codebase.pathOf(line.target), line.target);
-    if (!best || rank < *best)
-      best = rank;
-  }
-  return best ? std::get<4>(*best) : provider;
-}
 
 /// The file that a name with its quotes or brackets resolves to, among the command's own folders.
 FileId resolveHeader(StringRef spelled, FileId includer, const CompileOptions &options,
@@ -71,17 +49,51 @@ bool isFragment(StringRef path) {
                             extensionOf(path));
 }
 
-FileId publicHeaderOf(FileId provider, const Need &need, const Reach &reach,
-                      const Codebase &codebase) {
-  if (!codebase.isOwn(provider))
-    return libraryHeaderOf(provider, need, reach, codebase);
-  while (isFragment(codebase.pathOf(provider))) {
-    const ast::Inclusion *entry = need.table->entryOf(provider);
-    if (entry == nullptr || entry->at.file == NoId || !reach.contains(entry->at.file))
-      break;
-    provider = entry->at.file;
+std::vector<FileId> plainHeadersBehind(FileId start, const IncludeReachability &table,
+                                       const Codebase &codebase) {
+  llvm::SetVector<FileId, std::vector<FileId>> found;
+  found.insert(start);
+  for (size_t next = 0; next < found.size(); ++next) {
+    // A library is entered only by the headers that the project's own files include.
+    const FileId file = found[next];
+    if (!codebase.isOwn(file))
+      continue;
+    for (const ast::TextStep &step : codebase.sourceTextOf(file).steps) {
+      const ast::Inclusion *line = table.find({file, step.line});
+      if (line == nullptr || !step.isPlain() || line->isInsideDeclaration)
+        continue;
+      const StringRef path = codebase.pathOf(line->target);
+      if (!codebase.isInProject(line->target) ||
+          (!isFragment(path) && !codebase.sourceTextOf(line->target).isPrivate))
+        found.insert(line->target);
+    }
   }
-  return provider;
+  return found.takeVector();
+}
+
+FileId publicHeaderOf(FileId provider, const Need &need, ArrayRef<FileId> plain, const Edits &edits,
+                      const Codebase &codebase) {
+  std::optional<std::tuple<bool, bool, size_t, StringRef, FileId>> best;
+  auto consider = [&](FileId header, bool isStandard, bool isPlain) {
+    // A second include of a header without a guard would define its content again.
+    if (codebase.isInProject(header) && !codebase.sourceTextOf(header).isGuarded)
+      return;
+    const Reach behind = need.table->reachOf(header, edits);
+    const std::tuple rank(!isStandard, !isPlain, header == provider ? 0 : 1 + behind.size(),
+                          codebase.pathOf(header), header);
+    if ((header == provider || behind.contains(provider)) && (!best || rank < *best))
+      best = rank;
+  };
+  if (llvm::is_contained(plain, provider) && codebase.isInProject(provider))
+    consider(provider, false, true);
+  for (const FileId header : best ? ArrayRef<FileId>() : plain)
+    consider(header, false, true);
+  // The standard header of a symbol is right in every build that got the symbol from a library.
+  if (best && !codebase.isInProject(std::get<4>(*best)))
+    for (const ast::Inclusion &line : need.table->all())
+      if (llvm::is_contained(need.use->standardHeaders, line.header))
+        consider(line.target, true, llvm::is_contained(plain, line.target));
+  return best ? std::get<4>(*best) : NoId;
 }
 
 std::string spellHeader(FileId header, FileId includer, const IncludeReachability &table,

@@ -5,24 +5,30 @@
 
 namespace layerlint {
 
-/// An `#include` line and its findings. A line has several if it breaks several rules.
+/// An `#include` line and its findings. A line has several if it breaks several rules, and may have
+/// none if it was asked for by its number.
 struct FlaggedLine {
   Position position;
-  /// Never empty. They point into the analysis that the line was selected from.
+  std::string file;
+  /// These belong to the analysis that the line was selected from.
+  EdgeId edge;
   std::vector<const Finding *> findings;
-
-  const std::string &file() const { return findings.front()->file; }
 };
 
 /// A `FILE[:LINE]` argument. `path` is absolute, and may be a folder. Line 0 means every line.
 using LineFilter = Location;
 
-/// The lines with findings that match one of the filters, or all of them if there is no filter.
-/// Sorted by file name and line. Fails if a filter names no file of the project.
+/// The lines that the filters name by number, and those with findings that match a filter, or all
+/// of them if there is no filter. Sorted by file name and line. Fails if a filter names no file of
+/// the project, or a line that is no `#include`.
 Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const Analysis &analysis,
                                                ArrayRef<LineFilter> filters);
 
 std::vector<Position> positionsOf(ArrayRef<FlaggedLine> lines);
+
+/// Says why the line is not for a tool to remove, whatever its file uses. Empty if it is.
+std::string obstacleInLine(const FlaggedLine &line, const IncludeGraph &graph,
+                           const Codebase &codebase);
 
 /// Says why the line must not be removed, as a sentence. Empty if nothing speaks against it.
 std::string obstacleToRemoving(const FlaggedLine &line, const IncludeGraph &graph,

@@ -21,7 +21,7 @@ public:
   void run(ArrayRef<const Need *> needs) {
     std::vector<Remedy> remedies;
     for (const Need *need : needs)
-      if (!need->use->guessedIn && !isMetNow(*need))
+      if (!isMetNow(*need))
         remedies.push_back(remedyFor(*need));
     // A header that includes more comes first, since it may make the others unnecessary.
     std::ranges::stable_sort(remedies, std::greater(), &Remedy::headerSize);
@@ -29,11 +29,6 @@ public:
       apply(remedy);
     if (const auto edit = proposal.edits.find(file); edit != proposal.edits.end())
       sortIncludes(edit->second.includes, needs);
-
-    const auto *guess = llvm::find_if(
-        needs, [&](const Need *need) { return need->use->guessedIn && !isMetNow(*need); });
-    if (guess != needs.end())
-      proposal.objections.push_back({file, describeGuess(**guess, codebase)});
   }
 
 private:
@@ -43,6 +38,7 @@ private:
     FileId header = NoId;
     /// How many files the header stands for, itself included.
     size_t headerSize = 0;
+    bool isPossible = true;
   };
 
   bool isMetNow(const Need &need) {
@@ -63,32 +59,45 @@ private:
     });
   }
 
+  /// Whether the class is the same in every build that gets here, so that it can be declared.
+  bool mayDeclare(const ast::Use &use, ArrayRef<FileId> plain) const {
+    if (!use.forward || !llvm::is_contained(plain, use.providers.front()))
+      return false;
+    return codebase.sourceTextOf(use.providers.front()).plainClasses.contains(use.symbol);
+  }
+
   Remedy remedyFor(const Need &need) {
     const ast::Use &use = *need.use;
-    if (use.forward && fallbacks.preferDeclarations.contains(file))
-      return {&need};
-    const auto [reach, isNew] = reachesBefore.try_emplace(need.table);
+    const ast::Inclusion *anchor = need.table->find({file, removedLineBehind(need)});
+    if (anchor == nullptr)
+      return {.need = &need, .isPossible = false};
+    const auto [entry, isNew] = plainHeaders.try_emplace({need.table, anchor->target});
     if (isNew)
-      reach->second = need.table->reachOf(file, before);
+      entry->second = plainHeadersBehind(anchor->target, *need.table, codebase);
+    const bool isDeclarable = mayDeclare(use, entry->second);
+    if (isDeclarable && fallbacks.preferDeclarations.contains(file))
+      return {&need};
 
-    SmallVector<FileId, 2> headers;
-    for (const FileId provider : use.providers)
-      if (reach->second.contains(provider))
-        headers.push_back(publicHeaderOf(provider, need, reach->second, codebase));
     auto include = [&](FileId header) {
       return Remedy{&need, header, need.table->reachOf(header, before).size() + 1};
     };
-    for (const FileId header : headers) {
+    FileId first = NoId;
+    for (const FileId provider : use.providers) {
+      const FileId header = publicHeaderOf(provider, need, entry->second, proposal.edits, codebase);
+      if (header == NoId)
+        continue;
+      first = first != NoId ? first : header;
       // A header that happens to declare a class for its own use is no place to get it from.
-      const bool isIncidental = use.forward && header != use.providers.front() &&
+      const bool isIncidental = use.forward && provider != use.providers.front() &&
                                 !baseName(codebase.pathOf(header)).contains_insensitive("fwd");
       if (!isIncidental && !leadsToRemovedTarget(header, *need.table))
         return include(header);
     }
-    if (use.forward)
+    if (isDeclarable)
       return {&need};
-    return include(headers.empty() ? need.table->find({file, need.anchor})->target
-                                   : headers.front());
+    if (first == NoId && removedLineOf(anchor->target, *need.table))
+      first = anchor->target;
+    return first != NoId ? include(first) : Remedy{.need = &need, .isPossible = false};
   }
 
   /// The file's own removed line that includes `header`, if there is one.
@@ -124,6 +133,13 @@ private:
     if (const std::optional<unsigned> line = removedLineOf(remedy.header, *need.table))
       return proposal.lines[{file, *line}].needed.push_back(std::move(use));
 
+    if (!remedy.isPossible) {
+      if (!isMetNow(need))
+        proposal.objections.push_back(
+            {file, codebase.nameOf(file) + " needs " + inQuotes(use.symbol) +
+                       ", and no plain #include gives it that in every build, so add one first"});
+      return;
+    }
     LineUses &line = proposal.lines[{file, removedLineBehind(need)}];
     line.replaceable.push_back(std::move(use));
     if (isMetNow(need))
@@ -144,12 +160,29 @@ private:
     return need.use->forward->text;
   }
 
+  /// A header may pass other lines on its way up only if no macro or pragma ties them together.
+  bool mayMoveUp(FileId header, unsigned line, const Need &need) const {
+    SmallVector<FileId> passed;
+    for (; line <= need.anchor; ++line)
+      if (const ast::Inclusion *inclusion = need.table->find({file, line});
+          inclusion != nullptr && !removedLineOf(inclusion->target, *need.table))
+        passed.append({header, inclusion->target});
+    auto usesPreprocessor = [&](FileId other) {
+      return codebase.isInProject(other) && codebase.sourceTextOf(other).usesPreprocessor;
+    };
+    return llvm::none_of(passed, [&](FileId start) {
+      return usesPreprocessor(start) ||
+             llvm::any_of(llvm::make_first_range(need.table->reachOf(start, before)),
+                          usesPreprocessor);
+    });
+  }
+
   std::string include(const Need &need, FileId header) {
     const std::string spelled = spellHeader(header, file, *need.table, codebase);
-    const unsigned line =
-        fallbacks.keepOrder.contains(file)
-            ? placeAfter(lines, need.anchor, lastLineFor(need))
-            : placeInclude(lines, codebase.pathOf(file), spelled, need.anchor, lastLineFor(need));
+    unsigned line =
+        placeInclude(lines, codebase.pathOf(file), spelled, need.anchor, lastLineFor(need));
+    if (fallbacks.keepOrder.contains(file) || !mayMoveUp(header, line, need))
+      line = placeAfter(lines, need.anchor, lastLineFor(need));
     const std::optional<IncludeText> model = parseIncludeText(lines[need.anchor]);
     std::vector<AddedInclude> &includes = proposal.edits[file].includes;
     // If the header was added before, that line comes too late for this use.
@@ -173,8 +206,9 @@ private:
   const RepairFallbacks &fallbacks;
   const Codebase &codebase;
   Proposal &proposal;
-  /// What the file reaches in each translation unit, before the removals and with the repairs.
-  std::map<const IncludeReachability *, Reach> reachesBefore, reachesNow;
+  /// What the file reaches in each translation unit, with the repairs.
+  std::map<const IncludeReachability *, Reach> reachesNow;
+  std::map<std::pair<const IncludeReachability *, FileId>, std::vector<FileId>> plainHeaders;
 };
 
 } // namespace
@@ -196,15 +230,6 @@ Proposal proposeRepairs(ArrayRef<Need> needs, const Edits &before, Edits removed
   for (const auto &[size, path, file] : order)
     FileRepairer(file, before, fallbacks, codebase, proposal).run(byFile[file]);
   return proposal;
-}
-
-std::string describeGuess(const Need &need, const Codebase &codebase) {
-  static constexpr std::array Contexts{"in an #if branch that another build may take differently",
-                                       "in the body of a macro",
-                                       "where no compile command can check it",
-                                       "while an #if branch for GCC declares that name too"};
-  return codebase.describe(need.use->at) + " names " + inQuotes(need.use->symbol) + " " +
-         Contexts.at(size_t(*need.use->guessedIn));
 }
 
 } // namespace layerlint

@@ -29,7 +29,7 @@ struct Proposal {
   /// The removals and their repairs, on top of the edits that were accepted earlier.
   Edits edits;
   std::map<Position, LineUses> lines;
-  /// One for each file whose uncompiled text may need what it loses.
+  /// One for each need that no include or declaration can safely meet.
   std::vector<Objection> objections;
 };
 
@@ -45,16 +45,17 @@ struct RepairFallbacks {
 Proposal proposeRepairs(ArrayRef<Need> needs, const Edits &before, Edits removed,
                         const RepairFallbacks &fallbacks, const Codebase &codebase);
 
-/// Says why a use that is only guessed stands in the way of removing a line.
-std::string describeGuess(const Need &need, const Codebase &codebase);
-
 /// Whether a file is meant to be included by one particular header only.
 bool isFragment(StringRef path);
 
-/// The header that the project's code includes to get at `provider`. That is the provider itself,
-/// unless it is a fragment such as an `.inl` file, or a private header of a library. `reach` is
-/// what the need's file reached before the edit.
-FileId publicHeaderOf(FileId provider, const Need &need, const Reach &reach,
+/// The headers behind `start` that a file may include in its place: those that it includes in every
+/// build and with nothing set up for them, and that are meant to be included. `start` is first.
+std::vector<FileId> plainHeadersBehind(FileId start, const IncludeReachability &table,
+                                       const Codebase &codebase);
+
+/// The one of the `plain` headers to include for `provider`: the provider itself, or else the
+/// smallest that leads to it after the edits. `NoId` if there is none.
+FileId publicHeaderOf(FileId provider, const Need &need, ArrayRef<FileId> plain, const Edits &edits,
                       const Codebase &codebase);
 
 /// How `includer` should name `header`, with quotes or brackets: in a way that all of its commands

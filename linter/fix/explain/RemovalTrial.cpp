@@ -4,8 +4,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <mutex>
-
 namespace layerlint {
 namespace {
 
@@ -41,20 +39,18 @@ std::string describeDifference(const ast::Difference &difference, FileId unit,
 }
 
 /// The identifiers between the quotes of a message such as "unknown type name 'ns::Point'".
-std::vector<ast::Mention> quotedNamesOf(const ast::Diagnostic &diagnostic) {
+std::vector<StringRef> quotedNamesOf(const ast::Diagnostic &diagnostic) {
   auto isWordCharacter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  std::vector<ast::Mention> mentions;
+  std::vector<StringRef> names;
   SmallVector<StringRef> parts;
   StringRef(diagnostic.message).split(parts, '\'');
   for (size_t index = 1; index < parts.size(); index += 2) {
     for (StringRef rest = parts[index]; !(rest = rest.drop_until(isWordCharacter)).empty();) {
-      const StringRef word = rest.take_while(isWordCharacter);
-      mentions.push_back(
-          {.name = word.str(), .at = diagnostic.at, .mayBeStandard = true, .isCalled = true});
-      rest = rest.drop_front(word.size());
+      names.push_back(rest.take_while(isWordCharacter));
+      rest = rest.drop_front(names.back().size());
     }
   }
-  return mentions;
+  return names;
 }
 
 } // namespace
@@ -70,31 +66,26 @@ void RemovalTrial::setRemovedLines(ArrayRef<Position> lines) {
 std::vector<const RemovalTrial::Original *> RemovalTrial::addUnits(ArrayRef<ParseUnit> units) {
   const size_t first = subjects.size();
   subjects.resize(first + units.size());
-  std::mutex mutex;
   codebase.runInParallel("files parsed", units.size(), [&](size_t index) {
     Subject &subject = subjects[first + index];
     subject.unit = units[index];
     subject.parse = codebase.parse(subject.unit, accepted, /*recordsUses=*/true, isVerifiable);
+    knownFacts.add(subject.unit, subject.parse);
     subject.table = IncludeReachability(std::exchange(subject.parse.inclusions, {}));
     subject.checkedEdits = editsFor(subject, accepted);
-    const std::scoped_lock lock(mutex);
-    nameIndex.add(std::exchange(subject.parse.names, {}));
   });
 
   std::vector<const Original *> added;
-  for (Subject &subject : llvm::drop_begin(subjects, first)) {
-    llvm::append_range(
-        subject.parse.uses,
-        nameIndex.usesOf(std::exchange(subject.parse.mentions, {}), subject.parse.uses));
+  for (const Subject &subject : llvm::drop_begin(subjects, first))
     added.push_back(&subject);
-  }
   return added;
 }
 
 Proposal RemovalTrial::propose() {
   std::vector<Need> needs;
   for (Subject &subject : subjects) {
-    if (isVerifiable && subject.parse.hasErrors())
+    if (subject.parse.hasErrors() &&
+        (isVerifiable || subject.unit.command->evidence == Evidence::Active))
       continue;
     if (!subject.needs)
       subject.needs = findNeeds(subject.parse.uses, subject.table, accepted, removed);
@@ -139,6 +130,19 @@ RemovalTrial::Verification RemovalTrial::verify(const Edits &edits) {
   return verification;
 }
 
+RemovalTrial::Verification RemovalTrial::checkOtherBuilds(ArrayRef<CheckedFile> files,
+                                                          const Edits &edits) {
+  std::vector<Objection> objections =
+      layerlint::checkOtherBuilds(files, accepted, edits, knownFacts, codebase);
+  Edits objected;
+  for (const Objection &objection : objections)
+    if (const auto edit = edits.find(objection.file); edit != edits.end())
+      objected.insert(*edit);
+  if (keepOrderIn(objected, RepairFallbacks(fallbacks)))
+    return {.shouldRetry = true};
+  return {std::move(objections)};
+}
+
 /// Changes what the next proposal is based on. Returns false if there is nothing left to try.
 bool RemovalTrial::revise(Subject &subject, const RepairFallbacks &tried) {
   if (++subject.attempts > MostAttempts)
@@ -147,8 +151,14 @@ bool RemovalTrial::revise(Subject &subject, const RepairFallbacks &tried) {
     addSuspects(subject);
     return true;
   }
+  return keepOrderIn(subject.checkedEdits, tried);
+}
+
+/// Makes later proposals put new includes where the headers arrived before. Returns false if that
+/// changes nothing.
+bool RemovalTrial::keepOrderIn(const Edits &edits, const RepairFallbacks &tried) {
   bool canReorder = false;
-  for (const auto &[file, edit] : subject.checkedEdits) {
+  for (const auto &[file, edit] : edits) {
     const auto earlier = accepted.find(file);
     if (!tried.keepOrder.contains(file) && !edit.includes.empty() &&
         (earlier == accepted.end() || earlier->second.includes != edit.includes)) {
@@ -163,8 +173,6 @@ bool RemovalTrial::revise(Subject &subject, const RepairFallbacks &tried) {
 /// template instantiation needs is charged to the unit's source, which is where it was asked for.
 void RemovalTrial::addSuspects(Subject &subject) {
   auto add = [&](ast::Use use) {
-    use.guessedIn.reset();
-    use.mayRelyOnIncluder = true;
     if (codebase.isOwn(use.at.file))
       subject.parse.uses.push_back(use);
     if (use.at.file != subject.unit.file) {
@@ -172,9 +180,22 @@ void RemovalTrial::addSuspects(Subject &subject) {
       subject.parse.uses.push_back(std::move(use));
     }
   };
-  for (const ast::Diagnostic &diagnostic : subject.difference->newDiagnostics)
-    for (ast::Use &use : nameIndex.usesOf(quotedNamesOf(diagnostic)))
-      add(std::move(use));
+  for (const ast::Diagnostic &diagnostic : subject.difference->newDiagnostics) {
+    for (const StringRef name : quotedNamesOf(diagnostic)) {
+      // Any file that declares the name may do, but each one of the project may have an overload.
+      ast::Use any{.symbol = name.str(), .at = diagnostic.at};
+      for (const auto &[file, kind, scope] : knownFacts.declarationsOf(name)) {
+        if (kind == ast::DeclaredName::Kind::Member || diagnostic.at.file == NoId)
+          continue;
+        any.providers.push_back(file);
+        if (codebase.isInProject(file) && file != any.at.file &&
+            codebase.textOf(any.at.file).contains(scope))
+          add({.symbol = any.symbol, .at = any.at, .providers = {file}});
+      }
+      if (!any.providers.empty())
+        add(std::move(any));
+    }
+  }
   for (const auto &[symbol, provider] : subject.difference->suspects)
     add({.symbol = symbol, .providers = {provider}});
   subject.needs.reset();

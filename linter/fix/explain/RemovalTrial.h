@@ -5,8 +5,7 @@
 #pragma once
 
 #include "fix/ast/Comparison.h"
-#include "fix/explain/NameIndex.h"
-#include "fix/explain/Proposal.h"
+#include "fix/explain/OtherBuilds.h"
 
 #include <deque>
 
@@ -32,20 +31,22 @@ public:
   /// `isVerifiable` is false, parsing is quicker but `verify` must not be called.
   RemovalTrial(const Codebase &codebase, Edits accepted, bool isVerifiable)
       : codebase(codebase), accepted(std::move(accepted)), isVerifiable(isVerifiable),
-        nameIndex(codebase) {}
+        knownFacts(codebase) {}
 
   void setRemovedLines(ArrayRef<Position> lines);
   /// The accepted edits with the removals, and with no repair.
   const Edits &removals() const { return removed; }
 
   /// Parses the units in parallel. One that has errors is never verified, and its uses count only
-  /// if the trial is not verifiable.
+  /// if its options are borrowed and the trial is not verifiable.
   std::vector<const Original *> addUnits(ArrayRef<ParseUnit> units);
-  const NameIndex &names() const { return nameIndex; }
+  ParseFacts &facts() { return knownFacts; }
 
   Proposal propose();
   /// Parses again each unit that the edits touch, unless it was parsed with the same ones before.
   Verification verify(const Edits &edits);
+  /// Holds the edits against the builds that no parse shows.
+  Verification checkOtherBuilds(ArrayRef<CheckedFile> files, const Edits &edits);
 
   /// Makes later proposals add forward declarations to the file instead of includes, where they
   /// can. Returns false if they already do.
@@ -69,6 +70,7 @@ private:
   };
 
   bool revise(Subject &subject, const RepairFallbacks &tried);
+  bool keepOrderIn(const Edits &edits, const RepairFallbacks &tried);
   void addSuspects(Subject &subject);
 
   const Codebase &codebase;
@@ -76,7 +78,7 @@ private:
   const bool isVerifiable;
   Edits removed;
   std::deque<Subject> subjects;
-  NameIndex nameIndex;
+  ParseFacts knownFacts;
   RepairFallbacks fallbacks;
   std::string repairedDifference;
 };

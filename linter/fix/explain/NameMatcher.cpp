@@ -1,0 +1,276 @@
+#include "fix/explain/NameMatcher.h"
+
+#include "fix/explain/Proposal.h"
+#include "support/FileTypes.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace layerlint {
+namespace {
+
+using NameKind = ast::DeclaredName::Kind;
+
+bool isLibraryKind(NameKind kind) {
+  return kind == NameKind::Standard || kind == NameKind::LibraryFunction ||
+         kind == NameKind::Library;
+}
+
+/// Libraries declare many common words, such as `time` and `count`, so their context must fit too.
+bool canBeMeant(const ast::Word &word, NameKind kind) {
+  switch (kind) {
+  case NameKind::Macro:
+    return true;
+  case NameKind::Tested:
+    return word.setsMacro;
+  case NameKind::Option:
+    return word.isTested;
+  case NameKind::Library:
+    return !word.isMember && !word.setsMacro;
+  case NameKind::Member:
+    return word.isMember;
+  case NameKind::Attributed:
+    return word.isTemplateArgument;
+  default:
+    return !word.isMember && !word.isTested && !word.setsMacro &&
+           (kind != NameKind::LibraryFunction || word.isCalled);
+  }
+}
+
+void setOnce(unsigned &line, unsigned value) { line = line != 0 ? line : value; }
+
+} // namespace
+
+NameMatcher::NameMatcher(const Codebase &codebase, const ParseFacts &facts,
+                         ArrayRef<FileId> headers, ArrayRef<FileId> visible)
+    : codebase(codebase), facts(facts) {
+  for (const FileId file : visible)
+    addBodies(file);
+  for (const FileId header : headers)
+    addProviders(header);
+}
+
+void NameMatcher::addBodies(FileId file) {
+  const ast::SourceText &text = codebase.sourceTextOf(file);
+  for (const ast::MacroText &macro : text.macros)
+    if (macro.kind == ast::MacroText::Kind::Define)
+      bodies[macro.name].push_back({file, macro.body, &macro});
+  for (const ast::Statement &statement : text.statements)
+    for (const StringRef name : statement.templateNames)
+      bodies[name].push_back(
+          {file, ArrayRef(text.words).take_front(statement.end).drop_front(statement.begin)});
+  for (const StringRef name : text.declaredClasses)
+    classDeclarers[name].push_back(file);
+}
+
+bool NameMatcher::isUnseen(FileId file, ArrayRef<ast::Word> words) const {
+  return llvm::any_of(words, [&](const ast::Word &word) {
+    return !word.isInDirective && !facts.isSeen(file, word);
+  });
+}
+
+void NameMatcher::addProviders(FileId header) {
+  const bool isLibrary = !codebase.isInProject(header);
+  const std::set<StringRef> &parsed = facts.namesIn(header);
+  for (const StringRef name : parsed)
+    for (const auto &[file, kind, scope] : facts.declarationsOf(name))
+      if (file == header)
+        providers[name].push_back({header, kind, false, scope});
+
+  const ast::SourceText &text = codebase.sourceTextOf(header);
+  for (const ast::MacroText &macro : text.macros) {
+    const bool isDefine = macro.kind == ast::MacroText::Kind::Define;
+    if (isLibrary && isDefine && !parsed.contains(macro.name))
+      providers[macro.name].push_back({header, Kind::Library});
+    else if (!isLibrary && macro.kind == ast::MacroText::Kind::Comment)
+      providers[macro.name].push_back({header, Kind::Option, true});
+    else if (!isLibrary)
+      providers[macro.name].push_back({header, Kind::Macro, macro.isConditional || !isDefine});
+  }
+  llvm::DenseSet<StringRef> ownNames(parsed.begin(), parsed.end());
+  for (const ast::Word &word : text.words) {
+    if (word.isTested && !isLibrary)
+      providers[word.name].push_back({header, Kind::Tested, true});
+    if (!word.declares || llvm::any_of(bodiesOf(word.name), std::mem_fn(&Body::macro)))
+      continue;
+    const bool isNew = ownNames.insert(word.name).second;
+    if (isLibrary && isNew)
+      providers[word.name].push_back(
+          {header, word.isCalled ? Kind::LibraryFunction : Kind::Library});
+    else if (!isLibrary && (isNew || !facts.isSeen(header, word)))
+      providers[word.name].push_back({header, Kind::Function, !facts.isSeen(header, word)});
+  }
+  if (isLibrary)
+    return;
+  traits[header].unseenEffect = text.lastingPragma;
+  for (const ast::Statement &statement : text.statements)
+    addStatement(header, statement, ownNames);
+}
+
+void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
+                               const llvm::DenseSet<StringRef> &ownNames) {
+  const ArrayRef<ast::Word> all = codebase.sourceTextOf(header).words;
+  const ArrayRef<ast::Word> words = all.take_front(statement.end).drop_front(statement.begin);
+  const ArrayRef<ast::Word> head = all.take_front(statement.headEnd).drop_front(statement.begin);
+  const unsigned line = words.front().line;
+  NamelessTraits &own = traits[header];
+  auto mayExpandToEffect = [&](const ast::Word &word) {
+    return !word.isInDirective && llvm::any_of(bodiesOf(word.name), [](const Body &body) {
+      return body.macro != nullptr && body.macro->isConditional && body.macro->hasEffect;
+    });
+  };
+  if ((statement.hasEffect && isUnseen(header, words)) || llvm::any_of(head, mayExpandToEffect))
+    setOnce(own.unseenEffect, line);
+  for (const ast::Word &word : head)
+    if (statement.isAttributedClass && word.declares)
+      providers[word.name].push_back({header, Kind::Attributed, true});
+  if (!statement.isNameless)
+    return;
+
+  // An operator or a specialisation for some classes can be used only together with one of those.
+  const bool isHeadUnseen = isUnseen(header, head);
+  SmallVector<StringRef, 2> classes;
+  for (const ast::Word &word : head) {
+    if (word.isKeyword || word.declares)
+      continue;
+    const bool isOwn = ownNames.contains(word.name);
+    for (const ParseFacts::Declaration &declaration : facts.declarationsOf(word.name)) {
+      if (declaration.kind != Kind::Class && declaration.kind != Kind::Type)
+        continue;
+      if (declaration.file == header)
+        return;
+      classes.push_back(word.name);
+    }
+    if (isOwn && isHeadUnseen && !word.isCalled && facts.declarationsOf(word.name).empty())
+      return;
+  }
+  for (const StringRef name : classes)
+    providers[name].push_back({header, Kind::Supplement, isHeadUnseen});
+  if (classes.empty())
+    setOnce(isHeadUnseen ? own.unseenNameless : own.nameless, line);
+}
+
+/// Whether the name is a macro or template that may do something else with its arguments.
+bool NameMatcher::variesByBuild(StringRef name) {
+  const auto [entry, isNew] = varying.try_emplace(name);
+  if (!isNew)
+    return entry->second;
+  const bool varies = llvm::any_of(bodiesOf(name), [&](const Body &body) {
+    if (body.macro == nullptr)
+      return isUnseen(body.file, body.words);
+    return body.macro->isConditional || llvm::any_of(body.words, [&](const ast::Word &word) {
+             return word.isCalled && (word.name == "assert" || variesByBuild(word.name));
+           });
+  });
+  return varying[name] = varies;
+}
+
+ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
+  const auto [entry, isNew] = implied.try_emplace(name);
+  if (!isNew)
+    return entry->second;
+  std::vector<Implied> pending{{{name}, NoId, false, false}};
+  llvm::DenseSet<std::pair<StringRef, unsigned>> known;
+  for (size_t next = 0; next < pending.size(); ++next) {
+    const Implied from = pending[next];
+    auto add = [&](const ast::Word &word, FileId file, bool isUnseen, bool isType) {
+      const FileId via = next == 0 ? file : from.via;
+      isUnseen |= from.isUnseen;
+      if (known.insert({word.name, via << 3 | word.isMember << 2 | isUnseen << 1 | isType}).second)
+        pending.push_back({word, via, isUnseen, isType});
+    };
+    if (from.isType)
+      continue;
+    for (const ast::TypedName &type : facts.typesOf(from.word.name))
+      if (!type.isLocal && (next == 0 || from.isUnseen))
+        add({.name = type.className, .isQualified = true}, type.file, false, true);
+    for (const Body &body : bodiesOf(from.word.name)) {
+      for (const ast::Word &word : body.words) {
+        const bool isUnseen = body.macro != nullptr || !facts.isSeen(body.file, word);
+        if (!word.isKeyword && !word.isTested && (isUnseen || word.isCalled || word.isMember))
+          add(word, body.file, isUnseen, false);
+      }
+    }
+  }
+  llvm::copy_if(llvm::drop_begin(pending), std::back_inserter(entry->second),
+                [&](const Implied &found) { return providers.contains(found.word.name); });
+  return entry->second;
+}
+
+void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &name,
+                            bool needsClass, std::vector<NameMatch> &matches) {
+  const auto found = providers.find(name.word.name);
+  if (found == providers.end())
+    return;
+  auto fileHas = [&](StringRef text) {
+    const auto [entry, isNew] = hasText.try_emplace({file, text});
+    return entry->second = isNew ? codebase.textOf(file).contains(text) : entry->second;
+  };
+  for (const auto &[header, kind, isUnseen, scope] : found->second) {
+    if (header == file || !canBeMeant(name.word, kind) ||
+        (kind == Kind::Standard && !name.word.isQualified && !fileHas("using namespace std")) ||
+        (name.isType && !name.isUnseen && !needsClass && kind != Kind::Supplement))
+      continue;
+    const bool isOverloadable = kind != Kind::Class && kind != Kind::Type && kind != Kind::Other;
+    matches.push_back(
+        {&word, found->first(), name.via, header, kind, name.isUnseen, isUnseen,
+         isLibraryKind(kind) || kind == Kind::Member || !fileHas(scope) ||
+             (!isOverloadable && !name.isUnseen),
+         kind == Kind::Class && !name.isUnseen && name.via == NoId && word.isIndirect});
+  }
+}
+
+void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,
+                        std::vector<NameMatch> &matches) {
+  const bool needsClass = word.isDereferenced || (call != nullptr && bodies.contains(call->name));
+  matchName(file, word, {word, NoId, isUnseen, false}, needsClass, matches);
+  if (word.setsMacro)
+    return;
+  for (Implied name : impliedBy(word.name)) {
+    name.isUnseen |= isUnseen;
+    matchName(file, word, name, needsClass, matches);
+  }
+  for (const ast::TypedName &type : facts.typesOf(word.name))
+    if (type.isLocal && type.file == file && !word.isMember)
+      matchName(file, word, {{.name = type.className, .isQualified = true}, file, isUnseen, true},
+                needsClass, matches);
+  if (call == nullptr || !isUnseen)
+    return;
+  for (const Body &body : bodiesOf(call->name))
+    for (const StringRef piece : body.macro ? ArrayRef(body.macro->pasted) : ArrayRef<StringRef>())
+      for (const std::string &name : {(piece + word.name).str(), (word.name + piece).str()})
+        matchName(file, word, {{.name = name, .isCalled = true}, body.file, true, false}, true,
+                  matches);
+}
+
+const FileMatches &NameMatcher::matchesOf(FileId file, bool isCompiled) {
+  const auto [entry, isNew] = files.try_emplace({file, isCompiled});
+  FileMatches &found = entry->second;
+  if (!isNew)
+    return found;
+  // A header of other people's code stands alone, and takes only the macros that configure it.
+  const bool takesOnlyMacros = !codebase.isOwn(file) && !isFragment(codebase.pathOf(file)) &&
+                               isHeaderFile(codebase.pathOf(file));
+  const bool isLibrary = !codebase.isInProject(file);
+  const ast::SourceText &text = codebase.sourceTextOf(file);
+  std::vector<bool> isInVaryingCall(text.words.size());
+  for (const auto [index, word] : llvm::enumerate(text.words)) {
+    if ((isLibrary || takesOnlyMacros) && !word.isTested)
+      continue;
+    const ast::Word *call = word.call != NoId ? &text.words[word.call] : nullptr;
+    isInVaryingCall[index] =
+        call != nullptr && (isInVaryingCall[word.call] || variesByBuild(call->name));
+    const bool isSeen = isCompiled && facts.isSeen(file, word);
+    if (isSeen || word.declares || word.setsMacro)
+      found.ownNames.insert(word.name);
+    if (!isSeen && !word.setsMacro && word.name != "extern")
+      found.unseen.push_back(&word);
+    if (!word.isKeyword)
+      match(file, word, !isSeen || isInVaryingCall[index], call, found.matches);
+  }
+  for (const ast::MacroText &macro : isLibrary ? ArrayRef<ast::MacroText>() : ArrayRef(text.macros))
+    for (const ast::Word &word : macro.body)
+      match(file, word, /*isUnseen=*/true, nullptr, found.macroMatches);
+  return found;
+}
+
+} // namespace layerlint

@@ -1,0 +1,105 @@
+// Guesses by name what text needs of some headers, where no parse can tell.
+#pragma once
+
+#include "fix/explain/ParseFacts.h"
+
+namespace layerlint {
+
+/// A word that may rely on a header.
+struct NameMatch {
+  const ast::Word *word;
+  /// The name that the header declares. If it is not the word itself, the word stands for it as a
+  /// macro, a template or something of that type, which `via` declares.
+  StringRef name;
+  FileId via = NoId;
+  FileId header;
+  ast::DeclaredName::Kind kind;
+  /// The parser saw neither the word nor the declaration as another build may see them.
+  bool isWordUnseen, isDeclarationUnseen;
+  /// Another header that declares the name does as well, since no overload can be meant.
+  bool acceptsOthers;
+  /// A forward declaration does as well.
+  bool acceptsDeclaration;
+};
+
+/// The words of one file that may rely on the headers, each list in the order of the file.
+struct FileMatches {
+  std::vector<NameMatch> matches;
+  /// The same for the bodies of the file's macros.
+  std::vector<NameMatch> macroMatches;
+  /// The words of code that the parser never saw, and the macros that conditions test.
+  std::vector<const ast::Word *> unseen;
+  /// The names that the file declares, or that its compiled code has.
+  llvm::DenseSet<StringRef> ownNames;
+};
+
+/// What a header may do for code that names nothing of it. Each is a line, or 0.
+struct NamelessTraits {
+  /// A registrar, a pragma or the like, in text that the parser never saw.
+  unsigned unseenEffect = 0;
+  /// An operator, a specialisation or a using-directive that is tied to no class of the project.
+  unsigned nameless = 0, unseenNameless = 0;
+};
+
+class NameMatcher {
+public:
+  /// `headers` are those that may be lost, and `visible` all the project files that are looked at.
+  NameMatcher(const Codebase &codebase, const ParseFacts &facts, ArrayRef<FileId> headers,
+              ArrayRef<FileId> visible);
+
+  /// If `isCompiled` is false, all of the file's words count as unseen.
+  const FileMatches &matchesOf(FileId file, bool isCompiled);
+  NamelessTraits traitsOf(FileId header) const { return traits.lookup(header); }
+  /// The visible files that declare the class in every build.
+  ArrayRef<FileId> filesDeclaringClass(StringRef name) { return classDeclarers[name]; }
+
+private:
+  using Kind = ast::DeclaredName::Kind;
+  struct Provider {
+    FileId file;
+    Kind kind;
+    bool isUnseen = false;
+    StringRef scope;
+  };
+  /// A macro or a template, whose body becomes part of the code that names it.
+  struct Body {
+    FileId file;
+    ArrayRef<ast::Word> words;
+    const ast::MacroText *macro = nullptr;
+  };
+  /// A name that another name stands for, and that one of the headers declares.
+  struct Implied {
+    ast::Word word;
+    FileId via;
+    bool isUnseen, isType;
+  };
+
+  ArrayRef<Body> bodiesOf(StringRef name) const {
+    const auto found = bodies.find(name);
+    return found != bodies.end() ? ArrayRef(found->second) : ArrayRef<Body>();
+  }
+  void addBodies(FileId file);
+  void addProviders(FileId header);
+  void addStatement(FileId header, const ast::Statement &statement,
+                    const llvm::DenseSet<StringRef> &ownNames);
+  bool isUnseen(FileId file, ArrayRef<ast::Word> words) const;
+  bool variesByBuild(StringRef name);
+  ArrayRef<Implied> impliedBy(StringRef name);
+  void match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,
+             std::vector<NameMatch> &matches);
+  void matchName(FileId file, const ast::Word &word, const Implied &name, bool needsClass,
+                 std::vector<NameMatch> &matches);
+
+  const Codebase &codebase;
+  const ParseFacts &facts;
+  llvm::StringMap<SmallVector<Provider, 1>> providers;
+  llvm::DenseMap<FileId, NamelessTraits> traits;
+  llvm::DenseMap<StringRef, SmallVector<Body, 1>> bodies;
+  llvm::DenseMap<StringRef, SmallVector<FileId, 1>> classDeclarers;
+  llvm::DenseMap<StringRef, bool> varying;
+  llvm::DenseMap<StringRef, std::vector<Implied>> implied;
+  llvm::DenseMap<std::pair<FileId, StringRef>, bool> hasText;
+  std::map<std::pair<FileId, bool>, FileMatches> files;
+};
+
+} // namespace layerlint
