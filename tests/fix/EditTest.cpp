@@ -28,6 +28,11 @@ TEST(FileEdit, LeavesNoDoubleBlankLine) {
   EXPECT_EQ(edited("a\n\n#include <a>\n\nb\n\n\nc\n", {.removedLines = {3}}), "a\n\nb\n\n\nc\n");
 }
 
+TEST(FileEdit, ALineTakesItsCommentsWithIt) {
+  EXPECT_EQ(edited("// a\n// NOLINTNEXTLINE\n#include <a> /* b\nc */\nx\n", {.removedLines = {3}}),
+            "// a\nx\n");
+}
+
 TEST(FileEdit, DeclaresAClassInsideTheNamespacesThatTheFileOpens) {
   const FileEdit edit{.declarations = {{2, {{"a", "b"}, "class X;"}}}};
   EXPECT_EQ(edited("#include <a>\n\nnamespace a\n{\nnamespace b {\nint i;\n}}\n", edit),
@@ -71,6 +76,11 @@ TEST(UnifiedDiff, HasThreeLinesOfContext) {
             "--- a/a.h\n+++ b/a.h\n@@ -2,7 +2,6 @@\n 2\n 3\n 4\n-5\n 6\n 7\n 8\n");
 }
 
+TEST(UnifiedDiff, ShowsOnlyWhatChanges) {
+  EXPECT_EQ(unifiedDiff("a.h", "a\n\nb\n\nc\n", "b\n\nc\n"),
+            "--- a/a.h\n+++ b/a.h\n@@ -1,5 +1,3 @@\n-a\n-\n b\n \n c\n");
+}
+
 TEST(UnifiedDiff, GitAppliesItToRandomFiles) {
   std::mt19937 random(16);
   const Project project;
@@ -94,6 +104,20 @@ TEST(UnifiedDiff, GitAppliesItToRandomFiles) {
   project.shell("git apply all.diff");
   for (const auto &[name, text] : expected)
     EXPECT_EQ(project.read(name), text) << name;
+}
+
+TEST(WriteFiles, WritesAdditionsBeforeRemovalsAndClearsLeftovers) {
+  const Project project;
+  project.write({{"a.h", "old"}, {"b.h", "old"}, {".layerlint-0123abcd", ""}});
+  ASSERT_EQ(llvm::toString(writeAllOrNone({{project.path("a.h"), "old", "loses"},
+                                           {project.path("b.h"), "old", "gains", "gains"}})),
+            "");
+  EXPECT_EQ(project.execute({"ls", "-A"}).output, "a.h\nb.h\n");
+  // Of two changes to one file, the removal is the one that stays.
+  ASSERT_EQ(llvm::toString(writeAllOrNone({{project.path("a.h"), "loses", "second"},
+                                           {project.path("a.h"), "loses", "first", "first"}})),
+            "");
+  EXPECT_EQ(project.read("a.h"), "second");
 }
 
 TEST(WriteFiles, WritesNothingIfOneFileHasChangedSinceItWasRead) {

@@ -163,6 +163,32 @@ TEST(Explain, ArgumentsSelectFilesAndLinesEvenIfBaselined) {
   EXPECT_THAT(missing.errors, HasSubstr("low/z.h: error: there is no such file"));
 }
 
+TEST(Explain, AnyIncludeCanBeNamedByItsLine) {
+  const Program program(hiddenLines());
+  const Checked explained = program.explain({"app/m.cpp:2", "app/m.cpp:1"});
+  EXPECT_THAT(explained.places(), ElementsAre("app/m.cpp:1 low/a.h", "app/m.cpp:2 low/b.h"));
+  EXPECT_THAT(explained.column("verdict"), ElementsAre("unused", "unused"));
+  program.fix({"app/m.cpp:2"});
+  EXPECT_EQ(program.read("app/m.cpp"), includes({"low/a.h"}));
+
+  const ProcessResult code = program.run({"explain", "low/d.cpp:3"});
+  EXPECT_EQ(code.exitCode, 2);
+  EXPECT_THAT(code.errors, HasSubstr("low/d.cpp:3: error: there is no #include on this line"));
+}
+
+TEST(Explain, SaysNeededOnlyForARealUse) {
+  const Program program(
+      {{"base/b.h", header({}, "#pragma pack(push, 1)\nstruct B {};\n#pragma pack(pop)")},
+       {"high/h.h", header({}, "struct H {};\nbool operator<(H, H);\nvoid show(H);")},
+       {"low/a.cpp", includes({"base/b.h", "high/h.h"})},
+       {"low/b.cpp", includes({"high/h.h"}) + "template <class T> void f(T t) { show(t < t); }\n"},
+       {"low/c.cpp", "#include \"high/h.h\" /* one\ntwo */\n"},
+       {"low/d.cpp", "#include \"high/h.h\" // IWYU pragma: keep\n"}});
+  EXPECT_THAT(program.verdicts(), ElementsAre("unused", "unused", "unused", "unknown"));
+  program.fix();
+  EXPECT_THAT(program.changedFiles(), ElementsAre("low/a.cpp", "low/b.cpp", "low/c.cpp"));
+}
+
 TEST(Explain, CheckPointsToIt) {
   EXPECT_THAT(Program(hiddenLines()).run({"check"}).output, HasSubstr("`layerlint explain`"));
 }

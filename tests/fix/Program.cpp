@@ -20,9 +20,9 @@ Program::Program(Files givenFiles, ProgramOptions givenOptions)
        "build: build\n" + options.config);
 }
 
-std::string Program::output() const {
+std::string Program::output(const std::string &flags) const {
   std::string script = sources.front().ends_with(".c") ? "gcc" : "g++ -std=c++20";
-  script += " -w -I. " + options.flags;
+  script += " -w -I. " + flags;
   for (const std::string &source : sources)
     script += " '" + source + "'";
   const ProcessResult result = execute({"sh", "-c", script + " -o build/program && build/program"});

@@ -19,7 +19,8 @@ public:
   explicit Program(Files files, ProgramOptions options = {});
 
   /// Builds the program with GCC and returns what it prints, or the errors if it does not build.
-  std::string output() const;
+  std::string output() const { return output(options.flags); }
+  std::string output(const std::string &flags) const;
 
   /// For each finding, its verdict followed by its symbols, such as "needed n::H n::H::v".
   Strings verdicts(const Strings &arguments = {}) const;

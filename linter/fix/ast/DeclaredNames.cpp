@@ -8,8 +8,7 @@ namespace {
 
 class NameCollector {
 public:
-  NameCollector(Locator &locator, std::vector<DeclaredName> &names)
-      : locator(locator), names(names) {}
+  NameCollector(Locator &locator, ParseResult &result) : locator(locator), result(result) {}
 
   void collect(const clang::DeclContext &scope, bool isInStd) {
     for (const clang::Decl *declaration : scope.decls()) {
@@ -21,8 +20,16 @@ public:
 
       const auto *named = llvm::dyn_cast<clang::NamedDecl>(declaration);
       if (named != nullptr && !nameOf(*named).empty() && providesName(*named))
-        names.push_back({nameOf(*named).str(), locator.fileOf(named->getLocation()),
-                         kindOf(*named, isInStd), namespaceOf(*named)});
+        result.names.push_back({nameOf(*named).str(), locator.fileOf(named->getLocation()),
+                                kindOf(*named, isInStd), namespaceOf(*named)});
+      // <iosfwd> has the name `ostream`, but another header has the class.
+      if (const auto *alias = llvm::dyn_cast<clang::TypedefNameDecl>(declaration);
+          alias != nullptr && isInStd)
+        if (const clang::TagDecl *tag = alias->getUnderlyingType()->getAsTagDecl();
+            tag != nullptr && tag->getIdentifier() != nullptr)
+          result.typedNames.push_back(
+              {alias->getName().str(),
+               {tag->getName().str(), locator.fileOf(alias->getLocation())}});
       const auto *inner = llvm::dyn_cast<clang::DeclContext>(declaration);
       if (inner != nullptr && !inner->isFunctionOrMethod() &&
           (!inner->isRecord() || locator.isInProject(declaration->getLocation())))
@@ -42,7 +49,7 @@ private:
   static bool providesName(const clang::NamedDecl &named) {
     if (const auto *tag = llvm::dyn_cast<clang::TagDecl>(&named))
       return tag->isThisDeclarationADefinition() || tag->getDefinition() == nullptr;
-    return !llvm::isa<clang::NamespaceDecl>(named);
+    return true;
   }
 
   static std::string namespaceOf(const clang::NamedDecl &named) {
@@ -53,6 +60,8 @@ private:
 
   DeclaredName::Kind kindOf(const clang::NamedDecl &named, bool isInStd) {
     using Kind = DeclaredName::Kind;
+    if (llvm::isa<clang::NamespaceDecl>(named))
+      return Kind::Namespace;
     if (!locator.isInProject(named.getLocation())) {
       if (isInStd)
         return Kind::Standard;
@@ -68,14 +77,13 @@ private:
   }
 
   Locator &locator;
-  std::vector<DeclaredName> &names;
+  ParseResult &result;
 };
 
 } // namespace
 
-void recordDeclaredNames(const clang::ASTContext &context, Locator &locator,
-                         std::vector<DeclaredName> &names) {
-  NameCollector(locator, names).collect(*context.getTranslationUnitDecl(), /*isInStd=*/false);
+void recordDeclaredNames(const clang::ASTContext &context, Locator &locator, ParseResult &result) {
+  NameCollector(locator, result).collect(*context.getTranslationUnitDecl(), /*isInStd=*/false);
 }
 
 } // namespace layerlint::ast

@@ -70,6 +70,7 @@ struct DeclaredName {
     Type,
     Other,
     Member,
+    Namespace,
     // In namespace `std`, and elsewhere outside the project.
     Standard,
     LibraryFunction,

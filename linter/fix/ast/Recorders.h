@@ -28,8 +28,7 @@ void recordUses(const clang::ASTContext &context, Locator &locator, ParseResult 
 
 /// Appends the names that are declared at namespace scope, and the members of the project's
 /// classes.
-void recordDeclaredNames(const clang::ASTContext &context, Locator &locator,
-                         std::vector<DeclaredName> &names);
+void recordDeclaredNames(const clang::ASTContext &context, Locator &locator, ParseResult &result);
 
 /// Hashes the meaning of every definition and template instantiation, and lists the declarations
 /// that have side effects.

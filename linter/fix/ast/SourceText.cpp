@@ -64,10 +64,18 @@ std::vector<RawToken> lexRaw(StringRef text, std::vector<MacroText> &macros) {
   return tokens;
 }
 
-/// The name that a token other than an identifier relies on, as `4_kib` does on `_kib`.
-StringRef impliedNameOf(const RawToken &token) {
-  if (token.kind == tok::spaceship)
+/// The library name that a token relies on without showing it, as `4_kib` does on `_kib`.
+StringRef impliedNameOf(const RawToken &token, StringRef before, StringRef after) {
+  if (token.text == "typeid")
+    return "type_info";
+  if (token.text == "<=>")
     return "strong_ordering";
+  if (token.text == "new" && after == "(")
+    return "nothrow_t";
+  if (token.text == "{" && (before == ":" || before == "="))
+    return "initializer_list";
+  if (token.isKeyword && token.text.starts_with("co_"))
+    return "coroutine_traits";
   if (token.kind == tok::numeric_constant)
     return token.text.contains('_') ? token.text.substr(token.text.find('_')) : "";
   return tok::isLiteral(token.kind) ? token.text.substr(token.text.find_last_of("\"'") + 1) : "";
@@ -92,15 +100,14 @@ public:
     lastName = token.isName() ? token.word : NoId;
 
     if (token.isWord()) {
-      const bool isTypeid = token.text == "typeid";
       words.push_back(
-          {.name = isTypeid ? "type_info" : token.text,
+          {.name = token.text,
            .line = token.line,
            .column = token.column,
            .call = call,
-           .isKeyword = token.isKeyword && !isTypeid,
+           .isKeyword = token.isKeyword,
            .isMember = before == "." || before == "->",
-           .isQualified = before == "::" || isTypeid,
+           .isQualified = before == "::",
            .isCalled = after == "(" || after == "<",
            .isIndirect = llvm::is_contained({"*", "&", "&&", ";", ">"}, after),
            .isDereferenced = before == "delete" || llvm::is_contained({".", "->", "["}, after),
@@ -113,9 +120,14 @@ public:
                          .isInDirective = true});
         rest = rest.drop_front(words.back().name.size());
       }
-    } else if (const StringRef name = impliedNameOf(token); !name.empty()) {
-      words.push_back({name, token.line, token.column, call, false, false, true, true});
     }
+    if (const StringRef name = impliedNameOf(token, before, after); !name.empty())
+      words.push_back({.name = name,
+                       .line = token.line,
+                       .column = token.column,
+                       .call = call,
+                       .isQualified = true,
+                       .isCalled = true});
     return token;
   }
 
@@ -155,8 +167,8 @@ public:
 
 private:
   struct Branch {
-    StatementReader::Nesting nesting;
-    int openPushes;
+    /// The state at the `#if`, and at the end of the first branch that has changed it.
+    std::pair<StatementReader::Nesting, int> start, end;
   };
 
   static StringRef directiveOf(Tokens line) {
@@ -220,7 +232,7 @@ private:
 
   void readConditional(StringRef name, Tokens operands, unsigned line) {
     if (name.starts_with("if")) {
-      branches.push_back({statements.nesting, openPushes});
+      branches.push_back({{statements.nesting, openPushes}, {statements.nesting, openPushes}});
     } else if (branches.empty()) {
       return;
     } else if (text.steps.back().kind == TextStep::Kind::Open) {
@@ -229,10 +241,12 @@ private:
       text.steps.push_back({TextStep::Kind::Close, line});
     }
     text.usesPreprocessor = true;
+    Branch &branch = branches.back();
+    if (branch.end == branch.start)
+      branch.end = {statements.nesting, openPushes};
+    std::tie(statements.nesting, openPushes) = name == "endif" ? branch.end : branch.start;
     if (name == "endif")
       return branches.pop_back();
-    statements.nesting = branches.back().nesting;
-    openPushes = branches.back().openPushes;
     text.steps.push_back({TextStep::Kind::Open, line});
     const Tokens tested = operands.take_until(
         [](const RawToken &token) { return token.text.starts_with("__has_include"); });

@@ -30,6 +30,8 @@ struct Word {
   /// It is the name that a statement declares at namespace scope.
   bool declares = false;
 
+  /// It follows an `if constexpr` in a template, so an instantiation may leave it out.
+  bool mayBeDiscarded = false;
   /// It is in a directive, which the parser never sees.
   bool isInDirective = false;
   /// It is in the condition of an `#if` or the like.
@@ -44,8 +46,11 @@ struct Statement {
   uint32_t begin = 0, headEnd = 0, end = 0;
   /// It may affect the program even if nothing refers to it, as a static registrar does.
   bool hasEffect = false;
-  /// Code can use it without naming it: an operator, a specialisation or a using-directive.
+  /// Code can use it without naming it: an operator, a specialisation, a member that is defined
+  /// outside its class, or a using-directive. The words from `subjectBegin` to `subjectEnd` have
+  /// the types that it is for.
   bool isNameless = false;
+  uint32_t subjectBegin = 0, subjectEnd = 0;
   /// It defines a class with a macro or an attribute before its name.
   bool isAttributedClass = false;
   /// If it is or holds a template, the names by which other code can instantiate that.
@@ -99,6 +104,7 @@ struct SourceText {
   std::vector<Statement> statements;
   std::vector<MacroText> macros;
   std::vector<TextStep> steps;
+  std::set<StringRef> namespaces;
   /// The classes that it declares in every build.
   std::set<StringRef> declaredClasses;
   /// The qualified names of those that are the same in every build: no macro, attribute or `#if`

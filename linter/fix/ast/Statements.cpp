@@ -140,9 +140,13 @@ bool isDeclarator(Tokens tokens, size_t at, bool isEnum) {
   const StringRef after = at + 1 < tokens.size() ? tokens[at + 1].text : ";";
   if (token.depth == 1)
     return isEnum ? before == "{" || before == ","
-                  : at > 1 && tokens[at - 2].text == "(" && before == "*" && after == ")";
+                  : after == ")" && at + 2 < tokens.size() &&
+                        llvm::is_contained({"(", "["}, tokens[at + 2].text) &&
+                        !tokens[at - 1].isName();
   if (token.depth > 0 || at == 0)
     return false;
+  if (at + 2 < tokens.size() && looksLikeMacro(tokens[at + 1]) && tokens[at + 2].text == ";")
+    return tokens[at - 1].text != "typedef";
   if (tokens[at - 1].isClassKey())
     return llvm::is_contained({"{", ":", "<", "final"}, after);
   return llvm::is_contained({"(", ";", "=", "[", ",", "{", ":", "final", "__attribute__"}, after);
@@ -169,10 +173,36 @@ void markDeclarators(Tokens tokens, std::vector<Word> &words) {
   }
 }
 
-bool isNameless(Tokens tokens) {
+/// The class in `void Shape<T>::draw()`. Empty if the head defines no member of one.
+Tokens classOfMember(Tokens head) {
+  Tokens name = head.take_until(
+      [](const RawToken &token) { return token.text == "(" || token.text == "operator"; });
+  const bool isOperator = name.size() < head.size() && name.end()->text == "operator";
+  name = name.drop_back(isOperator || name.empty() ? 0 : 1);
+  name = name.drop_back(!name.empty() && name.back().text == "~" ? 1 : 0);
+  if (name.size() < 2 || name.back().text != "::" || hasAny(head, {"using", "typedef"}))
+    return {};
+  name = name.drop_back();
+  for (int angles = 0; name.size() > 1 &&
+                       (angles += angleChange(name.back()), angles < 0 || !name.back().isWord());)
+    name = name.drop_back();
+  return name.take_back();
+}
+
+/// The operands of an operator, or of a function that the language or a library calls unasked.
+Tokens operandsOf(Tokens head) {
+  const Tokens rest = head.drop_until([](const RawToken &token) {
+    return token.depth == 0 && llvm::is_contained({"operator", "begin", "end", "get", "swap",
+                                                   "hash_value", "make_error_code"},
+                                                  token.text);
+  });
+  return rest.size() > 1 && !rest[1].text.starts_with("\"\"") && hasAny(rest, {"("}) ? rest
+                                                                                     : Tokens();
+}
+
+/// Also a deduction guide or a using-directive.
+bool isSpecialisation(Tokens tokens) {
   const Tokens head = headOf(tokens);
-  if (hasAny(head, {"operator"}))
-    return llvm::none_of(head, [](const RawToken &t) { return t.text.starts_with("\"\""); });
   if (hasAny(head, {"using"}))
     return hasAny(head, {"namespace"});
   const bool isDeductionGuide = hasAny(head, {"->"}) && !hasAny(head, {"auto"});
@@ -222,8 +252,11 @@ void StatementReader::openNamespace() {
   std::string &name = nesting.namespaces.emplace_back();
   if (hasAny(pending, {"namespace"})) {
     isScopeInDoubt |= isPendingConditional;
-    for (const RawToken &token : llvm::drop_begin(pending))
+    for (const RawToken &token : llvm::drop_begin(pending)) {
       name += token.text;
+      if (token.isName())
+        text.namespaces.insert(token.text);
+    }
     name += "::";
   }
   pending.clear();
@@ -247,24 +280,44 @@ void StatementReader::noteClass(Tokens head, Statement &statement) {
     text.plainClasses.insert(llvm::join(nesting.namespaces, "") + name.back().text.str());
 }
 
+void StatementReader::noteTemplate(bool isClass, Statement &statement) {
+  bool mayBeDiscarded = false;
+  for (const auto [at, token] : llvm::enumerate(pending)) {
+    mayBeDiscarded =
+        token.depth > (isClass ? 1 : 0) &&
+        (mayBeDiscarded || (token.text == "constexpr" && pending[at - 1].text == "if"));
+    if (!token.isWord())
+      continue;
+    Word &word = text.words[token.word];
+    word.mayBeDiscarded = mayBeDiscarded;
+    if (word.declares || (isClass && token.depth == 1 && word.isCalled && !word.isKeyword))
+      statement.templateNames.push_back(token.text);
+  }
+}
+
 void StatementReader::finish() {
   if (llvm::any_of(pending, [](const RawToken &token) { return token.isWord(); })) {
     const Tokens head = headOf(pending);
     auto wordAfter = [](const RawToken &last) { return last.word + (last.isWord() ? 1 : 0); };
-    Statement statement{.begin = pending.front().word,
-                        .headEnd = wordAfter(head.empty() ? pending.front() : head.back()),
-                        .end = wordAfter(pending.back()),
-                        .hasEffect = mayHaveEffect(pending),
-                        .isNameless = isNameless(pending)};
+    Statement statement{
+        .begin = pending.front().word,
+        .headEnd = wordAfter(head.empty() ? pending.front() : head.back()),
+        .end = wordAfter(pending.back()),
+        .hasEffect = mayHaveEffect(pending),
+    };
+    for (const Tokens subject :
+         {operandsOf(head), classOfMember(head), isSpecialisation(pending) ? head : Tokens()}) {
+      if (!subject.empty()) {
+        statement.isNameless = true;
+        statement.subjectBegin = subject.front().word;
+        statement.subjectEnd = wordAfter(subject.back());
+      }
+    }
     markDeclarators(pending, text.words);
     noteClass(head, statement);
     isScopeInDoubt |= isLoneCall(head) && head.size() == 1;
-    const bool isClass = !head.empty() && isTypeHead(head);
     if (llvm::any_of(pending, [](const RawToken &token) { return token.text == "template"; }))
-      for (const RawToken &token : pending)
-        if (token.isName() && (text.words[token.word].declares ||
-                               (isClass && token.depth == 1 && text.words[token.word].isCalled)))
-          statement.templateNames.push_back(token.text);
+      noteTemplate(!head.empty() && isTypeHead(head), statement);
     text.statements.push_back(std::move(statement));
   }
   pending.clear();

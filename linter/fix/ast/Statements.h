@@ -37,11 +37,14 @@ public:
   struct Nesting {
     unsigned depth = 0;
     Strings namespaces;
+
+    bool operator==(const Nesting &) const = default;
   };
   Nesting nesting;
 
 private:
   void openNamespace();
+  void noteTemplate(bool isClass, Statement &statement);
   void noteClass(ArrayRef<RawToken> head, Statement &statement);
 
   SourceText &text;

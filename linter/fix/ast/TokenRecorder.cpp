@@ -58,7 +58,7 @@ void TokenRecorder::add(const clang::Token &token) {
 void TokenRecorder::noteSeen(const clang::Token &token) {
   if (!recordsSeen || token.isAnnotation() ||
       !(token.isLiteral() || token.getIdentifierInfo() != nullptr ||
-        token.is(clang::tok::spaceship)))
+        token.isOneOf(clang::tok::spaceship, clang::tok::l_brace)))
     return;
   const clang::SourceLocation written = locator.sources().getSpellingLoc(token.getLocation());
   if (!locator.isInProject(written))

@@ -85,7 +85,7 @@ public:
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (request.recordsUses) {
       recordUses(context, locator, result);
-      recordDeclaredNames(context, locator, result.names);
+      recordDeclaredNames(context, locator, result);
     }
     if (request.recordsFingerprint)
       recordFingerprint(context, locator, result.fingerprint);

@@ -37,32 +37,47 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
   }
 }
 
+/// Whether other include folders may take the line to this file, whose base name fits.
+bool Codebase::mayLeadTo(const Edge &edge, FileId file) const {
+  if (file == edge.to || (edge.isMissing && !edge.isGuessed))
+    return file != edge.to;
+  const std::string &includer = graph().file(edge.from).path;
+  if (!isInProject(edge.to) || !endsWithPath(graph().file(file).name, edge.spelling) ||
+      pathOf(edge.to) == tidyPath(joinPath(folderOf(includer), edge.spelling)))
+    return false;
+  // A header that compile commands read, or that goes by a longer name, is no stand-in for another.
+  return edge.evidence != Evidence::Active ||
+         llvm::none_of(graph().edgesInto(file), [&](EdgeId id) {
+           return graph().edge(id).evidence == Evidence::Active ||
+                  graph().edge(id).spelling != edge.spelling;
+         });
+}
+
 void Codebase::addPossibleIncludes() {
   llvm::StringMap<SmallVector<FileId, 1>> byName;
   for (const FileId file : graph().fileIds())
     if (graph().file(file).kind != FileKind::Outside && !graph().file(file).isMissing)
       byName[baseName(graph().file(file).name).lower()].push_back(file);
-  // If the line has a target already, only a file that fits all of its spelling can replace that.
-  auto add = [&](Position line, StringRef spelling, FileId known) {
+  auto add = [&](Position line, StringRef spelling, llvm::function_ref<bool(FileId)> fits) {
     for (const FileId file :
          byName.lookup(spelling.substr(spelling.find_last_of("/\\") + 1).lower())) {
-      if (file != line.file && file != known &&
-          (known == NoId || endsWithPath(graph().file(file).name, spelling))) {
-        possibleTargets.emplace(line, file);
-        possibleIncluders.emplace(file, line.file);
+      if (file != line.file && fits(file)) {
+        possibleTargets[line].insert(
+            {file, line.line != 0 && endsWithPath(graph().file(file).name, spelling)});
+        possibleIncluders[file].insert(line.file);
       }
     }
   };
-  for (const Edge &edge : graph().edges()) {
-    const File &from = graph().file(edge.from), &to = graph().file(edge.to);
-    if (from.kind == FileKind::Outside)
-      continue;
-    if (edge.isMissing && !edge.isGuessed)
-      add({edge.from, edge.line}, edge.spelling, NoId);
-    else if (edge.evidence != Evidence::Active && to.kind != FileKind::Outside &&
-             to.path != tidyPath(joinPath(folderOf(from.path), edge.spelling)))
-      add({edge.from, edge.line}, edge.spelling, edge.to);
-  }
+  auto anyFile = [](FileId) { return true; };
+  for (const Edge &edge : graph().edges())
+    if (isInProject(edge.from) && edge.line != 0)
+      add({edge.from, edge.line}, edge.spelling,
+          [&](FileId file) { return mayLeadTo(edge, file); });
+  for (const TranslationUnit &command : graph().units())
+    for (StringRef line : llvm::split(optionsOf(command).predefines, '\n'))
+      if (command.source != NoId && line.consume_front("#include \"") && line.consume_back("\""))
+        add({command.source, 0}, line,
+            [&](FileId file) { return !isAbsolute(line) || file == findFile(line); });
   Strings others = owner.workspace().list().otherFiles;
   llvm::sort(others);
   for (const std::string &path : others) {
@@ -73,7 +88,7 @@ void Codebase::addPossibleIncludes() {
     const FileId file = findFile(path);
     if (file != NoId && file >= graph().files().size() && textOf(file).contains("include"))
       for (const ast::TextStep &step : sourceTextOf(file).steps)
-        add({file, step.line}, step.header, NoId);
+        add({file, step.line}, step.header, anyFile);
   }
 }
 
@@ -92,14 +107,15 @@ bool Codebase::hasUnknownContent(FileId file) const {
 
 SmallVector<Codebase::Target, 1> Codebase::targetsOf(Position line) const {
   SmallVector<Target, 1> targets;
-  if (line.file < graph().files().size())
+  if (line.file < graph().files().size() && line.line != 0)
     for (const EdgeId id : graph().edgesFrom(line.file))
       if (const Edge &edge = graph().edge(id); edge.line == line.line)
         targets.push_back({edge.to, !edge.computed, edge.evidence != Evidence::Inactive});
   for (Target &target : targets)
     target.isSure &= targets.size() == 1;
-  for (const auto &[same, file] : llvm::make_range(possibleTargets.equal_range(line)))
-    targets.push_back({file});
+  if (const auto others = possibleTargets.find(line); others != possibleTargets.end())
+    for (const auto &[file, fits] : others->second)
+      targets.push_back({file, fits, line.line == 0});
   return targets;
 }
 
@@ -112,7 +128,7 @@ std::vector<FileId> Codebase::includersOf(FileId file) const {
       for (const EdgeId edge : graph().edgesInto(target))
         if (isInProject(graph().edge(edge).from))
           found.insert(graph().edge(edge).from);
-    for (const auto &[same, includer] : llvm::make_range(possibleIncluders.equal_range(target)))
+    for (const FileId includer : possibleIncluders.lookup(target))
       found.insert(includer);
   }
   return found.takeVector();

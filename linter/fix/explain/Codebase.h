@@ -60,8 +60,8 @@ public:
     /// Whether every build that takes the line gets there, and whether a known one does.
     bool isSure = false, isTaken = false;
   };
-  /// A line that no compile command resolves may have include folders of its own, and so lead to
-  /// any project file of that name.
+  /// Another build may have other include folders, and so take the line to another file of that
+  /// name. Line 0 stands for the `-include` options of the file's commands.
   SmallVector<Target, 1> targetsOf(Position line) const;
   /// The file and all that may include it, directly or not, in any branch. Among them are the files
   /// that sources are made from, such as a grammar or a `.in` file.
@@ -89,6 +89,7 @@ public:
   void runInParallel(StringRef what, size_t count, llvm::function_ref<void(size_t)> work) const;
 
 private:
+  bool mayLeadTo(const Edge &edge, FileId file) const;
   void addPossibleIncludes();
 
   const Project &owner;
@@ -96,9 +97,10 @@ private:
   ast::UnitParser parser;
   std::vector<size_t> commandSizes;
   llvm::DenseSet<FileId> ownFiles, optionHeaders;
-  /// The includes that the graph lacks, by their line and by their target.
-  std::multimap<Position, FileId> possibleTargets;
-  std::multimap<FileId, FileId> possibleIncluders;
+  /// The includes that the graph lacks, by their line and by their target. The flag tells whether
+  /// the target fits all of the line's spelling.
+  std::map<Position, std::map<FileId, bool>> possibleTargets;
+  llvm::DenseMap<FileId, std::set<FileId>> possibleIncluders;
   mutable std::mutex textMutex;
   mutable std::map<FileId, ast::SourceText> sourceTexts;
   llvm::DenseMap<FileId, std::vector<const TranslationUnit *>> readers;

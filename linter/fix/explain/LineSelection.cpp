@@ -53,7 +53,7 @@ std::string unseenReaderOf(FileId header, const Codebase &codebase) {
   if (codebase.coverage().failed > 0)
     return "a compile command fails, and may rely on this header, so mend what `check` reports";
   for (const auto [id, file] : llvm::enumerate(graph.files()))
-    if (file.kind != FileKind::Outside && !codebase.isOwn(id) &&
+    if (file.kind != FileKind::Outside && id != header && !file.isMissing &&
         baseName(file.name) == baseName(codebase.pathOf(header)) &&
         (file.name.starts_with(BuildPrefix) || codebase.textOf(id) == codebase.textOf(header)))
       return file.name +

@@ -36,6 +36,10 @@ bool canBeMeant(const ast::Word &word, NameKind kind) {
   }
 }
 
+ArrayRef<ast::Word> wordsIn(const ast::SourceText &text, uint32_t begin, uint32_t end) {
+  return ArrayRef(text.words).take_front(end).drop_front(begin);
+}
+
 void setOnce(unsigned &line, unsigned value) { line = line != 0 ? line : value; }
 
 } // namespace
@@ -54,10 +58,18 @@ void NameMatcher::addBodies(FileId file) {
   for (const ast::MacroText &macro : text.macros)
     if (macro.kind == ast::MacroText::Kind::Define)
       bodies[macro.name].push_back({file, macro.body, &macro});
-  for (const ast::Statement &statement : text.statements)
+  for (const ast::Statement &statement : text.statements) {
+    const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
     for (const StringRef name : statement.templateNames)
-      bodies[name].push_back(
-          {file, ArrayRef(text.words).take_front(statement.end).drop_front(statement.begin)});
+      bodies[name].push_back({file, words, nullptr, true});
+    if (!statement.templateNames.empty() || !isUnseen(file, words))
+      continue;
+    // What a function's body needs is no concern of its callers.
+    for (const ast::Word &word : wordsIn(text, statement.begin, statement.headEnd))
+      if (word.declares && (!word.isCalled || !facts.isSeen(file, word)))
+        bodies[word.name].push_back(
+            {file, word.isCalled ? wordsIn(text, statement.begin, statement.headEnd) : words});
+  }
   for (const StringRef name : text.declaredClasses)
     classDeclarers[name].push_back(file);
 }
@@ -101,24 +113,39 @@ void NameMatcher::addProviders(FileId header) {
   }
   if (isLibrary)
     return;
+  for (const StringRef name : text.namespaces)
+    if (!parsed.contains(name))
+      providers[name].push_back({header, Kind::Namespace});
   traits[header].unseenEffect = text.lastingPragma;
   for (const ast::Statement &statement : text.statements)
     addStatement(header, statement, ownNames);
 }
 
+/// Whether another build may expand the macros among the words to a statement with an effect.
+bool NameMatcher::mayExpandToEffect(ArrayRef<ast::Word> words, bool isConditional,
+                                    llvm::DenseSet<StringRef> &expanded) const {
+  return llvm::any_of(words, [&](const ast::Word &word) {
+    return !word.isInDirective && expanded.insert(word.name).second &&
+           llvm::any_of(bodiesOf(word.name), [&](const Body &body) {
+             const bool varies =
+                 isConditional || (body.macro != nullptr && body.macro->isConditional);
+             return body.macro != nullptr &&
+                    ((varies && body.macro->hasEffect) ||
+                     mayExpandToEffect(body.words.take_front(), varies, expanded));
+           });
+  });
+}
+
 void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
                                const llvm::DenseSet<StringRef> &ownNames) {
-  const ArrayRef<ast::Word> all = codebase.sourceTextOf(header).words;
-  const ArrayRef<ast::Word> words = all.take_front(statement.end).drop_front(statement.begin);
-  const ArrayRef<ast::Word> head = all.take_front(statement.headEnd).drop_front(statement.begin);
+  const ast::SourceText &text = codebase.sourceTextOf(header);
+  const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
+  const ArrayRef<ast::Word> head = wordsIn(text, statement.begin, statement.headEnd);
   const unsigned line = words.front().line;
   NamelessTraits &own = traits[header];
-  auto mayExpandToEffect = [&](const ast::Word &word) {
-    return !word.isInDirective && llvm::any_of(bodiesOf(word.name), [](const Body &body) {
-      return body.macro != nullptr && body.macro->isConditional && body.macro->hasEffect;
-    });
-  };
-  if ((statement.hasEffect && isUnseen(header, words)) || llvm::any_of(head, mayExpandToEffect))
+  llvm::DenseSet<StringRef> expanded;
+  if ((statement.hasEffect && (!facts.wasParsed(header) || isUnseen(header, words))) ||
+      mayExpandToEffect(head, /*isConditional=*/false, expanded))
     setOnce(own.unseenEffect, line);
   for (const ast::Word &word : head)
     if (statement.isAttributedClass && word.declares)
@@ -128,24 +155,21 @@ void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
 
   // An operator or a specialisation for some classes can be used only together with one of those.
   const bool isHeadUnseen = isUnseen(header, head);
-  SmallVector<StringRef, 2> classes;
-  for (const ast::Word &word : head) {
+  bool hasSubject = false;
+  for (const ast::Word &word : wordsIn(text, statement.subjectBegin, statement.subjectEnd)) {
     if (word.isKeyword || word.declares)
       continue;
-    const bool isOwn = ownNames.contains(word.name);
-    for (const ParseFacts::Declaration &declaration : facts.declarationsOf(word.name)) {
-      if (declaration.kind != Kind::Class && declaration.kind != Kind::Type)
-        continue;
-      if (declaration.file == header)
-        return;
-      classes.push_back(word.name);
+    const std::set<ParseFacts::Declaration> &known = facts.declarationsOf(word.name);
+    const bool isType = llvm::any_of(known, [](const ParseFacts::Declaration &declaration) {
+      return declaration.kind == Kind::Class || declaration.kind == Kind::Type;
+    });
+    if (isType || (known.empty() && ownNames.contains(word.name)) ||
+        classDeclarers.contains(word.name)) {
+      providers[word.name].push_back({header, Kind::Supplement, isHeadUnseen});
+      hasSubject = true;
     }
-    if (isOwn && isHeadUnseen && !word.isCalled && facts.declarationsOf(word.name).empty())
-      return;
   }
-  for (const StringRef name : classes)
-    providers[name].push_back({header, Kind::Supplement, isHeadUnseen});
-  if (classes.empty())
+  if (!hasSubject)
     setOnce(isHeadUnseen ? own.unseenNameless : own.nameless, line);
 }
 
@@ -156,7 +180,7 @@ bool NameMatcher::variesByBuild(StringRef name) {
     return entry->second;
   const bool varies = llvm::any_of(bodiesOf(name), [&](const Body &body) {
     if (body.macro == nullptr)
-      return isUnseen(body.file, body.words);
+      return isUnseen(body.file, body.isTemplate ? body.words : body.words.take_front());
     return body.macro->isConditional || llvm::any_of(body.words, [&](const ast::Word &word) {
              return word.isCalled && (word.name == "assert" || variesByBuild(word.name));
            });
@@ -178,15 +202,14 @@ ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
       if (known.insert({word.name, via << 3 | word.isMember << 2 | isUnseen << 1 | isType}).second)
         pending.push_back({word, via, isUnseen, isType});
     };
-    if (from.isType)
-      continue;
     for (const ast::TypedName &type : facts.typesOf(from.word.name))
-      if (!type.isLocal && (next == 0 || from.isUnseen))
+      if (!type.isLocal && !from.isType && (next == 0 || from.isUnseen))
         add({.name = type.className, .isQualified = true}, type.file, false, true);
     for (const Body &body : bodiesOf(from.word.name)) {
       for (const ast::Word &word : body.words) {
         const bool isUnseen = body.macro != nullptr || !facts.isSeen(body.file, word);
-        if (!word.isKeyword && !word.isTested && (isUnseen || word.isCalled || word.isMember))
+        if (!word.isKeyword && !word.isTested &&
+            (isUnseen || (body.isTemplate && !from.isType && (word.isCalled || word.isMember))))
           add(word, body.file, isUnseen, false);
       }
     }
@@ -210,11 +233,12 @@ void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &n
         (kind == Kind::Standard && !name.word.isQualified && !fileHas("using namespace std")) ||
         (name.isType && !name.isUnseen && !needsClass && kind != Kind::Supplement))
       continue;
+    // Each library header that has a name has the same thing by it, but for the overloads of `abs`.
     const bool isOverloadable = kind != Kind::Class && kind != Kind::Type && kind != Kind::Other;
     matches.push_back(
         {&word, found->first(), name.via, header, kind, name.isUnseen, isUnseen,
-         isLibraryKind(kind) || kind == Kind::Member || !fileHas(scope) ||
-             (!isOverloadable && !name.isUnseen),
+         (isLibraryKind(kind) && found->first() != "abs") || kind == Kind::Member ||
+             kind == Kind::Namespace || !fileHas(scope) || (!isOverloadable && !name.isUnseen),
          kind == Kind::Class && !name.isUnseen && name.via == NoId && word.isIndirect});
   }
 }
@@ -223,7 +247,7 @@ void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const
                         std::vector<NameMatch> &matches) {
   const bool needsClass = word.isDereferenced || (call != nullptr && bodies.contains(call->name));
   matchName(file, word, {word, NoId, isUnseen, false}, needsClass, matches);
-  if (word.setsMacro)
+  if (word.setsMacro || word.declares)
     return;
   for (Implied name : impliedBy(word.name)) {
     name.isUnseen |= isUnseen;
@@ -242,6 +266,25 @@ void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const
                   matches);
 }
 
+/// Marks the words that the parser saw, but that another build may put to another use: the
+/// arguments of a macro that varies, and the calls in a statement that names a type which does.
+std::vector<bool> NameMatcher::findVaryingWords(FileId file) {
+  const ast::SourceText &text = codebase.sourceTextOf(file);
+  std::vector<bool> varies(text.words.size());
+  for (const auto [index, word] : llvm::enumerate(text.words))
+    varies[index] =
+        word.call != NoId && (varies[word.call] || variesByBuild(text.words[word.call].name));
+  for (const ast::Statement &statement : text.statements)
+    if (llvm::any_of(wordsIn(text, statement.begin, statement.end), [&](const ast::Word &word) {
+          return !word.isCalled && !word.isInDirective && !word.isMember &&
+                 variesByBuild(word.name);
+        }))
+      for (uint32_t index = statement.headEnd; index < statement.end; ++index)
+        varies[index] =
+            varies[index] || (text.words[index].isCalled && !text.words[index].isMember);
+  return varies;
+}
+
 const FileMatches &NameMatcher::matchesOf(FileId file, bool isCompiled) {
   const auto [entry, isNew] = files.try_emplace({file, isCompiled});
   FileMatches &found = entry->second;
@@ -252,20 +295,19 @@ const FileMatches &NameMatcher::matchesOf(FileId file, bool isCompiled) {
                                isHeaderFile(codebase.pathOf(file));
   const bool isLibrary = !codebase.isInProject(file);
   const ast::SourceText &text = codebase.sourceTextOf(file);
-  std::vector<bool> isInVaryingCall(text.words.size());
+  const std::vector<bool> varies =
+      isLibrary ? std::vector<bool>(text.words.size()) : findVaryingWords(file);
   for (const auto [index, word] : llvm::enumerate(text.words)) {
     if ((isLibrary || takesOnlyMacros) && !word.isTested)
       continue;
     const ast::Word *call = word.call != NoId ? &text.words[word.call] : nullptr;
-    isInVaryingCall[index] =
-        call != nullptr && (isInVaryingCall[word.call] || variesByBuild(call->name));
     const bool isSeen = isCompiled && facts.isSeen(file, word);
     if (isSeen || word.declares || word.setsMacro)
       found.ownNames.insert(word.name);
     if (!isSeen && !word.setsMacro && word.name != "extern")
       found.unseen.push_back(&word);
     if (!word.isKeyword)
-      match(file, word, !isSeen || isInVaryingCall[index], call, found.matches);
+      match(file, word, !isSeen || varies[index], call, found.matches);
   }
   for (const ast::MacroText &macro : isLibrary ? ArrayRef<ast::MacroText>() : ArrayRef(text.macros))
     for (const ast::Word &word : macro.body)

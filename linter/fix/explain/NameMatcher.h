@@ -61,11 +61,13 @@ private:
     bool isUnseen = false;
     StringRef scope;
   };
-  /// A macro or a template, whose body becomes part of the code that names it.
+  /// Text that becomes part of the code that names it: a macro, a template, or a declaration that
+  /// the parser did not see in full, and so knows no type for.
   struct Body {
     FileId file;
     ArrayRef<ast::Word> words;
     const ast::MacroText *macro = nullptr;
+    bool isTemplate = false;
   };
   /// A name that another name stands for, and that one of the headers declares.
   struct Implied {
@@ -83,6 +85,9 @@ private:
   void addStatement(FileId header, const ast::Statement &statement,
                     const llvm::DenseSet<StringRef> &ownNames);
   bool isUnseen(FileId file, ArrayRef<ast::Word> words) const;
+  bool mayExpandToEffect(ArrayRef<ast::Word> words, bool isConditional,
+                         llvm::DenseSet<StringRef> &expanded) const;
+  std::vector<bool> findVaryingWords(FileId file);
   bool variesByBuild(StringRef name);
   ArrayRef<Implied> impliedBy(StringRef name);
   void match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,

@@ -61,6 +61,8 @@ private:
     auto nextAdded = added.begin();
 
     std::vector<IncludeStep> found;
+    // Line 0 has the headers that the file's commands name with `-include`.
+    addTargets(file, {}, found);
     int depth = 0;
     auto addNewLines = [&](unsigned line) {
       for (; nextAdded != added.end() && nextAdded->line <= line; ++nextAdded)
@@ -131,8 +133,12 @@ public:
     for (const FileId header : check.facts.includesOf(NoId))
       markRead(header, /*isTaken=*/true);
     enter(root.file, /*isTaken=*/true);
-    if (check.matcher && !lost().empty()) {
+    if (!lost().empty() && check.matcher) {
       checkEffects();
+      // A template or an inline function may be defined after its use.
+      for (const NameMatch &match : matchesOf(root.file).matches)
+        if (match.isWordUnseen)
+          checkMatches(root.file, match, InUnseenText);
       checkMatches(root.file, matchesOf(root.file).macroMatches, "in the body of a macro");
     }
     if (extensionOf(codebase.pathOf(root.file)) == ".c" &&
@@ -298,7 +304,7 @@ private:
     const FileMatches &found = matchesOf(file);
     checkMatches(file,
                  between(ArrayRef(found.matches), [](const NameMatch &m) { return m.word->line; }),
-                 "in text that another build may compile");
+                 InUnseenText);
     const auto unseen = between(ArrayRef(found.unseen), &ast::Word::line);
     const auto *code = llvm::find_if(words, [](const ast::Word &w) { return !w.isInDirective; });
     if (code != words.end())
@@ -414,6 +420,7 @@ private:
     }
   }
 
+  static constexpr StringRef InUnseenText = "in text that another build may compile";
   static constexpr const char *IncludeItThere = ", so include that there first";
 
   BuildCheck &check;

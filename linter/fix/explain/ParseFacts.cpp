@@ -15,6 +15,8 @@ void ParseFacts::add(const ParseUnit &unit, ast::ParseResult &parse) {
     typed[name].insert(std::move(type));
   for (const ast::Inclusion &line : parse.inclusions) {
     readFiles.insert(line.target);
+    if (unit.depth != ast::ParseDepth::Preprocess)
+      parsedFiles.insert(line.target);
     const bool isFromProject = line.at.file != NoId && codebase.isInProject(line.at.file);
     if (!isFromProject && line.target != unit.file)
       outsideIncludes[line.at.file].insert(line.target);
@@ -38,7 +40,7 @@ void ParseFacts::add(const ParseUnit &unit, ast::ParseResult &parse) {
 }
 
 bool ParseFacts::isSeen(FileId file, const ast::Word &word) const {
-  return !word.isInDirective &&
+  return !word.isInDirective && !word.mayBeDiscarded &&
          std::ranges::binary_search(get(seen, file), ast::TokenPlace(word.line, word.column));
 }
 

@@ -35,6 +35,8 @@ public:
   /// Whether every parse that read the file passed this word to the parser. False if none did.
   bool isSeen(FileId file, const ast::Word &word) const;
   bool wasRead(FileId file) const { return readFiles.contains(file); }
+  /// Whether it was more than preprocessed.
+  bool wasParsed(FileId file) const { return parsedFiles.contains(file); }
   /// The first side effect that a parse found in the file, or null.
   const ast::SideEffect *sideEffectIn(FileId file) const;
 
@@ -60,7 +62,7 @@ private:
   std::map<FileId, ast::SideEffect> sideEffects;
   std::map<FileId, std::set<FileId>> outsideIncludes;
   llvm::StringMap<FileId> outsideHeaders;
-  llvm::DenseSet<FileId> readFiles;
+  llvm::DenseSet<FileId> readFiles, parsedFiles;
 };
 
 } // namespace layerlint

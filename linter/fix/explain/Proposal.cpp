@@ -164,8 +164,7 @@ private:
   bool mayMoveUp(FileId header, unsigned line, const Need &need) const {
     SmallVector<FileId> passed;
     for (; line <= need.anchor; ++line)
-      if (const ast::Inclusion *inclusion = need.table->find({file, line});
-          inclusion != nullptr && !removedLineOf(inclusion->target, *need.table))
+      if (const ast::Inclusion *inclusion = need.table->find({file, line}); inclusion != nullptr)
         passed.append({header, inclusion->target});
     auto usesPreprocessor = [&](FileId other) {
       return codebase.isInProject(other) && codebase.sourceTextOf(other).usesPreprocessor;

@@ -185,7 +185,8 @@ void RemovalTrial::addSuspects(Subject &subject) {
       // Any file that declares the name may do, but each one of the project may have an overload.
       ast::Use any{.symbol = name.str(), .at = diagnostic.at};
       for (const auto &[file, kind, scope] : knownFacts.declarationsOf(name)) {
-        if (kind == ast::DeclaredName::Kind::Member || diagnostic.at.file == NoId)
+        if (kind == ast::DeclaredName::Kind::Member || kind == ast::DeclaredName::Kind::Namespace ||
+            diagnostic.at.file == NoId)
           continue;
         any.providers.push_back(file);
         if (codebase.isInProject(file) && file != any.at.file &&

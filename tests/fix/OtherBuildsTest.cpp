@@ -1,0 +1,277 @@
+// Programs whose forbidden include looks idle in the build that `fix` sees, but matters in another.
+#include "tests/fix/Program.h"
+
+namespace layerlint::test {
+namespace {
+
+struct HiddenUse {
+  const char *name;
+  /// The code of base/b.h, of high/h.h, and of a source that includes both and defines `value()`.
+  std::string base, high, code;
+  Files more = {};
+  /// The flags of the build that `fix` sees, and of the one that it does not.
+  const char *seen = "", *other = "-DA";
+};
+
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name.
+void PrintTo(const HiddenUse &use, std::ostream *out) { *out << use.name; }
+
+std::string ifA(const std::string &code, const std::string &otherwise = "") {
+  return "\n#ifdef A\n" + code + "\n#else\n" + otherwise + "\n#endif\n";
+}
+
+std::string value(const std::string &expression) {
+  return "\nint value() { return " + expression + "; }\n";
+}
+
+std::string valueIfA(const std::string &body) {
+  return "\nint value() {" + ifA(body, "return 0;") + "}\n";
+}
+
+std::vector<HiddenUse> usesInUnseenText() {
+  const std::string k = "struct K { int v = 1; operator int() const { return 1; } };\n";
+  const std::string h = "struct H { char c[3]; int v = 4; };";
+  return {
+      {"MacroOfAKeptHeader", ifA("#define GET() f()", "#define GET() 0"),
+       "inline int f() { return 2; }", value("GET()")},
+      {"MacroThatDropsItsArgument",
+       "#define INNER(x) 0\n" + ifA("#undef INNER\n#define INNER(x) x") +
+           "#define OUTER(x) INNER(x)",
+       "enum { Two = 2 };", value("OUTER(Two)")},
+      {"MacroThatUsesItsArgumentOtherwise",
+       "struct H;\n" + ifA("#define SIZE(p) sizeof(*p)", "#define SIZE(p) !p"), h,
+       "H *p;" + value("SIZE(p)")},
+      {"PastedName", "#define CALL(x) x##_impl()", "inline int f_impl() { return 2; }",
+       valueIfA("return CALL(f);")},
+      {"StringifiedArgument", ifA("#define CHECK(x) (x)", "#define CHECK(x) sizeof(#x)"),
+       "enum { Two = 2 };", value("CHECK(Two)")},
+      {"ConditionThatIsNeverReached", "", "#define LEVEL 2",
+       "#ifndef A\nint v;\n#elif LEVEL == 2\nint v = 2;\n#else\nint v = 3;\n#endif" + value("v")},
+      {"Namespace", "", "namespace n {}", valueIfA("using namespace n; return 2;")},
+      {"AliasOfAnotherBranch", "struct H;" + ifA("using T = H;", "using T = char;"), h,
+       value("sizeof(T)")},
+      {"FunctionOfAnotherBranch", "struct H;" + ifA("H *get();"), h,
+       valueIfA("return sizeof(*get());")},
+      {"MemberOfAnotherBranch", "struct H;\nstruct S {" + ifA("H *p;") + "};", h,
+       "S s;" + valueIfA("return sizeof(*s.p);")},
+      {"ParameterOfAForwardDeclaredClass", "struct H;", h,
+       "int f(H *p) {" + ifA("return sizeof(*p);", "return !p;") + "}" + value("f(0)")},
+      {"BranchInATemplate",
+       "struct H;\ntemplate <class T> int g(T *p) {" + ifA("return sizeof(*p);", "return !p;") +
+           "}",
+       h, "H *h;" + value("g(h)")},
+      {"DiscardedStatement",
+       "struct H;\ntemplate <class T> int g(T *p) {\nif constexpr (ON) return sizeof(*p); else "
+       "return !p; }",
+       h,
+       "H *h;" + value("g(h)"),
+       {},
+       "-DON=0",
+       "-DON=1"},
+      {"MemberDefinedOutOfLine", "struct K { inline int f(); };", "inline int K::f() { return 2; }",
+       valueIfA("return K().f();")},
+      {"VirtualOfATemplate", "template <class T> struct C { virtual int f(); };",
+       "template <class T> int C<T>::f() { return 2; }", valueIfA("C<int> c; return sizeof c;")},
+      {"OperatorThatReturnsItsOwnClass", k,
+       "struct Sum { operator int() { return 9; } };\ninline Sum operator+(K, K) { return {}; }",
+       valueIfA("return K() + K();")},
+      {"RangeFor", k,
+       "inline int *begin(K &k) { return &k.v; }\ninline int *end(K &k) { return &k.v + 1; }",
+       valueIfA("K k; for (int v : k) return v; return 0;")},
+      {"BracedList", "", "#include <initializer_list>",
+       valueIfA("for (int v : {2, 3}) return v; return 0;")},
+      {"PlacementNew", "", "#include <new>", valueIfA("int v; new (&v) int(2); return v;")},
+      {"LibraryClassBehindAnAlias", "#include <iosfwd>", "#include <streambuf>",
+       valueIfA("return sizeof(std::streambuf);")},
+      {"OverloadOfALibrary", "#include <ctype.h>\nextern \"C\" int abs(int) noexcept;",
+       "#include <stdlib.h>", valueIfA("return abs(-1.5) * 2;")},
+      {"OverloadForAnOptionalType",
+       "inline int f(int) { return 1; }" + ifA("typedef long N;", "typedef int N;"),
+       "inline int f(long) { return 2; }", "int value() { N n = 0; return f(n); }"},
+  };
+}
+
+std::vector<HiddenUse> declarationsInUnseenText() {
+  const std::string count =
+      "inline int count;\nstruct R { R() { ++count; } R(int) { ++count; } };\n";
+  const std::string packed = "struct P { char c; int i; };" + value("sizeof(P)");
+  return {
+      {"ObjectAfterItsClass", count, ifA("static struct S { S() { ++count; } } s;"),
+       value("count")},
+      {"ObjectThatLooksLikeAPrototype", count + "enum { Png };", ifA("static R r(Png);"),
+       value("count")},
+      {"ConstantWithAConstructor", count, ifA("static const R r = 1;"), value("count")},
+      {"StaticMember", count, "struct S {" + ifA("static inline R r{};") + "};", value("count")},
+      {"RegistrarFromAMacro", count + ifA("#define REGISTER static R r;", "#define REGISTER"),
+       "REGISTER", value("count")},
+      {"RegistrarFromANestedMacro",
+       count + ifA("#define MAKE static R r;", "#define MAKE") + "#define REGISTER MAKE",
+       "REGISTER", value("count")},
+      {"PragmaFromAMacro", ifA("#define PACK _Pragma(\"pack(1)\")", "#define PACK"), "PACK",
+       packed},
+      {"PragmaThatIsNotPopped", "", ifA("#pragma pack(push, 1)"), packed},
+      {"PragmaOperator", "", ifA("_Pragma(\"pack(1)\")"), packed},
+      {"UndefThatDoesNothingHere", ifA("#define f() 3") + "inline int (f)() { return 1; }",
+       "#undef f", value("f()")},
+      {"MacroForALibrary", "", ifA("#define NDEBUG"),
+       "#include <assert.h>\nint value() { int n = 0; assert(++n); return n; }"},
+      {"FunctionPointerType", "#define CALL", ifA("typedef int (CALL *Callback)();"),
+       valueIfA("return sizeof(Callback);")},
+      {"NameBeforeAnAttribute", "#define ALIGNED __attribute__((aligned(4)))",
+       ifA("typedef int Aligned ALIGNED;"), valueIfA("return sizeof(Aligned);")},
+      {"UsingDeclaration",
+       "inline int f(long) { return 1; }\nnamespace n { inline int f(int) { return 2; } }",
+       ifA("using n::f;"), value("f(0)")},
+      {"HeaderOfASkippedBranch",
+       count,
+       ifA("#include \"base/plugin.h\""),
+       value("count"),
+       {{"base/plugin.h", "static R plugin;\n"}}},
+      {"ComputedHeader",
+       "",
+       "#include HEADER",
+       valueIfA("return Two;"),
+       {{"base/one.h", ""}, {"base/two.h", "enum { Two = 2 };\n"}},
+       "-DHEADER='<base/one.h>'",
+       "-DA -DHEADER='<base/two.h>'"},
+      {"HeaderOfAnotherIncludeFolder",
+       count,
+       "#include \"port.h\"",
+       value("count"),
+       {{"posix/port.h", "#pragma once\n"}, {"win/port.h", "static R port;\n"}},
+       "-Iposix",
+       "-Iwin"},
+  };
+}
+
+class HiddenUseTest : public testing::TestWithParam<HiddenUse> {};
+
+TEST_P(HiddenUseTest, TheOtherBuildPrintsTheSame) {
+  const HiddenUse &use = GetParam();
+  Files files = use.more;
+  files.insert({{"base/b.h", header({}, use.base)},
+                {"high/h.h", header({"base/b.h"}, use.high)},
+                {"low/a.cpp", printing({"base/b.h", "high/h.h"}, "value()", use.code)}});
+  const Program program(files, {.flags = use.seen});
+  const std::string before = program.output(use.other);
+  ASSERT_THAT(before, testing::MatchesRegex("[0-9]+"));
+  const ProcessResult result = program.fix();
+  EXPECT_THAT(result.errors, Not(HasSubstr("cannot parse")));
+  if (!result.output.empty())
+    EXPECT_EQ(program.output(use.other), before) << result.output;
+
+  program.write(files);
+  program.shell("sed -i 2d low/a.cpp");
+  EXPECT_NE(program.output(use.other), before) << "the case must depend on the line";
+}
+
+INSTANTIATE_TEST_SUITE_P(Uses, HiddenUseTest, testing::ValuesIn(usesInUnseenText()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Declarations, HiddenUseTest, testing::ValuesIn(declarationsInUnseenText()),
+                         testing::PrintToStringParamName());
+
+/// Runs `fix` with the flags `seen`, and compares what the program prints with -DA.
+void expectNoHarm(const Files &files, const std::string &seen = "") {
+  const Program program(files, {.flags = seen});
+  const std::string before = program.output(seen + " -DA");
+  ASSERT_THAT(before, testing::MatchesRegex("[0-9]+"));
+  const std::string diff = program.fix().output;
+  EXPECT_EQ(program.output(seen + " -DA"), before) << diff;
+}
+
+TEST(OtherBuilds, ATemplateIsDefinedAfterItsUse) {
+  expectNoHarm(
+      {{"high/h.h", header({}, "template <class T> int g() { return 2; }")},
+       {"low/a.cpp",
+        printing({}, "value()", "template <class T> int g();" + valueIfA("return g<int>();")) +
+            includes({"high/h.h"})}});
+}
+
+TEST(OtherBuilds, AForcedHeaderHasReaders) {
+  expectNoHarm({{"high/h.h", header({}, "enum { Two = 2 };")},
+                {"low/a.h", header({"high/h.h"}, "")},
+                {"app/m.cpp", printing({}, "value()", valueIfA("return Two;"))}},
+               "-include low/a.h");
+}
+
+TEST(OtherBuilds, ANewIncludeStaysBelowTheHeaderThatConfiguresIt) {
+  expectNoHarm({{"base/a.h", header({}, "#ifndef N\n#define N 1\n#endif\nenum { Size = N };")},
+                {"base/z.h", header({}, ifA("#define N 2"))},
+                {"high/h.h", header({"base/a.h"}, "")},
+                {"low/a.cpp", printing({"base/z.h", "high/h.h"}, "Size")}});
+}
+
+TEST(OtherBuilds, AReplacementKeepsTheHeaderThatConfiguredIt) {
+  expectNoHarm({{"base/a.h", header({}, "#ifndef N\n#define N 1\n#endif\nenum { Size = N };")},
+                {"base/z.h", header({}, ifA("#define N 2"))},
+                {"high/h.h", header({"base/z.h", "base/a.h"}, "")},
+                {"low/a.cpp", printing({"high/h.h"}, "Size")}});
+}
+
+/// low/a.h includes high/h.h for nothing. Returns what `fix` says if it changes no file.
+std::string refusalWithReader(Files more, const std::string &script = "true") {
+  more.insert({{"high/h.h", header({}, "struct H {};")},
+               {"low/a.h", header({"high/h.h"}, "")},
+               {"app/m.cpp", includes({"low/a.h"})}});
+  const Program program(more);
+  program.shell(script);
+  const ProcessResult result = program.fix();
+  return result.output.empty() ? result.errors : result.output;
+}
+
+TEST(OtherBuilds, AHeaderStaysWhileAReaderCannotBeVerified) {
+  EXPECT_THAT(refusalWithReader({{"app/moc.cpp", ""}}, "rm app/moc.cpp"),
+              HasSubstr("kept: app/moc.cpp is not generated yet"));
+  EXPECT_THAT(refusalWithReader({{"app/n.cpp", includes({"ui_form.h"})}}),
+              HasSubstr("kept: 'ui_form.h' of app/n.cpp:1 is not found"));
+  EXPECT_THAT(refusalWithReader({{"app/n.cpp", includes({"build/a.h"})}}, "cp low/a.h build"),
+              HasSubstr("build/a.h may be a copy"));
+  EXPECT_THAT(refusalWithReader({{"app/g.y", "%{\n#include \"a.h\"\n%}\n%%\ns: { H h; };\n"}}),
+              HasSubstr("kept: app/g.y:5 names 'H'"));
+  EXPECT_THAT(refusalWithReader({{"app/unbuilt.cpp", includes({"a.h"}) + "H h;\n"}}),
+              HasSubstr("kept: app/unbuilt.cpp:2 names 'H'"));
+}
+
+TEST(OtherBuilds, TheReplacementIsTheHeaderThatChoosesOrWraps) {
+  for (const std::string &wrapper :
+       {ifA(includes({"base/other.h"}), includes({"base/inner.h"})),
+        "#define INSIDE\n" + includes({"base/inner.h"}),
+        std::string("#include \"base/inner.h\" // IWYU pragma: export\n")}) {
+    const Program program({{"base/inner.h", header({}, "struct B {};")},
+                           {"base/other.h", header({}, "struct B {};")},
+                           {"base/b.h", header({}, wrapper)},
+                           {"high/h.h", header({"base/b.h"}, "")},
+                           {"low/a.cpp", includes({"high/h.h"}) + "B b;\n"}});
+    program.fix();
+    EXPECT_EQ(program.read("low/a.cpp"), includes({"base/b.h"}) + "B b;\n") << wrapper;
+  }
+}
+
+TEST(OtherBuilds, OnlyAClassThatIsTheSameInEveryBuildIsDeclared) {
+  for (const std::string &high :
+       {ifA("using H = int;", "struct H {};"), std::string("#define API\nstruct API H {};"),
+        std::string("#define OPEN\nOPEN\nstruct G {};\nstruct H {};"),
+        ifA("namespace n {") + "struct H {};" + ifA("}")}) {
+    const Program program(
+        {{"high/h.h", header({}, high)}, {"low/a.cpp", includes({"high/h.h"}) + "H *p;\n"}});
+    EXPECT_THAT(program.verdicts(), ElementsAre("needed H")) << high;
+  }
+}
+
+TEST(OtherBuilds, HarmlessBranchesKeepNoLine) {
+  const Program program(
+      {{"base/b.h",
+        header({"<assert.h>"},
+               "struct B { int v; };" + ifA("#define API __attribute__((cold))", "#define API"))},
+       {"high/h.h",
+        header({"base/b.h"},
+               "API int g();\nstruct H {};\nint operator+(H, H);" +
+                   ifA("static const int Most = 3;\ninline int trace() { return 1; }"))},
+       {"low/a.cpp", includes({"high/h.h"}) + "int f(B b) { assert(b.v);" +
+                         ifA("return 1;", "return b.v;") + "}\n"}},
+      {.flags = "-DNDEBUG"});
+  EXPECT_THAT(program.fix().errors, HasSubstr("removed 1 of 1"));
+}
+
+} // namespace
+} // namespace layerlint::test
