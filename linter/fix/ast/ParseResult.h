@@ -98,7 +98,7 @@ struct TypedName {
   std::string className;
   /// The file that declares the variable, function or alias.
   FileId file = NoId;
-  bool isLocal = false;
+  bool isLocal = false, isMember = false;
 
   auto operator<=>(const TypedName &) const = default;
 };

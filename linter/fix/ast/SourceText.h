@@ -30,6 +30,7 @@ struct Word {
   /// It is the name that a statement declares at namespace scope.
   bool declares = false;
 
+  bool isInFunctionBody = false;
   /// It follows an `if constexpr` in a template, so an instantiation may leave it out.
   bool mayBeDiscarded = false;
   /// It is in a directive, which the parser never sees.

@@ -124,6 +124,9 @@ bool mayHaveEffect(Tokens tokens) {
   if (isTypeHead(head) && !hasAny(head, {"static"}))
     return llvm::any_of(rest, [](const RawToken &t) { return t.depth == 0 && t.isName(); });
   const Tokens parentheses = head.drop_until([](const RawToken &t) { return t.text == "("; });
+  // Without a semicolon, it is the body of a macro that only starts a declaration.
+  if (parentheses.size() < 2 && rest.empty() && (!hasAny(head, {"static"}) || isInlineHead(head)))
+    return false;
   if (parentheses.size() < 2)
     return head.size() > 1 && !head.back().isKeyword && !head.back().text.starts_with("__") &&
            (head.back().isName() || head.front().isWord());
@@ -170,6 +173,18 @@ void markDeclarators(Tokens tokens, std::vector<Word> &words) {
     angles += isAfterDeclarator ? 0 : angleChange(token);
     if (token.depth == 0 && llvm::is_contained({"=", ":", "{", "}"}, token.text))
       isAfterDeclarator = token.text != "}";
+  }
+}
+
+void markFunctionBodies(Tokens tokens, std::vector<Word> &words) {
+  const Tokens head = headOf(tokens);
+  const unsigned depth = !head.empty() && isTypeHead(head) ? 1 : 0;
+  bool isInBody = false;
+  for (const RawToken &token : Tokens(head.end(), tokens.end())) {
+    if (token.depth == depth)
+      isInBody = token.text == "{";
+    if (token.isWord())
+      words[token.word].isInFunctionBody = isInBody;
   }
 }
 
@@ -314,6 +329,7 @@ void StatementReader::finish() {
       }
     }
     markDeclarators(pending, text.words);
+    markFunctionBodies(pending, text.words);
     noteClass(head, statement);
     isScopeInDoubt |= isLoneCall(head) && head.size() == 1;
     if (llvm::any_of(pending, [](const RawToken &token) { return token.text == "template"; }))

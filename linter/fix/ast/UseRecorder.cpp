@@ -185,7 +185,8 @@ private:
       result.typedNames.push_back(
           {named.getName().str(),
            {name->getName().str(), locator.fileOf(named.getLocation()),
-            llvm::isa<clang::ParmVarDecl>(named) || named.getDeclContext()->isFunctionOrMethod()}});
+            llvm::isa<clang::ParmVarDecl>(named) || named.getDeclContext()->isFunctionOrMethod(),
+            named.getDeclContext()->isRecord()}});
     if (const auto *instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(tag))
       for (const clang::TemplateArgument &argument :
            instance->getTemplateArgs().asArray().take_front(2))

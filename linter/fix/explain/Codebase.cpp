@@ -17,10 +17,6 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
   for (const FileId file : graph().fileIds())
     if (graph().isProjectFile(file) && !project.config().excludes(graph().file(file).name))
       ownFiles.insert(file);
-  for (const auto [id, file] : llvm::enumerate(graph().files()))
-    if (file.kind != FileKind::Outside && (file.name.starts_with(BuildPrefix) ||
-                                           baseName(file.name).contains_insensitive("config.h")))
-      optionHeaders.insert(id);
   addPossibleIncludes();
   for (const TranslationUnit &command : graph().units()) {
     auto noteReader = [&](FileId file) {
@@ -98,6 +94,16 @@ const ast::SourceText &Codebase::sourceTextOf(FileId file) const {
   if (isNew)
     entry->second = ast::readSourceText(textOf(file));
   return entry->second;
+}
+
+bool Codebase::mayHoldOptions(FileId file) const {
+  if (file >= graph().files().size() || !isInProject(file))
+    return false;
+  const StringRef name = graph().file(file).name;
+  const bool isGenerated = name.starts_with(BuildPrefix);
+  const bool isNamedSo = baseName(name).contains_insensitive("conf");
+  return (isGenerated && isNamedSo) ||
+         ((isGenerated || isNamedSo) && sourceTextOf(file).statements.empty());
 }
 
 bool Codebase::hasUnknownContent(FileId file) const {

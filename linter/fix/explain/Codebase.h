@@ -52,7 +52,7 @@ public:
   /// Whether a project file is not generated yet, or includes a header whose name a macro gives.
   bool hasUnknownContent(FileId file) const;
   /// Whether it is a header that another build may fill with other macros, such as config.h.
-  bool mayHoldOptions(FileId file) const { return optionHeaders.contains(file); }
+  bool mayHoldOptions(FileId file) const;
 
   /// A header that an `#include` line may lead to.
   struct Target {
@@ -96,7 +96,7 @@ private:
   const ScanResult &scan;
   ast::UnitParser parser;
   std::vector<size_t> commandSizes;
-  llvm::DenseSet<FileId> ownFiles, optionHeaders;
+  llvm::DenseSet<FileId> ownFiles;
   /// The includes that the graph lacks, by their line and by their target. The flag tells whether
   /// the target fits all of the line's spelling.
   std::map<Position, std::map<FileId, bool>> possibleTargets;

@@ -102,7 +102,7 @@ void NameMatcher::addProviders(FileId header) {
   for (const ast::Word &word : text.words) {
     if (word.isTested && !isLibrary)
       providers[word.name].push_back({header, Kind::Tested, true});
-    if (!word.declares || llvm::any_of(bodiesOf(word.name), std::mem_fn(&Body::macro)))
+    if (!word.declares || isProjectMacro(word.name))
       continue;
     const bool isNew = ownNames.insert(word.name).second;
     if (isLibrary && isNew)
@@ -196,21 +196,25 @@ ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
   llvm::DenseSet<std::pair<StringRef, unsigned>> known;
   for (size_t next = 0; next < pending.size(); ++next) {
     const Implied from = pending[next];
-    auto add = [&](const ast::Word &word, FileId file, bool isUnseen, bool isType) {
-      const FileId via = next == 0 ? file : from.via;
-      isUnseen |= from.isUnseen;
-      if (known.insert({word.name, via << 3 | word.isMember << 2 | isUnseen << 1 | isType}).second)
-        pending.push_back({word, via, isUnseen, isType});
+    auto add = [&](Implied name) {
+      name.isUnseen |= from.isUnseen;
+      const unsigned flags = name.word.isMember | name.word.isCalled << 1 | name.isUnseen << 2 |
+                             name.isType << 3 | name.isInTemplate << 4;
+      if (known.insert({name.word.name, name.via << 5 | flags}).second)
+        pending.push_back(name);
     };
     for (const ast::TypedName &type : facts.typesOf(from.word.name))
-      if (!type.isLocal && !from.isType && (next == 0 || from.isUnseen))
-        add({.name = type.className, .isQualified = true}, type.file, false, true);
-    for (const Body &body : bodiesOf(from.word.name)) {
+      if (!type.isLocal && !from.isType && !from.isInTemplate &&
+          (next == 0 || type.isMember == from.word.isMember))
+        add({{.name = type.className, .isQualified = true}, type.file, false, true});
+    for (const Body &body :
+         from.word.isMember &&from.isInTemplate ? ArrayRef<Body>() : bodiesOf(from.word.name)) {
       for (const ast::Word &word : body.words) {
         const bool isUnseen = body.macro != nullptr || !facts.isSeen(body.file, word);
-        if (!word.isKeyword && !word.isTested &&
-            (isUnseen || (body.isTemplate && !from.isType && (word.isCalled || word.isMember))))
-          add(word, body.file, isUnseen, false);
+        const bool isInType = isUnseen && (body.macro != nullptr || !word.isInFunctionBody);
+        const bool mayDepend = body.isTemplate && !from.isType && (word.isCalled || word.isMember);
+        if (!word.isKeyword && !word.isTested && (isInType || mayDepend))
+          add({word, body.file, isUnseen, false, from.isInTemplate || !isInType});
       }
     }
   }
@@ -272,8 +276,8 @@ std::vector<bool> NameMatcher::findVaryingWords(FileId file) {
   const ast::SourceText &text = codebase.sourceTextOf(file);
   std::vector<bool> varies(text.words.size());
   for (const auto [index, word] : llvm::enumerate(text.words))
-    varies[index] =
-        word.call != NoId && (varies[word.call] || variesByBuild(text.words[word.call].name));
+    varies[index] = word.call != NoId && (word.isInFunctionBody || !word.isIndirect) &&
+                    (varies[word.call] || variesByBuild(text.words[word.call].name));
   for (const ast::Statement &statement : text.statements)
     if (llvm::any_of(wordsIn(text, statement.begin, statement.end), [&](const ast::Word &word) {
           return !word.isCalled && !word.isInDirective && !word.isMember &&

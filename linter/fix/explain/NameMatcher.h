@@ -50,6 +50,9 @@ public:
   /// If `isCompiled` is false, all of the file's words count as unseen.
   const FileMatches &matchesOf(FileId file, bool isCompiled);
   NamelessTraits traitsOf(FileId header) const { return traits.lookup(header); }
+  bool isProjectMacro(StringRef name) const {
+    return llvm::any_of(bodiesOf(name), std::mem_fn(&Body::macro));
+  }
   /// The visible files that declare the class in every build.
   ArrayRef<FileId> filesDeclaringClass(StringRef name) { return classDeclarers[name]; }
 
@@ -74,6 +77,8 @@ private:
     ast::Word word;
     FileId via;
     bool isUnseen, isType;
+    /// It stands in a template, where its type was either known at once or comes from the user.
+    bool isInTemplate = false;
   };
 
   ArrayRef<Body> bodiesOf(StringRef name) const {

@@ -154,7 +154,10 @@ private:
   struct Loss {
     FileId start;
     bool isTaken;
-    llvm::DenseSet<FileId> files;
+    /// Each header's number in the order of reading, and whether every build first reads it there.
+    llvm::DenseMap<FileId, std::pair<unsigned, bool>> files{};
+    /// One of the headers is being read again, and never saw those with a higher number than this.
+    unsigned lastSeen = UINT_MAX;
   };
   /// For each lost header, whether the parse went without it too, and so has shown what it does.
   using LostHeaders = llvm::MapVector<FileId, bool>;
@@ -194,14 +197,18 @@ private:
     return sureFiles.insert(file);
   }
 
+  void addToLoss(FileId file, bool isInEveryBuild, Loss &loss) {
+    if ((sureFiles.contains(file) && isReadOnce(file)) ||
+        !loss.files.try_emplace(file, unsigned(loss.files.size()), isInEveryBuild).second)
+      return;
+    for (const IncludeStep &step : includes.stepsOf(file))
+      if (step.target != NoId && !step.isAdded)
+        addToLoss(step.target, isInEveryBuild && !step.isConditional, loss);
+  }
+
   void lose(const IncludeStep &line, bool isTaken) {
     Loss loss{line.target, isTaken};
-    includes.search(
-        line.target,
-        [&](FileId file) {
-          return !(sureFiles.contains(file) && isReadOnce(file)) && loss.files.insert(file).second;
-        },
-        [](const IncludeStep &step) { return !step.isAdded; });
+    addToLoss(line.target, /*isInEveryBuild=*/true, loss);
     losses.push_back(std::move(loss));
     lostNow.reset();
   }
@@ -220,6 +227,8 @@ private:
       auto add = [&](FileId file) {
         if (!loss.files.contains(file) || !all.insert(file).second)
           return false;
+        if (loss.files.at(file).first > loss.lastSeen)
+          return true;
         lostNow->insert({file, true}).first->second &=
             root.isVerified && loss.isTaken && taken.contains(file) && !readByParse.contains(file);
         if (!check.matcher)
@@ -256,6 +265,12 @@ private:
   void walk(FileId file, bool isTaken) {
     if (check.matcher && lost().contains(file))
       checkWrappers(file);
+    SmallVector<unsigned, 4> outerLimits;
+    for (Loss &loss : losses) {
+      outerLimits.push_back(loss.lastSeen);
+      if (const auto [number, isInEveryBuild] = loss.files.lookup(file); isInEveryBuild)
+        loss.lastSeen = std::min(loss.lastSeen, number);
+    }
     markSure(file);
     visible.insert(file);
     if (isTaken)
@@ -281,6 +296,9 @@ private:
       }
     }
     checkLines(file, line, UINT_MAX);
+    for (auto [loss, limit] : llvm::zip(losses, outerLimits))
+      if (std::exchange(loss.lastSeen, limit) != limit)
+        lostNow.reset();
   }
 
   // Holding text against the lost headers.
@@ -410,11 +428,15 @@ private:
     const std::string name = codebase.nameOf(header);
     const bool isStandard = name.starts_with('<') && !StringRef(name).contains('.');
     for (const ast::Word *word : unseen) {
-      const bool fits = word->isTested ? !word->name.starts_with("_") && !isStandard
+      // Most macros that a project tests are its own options, and no library's.
+      const bool mayBeSet =
+          codebase.mayHoldOptions(header) || name.starts_with("<config") ||
+          (file == root.file && !isStandard && !check.matcher->isProjectMacro(word->name));
+      const bool fits = word->isTested ? mayBeSet && !word->name.starts_with("_")
                                        : isUnknown && !word->isKeyword && !word->isMember &&
-                                             (word->isQualified || !isStandard);
-      if (fits && (word->isTested || !matchesOf(file).ownNames.contains(word->name)) &&
-          !isDeclaredSurely(word->name, /*isMember=*/false))
+                                             (word->isQualified || !isStandard) &&
+                                             !matchesOf(file).ownNames.contains(word->name);
+      if (fits && !isDeclaredSurely(word->name, /*isMember=*/false))
         return object(codebase.describe({file, word->line}) + " names " + inQuotes(word->name) +
                       ", which " + name + " may declare in another build" + IncludeItThere);
     }
