@@ -6,8 +6,6 @@ namespace layerlint {
 
 Impact::Impact(const Codebase &codebase) : codebase(codebase) {
   for (const Edge &edge : codebase.graph().edges()) {
-    if (!codebase.isInProject(edge.from))
-      continue;
     const ast::Inclusion line{{edge.from, edge.line}, edge.to};
     allLines.add(line);
     if (edge.evidence != Evidence::Inactive)

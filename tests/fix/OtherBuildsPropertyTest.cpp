@@ -133,8 +133,9 @@ std::string outputOfEveryBuild(const Project &project) {
   std::string script;
   for (const char *compiler : {"gcc", "clang-19"})
     for (const char *flags : Configurations)
-      script += std::string(compiler) + " -std=c++17 -Wall -Werror -fno-exceptions -pipe -I. " +
-                flags + " */m.cpp -o build/program 2>&1 && build/program; echo;";
+      script += std::string(compiler) +
+                " -std=c++17 -Wall -Werror -Wno-pragma-pack -fno-exceptions -pipe -I. " + flags +
+                " */m.cpp -o build/program 2>&1 && build/program; echo;";
   return project.execute({"sh", "-c", script}).output;
 }
 

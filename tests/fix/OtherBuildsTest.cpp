@@ -224,8 +224,7 @@ TEST(OtherBuilds, AHeaderStaysWhileAReaderCannotBeVerified) {
               HasSubstr("kept: app/moc.cpp is not generated yet"));
   EXPECT_THAT(refusalWithReader({{"app/n.cpp", includes({"ui_form.h"})}}),
               HasSubstr("kept: 'ui_form.h' of app/n.cpp:1 is not found"));
-  EXPECT_THAT(refusalWithReader({{"app/n.cpp", includes({"build/a.h"})}}, "cp low/a.h build"),
-              HasSubstr("build/a.h may be a copy"));
+  EXPECT_THAT(refusalWithReader({}, "cp low/a.h app"), HasSubstr("kept: app/a.h may be a copy"));
   EXPECT_THAT(refusalWithReader({{"app/g.y", "%{\n#include \"a.h\"\n%}\n%%\ns: { H h; };\n"}}),
               HasSubstr("kept: app/g.y:5 names 'H'"));
   EXPECT_THAT(refusalWithReader({{"app/unbuilt.cpp", includes({"a.h"}) + "H h;\n"}}),

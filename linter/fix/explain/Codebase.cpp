@@ -58,22 +58,14 @@ void Codebase::addPossibleIncludes() {
     for (const FileId file :
          byName.lookup(spelling.substr(spelling.find_last_of("/\\") + 1).lower())) {
       if (file != line.file && fits(file)) {
-        possibleTargets[line].insert(
-            {file, line.line != 0 && endsWithPath(graph().file(file).name, spelling)});
+        possibleTargets[line].insert({file, endsWithPath(graph().file(file).name, spelling)});
         possibleIncluders[file].insert(line.file);
       }
     }
   };
   auto anyFile = [](FileId) { return true; };
   for (const Edge &edge : graph().edges())
-    if (isInProject(edge.from) && edge.line != 0)
-      add({edge.from, edge.line}, edge.spelling,
-          [&](FileId file) { return mayLeadTo(edge, file); });
-  for (const TranslationUnit &command : graph().units())
-    for (StringRef line : llvm::split(optionsOf(command).predefines, '\n'))
-      if (command.source != NoId && line.consume_front("#include \"") && line.consume_back("\""))
-        add({command.source, 0}, line,
-            [&](FileId file) { return !isAbsolute(line) || file == findFile(line); });
+    add({edge.from, edge.line}, edge.spelling, [&](FileId file) { return mayLeadTo(edge, file); });
   Strings others = owner.workspace().list().otherFiles;
   llvm::sort(others);
   for (const std::string &path : others) {
@@ -100,7 +92,7 @@ bool Codebase::mayHoldOptions(FileId file) const {
   if (file >= graph().files().size() || !isInProject(file))
     return false;
   const StringRef name = graph().file(file).name;
-  const bool isGenerated = name.starts_with(BuildPrefix);
+  const bool isGenerated = graph().file(file).isGenerated();
   const bool isNamedSo = baseName(name).contains_insensitive("conf");
   return (isGenerated && isNamedSo) ||
          ((isGenerated || isNamedSo) && sourceTextOf(file).statements.empty());
@@ -113,15 +105,17 @@ bool Codebase::hasUnknownContent(FileId file) const {
 
 SmallVector<Codebase::Target, 1> Codebase::targetsOf(Position line) const {
   SmallVector<Target, 1> targets;
-  if (line.file < graph().files().size() && line.line != 0)
-    for (const EdgeId id : graph().edgesFrom(line.file))
-      if (const Edge &edge = graph().edge(id); edge.line == line.line)
-        targets.push_back({edge.to, !edge.computed, edge.evidence != Evidence::Inactive});
+  if (line.file < graph().files().size())
+    graph().forAllEdgesFrom(line.file, [&](EdgeId id) {
+      if (const Edge &edge = graph().edge(id); (edge.isImplicit ? 0 : edge.line) == line.line)
+        targets.push_back(
+            {edge.to, !edge.computed && !edge.isImplicit, edge.evidence != Evidence::Inactive});
+    });
   for (Target &target : targets)
     target.isSure &= targets.size() == 1;
   if (const auto others = possibleTargets.find(line); others != possibleTargets.end())
     for (const auto &[file, fits] : others->second)
-      targets.push_back({file, fits, line.line == 0});
+      targets.push_back({file, fits});
   return targets;
 }
 
@@ -131,12 +125,11 @@ std::vector<FileId> Codebase::includersOf(FileId file) const {
   for (size_t next = 0; next < found.size(); ++next) {
     const FileId target = found[next];
     if (target < graph().files().size())
-      for (const EdgeId edge : graph().edgesInto(target))
-        if (isInProject(graph().edge(edge).from))
-          found.insert(graph().edge(edge).from);
+      graph().forAllEdgesInto(target, [&](EdgeId edge) { found.insert(graph().edge(edge).from); });
     for (const FileId includer : possibleIncluders.lookup(target))
       found.insert(includer);
   }
+  found.remove_if([&](FileId includer) { return !isInProject(includer); });
   return found.takeVector();
 }
 

@@ -55,7 +55,7 @@ std::string unseenReaderOf(FileId header, const Codebase &codebase) {
   for (const auto [id, file] : llvm::enumerate(graph.files()))
     if (file.kind != FileKind::Outside && id != header && !file.isMissing &&
         baseName(file.name) == baseName(codebase.pathOf(header)) &&
-        (file.name.starts_with(BuildPrefix) || codebase.textOf(id) == codebase.textOf(header)))
+        (file.isGenerated() || codebase.textOf(id) == codebase.textOf(header)))
       return file.name +
              " may be a copy of this header, whose users cannot be verified, so edit it by hand";
   return "";
