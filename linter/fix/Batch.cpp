@@ -231,6 +231,7 @@ private:
     }
     const RemovalTrial::Verification found = trial.checkOtherBuilds(files, proposal.edits);
     std::vector<FileId> objecting;
+    objecting.reserve(found.objections.size());
     for (const Objection &objection : found.objections)
       objecting.push_back(objection.file);
     // One file that still objects settles the matter, so they are parsed a few at a time.

@@ -7,7 +7,7 @@ namespace layerlint::ast {
 FileNumbers::FileNumbers(const IncludeGraph &graph, const SourceTree &tree) : tree(tree) {
   for (const File &file : graph.files()) {
     ids.try_emplace(file.path, paths.size());
-    paths.push_back(file.path);
+    paths.emplace_back(file.path);
   }
 }
 

@@ -56,9 +56,9 @@ void TokenRecorder::add(const clang::Token &token) {
 }
 
 void TokenRecorder::noteSeen(const clang::Token &token) {
-  if (!recordsSeen || token.isAnnotation() ||
-      !(token.isLiteral() || token.getIdentifierInfo() != nullptr ||
-        token.isOneOf(clang::tok::spaceship, clang::tok::l_brace)))
+  const bool isWord = token.isLiteral() || token.getIdentifierInfo() != nullptr ||
+                      token.isOneOf(clang::tok::spaceship, clang::tok::l_brace);
+  if (!recordsSeen || !isWord)
     return;
   const clang::SourceLocation written = locator.sources().getSpellingLoc(token.getLocation());
   if (!locator.isInProject(written))
