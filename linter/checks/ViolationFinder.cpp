@@ -52,7 +52,7 @@ void ViolationFinder::dropDeadEndsOutside() {
 /// `allow` does not judge what one outside header includes of another.
 bool ViolationFinder::entersTarget(EdgeId edge) const {
   return relevantEdges.test(edge) && dependency->isTarget(graph.edge(edge).endpoint) &&
-         !(kind == FindingKind::Allow && isInsideLibrary(edge));
+         (kind != FindingKind::Allow || !isInsideLibrary(edge));
 }
 
 /// Whether a route may go on through the edge. A route ends at the first target that it enters.

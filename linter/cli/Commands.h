@@ -22,6 +22,8 @@ Expected<ExitCode> runLsp(Invocation &invocation);
 
 /// Returns the `FILE[:LINE]` arguments of `explain` or `fix`, with absolute paths.
 std::vector<Location> lineFiltersOf(const Invocation &invocation);
+/// Whether each of those is a FILE:LINE. Such a run needs no rule to find its lines.
+bool namesOnlyLines(const Invocation &invocation);
 
 /// Returns the scope that the arguments of `check` ask for.
 Scope scopeInArguments(const Invocation &invocation);

@@ -4,6 +4,7 @@
 namespace layerlint {
 
 Expected<ExitCode> runExplain(Invocation &invocation) {
+  invocation.options.needsRules = !namesOnlyLines(invocation);
   Expected<AnalyzedProject> analyzed = analyzeProject(invocation.options);
   if (!analyzed)
     return analyzed.takeError();
@@ -35,6 +36,11 @@ std::vector<Location> lineFiltersOf(const Invocation &invocation) {
     filters.push_back({invocation.absolute(hasLine ? file : word), line});
   }
   return filters;
+}
+
+bool namesOnlyLines(const Invocation &invocation) {
+  const std::vector<Location> filters = lineFiltersOf(invocation);
+  return !filters.empty() && llvm::all_of(filters, [](const Location &at) { return at.line != 0; });
 }
 
 } // namespace layerlint

@@ -5,6 +5,7 @@ namespace layerlint {
 
 Expected<ExitCode> runFix(Invocation &invocation) {
   const LineOptions &options = invocation.arguments.lines;
+  invocation.options.needsRules = !namesOnlyLines(invocation);
   Expected<AnalyzedProject> analyzed = analyzeProject(invocation.options);
   if (!analyzed)
     return analyzed.takeError();

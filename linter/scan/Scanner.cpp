@@ -227,7 +227,9 @@ Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs
       (storedStateId == 0 ||
        state->unsavedChanges > state->units.size() / EntriesWrittenPerChange)) {
     Error error = saveState();
-    if (error || (error = saveTable()))
+    if (!error)
+      error = saveTable();
+    if (error)
       notes.push_back("the cache was not written: " + causeOf(std::move(error)));
   }
   result->statistics.cacheNotes = std::move(notes);

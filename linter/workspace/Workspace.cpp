@@ -134,9 +134,12 @@ bool Workspace::isBuildFolder(StringRef folder) const {
   if (baseName(folder) == "CMakeFiles" || baseName(folder) == "bazel-out")
     return true;
   const bool hasBuildFiles = has("CMakeCache.txt") || has("build.ninja");
-  return (hasBuildFiles || databaseFolders.contains(folder)) &&
-         !(pathBelow(rootFolder, folder) &&
-           (has("CMakeLists.txt") || (!hasBuildFiles && holdsTrackedSource(folder))));
+  if (!hasBuildFiles && !databaseFolders.contains(folder))
+    return false;
+  const bool holdsSources =
+      pathBelow(rootFolder, folder) &&
+      (has("CMakeLists.txt") || (!hasBuildFiles && holdsTrackedSource(folder)));
+  return !holdsSources;
 }
 
 /// After `cd lib && bear -- make`, the compile database lies beside the sources.

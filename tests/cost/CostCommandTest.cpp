@@ -90,6 +90,17 @@ TEST_F(CostCommand, GrowthNamesNewLinesEvenIfTheyShareAHeaderAndFilesThatGrew) {
               HasSubstr("(39.1%)\n\nThe largest cause is `db.cpp:2`."));
 }
 
+TEST(CostAdvice, ALineCanBeExplainedAndRemovedWithoutAConfig) {
+  const Project project;
+  project.write({{"a.c", includes({"big.h"}) + "int a;\n"}, {"big.h", "struct Big;\n"}});
+  project.database({{"a.c", "cc -c a.c"}});
+  EXPECT_THAT(project.run({"cost"}).output, HasSubstr("layerlint explain a.c:1"));
+  EXPECT_THAT(project.run({"explain", "a.c:1"}).output, HasSubstr("unused"));
+  EXPECT_EQ(project.run({"fix", "--move", "a.c:1"}).exitCode, 0);
+  EXPECT_EQ(project.read("a.c"), "int a;\n");
+  EXPECT_EQ(project.run({"fix"}).exitCode, 2);
+}
+
 TEST_F(CostCommand, RefusesBadArgumentsAndSaysWhenAHeaderIsMissing) {
   commit();
   for (const Strings &arguments : {Strings{"cost", "gone.h"}, Strings{"cost", "--max-growth", "1"},

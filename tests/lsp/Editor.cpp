@@ -34,10 +34,11 @@ size_t offsetOf(StringRef text, const json::Value &position) {
 
 const json::Value &at(const json::Value &value, std::initializer_list<StringRef> keys) {
   const json::Value *current = &value;
-  for (const StringRef key : keys)
-    if (current->getAsObject() == nullptr ||
-        (current = current->getAsObject()->get(key)) == nullptr)
+  for (const StringRef key : keys) {
+    current = current->getAsObject() != nullptr ? current->getAsObject()->get(key) : nullptr;
+    if (current == nullptr)
       llvm::report_fatal_error(llvm::formatv("no {0} in {1}", key, value));
+  }
   return *current;
 }
 
@@ -115,7 +116,8 @@ json::Object Editor::nextResponse() {
                                  .getAsString()
                                  ->drop_front(uriOf(project.root()).size() + 1)
                                  .str();
-    if ((shown[name] = *at(message, {"params", "diagnostics"}).getAsArray()).empty())
+    shown[name] = *at(message, {"params", "diagnostics"}).getAsArray();
+    if (shown[name].empty())
       shown.erase(name);
   }
   ADD_FAILURE() << "the server has ended";

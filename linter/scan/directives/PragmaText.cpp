@@ -19,7 +19,7 @@ bool startsLikePastedPragma(StringRef text) {
     if (text.starts_with(word))
       return false;
     for (StringRef rest = text; rest.consume_front(word.take_front()); rest = rest.ltrim(" \t,#"))
-      if ((word = word.drop_front()).empty())
+      if (word = word.drop_front(); word.empty())
         return true;
   }
   return false;
