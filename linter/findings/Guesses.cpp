@@ -12,7 +12,7 @@ bool restsOnGuess(const IncludeGraph &graph, const Finding &finding) {
 }
 
 void describeGuesses(const IncludeGraph &graph, Finding &finding) {
-  if (restsOnGuess(graph, finding))
+  if (restsOnGuess(graph, finding) && finding.kind != FindingKind::Spelling)
     finding.message += " (guessed)";
   for (const EdgeId id : edgesOf(finding)) {
     const Edge &edge = graph.edge(id);

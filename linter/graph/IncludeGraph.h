@@ -148,6 +148,8 @@ struct Edge {
   /// source, or it lies inside an outside header.
   bool isImplicit = false;
   bool isToCopy = false;
+  /// The strongest evidence of a command that does not find the line's header, even if others do.
+  std::optional<Evidence> missedBy;
 
   bool isConditional() const { return !condition.empty(); }
 };

@@ -102,9 +102,10 @@ void transferFiles(Stream &stream, Files &files) {
 template <typename Stream, typename Stored>
 void transferEdge(Stream &stream, Stored &edge) {
   auto &[from, to, line, column, length, position, evidence, computed, isAngled, spelling,
-         condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit, isToCopy] = edge;
+         condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit, isToCopy,
+         missedBy] = edge;
   stream.fields(from, to, line, column, length, position, evidence, computed, isAngled, spelling,
-                condition, otherName, isMissing, isGuessed, kind, isImplicit, isToCopy);
+                condition, otherName, isMissing, isGuessed, kind, isImplicit, isToCopy, missedBy);
 }
 
 /// Collects the edges that are named. What findings share is written once, and then by its number.

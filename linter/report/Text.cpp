@@ -133,7 +133,15 @@ void writeSummary(DiagnosticPrinter &printer, const Report &report, const RunSum
         .write(phrase)
         .endLine();
 
-  if (llvm::any_of(report.findings, [](const Finding &finding) { return finding.edge != NoId; }))
+  if (llvm::any_of(report.findings, [](const Finding &finding) {
+        return finding.style.repair != StyleDetails::Repair::None;
+      }))
+    printer.write("help:      ", TextStyle::Bold)
+        .write("`layerlint fix` repairs guards, spellings and duplicates")
+        .endLine();
+  if (llvm::any_of(report.findings, [](const Finding &finding) {
+        return finding.edge != NoId && !finding.isAboutStyle();
+      }))
     printer.write("help:      ", TextStyle::Bold)
         .write("`layerlint explain` says what each #include is for, and which can go")
         .endLine();

@@ -53,6 +53,13 @@ TEST(StyleEdits, LeavesAGuardThatMayMeanMore) {
     EXPECT_THAT(withNewGuard(text, "G"), testing::StartsWith("kept: ")) << text;
 }
 
+TEST(StyleEdits, WordsInLiteralsCountAndWordsInCommentsDoNot) {
+  Strings words;
+  forEachWordOfCode("\"ERROR\" /* a */ \"//\" b R\"x(\" /*)x\" c\\\nd // e\\\nf",
+                    [&](StringRef word) { words.push_back(word.str()); });
+  EXPECT_THAT(words, ElementsAre("ERROR", "b", "R", "x", "x", "cd"));
+}
+
 TEST(StyleEdits, DeletingALineKeepsItsCommentButNotItsWaiver) {
   EXPECT_EQ(withoutLine("a\r\n  #include <a//b.h>\r\nb", 2), "a\r\nb");
   EXPECT_EQ(withoutLine("#include \"a.h\" /* x\n y */\nb\n", 1), "/* x\n y */\nb\n");
@@ -169,6 +176,16 @@ TEST_F(StyleFixTest, RespellsOnlyWhatEveryCommandStillFinds) {
   EXPECT_EQ(read("src/a.c"), includes({"db/all.h", "db/row.h", "<stdio.h>"}));
   EXPECT_THAT(check({"--no-baseline"}).column("file"), ElementsAre("src/db/all.h", "test/t.c"));
   EXPECT_EQ(check({"--strict"}).exitCode, 0);
+}
+
+TEST_F(StyleFixTest, AllowMissingHidesNoLostHeader) {
+  write({{"src/db/row.h", ""},
+         {"src/db/all.h", includes({"row.h"})},
+         {"src/a.c", includes({"db/all.h"})},
+         {"test/t.c", includes({"../src/db/all.h"})}});
+  database({{"src/a.c", "cc -Isrc -c src/a.c"}, {"test/t.c", "cc -c test/t.c"}});
+  rule("spelling: {roots: src/}", "allow_missing: '**'");
+  EXPECT_THAT(run({"fix"}).errors, HasSubstr("repaired 0 of 2"));
 }
 
 TEST_F(StyleFixTest, WorksBesideTheRemovalOfLinesAndOnANamedLine) {

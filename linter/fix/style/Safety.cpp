@@ -69,7 +69,9 @@ MacroMentions::MacroMentions(const Project &project, const ScanResult &scan,
       code.insert(path);
   std::string text;
   for (const std::string &path : code) {
-    if (llvm::errorToBool(project.snapshot().readInto(path, limits::SourceBytes, text)))
+    // A file without an extension is a header of the standard library, or else the compiler.
+    const size_t limit = extensionOf(path).empty() ? limits::MiB : limits::SourceBytes;
+    if (llvm::errorToBool(project.snapshot().readInto(path, limit, text)))
       continue;
     normalizeSource(text);
     search(text, path);
@@ -137,36 +139,21 @@ llvm::BitVector filesIncludedTwice(const IncludeGraph &graph) {
   return all;
 }
 
-ArrayRef<Edge> LineTargets::edgesOn(StringRef file, unsigned line) const {
-  const std::optional<FileId> id = graph.find(file);
-  if (!id)
-    return {};
+LineTargets::LineTargets(const IncludeGraph &graph, StringRef file, unsigned line) {
   const ArrayRef<Edge> edges = graph.edges();
-  const auto found = std::ranges::equal_range(
-      edges, std::pair(*id, line), {}, [](const Edge &e) { return std::pair(e.from, e.line); });
-  return {found.begin(), found.end()};
-}
-
-size_t LineTargets::commandsFinding(StringRef file, unsigned line) {
-  size_t count = 0;
-  for (const Edge &edge : edgesOn(file, line))
-    count += edge.isMissing ? 0 : commands.commandsTaking(&edge - graph.edges().data()).size();
-  return count;
-}
-
-Strings LineTargets::of(StringRef file, unsigned line) const {
-  Strings targets;
-  for (const Edge &edge : edgesOn(file, line)) {
+  for (const Edge &edge :
+       std::ranges::equal_range(edges, std::pair(graph.find(file).value_or(NoId), line), {},
+                                [](const Edge &each) { return std::pair(each.from, each.line); })) {
     const File &target = graph.file(edge.to);
-    if (edge.isMissing)
-      targets.push_back(edge.isGuessed ? "?" + target.path : target.name);
+    if (edge.isMissing && !edge.isGuessed)
+      files.push_back(target.name);
     else if (target.kind == FileKind::Outside)
-      llvm::append_range(targets, target.realPaths);
+      llvm::append_range(files, target.realPaths);
     else
-      targets.push_back(target.path);
+      files.push_back(target.path);
+    missedBy = edge.missedBy;
   }
-  llvm::sort(targets);
-  return targets;
+  llvm::sort(files);
 }
 
 std::string sourceThatReadsOtherFiles(const IncludeGraph &before, const IncludeGraph &after) {

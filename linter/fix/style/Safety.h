@@ -1,7 +1,6 @@
 // What other files and the compile commands have to say against a repair of style.
 #pragma once
 
-#include "graph/CommandIndex.h"
 #include "project/Project.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -33,22 +32,18 @@ private:
 /// The files that some command reaches by two lines, or twice by one, counting skipped lines too.
 llvm::BitVector filesIncludedTwice(const IncludeGraph &graph);
 
-/// Tells what the `#include` lines of one scan lead to.
-class LineTargets {
-public:
-  explicit LineTargets(const IncludeGraph &graph) : graph(graph), commands(graph) {}
+/// What an `#include` line leads to.
+struct LineTargets {
+  /// The real path of each file that it finds or that is guessed, and the name of any other header.
+  Strings files;
+  /// See `Edge::missedBy`.
+  std::optional<Evidence> missedBy;
 
-  /// The real path of each file that a line finds, and the name of each header that it does not. A
-  /// guessed file has a `?` before its path.
-  Strings of(StringRef file, unsigned line) const;
-  /// How many commands find a header on the line.
-  size_t commandsFinding(StringRef file, unsigned line);
-
-private:
-  ArrayRef<Edge> edgesOn(StringRef file, unsigned line) const;
-
-  const IncludeGraph &graph;
-  CommandIndex commands;
+  LineTargets(const IncludeGraph &graph, StringRef file, unsigned line);
+  /// Whether `later` has the same files, and is found wherever this is.
+  bool holdIn(const LineTargets &later) const {
+    return later.files == files && (!later.missedBy || (missedBy && *missedBy <= *later.missedBy));
+  }
 };
 
 /// A source whose command reads other files in `after` than in `before`. Empty if there is none.

@@ -27,6 +27,17 @@ size_t lengthOfComment(StringRef text) {
   return std::min(end, text.size());
 }
 
+/// The length of the raw string whose quote is at `quote`, or 0 if that opens none.
+size_t lengthOfRawString(StringRef text, size_t quote) {
+  constexpr size_t LongestDelimiter = 16;
+  const StringRef rest = text.substr(quote);
+  const size_t open = rest.take_front(LongestDelimiter + 2).find_first_of("( \n\"", 1);
+  if (!text.take_front(quote).ends_with("R") || open == StringRef::npos || rest[open] != '(')
+    return 0;
+  const std::string end = (")" + rest.slice(1, open) + "\"").str();
+  return std::min(rest.find(end), rest.size()) + end.size();
+}
+
 /// Whether the comment after an `#endif` only names its guard, even if by an earlier name.
 bool namesGuard(StringRef endif, ArrayRef<std::string> macros) {
   const StringRef comment = endif.substr(endif.find('/')).trim("/* \t");
@@ -367,15 +378,15 @@ void forEachWordOfCode(StringRef text, llvm::function_ref<void(StringRef)> visit
     text = isSplice ? after.drop_front() : text.substr(slash + 1);
   }
   text = joined += text;
-  // A raw string can hold what looks like the start of a comment.
-  const bool skipsComments = !text.contains("R\"");
   size_t codeStart = 0;
   char quote = 0;
-  for (size_t at = 0; skipsComments && at < text.size(); ++at) {
+  for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (quote != 0) {
       at += c == '\\' ? 1 : 0;
       quote = c == quote || c == '\n' ? '\0' : quote;
+    } else if (const size_t raw = c == '"' ? lengthOfRawString(text, at) : 0; raw != 0) {
+      at += raw - 1;
     } else if (c == '"' || c == '\'') {
       quote = c;
     } else if (const size_t length = c == '/' ? lengthOfComment(text.substr(at)) : 0; length != 0) {

@@ -59,8 +59,7 @@ Expected<std::vector<TextEdit>> styleEdits(const Finding &finding, StringRef tex
 /// `edits` are sorted, and do not overlap.
 std::string applyTextEdits(StringRef text, ArrayRef<TextEdit> edits);
 
-/// Calls `visit` with each identifier of C or C++ text that is not in a comment. Where it is unsure
-/// of a comment, it visits its words too.
+/// Calls `visit` with each identifier of C or C++ text that is not in a comment.
 void forEachWordOfCode(StringRef text, llvm::function_ref<void(StringRef)> visit);
 
 } // namespace layerlint

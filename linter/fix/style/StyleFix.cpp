@@ -256,18 +256,6 @@ private:
 
   /// Refuses each respelled line that has lost its header.
   void refuseLostHeaders(StyleEditList &list, const ScanResult &after) {
-    std::set<std::pair<StringRef, unsigned>> missingLines;
-    for (const Problem &problem : after.coverage.problems)
-      missingLines.emplace(problem.file, problem.line);
-    LineTargets oldTargets(wholeScan().graph), newTargets(after.graph);
-    auto keepsHeader = [&](const Finding &finding, unsigned newLine) {
-      const Strings old = oldTargets.of(finding.file, finding.line);
-      const Strings now = newTargets.of(finding.file, newLine);
-      if (old.size() == 1 && old.front().starts_with("?"))
-        return now == old || now == Strings{old.front().substr(1)};
-      // A line has no edge for a command that misses its header, if another command finds it.
-      return old == now && !missingLines.contains({finding.file, newLine});
-    };
     const OpenFile *file = nullptr;
     unsigned deletedLines = 0;
     std::erase_if(list, [&](const StyleEdit *edit) {
@@ -277,7 +265,8 @@ private:
       for (const TextEdit &part : edit->edits)
         deletedLines += countLineEnds(StringRef(file->text).substr(part.offset, part.length));
       if (finding.kind != FindingKind::Spelling ||
-          keepsHeader(finding, finding.line - deletedLines))
+          LineTargets(wholeScan().graph, finding.file, finding.line)
+              .holdIn({after.graph, finding.file, finding.line - deletedLines}))
         return false;
       refuse(*edit, finding.style.text + " would not lead to the same header in every command");
       return true;

@@ -84,6 +84,9 @@ private:
   /// Adds the edges of one line, which may resolve differently in different units. If some unit
   /// takes the line and finds the header, what the line resolves to where it is skipped is ignored.
   void addLine(const IncludeLine &line, ArrayRef<Resolution> resolutions) {
+    const Resolution *missed = llvm::find_if_not(resolutions, std::mem_fn(&Resolution::isFound));
+    const auto missedBy =
+        missed != resolutions.end() ? std::optional(missed->evidence) : std::nullopt;
     auto isTaken = [](const Resolution &resolved) { return resolved.isTaken != 0; };
     const ArrayRef<Resolution> taken = resolutions.take_while(isTaken);
     if (llvm::any_of(taken, std::mem_fn(&Resolution::isFound)))
@@ -99,6 +102,8 @@ private:
             addEdge(resolved, line, names.ofFound(resolved, headerOf(resolved, line).drop_front()));
       else if (isTaken(resolved) || taken.empty())
         edge = addMissing(resolved, line, resolutions);
+      if (edge != NoId)
+        builder.edge(edge).missedBy = missedBy;
     }
     if (resolutions.size() == 1 && line.condition.empty() && edge != NoId)
       ids.unconditionalEdges.emplace_back(names.fileOf(first.file), edge);
