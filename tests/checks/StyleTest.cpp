@@ -31,11 +31,12 @@ TEST_F(StyleTest, GuardsInAnyShapePass) {
          {"c.h", "#pragma once\n#ifndef NOMINMAX\n#define NOMINMAX\n#endif\nint f();\n"},
          {"d.h", "#ifndef D\n#define D\nint f();\n#else\n#error twice\n#endif\n"},
          {"e.h", "\xEF\xBB\xBF#\r\n#ifndef \\\r\n E\r\n#define E\r\n#pragma once\r\n#endif\r\n"},
+         {"h.h", "#ifndef NO_THREADS\n#pragma once\nint f();\n#endif\n"},
          {"f.inl", includes({"a.h"})},
          {"g.h.in", includes({"a.h"})}});
   EXPECT_THAT(found("guard: {files: '**'}"), IsEmpty());
   EXPECT_THAT(found("guard: {files: '*.{h,inl}'}"), ElementsAre("f.inl:1"));
-  EXPECT_THAT(found("guard: {style: ifndef}"), ElementsAre("c.h:1", "e.h:2"));
+  EXPECT_THAT(found("guard: {style: ifndef}"), ElementsAre("c.h:1", "e.h:2", "h.h:2"));
 }
 
 TEST_F(StyleTest, EachFlawOfAGuardIsNamed) {

@@ -26,9 +26,10 @@ public:
     for (const Pragma &pragma : pragmas) {
       const bool isInGuard =
           pragma.depth == 1 && pragma.nextStep > best.first && pragma.nextStep <= best.last;
-      if (guard.pragma == nullptr && (pragma.depth == 0 || isInGuard)) {
+      if (guard.pragma == nullptr && (pragma.depth == 0 || isInGuard || opensOnlyBranch(pragma))) {
         guard.pragma = pragma.directive;
-        guard.isPragmaLate = isInGuard ? guard.flaw == Guard::Flaw::TextBefore : pragma.isLate;
+        guard.isPragmaLate =
+            isInGuard ? guard.flaw == Guard::Flaw::TextBefore : pragma.depth == 0 && pragma.isLate;
       }
     }
     // Beside a pragma, an `#ifndef` that is no complete guard is taken for an ordinary condition.
@@ -83,6 +84,16 @@ private:
       depth += opensConditional(directive.kind) ? 1 : 0;
     }
     endsWithText = endsWithText || scanned.endsWithCode || scanned.endsWithOther;
+  }
+
+  /// Whether the pragma comes first in an `#if` that holds the whole file, and so guards all of it.
+  bool opensOnlyBranch(const Pragma &pragma) const {
+    return pragma.depth == 1 && pragma.nextStep == 1 && !pragma.directive->followsCode &&
+           !steps.front().followsText && !endsWithText &&
+           llvm::none_of(ArrayRef(steps).drop_front(), [&](const Step &step) {
+             return step.depth == 0 ? &step != &steps.back()
+                                    : step.depth == 1 && continuesConditional(step.directive->kind);
+           });
   }
 
   StringRef valueOf(const Directive &define) const {
