@@ -8,6 +8,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Signals.h>
 
+#include <atomic>
+
 namespace layerlint {
 namespace {
 
@@ -38,7 +40,12 @@ Expected<PendingFile> PendingFile::create(StringRef path, ContentWriter content)
   if (const std::error_code code =
           fs::createUniqueFile(joinPath(folder, ".layerlint-%%%%%%%%"), descriptor, temporary))
     return cannotWrite(path, code.message());
-  llvm::sys::RemoveFileOnSignal(temporary);
+  // LLVM searches a list of every file that it was ever told of, which would make writing a whole
+  // tree quadratic. Only `fix` writes so many files, and it ignores interrupts meanwhile.
+  constexpr unsigned MostRemovedOnSignal = 256;
+  static std::atomic<size_t> created = 0;
+  if (created++ < MostRemovedOnSignal)
+    llvm::sys::RemoveFileOnSignal(temporary);
   PendingFile pending(path, temporary);
 
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);

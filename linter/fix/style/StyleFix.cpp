@@ -183,8 +183,8 @@ private:
     }
     for (const EdgeId edge :
          edit.finding->style.text.empty() ? graph.edgesInto(id) : ArrayRef<EdgeId>())
-      if (const StringRef copy = graph.edge(edge).otherName; !copy.empty())
-        return "#pragma once may not hold for its copy " + copy.str();
+      if (graph.edge(edge).isToCopy)
+        return "#pragma once may not hold for its copy " + graph.edge(edge).otherName.str();
     return "";
   }
 
