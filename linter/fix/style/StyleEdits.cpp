@@ -45,7 +45,7 @@ bool namesGuard(StringRef endif, ArrayRef<std::string> macros) {
   forEachIdentifier(comment,
                     [&](StringRef word) { isFound = isFound || llvm::is_contained(macros, word); });
   return isFound && !comment.contains('\n') && !comment.contains(AnnotationMark) &&
-         !comment.contains("NOLINTEND");
+         !comment.contains("NOLINT");
 }
 
 /// Whether a comment is for a tool, and applies to its own line or the next.
@@ -96,8 +96,9 @@ size_t StyleEditor::startOfLine(size_t offset) const {
 
 /// The line end that the file uses at `offset`, or on its last line that has one.
 StringRef StyleEditor::lineEndAt(size_t offset) const {
-  size_t end = source.find('\n', offset);
-  if (end == std::string::npos && (end = source.rfind('\n')) == std::string::npos)
+  const size_t next = source.find('\n', offset);
+  const size_t end = next != std::string::npos ? next : source.rfind('\n');
+  if (end == std::string::npos)
     return "\n";
   return original[end] == '\r' ? "\r" : end > 0 && source[end - 1] == '\r' ? "\r\n" : "\n";
 }

@@ -89,10 +89,14 @@ public:
       files.clear();
       result.kept.clear();
       std::vector<StyleEdit> edits;
-      for (const Finding &finding : analysis().results.findings)
-        if (finding.isAboutStyle() && isWanted(finding))
-          if (std::optional<StyleEdit> edit = prepare(finding))
-            edits.push_back(std::move(*edit));
+      for (const Finding &finding : analysis().results.findings) {
+        if (!finding.isAboutStyle() || !isWanted(finding))
+          continue;
+        if (Expected<StyleEdit> edit = prepare(finding))
+          edits.push_back(std::move(*edit));
+        else
+          keep(finding, causeOf(edit.takeError()));
+      }
       hasProgressed = applyVerified(withoutUnsafe(edits)) || refusals.size() > refused;
     }
     std::ranges::stable_sort(result.kept, {},
@@ -149,15 +153,14 @@ private:
                 .first->second;
   }
 
-  std::optional<StyleEdit> prepare(const Finding &finding) {
+  Expected<StyleEdit> prepare(const Finding &finding) {
+    if (const auto refusal = refusals.find(identityOf(finding)); refusal != refusals.end())
+      return failure(refusal->second);
     StyleEdit edit{&finding};
-    const auto refusal = refusals.find(identityOf(finding));
-    Error error = refusal != refusals.end() ? failure(refusal->second)
-                                            : open(finding.file).moveInto(edit.file);
-    if (error || (error = edit.file->editor.editsFor(finding).moveInto(edit.edits))) {
-      keep(finding, causeOf(std::move(error)));
-      return std::nullopt;
-    }
+    if (Error error = open(finding.file).moveInto(edit.file))
+      return error;
+    if (Error error = edit.file->editor.editsFor(finding).moveInto(edit.edits))
+      return error;
     const IncludeGraph &graph = analysis().scan.graph;
     if (finding.kind == FindingKind::Duplicate) {
       const auto &header = graph.file(graph.edge(finding.edge).to).layout;
