@@ -192,7 +192,7 @@ std::vector<Problem> doubtfulLines(const IncludeGraph &graph, const TargetModel 
     } else {
       first.cause += " on a line that this build does not compile, and its links do not allow that";
       first.help = "also check a build that compiles the line";
-      first.unit = "line";
+      first.unit = "uncompiled line";
     }
     ++byCause.try_emplace(first.cause, first).first->second.count;
   }
@@ -212,7 +212,8 @@ std::vector<Finding> check(const LinksOptions &options, CheckContext &context) {
   // A second `links` rule would leave the same things undecided.
   std::vector<Problem> &undecided = context.results.undecided;
   const auto isOfLinks = [](const Problem &p) {
-    return p.unit == "header" || p.unit == "target" || p.unit == "include" || p.unit == "line";
+    return p.unit == "header" || p.unit == "target" || p.unit == "include" ||
+           p.unit == "uncompiled line";
   };
   if (llvm::none_of(undecided, isOfLinks)) {
     llvm::append_range(undecided, headersWithoutOwner(context.graph, *model));

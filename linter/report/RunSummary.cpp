@@ -119,10 +119,10 @@ Strings describeUnchecked(const Coverage &coverage, ArrayRef<Problem> undecided)
     undecidedByUnit[problem.unit] += problem.count;
   const size_t headers = undecidedByUnit["header"], targets = undecidedByUnit["target"];
   add(occurrences(undecided) - headers - targets - undecidedByUnit["include"] -
-          undecidedByUnit["line"],
+          undecidedByUnit["uncompiled line"],
       "case", "that the maps cannot decide");
   add(undecidedByUnit["include"], "include", "between CMake targets that no link could allow");
-  add(undecidedByUnit["line"], "include",
+  add(undecidedByUnit["uncompiled line"], "include",
       "in unbuilt files or skipped branches that may lack a link");
   add(headers, "header", "that no CMake target clearly owns");
   add(targets, "CMake target", "with a link that cannot be followed");
