@@ -207,13 +207,27 @@ private:
     return firstFollowed(bodies, includers);
   }
 
-  /// A pattern for the header that most sources include first, unless that is a standard one.
+  /// Whether the file's first include is there on purpose. One that merely sorts first is not,
+  /// unless its name says that it configures the others.
+  bool isFirstOnPurpose(FileId file) const {
+    const StringRef first = graph.edge(*graph.edgesFrom(file).begin()).spelling;
+    const auto isInName = [&](StringRef word) {
+      return baseName(first).contains_insensitive(word);
+    };
+    return llvm::any_of(
+               std::array{"conf", "common", "compat", "pch", "precomp", "prefix", "stdafx"},
+               isInName) ||
+           llvm::any_of(graph.edgesFrom(file),
+                        [&](EdgeId id) { return graph.edge(id).spelling < first; });
+  }
+
+  /// A pattern for the header that most sources put first, unless that is a standard one.
   std::string commonFirstInclude() const {
     std::map<std::string, size_t> votes;
     for (const FileId id : sources)
       if (!graph.edgesFrom(id).empty())
         if (const Edge &edge = graph.edge(*graph.edgesFrom(id).begin());
-            !isStandardHeader(edge.spelling))
+            !isStandardHeader(edge.spelling) && isFirstOnPurpose(id))
           ++votes[graph.targetName(edge)];
     const Strings best = mostVoted(votes, 1);
     if (best.empty())
