@@ -35,6 +35,17 @@ TEST(InitStyle, WritesTheConventionsThatNearlyAllFilesFollow) {
     EXPECT_THAT(config, HasSubstr(rule));
 }
 
+TEST(InitStyle, AHeaderThatMerelySortsFirstIsNoFirstInclude) {
+  for (const std::string first : {"a.h", "z.h"}) {
+    const Project project;
+    project.write({{"src/" + first, ""}, {"src/m.h", ""}});
+    for (unsigned index = 0; index < 20; ++index)
+      project.write({{"src/" + std::to_string(index) + ".c", includes({first, "m.h"})}});
+    ASSERT_EQ(project.run({"init"}).exitCode, 0);
+    EXPECT_EQ(StringRef(project.read(".layerlint.yaml")).contains("first: true"), first == "z.h");
+  }
+}
+
 TEST(InitStyle, NeedsTwentyFilesAndNinetyFivePercent) {
   for (const std::string &config : {configForLibrary(18, 0), configForLibrary(30, 2)})
     EXPECT_THAT(config, Not(testing::ContainsRegex("guard:|spelling:|require:")));
