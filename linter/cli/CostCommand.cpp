@@ -29,7 +29,9 @@ Expected<Growth> growthSinceBase(const Project &project, const Change &change,
     return base.takeError();
   Expected<ScanResult> scanned = (*base)->scan();
   if (!scanned)
-    return scanned.takeError();
+    return failure(
+        "the base revision " + revision->commit.substr(0, 8) +
+        " cannot be read with today's compile commands: " + causeOf(scanned.takeError()));
   return growthBetween(scanned->reads, reads, project.options().scan.jobs);
 }
 

@@ -31,7 +31,7 @@ std::string Growth::describe() const {
 Growth growthBetween(const ReadGraph &base, const ReadGraph &head, unsigned jobs) {
   const Cost before = costOfSharedCommands(base, head, jobs);
   const Cost after = costOfSharedCommands(head, base, jobs);
-  Growth growth{before.bytes, after.bytes};
+  Growth growth{before.bytes, after.bytes, head.commands.size() - after.commands};
 
   llvm::StringSet<> oldLines;
   for (const auto [line, cost] : llvm::zip_equal(base.lines, before.lines))

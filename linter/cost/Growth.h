@@ -17,6 +17,8 @@ struct Growth {
   };
 
   uint64_t before = 0, after = 0;
+  /// The commands whose source is new or has moved, which the base therefore lacks.
+  size_t uncompared = 0;
   /// The largest first. New lines that bring in the same headers share those bytes, so the figures
   /// need not add up.
   std::vector<Cause> causes;

@@ -108,6 +108,11 @@ private:
   void printGrowth(const Growth &growth, size_t rows) {
     printer.write("The commands that both revisions have read " + growth.describe() + ".")
         .endLine();
+    if (growth.uncompared != 0)
+      printer
+          .write("Not compared: " + counted(growth.uncompared, "command") +
+                 " whose source is new or has moved.")
+          .endLine();
     if (growth.after <= growth.before || growth.causes.empty())
       return;
     heading("The change adds:");

@@ -90,6 +90,18 @@ TEST_F(CostCommand, GrowthNamesNewLinesEvenIfTheyShareAHeaderAndFilesThatGrew) {
               HasSubstr("(39.1%)\n\nThe largest cause is `db.cpp:2`."));
 }
 
+TEST(CostGrowth, SaysWhatCannotBeComparedAfterAMove) {
+  const Project project;
+  project.write({{"a.c", ""}, {"b.c", ""}});
+  project.commit();
+  project.shell("git mv a.c c.c");
+  project.database({{"c.c", "cc -c c.c"}, {"b.c", "cc -c b.c"}});
+  EXPECT_THAT(project.run({"cost", "--since", "HEAD"}).output,
+              HasSubstr("Not compared: 1 command"));
+  project.database({{"c.c", "cc -c c.c"}});
+  EXPECT_THAT(project.run({"cost", "--since", "HEAD"}).errors, HasSubstr("the base revision"));
+}
+
 TEST(CostAdvice, ALineCanBeExplainedAndRemovedWithoutAConfig) {
   const Project project;
   project.write({{"a.c", includes({"big.h"}) + "int a;\n"}, {"big.h", "struct Big;\n"}});
