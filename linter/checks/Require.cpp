@@ -41,11 +41,11 @@ public:
     return forward.files();
   }
 
-  /// The file's first line that leads to a required file, even if it is skipped or waived.
-  EdgeId firstLineToRequired(FileId file) {
+  /// The file's first line that leads to a required file, even if it is waived.
+  EdgeId firstLineToRequired(FileId file, bool countsSkipped) {
     for (const EdgeId id : graph.edgesFrom(file))
       if (const Edge &edge = graph.edge(id);
-          (edge.evidence != Evidence::Inactive || !context.ignoresInactive) &&
+          (edge.evidence != Evidence::Inactive || countsSkipped) &&
           (required.contains(edge.endpoint) || (context.rule.isTransitive && isMetBy(edge.to))))
         return id;
     return NoId;
@@ -110,13 +110,15 @@ bool isSkippedAlone(const CheckContext &context, EdgeId line, const Selection &a
 }
 
 /// The finding for `line`, if other includes than those in `after` come before it.
-std::optional<Finding> findMisplaced(CheckContext &context, EdgeId line, const Selection &after) {
+std::optional<Finding> findMisplaced(CheckContext &context, EdgeId line, const Selection &after,
+                                     bool countsSkipped = true) {
   const IncludeGraph &graph = context.graph;
   const Edge &edge = graph.edge(line);
   llvm::SmallDenseSet<unsigned> excusedLines{edge.line};
   const auto earlier = llvm::seq(*graph.edgesFrom(edge.from).begin(), line);
   for (const EdgeId other : earlier)
-    if (!context.usableEdges.test(other) || after.contains(graph.edge(other).endpoint))
+    if (!context.usableEdges.test(other) || after.contains(graph.edge(other).endpoint) ||
+        (!countsSkipped && graph.edge(other).evidence == Evidence::Inactive))
       excusedLines.insert(graph.edge(other).line);
   EdgeId first = NoId;
   for (const EdgeId other : earlier) {
@@ -154,7 +156,8 @@ std::vector<Finding> check(const RequireOptions &options, CheckContext &context)
     for (const FileId file : context.selectors.select(options.from, binding).projectFiles()) {
       if (checker.isRequired(file) || reported.contains(file))
         continue;
-      const EdgeId line = options.isFirst ? checker.firstLineToRequired(file) : NoId;
+      const EdgeId line =
+          options.isFirst ? checker.firstLineToRequired(file, !context.ignoresInactive) : NoId;
       std::optional<Finding> finding;
       if (!checker.isMetBy(file) && (line == NoId || isSkippedAlone(context, line, after)))
         finding =
@@ -163,6 +166,11 @@ std::vector<Finding> check(const RequireOptions &options, CheckContext &context)
                                      " " + describe(options.to, binding, "or"));
       else if (line != NoId)
         finding = findMisplaced(context, line, after);
+      // A first include in a skipped branch says nothing about the lines that are compiled.
+      if (!finding && line != NoId)
+        if (const EdgeId taken = checker.firstLineToRequired(file, /*countsSkipped=*/false);
+            taken != NoId && taken != line)
+          finding = findMisplaced(context, taken, after, /*countsSkipped=*/false);
       if (!finding)
         continue;
       reported.insert(file);

@@ -122,6 +122,14 @@ TEST_F(StyleTest, DuplicatesNeedTheSameBranchAndEffect) {
   EXPECT_THAT(found("unique: '**'"), ElementsAre("a.c:5", "e.c:3"));
 }
 
+TEST_F(StyleTest, AFirstIncludeInASkippedBranchDoesNotExcuseTheCompiledOne) {
+  const std::string start = "#ifdef X\n" + includes({"config.h", "<io.h>"}) + "#else\n";
+  write({{"config.h", ""},
+         {"a.c", start + includes({"<stdio.h>", "config.h"}) + "#endif\n"},
+         {"b.c", start + includes({"config.h", "<stdio.h>"}) + "#endif\n"}});
+  EXPECT_THAT(found("require: {from: '*.c', to: ./config.h, first: true}"), ElementsAre("a.c:6"));
+}
+
 TEST_F(StyleTest, FirstIncludesCanBeSkippedWaivedOrReached) {
   const std::string waiver = " // layerlint: allow(r) a reason\n";
   write({{"config.h", ""},
