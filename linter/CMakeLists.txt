@@ -15,6 +15,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/Main\\.cpp$")
 add_library(layerlint_core STATIC ${sources})
 layerlint_unity_by_folder(layerlint_core)
+# The macros of <windows.h> must not reach other files.
+set_source_files_properties(support/SystemWindows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(layerlint_core PRIVATE $<TARGET_OBJECTS:layerlint_embedded>)
 target_compile_definitions(layerlint_core PRIVATE LAYERLINT_VERSION="${PROJECT_VERSION}")
 target_include_directories(layerlint_core SYSTEM PUBLIC "${LAYERLINT_YAML_INCLUDE}"

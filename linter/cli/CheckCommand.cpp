@@ -76,8 +76,9 @@ Expected<ExitCode> deliver(Invocation &invocation, const Project &project, const
   if (options.format != ReportFormat::Text)
     invocation.printProblems(report.coverage);
   if (options.depfile && errors.empty())
-    errors.add(writeOutput(invocation.absolute(*options.depfile),
-                           formatDepfile(*options.stamp, project.pathsRead(report.coverage))));
+    errors.add(writeOutput(
+        invocation.absolute(*options.depfile),
+        formatDepfile(internalPath(*options.stamp), project.pathsRead(report.coverage))));
   if (options.stamp && errors.empty() && exitCode == ExitCode::Clean)
     errors.add(writeOutput(invocation.absolute(*options.stamp), ""));
   if (!errors.empty())

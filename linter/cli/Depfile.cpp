@@ -1,5 +1,7 @@
 #include "cli/Depfile.h"
 
+#include "support/Paths.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace layerlint {
@@ -21,6 +23,7 @@ std::string escapedForMake(StringRef path) {
 /// colon in a folder's name would break every later build. At the end of a name, `)` means a member
 /// of an archive, and `&` a group of targets.
 bool isSyntaxToMake(StringRef path) {
+  path = path.drop_front(driveOf(path).size());
   return path.find_first_of("\n\r\t;:|%*?[\\") != StringRef::npos || path.ends_with(")") ||
          path.ends_with("&");
 }

@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "support/Embedded.h"
+#include "support/Paths.h"
 #include "support/System.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -33,11 +34,25 @@ Expected<ExitCode> dispatch(const Arguments &arguments, Terminal &terminal,
   return Runners.at(size_t(arguments.command))(invocation);
 }
 
+/// Drops the program's name. Under the name of a git hook the program is that hook, which then
+/// needs no shell.
+Strings argumentsOf(Strings words) {
+  if (words.empty())
+    return words;
+  const std::string program = internalPath(words.front());
+  if (llvm::is_contained({"pre-commit", "pre-push"}, stemOf(program)))
+    words.front() = "hook";
+  else
+    words.erase(words.begin());
+  return words;
+}
+
 ExitCode runProgram(Strings words) {
   llvm::SmallString<256> here;
-  const std::string currentFolder = llvm::sys::fs::real_path(".", here) ? "" : here.str().str();
+  const std::string currentFolder =
+      llvm::sys::fs::current_path(here) ? "" : Snapshot().realPath(here);
   Arguments arguments;
-  Error error = parseArguments(std::move(words)).moveInto(arguments);
+  Error error = parseArguments(argumentsOf(std::move(words))).moveInto(arguments);
   Terminal terminal(arguments.colour);
   ExitCode exitCode = ExitCode::CannotStart;
   if (!error)
@@ -53,8 +68,5 @@ ExitCode runProgram(Strings words) {
 } // namespace layerlint
 
 int main(int argc, char **argv) {
-  // A closed pipe or a full quota should be an error that is reported, with no temporary file left.
-  layerlint::sys::ignoreWriteSignals();
-  layerlint::sys::growHeapInLargeSteps();
-  return int(layerlint::runProgram({argv + std::min(argc, 1), argv + argc}));
+  return int(layerlint::runProgram(layerlint::sys::startProgram(argc, argv)));
 }

@@ -2,7 +2,6 @@
 
 #include "commands/VendorOptions.h"
 #include "support/FileTypes.h"
-#include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -55,13 +54,22 @@ bool isCompilerOption(StringRef word) {
 
 bool isShellOperator(StringRef word) { return word == "&&" || word == "||" || word == ";"; }
 
-/// The words of the script if `words` are `sh -c SCRIPT`, and otherwise `words`.
+/// The words of the script if `words` are `sh -c SCRIPT` or `cmd /C SCRIPT`, and otherwise `words`.
 Strings withoutShell(Strings words) {
   const size_t shell = llvm::find_if_not(words, isLauncher) - words.begin();
-  if (words.size() < shell + 3 || words[shell + 1] != "-c" ||
-      !llvm::is_contained<StringRef>({"sh", "bash", "dash", "zsh"}, programName(words[shell])))
+  if (words.size() < shell + 3)
     return words;
-  const Strings script = splitCommand(words[shell + 2]);
+  const bool isCmd =
+      StringRef(words[shell + 1]).equals_insensitive("/c") && programName(words[shell]) == "cmd";
+  if (!isCmd &&
+      (words[shell + 1] != "-c" ||
+       !llvm::is_contained<StringRef>({"sh", "bash", "dash", "zsh"}, programName(words[shell]))))
+    return words;
+  // cmd runs all the rest of its line, whether or not that is in quotes.
+  const Strings script =
+      isCmd && words.size() > shell + 3
+          ? ArrayRef(words).drop_front(shell + 2).vec()
+          : splitCommand(words[shell + 2], isCmd ? PathStyle::Windows : PathStyle::Posix);
   words.resize(shell);
   if (shell > 0)
     words.emplace_back(";");
@@ -75,6 +83,8 @@ void applyPrefix(ArrayRef<std::string> words, CommandLine &command) {
     StringRef word = words[i];
     const bool takesFolder = word == "cd" || word == "chdir" || word == "--chdir" ||
                              (word == "-C" && programName(words.front()) == "env");
+    if (word == "cd" && i + 2 < words.size() && StringRef(words[i + 1]).equals_insensitive("/d"))
+      ++i;
     if (takesFolder && i + 1 < words.size())
       command.folder = joinPath(command.folder, StringRef(words[++i]).rtrim(';'));
     else if (word.consume_front("--chdir="))
@@ -122,17 +132,21 @@ std::string programName(StringRef word) {
   return name.rtrim("0123456789.").rtrim('-').str();
 }
 
-Strings splitWords(StringRef text, CompilerFamily family) {
+Strings splitWords(StringRef text, CompilerFamily family, PathStyle style) {
   llvm::BumpPtrAllocator arena;
   llvm::StringSaver saver(arena);
   SmallVector<const char *, 64> words;
-  const auto tokenize = family == CompilerFamily::Msvc ? llvm::cl::TokenizeWindowsCommandLine
-                                                       : llvm::cl::TokenizeGNUCommandLine;
+  const bool isForWindows = family == CompilerFamily::Msvc ||
+                            (family != CompilerFamily::Gnu && style == PathStyle::Windows);
+  const auto tokenize =
+      isForWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine;
   tokenize(text, saver, words, /*MarkEOLs=*/false);
   return {words.begin(), words.end()};
 }
 
-Strings splitCommand(StringRef command) {
+Strings splitCommand(StringRef command, PathStyle style) {
+  if (style == PathStyle::Windows)
+    return splitWords(command, CompilerFamily::Msvc);
   Strings words = splitWords(command, CompilerFamily::Gnu);
   // Splitting as a shell does has dropped the backslashes of `C:\bin\cl.exe`, so only the end of
   // the word can show that it is cl.
@@ -168,9 +182,11 @@ CommandLine findCompiler(std::string folder, Strings words) {
 
   // A launcher with no compiler after it runs the default one.
   const bool isNamed = position < program->size() && !(*program)[position].starts_with('-');
-  command.compiler = isNamed ? std::move((*program)[position++]) : "cc";
+  command.compiler = isNamed ? internalPath((*program)[position++]) : "cc";
   command.arguments.assign(std::make_move_iterator(program->begin() + position),
                            std::make_move_iterator(program->end()));
+  // CMake writes NMake's marks around the arguments that go into a response file.
+  std::erase(command.arguments, "@<<");
   if (isMsvc(command.compiler) || llvm::is_contained(command.arguments, "--driver-mode=cl"))
     command.family = CompilerFamily::Msvc;
   else if (programName(command.compiler) == "nvcc")

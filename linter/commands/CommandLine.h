@@ -1,7 +1,7 @@
 // Splits a compile command into words, and finds the compiler among them.
 #pragma once
 
-#include "support/Basics.h"
+#include "support/Paths.h"
 
 namespace layerlint {
 
@@ -27,14 +27,15 @@ struct CommandLine {
 /// `C:\bin\arm-none-eabi-G++-12.exe`, that is `arm-none-eabi-g++`.
 std::string programName(StringRef word);
 
-/// Splits by Windows' quoting rules for `Msvc`, and by a shell's for the others.
-Strings splitWords(StringRef text, CompilerFamily family);
+/// Splits text as that compiler splits a response file. GCC and Clang follow a shell's quoting
+/// rules everywhere, cl follows those of Windows, and the others those of their system.
+Strings splitWords(StringRef text, CompilerFamily family, PathStyle style = HostStyle);
 
-/// `splitWords` for a whole command, whose family is not known yet.
-Strings splitCommand(StringRef command);
+/// Splits a whole command as its system does. One for cl is always split as on Windows.
+Strings splitCommand(StringRef command, PathStyle style = HostStyle);
 
-/// Skips what precedes the compiler: launchers such as ccache and env, `sh -c`, and other programs
-/// of the same line, such as `cd folder &&`.
+/// Skips what precedes the compiler: launchers such as ccache and env, `sh -c` or `cmd /C`, and
+/// other programs of the same line, such as `cd folder &&`.
 CommandLine findCompiler(std::string folder, Strings words);
 
 /// Whether a command compiles `file`. `ninja -t compdb` also lists the steps that copy, archive or

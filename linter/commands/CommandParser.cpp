@@ -7,7 +7,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Program.h>
 
 namespace layerlint {
 namespace {
@@ -27,7 +26,7 @@ bool namesSource(StringRef word, StringRef file) {
   const StringRef name = file.substr(file.find_last_of("/\\") + 1);
   return word == file ||
          (!word.starts_with("-") && !word.contains('=') && !word.starts_with("/FI") &&
-          !word.starts_with("/T") && endsWithPath(word, name));
+          !word.starts_with("/T") && word.substr(word.find_last_of("/\\") + 1) == name);
 }
 
 /// Bazel's extractor repeats a source's command for each header that the source reads. Such a
@@ -96,9 +95,24 @@ std::string CommandParser::sourceOf(const DatabaseEntry &entry) {
       .absolute(entry.file);
 }
 
+CommandLine CommandParser::commandOf(const DatabaseEntry &entry) {
+  Strings words = entry.words();
+  // CMake names a program by its short name if its path has a space, as AR10B2~1.EXE for
+  // arm-none-eabi-g++.exe. Only the long name tells which compiler it is.
+  for (std::string &word : llvm::MutableArrayRef(words).take_front(IsWindows ? 3 : 0)) {
+    if (!StringRef(word).ends_with_insensitive(".exe") ||
+        !baseName(internalPath(word)).contains('~'))
+      continue;
+    const auto [known, isNew] = longNames.try_emplace(joinPath(entry.folder, word));
+    if (isNew)
+      known->second = workspace.snapshot().realPath(known->first());
+    word = known->second;
+  }
+  return findCompiler(entry.folder, std::move(words));
+}
+
 void CommandParser::recordPrecompiledHeader(const DatabaseEntry &entry) {
-  if (!isHeaderFile(entry.file) ||
-      !isCompileStep(findCompiler(entry.folder, entry.words()), entry.file, entry.output))
+  if (!isHeaderFile(entry.file) || !isCompileStep(commandOf(entry), entry.file, entry.output))
     return;
   StringRef output = entry.output;
   // GCC also accepts a folder of variants, which qmake uses: app.gch/c++.
@@ -158,7 +172,10 @@ const CommandParser::CompilerPath &CommandParser::locateCompiler(const CommandLi
     // A symlink to ccache stands for the compiler of the same name.
     if (programName(real) == "ccache")
       real = snapshot.realPath(joinPath(folderOf(real), baseName(path)));
-    entry->second = {joinPath(folderOf(real), baseName(path)), baseName(real).str()};
+    // On macOS, /usr/bin/gcc and /usr/bin/c++ start Apple's Clang through xcrun.
+    const bool isApples = paths.isFile(joinPath(folderOf(real), "xcrun"));
+    entry->second = {joinPath(folderOf(real), baseName(path)),
+                     isApples ? "clang" : baseName(real).str()};
   }
   return entry->second;
 }
@@ -173,12 +190,13 @@ void CommandParser::useHostCompiler(CommandLine &command) {
   NvccHostCommand host = translateNvcc(command.arguments);
   command.arguments = std::move(host.arguments);
   // With `gcc` and not `g++`, a .c file stays C, as it does for nvcc.
+  const StringRef usual = IsWindows ? "cl" : "gcc";
   if (host.compiler.empty())
-    command.compiler = "gcc";
+    command.compiler = usual;
   else if (std::string path = joinPath(command.folder, host.compiler); paths.isFolder(path))
-    command.compiler = joinPath(path, "gcc");
+    command.compiler = joinPath(path, usual);
   else
-    command.compiler = std::move(host.compiler);
+    command.compiler = internalPath(host.compiler);
 }
 
 const CudaToolkit &CommandParser::cudaToolkitOf(StringRef compiler) {
@@ -264,7 +282,7 @@ const CompileOptions *CommandParser::parseOptions(CommandLine command, StringRef
 }
 
 Expected<const CompileOptions *> CommandParser::parse(const DatabaseEntry &entry) {
-  CommandLine command = findCompiler(entry.folder, entry.words());
+  CommandLine command = commandOf(entry);
   if (!isCompileStep(command, entry.file, entry.output))
     return nullptr;
   std::erase_if(command.arguments, [&](StringRef word) {

@@ -51,6 +51,7 @@ private:
     std::string linkedName;
   };
 
+  CommandLine commandOf(const DatabaseEntry &entry);
   const CompileOptions *parseOptions(CommandLine command, StringRef file);
   /// Replaces an nvcc command with that of its host compiler.
   void useHostCompiler(CommandLine &command);
@@ -71,6 +72,8 @@ private:
   NearestFlagFile flagFiles;
   /// The path of each header that the build precompiles, by the base name that commands use for it.
   llvm::StringMap<std::string> precompiledHeaders;
+  /// The real path of each program that a command names by a short name of Windows.
+  llvm::StringMap<std::string> longNames;
   /// The result of `locateCompiler`, by the compiler as written.
   llvm::StringMap<CompilerPath> compilers;
   /// By the compiler's path.

@@ -24,8 +24,8 @@ std::string outputInCommand(const DatabaseEntry &entry) {
     const StringRef rest = StringRef(entry.command).substr(start + 1 + option.size());
     if (entry.isSplit)
       return rest.split('\0').first.str();
-    Strings words =
-        splitWords(rest, option.ends_with("Fo") ? CompilerFamily::Msvc : CompilerFamily::Gnu);
+    Strings words = splitWords(rest, IsWindows || option.ends_with("Fo") ? CompilerFamily::Msvc
+                                                                         : CompilerFamily::Gnu);
     return words.empty() ? "" : std::move(words.front());
   }
   return "";
@@ -68,6 +68,10 @@ private:
       return json.errorAtValue(object, "this entry has no \"command\" or \"arguments\"");
     if (entry.output.empty())
       entry.output = outputInCommand(entry);
+    if (IsWindows) {
+      entry.file = internalPath(entry.file);
+      entry.output = internalPath(entry.output);
+    }
     entry.folder = joinPath(folderOf(path), entry.folder);
     return Error::success();
   }

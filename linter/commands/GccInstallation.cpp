@@ -16,13 +16,6 @@
 namespace layerlint {
 namespace {
 
-/// The version at the start of a text such as `12.2.1` or `10-posix`. Empty if there is none.
-llvm::VersionTuple leadingVersion(StringRef text) {
-  llvm::VersionTuple version;
-  const StringRef digits = text.take_while([](char c) { return llvm::isDigit(c) || c == '.'; });
-  return version.tryParse(digits.rtrim('.')) ? llvm::VersionTuple() : version;
-}
-
 /// The version in a name such as `g++-11`, `gcc12` or `x86_64-linux-gnu-gcc-9.4`.
 llvm::VersionTuple versionInName(StringRef name) {
   const size_t stem = programName(name).size();
@@ -53,18 +46,9 @@ public:
   }
 
 private:
-  Strings subfoldersOf(const std::string &folder) {
-    Strings paths;
-    std::error_code error;
-    for (auto entry = files.dir_begin(folder, error);
-         !error && entry != llvm::vfs::directory_iterator(); entry.increment(error))
-      paths.push_back(entry->path().str());
-    return paths;
-  }
-
   std::vector<VersionFolder> versionsIn(const std::string &folder) {
     std::vector<VersionFolder> versions;
-    for (const std::string &path : subfoldersOf(folder))
+    for (const std::string &path : pathsInFolder(files, folder))
       if (const llvm::VersionTuple version = leadingVersion(baseName(path)); !version.empty())
         versions.push_back({path, version});
     return versions;
@@ -91,7 +75,7 @@ private:
   std::vector<VersionFolder> installedVersions() {
     std::vector<VersionFolder> installed;
     for (const StringRef home : {"lib/gcc", "lib64/gcc", "lib/gcc-cross"}) {
-      for (const std::string &targetFolder : subfoldersOf(joinPath(prefix, home))) {
+      for (const std::string &targetFolder : pathsInFolder(files, joinPath(prefix, home))) {
         if (!servesTarget(baseName(targetFolder)))
           continue;
         for (VersionFolder &folder : versionsIn(targetFolder)) {
@@ -169,6 +153,21 @@ private:
 };
 
 } // namespace
+
+llvm::VersionTuple leadingVersion(StringRef text) {
+  llvm::VersionTuple version;
+  const StringRef digits = text.take_while([](char c) { return llvm::isDigit(c) || c == '.'; });
+  return version.tryParse(digits.rtrim('.')) ? llvm::VersionTuple() : version;
+}
+
+Strings pathsInFolder(llvm::vfs::FileSystem &files, const Twine &folder) {
+  Strings paths;
+  std::error_code error;
+  for (auto entry = files.dir_begin(folder, error);
+       !error && entry != llvm::vfs::directory_iterator(); entry.increment(error))
+    paths.push_back(entry->path().str());
+  return paths;
+}
 
 bool isGcc(const DriverOptions &options) {
   // GCC has no such option, so `cc` with `--target` in the config's `flags` must mean Clang.

@@ -23,6 +23,12 @@ struct GccInstallation {
   Strings headerFolders;
 };
 
+/// The version at the start of a text such as `12.2.1` or `10-posix`. Empty if there is none.
+llvm::VersionTuple leadingVersion(StringRef text);
+
+/// Empty if `folder` cannot be listed.
+Strings pathsInFolder(llvm::vfs::FileSystem &files, const Twine &folder);
+
 /// Whether the compiler's name, and the name of the file that it links to, say that it is a GCC.
 bool isGcc(const DriverOptions &options);
 

@@ -111,8 +111,9 @@ Strings optionsFromFiles(const FilteredOptions &kept, const OptionContext &conte
                          StringRef compiler, ResponseFiles &files) {
   Strings configFiles = defaultConfigFiles(kept, compiler, files);
   for (const StringRef name : kept.configFiles)
-    configFiles.push_back(name.contains('/') ? context.absolute(name)
-                                             : joinPath(folderOf(compiler), name));
+    configFiles.push_back(name.find_first_of("/\\") != StringRef::npos
+                              ? context.absolute(name)
+                              : joinPath(folderOf(compiler), name));
   Strings options;
   llvm::StringSet<> seen;
   for (const std::string &path : configFiles)
@@ -134,7 +135,7 @@ std::vector<IncludeFolder> foldersFromEnvironment(const CommandLine &command, La
         value = assignment.split('=').second;
     // An empty item, as in `CPATH=:lib`, stands for the working folder.
     if (!value.empty())
-      for (const StringRef item : llvm::split(value, context.isMsvcStyle ? ';' : ':'))
+      for (const StringRef item : llvm::split(value, IsWindows || context.isMsvcStyle ? ';' : ':'))
         folders.push_back({group, context.absolute(item)});
   };
   if (context.isMsvcStyle) {

@@ -104,7 +104,7 @@ void applyNvccOption(const NvccOption &option, StringRef value, NvccHostCommand 
     if (option.use == NvccOption::Use::Translate)
       host.arguments.push_back(option.gnuName.str() + item);
     else if (option.use == NvccOption::Use::PassToHost)
-      llvm::append_range(host.arguments, splitWords(item, CompilerFamily::Gnu));
+      llvm::append_range(host.arguments, splitWords(item, CompilerFamily::Nvcc));
   }
 }
 

@@ -5,7 +5,6 @@
 #include "support/Paths.h"
 #include "support/Words.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
 namespace layerlint::lsp {
@@ -24,27 +23,20 @@ json::Object positionOf(unsigned line, StringRef before) {
 } // namespace
 
 std::optional<std::string> Documents::pathOf(StringRef uri) {
-  if (!uri.consume_front_insensitive("file:"))
-    return std::nullopt;
-  if (uri.consume_front("//"))
-    uri.consume_front("localhost");
-  std::string path;
-  for (std::string byte; !uri.empty(); uri = uri.drop_front()) {
-    const bool isEscape =
-        uri.size() > 2 && uri.front() == '%' && llvm::tryGetFromHex(uri.substr(1, 2), byte);
-    path += isEscape ? byte.front() : uri.front();
-    uri = uri.drop_front(isEscape ? 2 : 0);
-  }
-  if (!isAbsolute(path) || StringRef(path).contains('\0'))
+  const std::optional<std::string> path = pathOfUri(uri);
+  if (!path)
     return std::nullopt;
 
   const Snapshot disk;
-  std::string real = disk.realPath(path);
-  for (StringRef folder = StringRef(path).rtrim('/'); real != path && hasParent(folder);
-       folder = folderOf(folder))
+  std::string real = disk.realPath(*path);
+  const std::string tidy = tidyPath(*path);
+  for (StringRef folder = tidy; real != *path; folder = folderOf(folder)) {
     if (const std::string target = disk.realPath(folder);
         target != folder && disk.kindAt(target) == EntryKind::Folder)
       linkedFolders[target] = folder;
+    if (!hasParent(folder))
+      break;
+  }
   return real;
 }
 
@@ -55,11 +47,7 @@ std::string Documents::uriOf(StringRef path) const {
   for (const auto &[real, linked] : linkedFolders)
     if (const std::optional<StringRef> below = pathBelow(real, path))
       spelled = joinPath(linked, *below);
-  std::string uri = "file://";
-  for (const char c : spelled)
-    uri += llvm::isAlnum(c) || StringRef("/-._~").contains(c) ? std::string{c}
-                                                              : "%" + llvm::toHex(StringRef(&c, 1));
-  return uri;
+  return uriOfPath(spelled);
 }
 
 void Documents::set(Document document) {

@@ -3,6 +3,7 @@
 #include "report/Formats.h"
 #include "report/JsonWriter.h"
 #include "report/SourceLineReader.h"
+#include "support/Paths.h"
 #include "support/Words.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -47,17 +48,6 @@ llvm::DenseSet<const Finding *> chooseFindings(const RunSummary &summary) {
     chosen.insert(candidate.finding);
   }
   return chosen;
-}
-
-std::string percentEncoded(StringRef path) {
-  std::string uri;
-  for (const char c : path) {
-    if (llvm::isAlnum(c) || StringRef("-._~/").contains(c))
-      uri += c;
-    else
-      uri += "%" + llvm::toHex(StringRef(&c, 1));
-  }
-  return uri;
 }
 
 /// In a SARIF message, `[text](target)` is a link and `{0}` a placeholder. This escapes them,
@@ -167,7 +157,7 @@ private:
   void writeLocation(StringRef file, unsigned line, const Finding *finding = nullptr) {
     json.attributeObject("physicalLocation", [&] {
       json.attributeObject("artifactLocation",
-                           [&] { json.text("uri", percentEncoded(paths.format(file))); });
+                           [&] { json.text("uri", uriOfPath(paths.format(file))); });
       if (line == 0)
         return;
       json.attributeObject("region", [&] {

@@ -33,7 +33,7 @@ Expected<PendingFile> PendingFile::create(StringRef path, ContentWriter content)
   // LLVM replaces every % in a temporary file's path with a random character. So the file goes to
   // the nearest folder that has no % in its path.
   StringRef folder = folderOf(path);
-  while (folder.contains('%'))
+  while (folder.contains('%') && hasParent(folder))
     folder = folderOf(folder);
   int descriptor = -1;
   llvm::SmallString<256> temporary;
@@ -49,11 +49,7 @@ Expected<PendingFile> PendingFile::create(StringRef path, ContentWriter content)
   PendingFile pending(path, temporary);
 
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
-  if (fs::file_status old; !fs::status(path, old)) {
-    // Only root may change an owner, and some file systems have no permissions.
-    std::ignore = fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup());
-    std::ignore = fs::setPermissions(descriptor, old.permissions());
-  }
+  sys::copyPermissions(path, descriptor);
   if (const std::error_code code = writeAndFlush(out, [&](llvm::raw_ostream &stream) {
         content(stream);
         out.close();
@@ -74,7 +70,7 @@ PendingFile::~PendingFile() {
 }
 
 Error PendingFile::commit() {
-  if (const std::error_code code = fs::rename(temporary, path))
+  if (const std::error_code code = sys::replaceFile(path, temporary))
     return cannotWrite(path, code.message());
   llvm::sys::DontRemoveFileOnSignal(std::exchange(temporary, {}));
   return Error::success();
@@ -101,8 +97,7 @@ Error writeOutput(StringRef path, ContentWriter content) {
     return code ? cannotWrite(path, code.message()) : Error::success();
   }
   llvm::SmallString<256> real;
-  if (fs::real_path(path, real))
-    real = path;
+  real = internalPath(fs::real_path(path, real) ? path : real.str());
   if (const std::error_code code = fs::create_directories(folderOf(real)))
     return cannotWrite(path, code.message());
   return writeAtomically(real, content);

@@ -1,5 +1,4 @@
-// The calls that LLVM has no portable form of. A port to another operating system changes
-// System.cpp alone.
+// The calls that LLVM has no portable form of.
 #pragma once
 
 #include "support/Basics.h"
@@ -44,17 +43,18 @@ struct ProcessResult {
 /// Project files are read through `Snapshot`, never through these.
 namespace sys {
 
-/// The folder at the top of every absolute path.
+/// The folder at the top of every absolute path. On Windows it stands for the list of drives.
 inline constexpr StringRef RootFolder = "/";
 
-/// Does not follow a symlink in the last segment.
+/// Does not follow a symlink in the last segment. On Windows, a junction counts as a symlink, and
+/// so does a drive letter that stands for a folder or a network share.
 Entry entryAt(StringRef path);
 
 /// `entryAt` for several names in one folder, which saves the kernel looking the folder up for
 /// each.
 std::vector<Entry> entriesIn(StringRef folder, ArrayRef<StringRef> names);
 
-/// The text of a symlink; empty if `path` is none.
+/// Where a symlink leads.
 std::string linkTarget(StringRef path);
 
 /// In no particular order.
@@ -70,17 +70,27 @@ Expected<StringRef> readFile(StringRef path, size_t limit,
 /// /dev/stdout.
 std::optional<int> standardStreamAt(StringRef path);
 
-/// Makes a write to a closed pipe, or past a size limit, fail instead of ending the process.
-void ignoreWriteSignals();
+/// `text.contains(part)`, by the C library's faster search if it has one.
+bool containsBytes(StringRef text, StringRef part);
 
-/// Makes the heap grow in large steps. By default, glibc makes a system call for every few pages.
-void growHeapInLargeSteps();
+/// Gives an open file the permissions and, if possible, the owner of the file at `path`, if any.
+void copyPermissions(StringRef path, int descriptor);
+
+/// Renames `replacement` to `path`, also if another program has `path` open.
+std::error_code replaceFile(StringRef path, StringRef replacement);
+
+/// Sets up the signals, the heap and the standard streams of the process. Takes the parameters of
+/// `main`, and returns them in UTF-8.
+Strings startProgram(int count, char **words);
 
 /// Keeps Ctrl-C, and other requests to end the process, from interrupting the rest of the run.
 void ignoreInterrupts();
 
 /// The environment of this process, as `NAME=value`, less the named variables.
 Strings environmentWithout(ArrayRef<StringRef> names);
+
+/// The first file of that name in an absolute folder of PATH. On Windows, `.exe` may be left out.
+std::optional<std::string> findProgram(StringRef name);
 
 /// Runs `command[0]`, found on PATH, to its end, with no shell. Unlike LLVM's `ExecuteAndWait`, it
 /// uses pipes, and so needs no temporary folder.

@@ -99,7 +99,7 @@ Error BlobReader::readBatch(ArrayRef<size_t> numbers) {
     return failure("cannot make a folder for the revision's .gitattributes: " + code.message());
   const auto remove =
       llvm::make_scope_exit([&] { std::ignore = llvm::sys::fs::remove_directories(scratch); });
-  if (Error error = writeAttributes(folders, scratch))
+  if (Error error = writeAttributes(folders, internalPath(scratch)))
     return error;
   return readWith(git.withAttributesFrom(scratch.str().str()), numbers);
 }

@@ -30,7 +30,7 @@ CacheSlot::CacheSlot(std::string folder, StringRef kind, StringRef variant)
 
 /// A hash of what every cached result depends on. The binary's file status stands for its version.
 /// The folder's inode ensures that a cache which arrives in a pull request is never trusted. The
-/// variables are those that Clang's driver reads by itself.
+/// variables are those that Clang's driver and the search for an SDK read.
 uint64_t CacheSlot::identity() const {
   static int anchor = 0;
   ByteWriter parts;
@@ -38,7 +38,8 @@ uint64_t CacheSlot::identity() const {
                sys::entryAt(folder).status.inode, path);
   for (const char *variable :
        {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
-        "OBJCPLUS_INCLUDE_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "SDKROOT", "VCToolsInstallDir"})
+        "OBJCPLUS_INCLUDE_PATH", "INCLUDE", "EXTERNAL_INCLUDE", "SDKROOT", "VCToolsInstallDir",
+        "ProgramFiles", "ProgramFiles(x86)", "DEVELOPER_DIR"})
     parts.field(llvm::sys::Process::GetEnv(variable).value_or(""));
   return llvm::xxh3_64bits(parts.bytes);
 }
@@ -46,7 +47,10 @@ uint64_t CacheSlot::identity() const {
 Expected<CachedBytes> CacheSlot::load() const {
   if (sys::entryAt(path).kind != EntryKind::File)
     return failure("there was no cache");
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  // Windows cannot replace a file that is mapped, so there it is read.
+  auto file =
+      llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                  /*RequiresNullTerminator=*/IsWindows, /*IsVolatile=*/IsWindows);
   if (!file)
     return failure("the cache could not be read: " + file.getError().message());
 

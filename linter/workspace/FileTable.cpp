@@ -107,7 +107,7 @@ void FileTable::use(NodeId id, Reader reader, Aspect aspect) {
 /// The node for an absolute path, taken as it is spelled. `mutex` must be locked.
 NodeId FileTable::nodeAt(StringRef path, Reader reader) {
   NodeId current = Root;
-  for (const StringRef segment : llvm::split(path, '/')) {
+  for (const StringRef segment : segmentsOf(path)) {
     if (segment.empty())
       continue;
     current = childOf(current, strings.intern(segment), /*needsNode=*/true);
@@ -134,10 +134,10 @@ NodeId FileTable::find(NodeId folder, StringRef path, std::optional<Aspect> ofTo
     return NoId;
   const std::scoped_lock lock(mutex);
   NodeId current = isAbsolute(path) ? Root : folder;
-  for (const StringRef segment : llvm::split(path, '/')) {
+  for (const StringRef segment : segmentsOf(path)) {
     if (current == NoId || nodes[current].entry.kind != EntryKind::Folder)
       return NoId;
-    if (segment.empty() || segment == ".")
+    if (segment.empty() || segment == "." || (segment == ".." && !hasParent(nodes[current].path)))
       continue;
     current = segment == ".." ? nodes[current].parent
                               : childOf(current, strings.intern(segment), ofToolchain.has_value());

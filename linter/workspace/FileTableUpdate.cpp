@@ -89,7 +89,9 @@ void FileTable::markTree(NodeId id) {
 
 void FileTable::mark(StringRef path) {
   NodeId current = Root;
-  for (const StringRef segment : llvm::split(path.ltrim('/'), '/')) {
+  for (const StringRef segment : segmentsOf(path)) {
+    if (segment.empty())
+      continue;
     const auto child = nodes[current].children.find(strings.intern(segment));
     if (child == nodes[current].children.end() || child->second == NoId ||
         nodes[child->second].entry.kind == EntryKind::Absent) {

@@ -33,13 +33,13 @@ std::optional<std::string> hookIndexOf(StringRef top) {
   if (path.empty() || fs::make_absolute(path) || !fs::exists(path))
     return std::nullopt;
   const Snapshot disk;
-  const std::string folder = disk.realPath(folderOf(path));
+  const std::string folder = disk.realPath(folderOf(internalPath(path)));
   if (folder == gitFolderOf(top))
     return path.str().str();
   // An index outside any git folder was made by a script, for the repository that it runs in.
   llvm::SmallString<256> current;
-  if (!fs::exists(joinPath(folder, "HEAD")) && !fs::real_path(".", current) &&
-      pathBelow(top, current))
+  if (!fs::exists(joinPath(folder, "HEAD")) && !fs::current_path(current) &&
+      pathBelow(top, disk.realPath(current)))
     return path.str().str();
   return std::nullopt;
 }
@@ -92,6 +92,8 @@ Expected<ProcessResult> Git::execute(Strings arguments, StringRef input) const {
   // The monitor is switched off because it is a program that the repository's config names.
   arguments.insert(arguments.begin(), {"git", "-C", topFolder, "--no-optional-locks",
                                        "--literal-pathspecs", "-c", "core.fsmonitor=false"});
+  if (IsWindows)
+    arguments.insert(arguments.begin() + 1, {"-c", "core.longpaths=true"});
 
   // A hook inherits these from the repository that runs it, which may be another one.
   Strings environment =

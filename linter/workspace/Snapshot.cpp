@@ -7,9 +7,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Allocator.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
-#include <llvm/Support/Program.h>
 
 #include <algorithm>
 #include <cassert>
@@ -60,25 +58,41 @@ public:
                                .count();
 
 private:
-  /// For a path that exists: the name that its folder lists for it, if that is in another case.
+  /// For a path that exists: the name that its folder lists for it, if that is another.
   StringRef listedName(StringRef path) {
     const StringRef name = baseName(path);
-    if (llvm::none_of(name, llvm::isAlpha))
+    if (!hasParent(path) || llvm::none_of(name, [](char c) {
+          return llvm::isAlpha(c) || c == '~' || !llvm::isASCII(c);
+        }))
       return {};
     const std::scoped_lock lock(caseMutex);
-    const auto [entry, isNew] = namesIgnoringCase.try_emplace(folderOf(path));
-    llvm::StringSet<> &names = entry->second;
+    const auto [entry, isNew] = listedNames.try_emplace(folderOf(path));
+    llvm::StringMap<StringRef> &names = entry->second;
     // One look at another spelling clears a folder in which case counts, without listing it.
     if (isNew &&
         statusOf(joinPath(folderOf(path), name == name.lower() ? name.upper() : name.lower()))
                 .kind != EntryKind::Absent)
       for (const FolderEntry &listed : llvm::expectedToOptional(sys::listFolder(folderOf(path)))
                                            .value_or(std::vector<FolderEntry>()))
-        names.insert(listed.name);
+        names.try_emplace(listed.name);
+    if (names.empty())
+      return {};
     if (!names.contains(name))
-      for (const StringRef listed : names.keys())
-        if (listed.equals_insensitive(name))
-          return listed;
+      names.try_emplace(name, findListedName(path, names));
+    return names.lookup(name);
+  }
+
+  /// The inode finds what differs by more than ASCII case: accents in another case or Unicode form,
+  /// and Windows' short names, such as PROGRA~1.
+  StringRef findListedName(StringRef path, const llvm::StringMap<StringRef> &names) const {
+    for (const auto &[listed, other] : names)
+      if (listed.equals_insensitive(baseName(path)))
+        return other.empty() ? listed : other;
+    const uint64_t inode = statusOf(path).status.inode;
+    for (const auto &[listed, other] : names)
+      if (inode != 0 && other.empty() &&
+          statusOf(joinPath(folderOf(path), listed)).status.inode == inode)
+        return listed;
     return {};
   }
 
@@ -89,8 +103,9 @@ private:
 
   const std::function<Entry(StringRef)> statusOf;
   std::mutex mutex, caseMutex;
-  /// For each folder, its names if it ignores case, and otherwise none.
-  llvm::StringMap<llvm::StringSet<>> namesIgnoringCase;
+  /// For each folder that ignores case: the names that it lists, and the other spellings seen so
+  /// far, each with the listed name that it stands for.
+  llvm::StringMap<llvm::StringMap<StringRef>> listedNames;
   llvm::StringMap<Slot> files;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, size_t{1} << 20> arena;
 };
@@ -161,11 +176,14 @@ std::string Snapshot::linkTarget(StringRef path) const {
 
 std::string Snapshot::realPath(StringRef path, llvm::function_ref<void(StringRef)> onStep) const {
   constexpr unsigned MostLinks = 40; // As many as Linux follows.
-  std::string real = sys::RootFolder.str(), pending = path.str();
+  std::string real = sys::RootFolder.str(), pending = internalPath(path);
   unsigned links = 0;
   for (StringRef rest = pending; !rest.empty();) {
-    StringRef segment;
-    std::tie(segment, rest) = rest.split('/');
+    StringRef segment = rest.data() == pending.data() ? driveOf(rest) : "";
+    if (segment.empty())
+      std::tie(segment, rest) = rest.split('/');
+    else
+      rest = rest.drop_front(segment.size());
     if (segment.empty() || segment == ".")
       continue;
     std::string next = segment == ".." ? folderOf(real).str() : joinPath(real, segment);
@@ -286,12 +304,7 @@ std::optional<std::string> Snapshot::environmentVariable(StringRef name) const {
 
 // The answer is recorded, and not PATH, because git adds to PATH for a hook.
 std::optional<std::string> Snapshot::findProgram(StringRef name) const {
-  const std::string folders = llvm::sys::Process::GetEnv("PATH").value_or("");
-  std::optional<std::string> found;
-  for (const StringRef folder : llvm::split(folders, llvm::sys::EnvPathSeparator))
-    if (std::string path = joinPath(folder, name);
-        !found && isAbsolute(path) && llvm::sys::fs::is_regular_file(path))
-      found = std::move(path);
+  std::optional<std::string> found = sys::findProgram(name);
   if (recording.table)
     recording.table->record({Query::Kind::Program, {name.str()}}, recording.reader,
                             hashOfAnswer(found));
@@ -306,7 +319,7 @@ void Snapshot::set(StringRef path, Override entry) {
   const StringRef folder = folderOf(path);
   children[folder].insert(baseName(path));
   for (StringRef above = folder; ancestors.insert(above).second;)
-    above = folderOf(above);
+    above = hasParent(above) ? folderOf(above) : sys::RootFolder;
   // An entry needs a folder to be in, even where the disk has none, or has a file of that name.
   if (exists && kindAt(folder) != EntryKind::Folder)
     set(folder, {.kind = EntryKind::Folder});

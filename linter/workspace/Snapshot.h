@@ -38,8 +38,8 @@ public:
   static Snapshot empty();
 
   /// Does not follow a symlink in the last segment. A path in the overlay has only a size as its
-  /// status. On a disk that ignores case, a name in another case than its folder lists counts as a
-  /// symlink to the listed name, so that each file has one real path.
+  /// status. On a disk that ignores case, a name in another spelling than its folder lists counts
+  /// as a symlink to the listed name, so that each file has one real path.
   Entry entryAt(StringRef path) const;
   /// `entryAt(path).kind`, for a result that does not depend on the status.
   EntryKind kindAt(StringRef path) const;

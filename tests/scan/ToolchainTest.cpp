@@ -39,6 +39,34 @@ TEST_F(Compilers, ALinuxToolchainBringsItsOwnSysroot) {
   EXPECT_FALSE(holds(command + " --sysroot=inc", "__has_include(<board.h>)"));
 }
 
+TEST_F(Compilers, ClBringsTheHeadersTheVersionAndTheProcessorOfItsFolder) {
+  write({{"../vs/VC/Tools/MSVC/14.29.30133/include/old.h", ""},
+         {"../vs/VC/Tools/MSVC/14.38.33130/include/new.h", ""},
+         {"../vs/VC/Tools/MSVC/14.40.1/left-by-an-update", ""}});
+  const std::string tools = "../vs/VC/Tools/";
+  EXPECT_TRUE(holds(tools + "MSVC/14.29.30133/bin/Hostx64/x86/cl.exe /c a.cpp",
+                    "__has_include(<old.h>) && _MSC_VER == 1929 && _M_IX86 && !_WIN64"));
+  for (const std::string compiler : {"Llvm/x64/bin/clang-cl.exe /c", "MSVC/14.1/bin/cl.exe /c",
+                                     "Llvm/bin/clang++ --target=x86_64-pc-windows-msvc -c"})
+    EXPECT_TRUE(holds(tools + compiler + " a.cpp", "__has_include(<new.h>) && _MSC_VER == 1938"));
+}
+
+TEST_F(Compilers, ApplesCompilersAreClangAndBringTheSdkWithItsFrameworks) {
+  const std::string developer = "../Xcode.app/Contents/Developer/";
+  const std::string sdk = developer + "Platforms/MacOSX.platform/Developer/SDKs/MacOSX.sdk/";
+  write({{sdk + "usr/include/Availability.h", ""},
+         {sdk + "usr/include/c++/v1/its_vector", ""},
+         {sdk + "System/Library/Frameworks/Metal.framework/Headers/Metal.h", ""},
+         {"../usr/bin/xcrun", ""}});
+  const std::string command =
+      developer +
+      "Toolchains/Default.xctoolchain/usr/bin/c++ --target=arm64-apple-macos13 -c a.cpp";
+  EXPECT_TRUE(holds(command, "__has_include(<Availability.h>) && __has_include(<its_vector>) && "
+                             "__has_include(<Metal/Metal.h>)"));
+  EXPECT_FALSE(holds(command + " -isysroot inc", "__has_include(<Availability.h>)"));
+  EXPECT_TRUE(holds("../usr/bin/g++ -c a.cpp", "__clang__"));
+}
+
 TEST_F(Compilers, NostdincLeavesNoDefaultFolder) {
   EXPECT_TRUE(holds("g++ -c a.cpp", "__has_include(<stddef.h>)"));
   EXPECT_FALSE(holds("g++ -nostdinc -c a.cpp", "__has_include(<stddef.h>)"));

@@ -21,6 +21,47 @@ TEST(Paths, AreComparedByWholeSegments) {
   EXPECT_EQ(extensionOf("a.d/file"), "");
 }
 
+constexpr PathStyle Windows = PathStyle::Windows;
+
+TEST(Paths, OfWindowsGetOneFormWhenTheyAreJoined) {
+  for (const StringRef written :
+       {R"(src\a.h)", R"(c:\p\src\a.h)", "C:/p/src/a.h", R"(\p\src/a.h)", R"(\\?\c:\p\src\a.h)"})
+    EXPECT_EQ(joinPath("C:/p", written, Windows), "C:/p/src/a.h") << written.str();
+  for (const StringRef written : {R"(\\Host\Share\A.h)", R"(\\?\UNC\HOST\share\A.h)", R"(\A.h)"})
+    EXPECT_EQ(joinPath("//host/share/p", written, Windows), "//host/share/A.h") << written.str();
+  EXPECT_EQ(joinPath("C:/p", "/<layerlint>/include", Windows), "/<layerlint>/include");
+  EXPECT_EQ(joinPath("/p", R"(c:\a.h)", PathStyle::Posix), R"(/p/c:\a.h)");
+}
+
+TEST(Paths, OfWindowsEndAtTheirDrive) {
+  EXPECT_EQ(folderOf("C:/a", Windows), "C:/");
+  EXPECT_EQ(folderOf("//host/share/a", Windows), "//host/share");
+  EXPECT_FALSE(hasParent("C:/", Windows));
+  EXPECT_FALSE(hasParent("//host/share", Windows));
+  EXPECT_EQ(tidyPath(R"(c:\a\..\..\.\b\)", Windows), "C:/b");
+  EXPECT_EQ(tidyPath(R"(\\host\share\a\..\..)", Windows), "//host/share");
+  EXPECT_EQ(relativePath("C:/a/b", "C:/c", Windows), "../../c");
+  EXPECT_EQ(relativePath("C:/a/b", "D:/a/b/c", Windows), "D:/a/b/c");
+  EXPECT_EQ(relativePath("//host/one/a", "//host/two/a", Windows), "//host/two/a");
+  EXPECT_THAT(segmentsOf("C:/a/b", Windows), ElementsAre("C:/", "a", "b"));
+  EXPECT_THAT(segmentsOf("//host/share/a", Windows), ElementsAre("//host/share", "", "a"));
+}
+
+TEST(Paths, AreReadFromUrisAndWrittenAsUris) {
+  for (const auto &[path, uri, style] :
+       std::vector<std::tuple<std::string, std::string, PathStyle>>{
+           {"C:/a b/\xC3\xA9.h", "file:///C:/a%20b/%C3%A9.h", Windows},
+           {"//host/share/a.h", "file://host/share/a.h", Windows},
+           {"/c:/a.h", "file:///c%3A/a.h", PathStyle::Posix}}) {
+    EXPECT_EQ(uriOfPath(path, style), uri);
+    EXPECT_EQ(pathOfUri(uri, style), path);
+  }
+  EXPECT_EQ(pathOfUri("file:///c%3A/a.h", Windows), "C:/a.h");
+  EXPECT_EQ(pathOfUri("file://localhost/a.h", PathStyle::Posix), "/a.h");
+  EXPECT_EQ(pathOfUri("file://host/a.h", PathStyle::Posix), std::nullopt);
+  EXPECT_EQ(pathOfUri("untitled:a.h", Windows), std::nullopt);
+}
+
 TEST(Encoding, EveryFormBecomesUtf8WithLineFeeds) {
   using namespace std::string_literals;
   for (const std::string &saved :

@@ -13,10 +13,7 @@ namespace {
 using SpellingForm = SpellingOptions::Form;
 
 /// Also by the rules of Windows.
-bool isAbsoluteSpelling(StringRef name) {
-  return isAbsolute(name) ||
-         (name.size() > 2 && llvm::isAlpha(name[0]) && name.substr(1, 2) == ":/");
-}
+bool isAbsoluteSpelling(StringRef name) { return isAbsolute(name, PathStyle::Windows); }
 
 /// The spelling of the file `name` from the deepest of `roots` that holds it.
 std::optional<std::string> spellingFromRoots(ArrayRef<SpellingOptions::Root> roots,

@@ -186,7 +186,7 @@ private:
     for (const std::string &folder : searchFolders)
       for (const std::string &name :
            {item.str(), ("lib" + item + ".a").str(), ("lib" + item + ".so").str(),
-            ("lib" + item + ".dylib").str()})
+            ("lib" + item + ".dylib").str(), (item + ".lib").str()})
         paths.push_back(joinPath(folder, name));
     for (const std::string &path : paths)
       if (const auto found = byLibraryFile.find(tidyPath(path)); found != byLibraryFile.end())

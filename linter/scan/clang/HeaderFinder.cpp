@@ -36,7 +36,7 @@ void HeaderFinder::use(const Toolchain &toolchain, const CompileOptions &options
   constexpr unsigned MostKnownFiles = 6'000;
   if (files->getNumUniqueRealFiles() > MostKnownFiles)
     files = makeFileManager(tree);
-  const bool isMicrosoft = toolchain.invocation->getLangOpts().MicrosoftExt;
+  const bool isMicrosoft = IsWindows || toolchain.invocation->getLangOpts().MicrosoftExt;
   if (std::exchange(acceptsBackslashes, isMicrosoft) != isMicrosoft)
     names.clear();
   // A search folder or header map that appears later can change the result for any name, so the
@@ -73,7 +73,7 @@ HeaderFinder::NameRecord &HeaderFinder::addRecord(NameId header) {
   return names[header] = {.first = tree.names().intern(first),
                           .last = tree.names().intern(baseName(spelling)),
                           .isAngled = tree.names()[header].starts_with("<"),
-                          .isAbsolute = first.empty()};
+                          .isAbsolute = first.empty() || isAbsolute(spelling)};
 }
 
 FoundHeader HeaderFinder::askTree(NodeId folder, NameRecord &name, NameId header) {

@@ -1,6 +1,7 @@
 #include "scan/clang/PreprocessorSession.h"
 
 #include "support/Limits.h"
+#include "support/Paths.h"
 
 #include <clang/Basic/Builtins.h>
 #include <clang/Frontend/CompilerInvocation.h>
@@ -25,7 +26,7 @@ std::shared_ptr<clang::HeaderSearchOptions> searchOptionsFor(const Toolchain &to
   for (const IncludeFolder &entry : search) {
     StringRef path = entry.path;
     const bool isInSysroot = path.consume_front("=");
-    options->AddPath(isInSysroot ? options->Sysroot + "/" + path.str() : path.str(),
+    options->AddPath(isInSysroot ? joinPath(options->Sysroot, path.ltrim('/')) : path.str(),
                      Groups[size_t(entry.group)], entry.group == IncludeFolder::Group::Framework,
                      /*IgnoreSysRoot=*/true);
   }

@@ -1,6 +1,7 @@
 #include "scan/clang/Toolchain.h"
 
 #include "commands/GccInstallation.h"
+#include "commands/PlatformSdk.h"
 #include "commands/VendorOptions.h"
 #include "scan/clang/QuietDiagnostics.h"
 #include "scan/clang/TreeFileSystem.h"
@@ -139,13 +140,20 @@ public:
   /// target.
   void run() {
     toolchain.ownMacros = isOtherCompiler(options) ? macrosOfOtherCompiler(options) : "";
-    const std::string ownTarget = targetInName(options);
+    const auto files = makeFileSystem(tree, FileUse::Setup);
+    std::string ownTarget = targetInName(options);
+    if (ownTarget.empty())
+      ownTarget = targetOfWindowsCompiler(options, *files);
     if (!options.isMsvcStyle)
-      gcc = findGccInstallation(options, ownTarget, *makeFileSystem(tree, FileUse::Setup));
+      gcc = findGccInstallation(options, ownTarget, *files);
     if (!llvm::is_contained(options.flags, "-nostdinc"))
       toolchain.ownHeaders = gcc.headerFolders;
     Strings flags = withGccFlags(options, gcc);
     const std::string target = takeTarget(flags, ownTarget);
+    const llvm::Triple triple(
+        llvm::Triple::normalize(target.empty() ? llvm::sys::getDefaultTargetTriple() : target));
+    const Strings forSdk = sdkFlags(options, triple, *files);
+    flags.insert(flags.begin(), forSdk.begin(), forSdk.end());
     Strings portable = flags;
     std::erase_if(portable, namesProcessor);
 

@@ -117,7 +117,7 @@ public:
       return {};
     }
     error.clear();
-    return {std::make_shared<FolderIterator>(folder.str(), std::move(*entries))};
+    return {std::make_shared<FolderIterator>(internalPath(folder.str()), std::move(*entries))};
   }
 
   std::error_code getRealPath(const Twine &path, llvm::SmallVectorImpl<char> &real) override {

@@ -1,11 +1,10 @@
 #include "scan/directives/Annotations.h"
 
 #include "scan/directives/ModuleLines.h"
+#include "support/System.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-
-#include <cstring>
 
 namespace layerlint {
 namespace {
@@ -40,9 +39,8 @@ bool disablesAnnotation(StringRef before) {
 } // namespace
 
 AnnotationCollector::AnnotationCollector(StringRef source)
-    : hasAnnotations(::memmem(source.data(), source.size(), AnnotationMark.data(),
-                              AnnotationMark.size()) != nullptr),
-      position(source.data()), lineStart(source.data()) {}
+    : hasAnnotations(sys::containsBytes(source, AnnotationMark)), position(source.data()),
+      lineStart(source.data()) {}
 
 void AnnotationCollector::readComment(StringRef comment, bool trailsDirective) {
   comment.consume_back("*/");

@@ -155,7 +155,7 @@ private:
   }
 
   void noteLookup(StringRef spelling) {
-    recorder.noteLookup(tree.names().intern(baseName(spelling)));
+    recorder.noteLookup(tree.names().intern(baseName(tidySpelling(spelling))));
   }
 
   SourceTree &tree;

@@ -85,7 +85,8 @@ void SourceTree::use(const Workspace &workspace) {
 }
 
 NodeId SourceTree::find(NodeId folder, StringRef path, std::optional<Aspect> ofToolchain) {
-  const NodeId id = files->find(folder, path, ofToolchain);
+  const NodeId id = IsWindows ? files->find(folder, internalPath(path), ofToolchain)
+                              : files->find(folder, path, ofToolchain);
   const bool mayBeCopy =
       copies != nullptr && !ofToolchain && id != NoId && (*files)[id].entry.kind == EntryKind::File;
   return mayBeCopy ? copies->originalOf(id) : id;
