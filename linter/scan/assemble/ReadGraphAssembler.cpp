@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include <ranges>
+
 namespace layerlint {
 namespace {
 
@@ -58,9 +60,11 @@ private:
 
   std::string targetNameOf(const ResolvedInclude &resolved, unsigned line) const {
     if (const std::optional<FileId> file = graph.find(classifier.nameOf(resolved.file))) {
-      const auto edges = graph.edgesFrom(*file);
-      const auto edge =
-          llvm::partition_point(edges, [&](EdgeId id) { return graph.edge(id).line < line; });
+      // libc++ cannot search the iterators of `llvm::seq`.
+      const auto ids = graph.edgesFrom(*file);
+      const auto edges = std::views::iota(*ids.begin(), *ids.end());
+      const auto edge = std::ranges::partition_point(
+          edges, [&](EdgeId id) { return graph.edge(id).line < line; });
       if (edge != edges.end() && graph.edge(*edge).line == line)
         return graph.targetName(graph.edge(*edge));
     }
