@@ -31,6 +31,7 @@ public:
 
   Expected<CheckResult> run(std::shared_ptr<Project> project) {
     result.project = std::move(project);
+    recordsParticipants = true;
     if (Error error = analyze())
       return error;
     return finish();
@@ -104,7 +105,7 @@ private:
     const Project &project = *result.project;
     if (Error error = readBaseline(project, baseline))
       return error;
-    if (Error error = (keepsFindings ? project.findings() : project.analyze(change.isGiven()))
+    if (Error error = (keepsFindings ? project.findings() : project.analyze(recordsParticipants))
                           .moveInto(result.analysis))
       return error;
     findChangedFiles();
@@ -291,7 +292,7 @@ private:
   const CheckRequest &request;
   const Change change;
   const CheckResult *earlier;
-  bool keepsFindings = true;
+  bool keepsFindings = false, recordsParticipants = change.isGiven();
   BaselineFile baseline;
   /// Unset on a full run.
   std::optional<FileSet> changed;
@@ -319,12 +320,19 @@ Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckReq
   }
 }
 
-Expected<CheckResult> checkOpenProject(std::shared_ptr<Project> project) {
+Expected<CheckResult> checkOpenProject(const std::shared_ptr<Project> &project,
+                                       std::optional<CheckResult> last) {
+  if (last && project->refresh(last->analysis, last->findings))
+    return std::move(*last);
+  last.reset();
   const CheckRequest request;
   Expected<Change> change = Change::of(request.scope, project->options().root, Snapshot());
   if (!change)
     return change.takeError();
-  return Checker(request, std::move(*change), nullptr).run(std::move(project));
+  Expected<CheckResult> result = Checker(request, std::move(*change), nullptr).run(project);
+  if (result)
+    project->noteAnalysisIsHeld();
+  return result;
 }
 
 } // namespace layerlint

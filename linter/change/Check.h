@@ -37,7 +37,9 @@ struct CheckResult {
 /// changed. The scope only decides which findings are shown.
 Expected<CheckResult> checkProject(const ProjectOptions &options, const CheckRequest &request);
 
-/// A full run on a project that stays open, with the findings that it has kept where they hold.
-Expected<CheckResult> checkOpenProject(std::shared_ptr<Project> project);
+/// A full run with the whole graph, on a project that stays open. If `last` is the result of the
+/// call before and at most code and comments have changed since, it only moves to the new lines.
+Expected<CheckResult> checkOpenProject(const std::shared_ptr<Project> &project,
+                                       std::optional<CheckResult> last);
 
 } // namespace layerlint

@@ -46,7 +46,7 @@ struct CheckContext : RuleContext {
 
   /// Whether the edge is usable, and some compile command takes it.
   bool isTaken(EdgeId edge) const {
-    return usableEdges.test(edge) && graph.edge(edge).evidence != Evidence::Inactive;
+    return usableEdges.test(edge) && graph.hop(edge).evidence != Evidence::Inactive;
   }
   /// Whether anything needs to know the files or edges that take part in each finding.
   bool tracksInvolvement() const { return request.recordsParticipants || !involvedEdges.empty(); }

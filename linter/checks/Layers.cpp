@@ -42,7 +42,7 @@ std::vector<EdgeId> upwardEdges(const IncludeGraph &graph, ArrayRef<Layer> layer
     hasSpellings.insert(endpoint.file);
   std::vector<EdgeId> upward;
   for (const EdgeId id : graph.allEdgeIds()) {
-    const Edge &edge = graph.edge(id);
+    const Hop &edge = graph.hop(id);
     const uint32_t from = partition.partOf(edge.from), to = partition.partOf(edge.endpoint);
     if (to != NoId && (from == NoId || hasSpellings.contains(edge.from) ||
                        (from != to && layers[to].level <= layers[from].level)))

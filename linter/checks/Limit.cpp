@@ -15,11 +15,11 @@ std::string heaviestIncludes(const IncludeGraph &graph, FileId file, RouteSearch
                              EdgeTest counts) {
   std::vector<std::pair<size_t, FileId>> weights;
   for (const EdgeId edge : graph.edgesFrom(file)) {
-    if (!counts(edge) || llvm::is_contained(llvm::make_second_range(weights), graph.edge(edge).to))
+    if (!counts(edge) || llvm::is_contained(llvm::make_second_range(weights), graph.hop(edge).to))
       continue;
-    search.run(graph.edge(edge).to,
-               [&](EdgeId next) { return graph.edge(next).to != file && counts(next); });
-    weights.emplace_back(search.files().size(), graph.edge(edge).to);
+    search.run(graph.hop(edge).to,
+               [&](EdgeId next) { return graph.hop(next).to != file && counts(next); });
+    weights.emplace_back(search.files().size(), graph.hop(edge).to);
   }
   std::ranges::stable_sort(weights, std::greater(), [](const auto &w) { return w.first; });
   Strings heaviest;
@@ -50,7 +50,7 @@ std::vector<Finding> check(const LimitOptions &options, CheckContext &context) {
   RouteSearch search(graph, RouteSearch::Direction::Forward);
   for (const FileId file : subjects) {
     auto counts = [&](EdgeId id) {
-      return counting.test(id) && (rule.isTransitive || graph.edge(id).from == file);
+      return counting.test(id) && (rule.isTransitive || graph.hop(id).from == file);
     };
     // The union of all commands is quick to search and gives an upper bound, which clears most
     // files.

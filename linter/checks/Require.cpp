@@ -36,7 +36,7 @@ public:
   /// The files that `file` includes, or reaches if the rule is transitive, and `file` itself.
   ArrayRef<FileId> filesSeenBy(FileId file) {
     forward.run(file, [&](EdgeId edge) {
-      return context.isTaken(edge) && (context.rule.isTransitive || graph.edge(edge).from == file);
+      return context.isTaken(edge) && (context.rule.isTransitive || graph.hop(edge).from == file);
     });
     return forward.files();
   }
@@ -55,7 +55,7 @@ public:
 
 private:
   bool entersRequired(EdgeId edge) const {
-    return context.isTaken(edge) && required.contains(graph.edge(edge).endpoint);
+    return context.isTaken(edge) && required.contains(graph.hop(edge).endpoint);
   }
 
   /// The file's first edge to a required file, or `NoId`.
@@ -71,7 +71,7 @@ private:
     for (const EndpointId id : required.members())
       for (const EdgeId edge : graph.edgesInto(graph.endpoints()[id].file))
         if (entersRequired(edge))
-          includers.push_back(graph.edge(edge).from);
+          includers.push_back(graph.hop(edge).from);
     backward.run(includers, [&](EdgeId edge) { return context.isTaken(edge); });
   }
 
@@ -79,7 +79,7 @@ private:
   /// slow search, for when the shortest route in the graph mixes the edges of several commands.
   bool isMetInSomeCommand(FileId file) {
     auto leadsOn = [&](EdgeId edge) {
-      return context.isTaken(edge) && backward.reached(graph.edge(edge).to);
+      return context.isTaken(edge) && backward.reached(graph.hop(edge).to);
     };
     bool isMet = false;
     for (const CommandId command : context.commands.commandsLeaving(file, leadsOn)) {
@@ -103,9 +103,9 @@ private:
 /// are compiled. A file that is wholly under `#ifdef _WIN32` is judged by its text instead.
 bool isSkippedAlone(const CheckContext &context, EdgeId line, const Selection &after) {
   const IncludeGraph &graph = context.graph;
-  return graph.edge(line).evidence == Evidence::Inactive &&
-         llvm::any_of(graph.edgesFrom(graph.edge(line).from), [&](EdgeId other) {
-           return context.isTaken(other) && !after.contains(graph.edge(other).endpoint);
+  return graph.hop(line).evidence == Evidence::Inactive &&
+         llvm::any_of(graph.edgesFrom(graph.hop(line).from), [&](EdgeId other) {
+           return context.isTaken(other) && !after.contains(graph.hop(other).endpoint);
          });
 }
 
@@ -117,8 +117,8 @@ std::optional<Finding> findMisplaced(CheckContext &context, EdgeId line, const S
   llvm::SmallDenseSet<unsigned> excusedLines{edge.line};
   const auto earlier = llvm::seq(*graph.edgesFrom(edge.from).begin(), line);
   for (const EdgeId other : earlier)
-    if (!context.usableEdges.test(other) || after.contains(graph.edge(other).endpoint) ||
-        (!countsSkipped && graph.edge(other).evidence == Evidence::Inactive))
+    if (!context.usableEdges.test(other) || after.contains(graph.hop(other).endpoint) ||
+        (!countsSkipped && graph.hop(other).evidence == Evidence::Inactive))
       excusedLines.insert(graph.edge(other).line);
   EdgeId first = NoId;
   for (const EdgeId other : earlier) {

@@ -72,7 +72,7 @@ private:
     const Selection exempt =
         rule.unlessThrough ? selectors.select(*rule.unlessThrough) : Selection();
     for (const EdgeId id : graph.allEdgeIds())
-      if (const Edge &edge = graph.edge(id);
+      if (const Hop &edge = graph.hop(id);
           (edge.evidence == Evidence::Inactive && ignoresInactive) || exempt.contains(edge.from) ||
           exempt.contains(edge.endpoint))
         usable.reset(id);

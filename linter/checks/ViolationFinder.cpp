@@ -27,7 +27,7 @@ ViolationFinder::ViolationFinder(CheckContext &context, FindingKind kind,
       targets.push_back(endpoint.file);
   outerBackward.run(targets, [&](EdgeId edge) { return relevantEdges.test(edge); });
   for (const EdgeId edge : graph.allEdgeIds())
-    if (!outerBackward.reached(graph.edge(edge).to))
+    if (!outerBackward.reached(graph.hop(edge).to))
       relevantEdges.reset(edge);
 }
 
@@ -41,17 +41,17 @@ void ViolationFinder::dropDeadEndsOutside() {
   const auto implicit = llvm::drop_begin(graph.allEdgeIds(), graph.edges().size());
   std::vector<FileId> entered;
   for (const EdgeId id : implicit)
-    if (isOutside(graph.edge(id).from) && !isOutside(graph.edge(id).to))
-      entered.push_back(graph.edge(id).to);
-  outerBackward.run(entered, [&](EdgeId id) { return isOutside(graph.edge(id).from); });
+    if (graph.isOutside(graph.hop(id).from) && !graph.isOutside(graph.hop(id).to))
+      entered.push_back(graph.hop(id).to);
+  outerBackward.run(entered, [&](EdgeId id) { return graph.isOutside(graph.hop(id).from); });
   for (const EdgeId id : implicit)
-    if (isOutside(graph.edge(id).from) && !outerBackward.reached(graph.edge(id).to))
+    if (graph.isOutside(graph.hop(id).from) && !outerBackward.reached(graph.hop(id).to))
       relevantEdges.reset(id);
 }
 
 /// `allow` does not judge what one outside header includes of another.
 bool ViolationFinder::entersTarget(EdgeId edge) const {
-  return relevantEdges.test(edge) && dependency->isTarget(graph.edge(edge).endpoint) &&
+  return relevantEdges.test(edge) && dependency->isTarget(graph.hop(edge).endpoint) &&
          (kind != FindingKind::Allow || !isInsideLibrary(edge));
 }
 
@@ -61,7 +61,7 @@ bool ViolationFinder::mayPass(EdgeId edge) const {
 }
 
 bool ViolationFinder::mayPassOutOfProject(EdgeId edge) const {
-  return mayPass(edge) && !graph.isProjectFile(graph.edge(edge).to);
+  return mayPass(edge) && !graph.isProjectFile(graph.hop(edge).to);
 }
 
 void ViolationFinder::searchForward(ArrayRef<EndpointId> from,
@@ -76,10 +76,10 @@ void ViolationFinder::searchThrough(ArrayRef<EdgeId> entries,
   std::vector<FileId> includers;
   for (const EdgeId edge : entries)
     if (entersTarget(edge))
-      includers.push_back(graph.edge(edge).from);
+      includers.push_back(graph.hop(edge).from);
   outerBackward.run(includers, [&](EdgeId edge) { return mayPass(edge); });
   searchFrom(outerBackward.files(),
-             [&](EdgeId edge) { return outerBackward.reached(graph.edge(edge).to); });
+             [&](EdgeId edge) { return outerBackward.reached(graph.hop(edge).to); });
 }
 
 void ViolationFinder::searchFrom(ArrayRef<EndpointId> from, EdgeTest leadsToTarget) {
@@ -106,7 +106,7 @@ void ViolationFinder::searchBackward(ArrayRef<EndpointId> targets,
   for (const EndpointId id : targets)
     graph.forAllEdgesInto(graph.endpoints()[id].file, [&](EdgeId edge) {
       if (entersTarget(edge))
-        includers.push_back(graph.edge(edge).from);
+        includers.push_back(graph.hop(edge).from);
     });
   outerBackward.run(includers, [&](EdgeId edge) { return mayPassOutOfProject(edge); });
   for (const FileId file : outerBackward.files())
@@ -122,11 +122,11 @@ SmallVector<Route, 1> ViolationFinder::suffixesOutsideProject(EdgeId line, FileI
   if (!mayTake(line))
     return suffixes;
   inner.run(
-      graph.edge(line).to, [&](EdgeId edge) { return mayPassOutOfProject(edge) && mayTake(edge); },
+      graph.hop(line).to, [&](EdgeId edge) { return mayPassOutOfProject(edge) && mayTake(edge); },
       conditions);
   graph.forAllEdgesInto(target, [&](EdgeId last) {
     if (entersTarget(last) && mayTake(last))
-      for (const Route &middle : inner.routes(graph.edge(last).from))
+      for (const Route &middle : inner.routes(graph.hop(last).from))
         suffixes.push_back(*joined(joined(Route{line}, middle), Route{last}));
   });
   return suffixes;
@@ -134,14 +134,14 @@ SmallVector<Route, 1> ViolationFinder::suffixesOutsideProject(EdgeId line, FileI
 
 /// For each target that `line` leads to through no project file, the nearest edge into it.
 std::map<FileId, EdgeId> ViolationFinder::entriesBehind(EdgeId line) {
-  inner.run(graph.edge(line).to, [&](EdgeId edge) { return mayPassOutOfProject(edge); });
+  inner.run(graph.hop(line).to, [&](EdgeId edge) { return mayPassOutOfProject(edge); });
   std::map<FileId, EdgeId> entries;
   // One line can bring in hundreds of a library's headers, and is one cause. The nearest is named.
   bool hasLibraryHeader = false;
   for (const FileId file : inner.files())
     graph.forAllEdgesFrom(file, [&](EdgeId last) {
       if (entersTarget(last) && !(isInsideLibrary(last) && std::exchange(hasLibraryHeader, true)))
-        entries.try_emplace(graph.edge(last).to, last);
+        entries.try_emplace(graph.hop(last).to, last);
     });
   return entries;
 }
@@ -178,7 +178,7 @@ void ViolationFinder::examineFile(FileId file, const std::function<bool(EdgeId)>
   if (reaching.empty())
     return;
   originRoutes.searchInto(file, [this, mayTake](EdgeId edge) {
-    return mayTake(edge) && !dependency->isRestricted(graph.edge(edge).to);
+    return mayTake(edge) && !dependency->isRestricted(graph.hop(edge).to);
   });
 
   // Direct lines have the same dependents if they are under the same condition, and the same
@@ -259,14 +259,14 @@ std::optional<Route> ViolationFinder::findIndirectExample(const RouteSuffix &suf
 std::shared_ptr<const FileSet> ViolationFinder::traceRoutes(const ViolatingLine &violating,
                                                             ArrayRef<FileId> affected) {
   inner.run(affected, [&](EdgeId edge) {
-    const bool isOnRoute = mayPass(edge) && allRoutes.hasRouteFrom(graph.edge(edge).to);
+    const bool isOnRoute = mayPass(edge) && allRoutes.hasRouteFrom(graph.hop(edge).to);
     if (isOnRoute)
       context.markInvolved(edge);
     return isOnRoute;
   });
   std::vector<FileId> files = inner.files().vec();
   if (!violating.isDirect) {
-    inner.run(graph.edge(violating.line).to, [&](EdgeId edge) {
+    inner.run(graph.hop(violating.line).to, [&](EdgeId edge) {
       if (mayPassOutOfProject(edge) || entersTarget(edge))
         context.markInvolved(edge);
       return mayPassOutOfProject(edge);
@@ -284,7 +284,7 @@ void ViolationFinder::record(const ViolatingLine &violating, const SharedDepende
   routeBytes += 2 * sizeof(SharedDependents);
   const Edge &edge = graph.edge(violating.line);
   const auto [entry, isNew] =
-      violations.try_emplace({edge.from, edge.line, graph.edge(violating.entry).to});
+      violations.try_emplace({edge.from, edge.line, graph.hop(violating.entry).to});
   Violation &violation = entry->second;
   if (isNew) {
     violation.finding = Finding::at(graph, violating.line, kind);
@@ -338,7 +338,7 @@ std::vector<Finding> ViolationFinder::takeFindings() {
   for (Finding &finding : findings) {
     if (!graph.edge(finding.edge).isImplicit)
       continue;
-    finding.message += " (by the option " + optionOf(graph.edge(finding.edge).kind).str() + ")";
+    finding.message += " (by the option " + optionOf(graph.hop(finding.edge).kind).str() + ")";
     finding.help = "take the header out of this source's forced or precompiled headers";
     finding.chain = edgesOf(finding).size() == 1 ? Route{finding.edge} : finding.chain;
     finding.edge = NoId; // There is no line to waive or to remove.

@@ -71,10 +71,9 @@ private:
   bool entersTarget(EdgeId edge) const;
   bool mayPass(EdgeId edge) const;
   bool mayPassOutOfProject(EdgeId edge) const;
-  bool isOutside(FileId file) const { return graph.file(file).kind == FileKind::Outside; }
   bool isInsideLibrary(EdgeId edge) const {
-    return graph.edge(edge).isImplicit && isOutside(graph.edge(edge).from) &&
-           isOutside(graph.edge(edge).to);
+    return graph.isOutside(graph.hop(edge).from) && graph.isOutside(graph.hop(edge).to) &&
+           graph.edge(edge).isImplicit;
   }
   bool isPastLimit() const { return routeBytes > limits::RouteBytes; }
   bool isFrom(FileId file) const { return graph.isProjectFile(file) && dependency->isFrom(file); }

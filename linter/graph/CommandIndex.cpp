@@ -31,7 +31,7 @@ bool CommandIndex::isIndexed() {
 /// No command that takes the edge has better evidence than this. That is the edge's own evidence,
 /// except that a compile command takes inferred edges behind a guessed header.
 Evidence CommandIndex::bestCommandFor(EdgeId edge) {
-  const Evidence own = graph.edge(edge).evidence;
+  const Evidence own = graph.hop(edge).evidence;
   if (own == Evidence::Inferred && !hasGuesses)
     hasGuesses = llvm::any_of(graph.edges(), [](const Edge &other) { return other.isGuessed; });
   return own == Evidence::Inferred && *hasGuesses ? Evidence::Active : own;
@@ -107,13 +107,13 @@ bool CommandIndex::isTakenNearby(ArrayRef<EdgeId> route, Evidence evidence) {
   };
   constexpr unsigned MaxTries = 1000;
   unsigned tries = 0;
-  bool isTaken = takesRoute(graph.edge(route.front()).from);
+  bool isTaken = takesRoute(graph.hop(route.front()).from);
   if (!isTaken)
-    includers.run(graph.edge(route.front()).from, [&](EdgeId edge) {
+    includers.run(graph.hop(route.front()).from, [&](EdgeId edge) {
       ++work;
       if (isTaken || ++tries > MaxTries)
         return false;
-      isTaken = takesRoute(graph.edge(edge).from);
+      isTaken = takesRoute(graph.hop(edge).from);
       return true;
     });
   return isTaken;
@@ -144,7 +144,7 @@ Evidence CommandIndex::evidenceOf(const Route &route) {
 
 Evidence CommandIndex::evidenceInOneCommand(ArrayRef<EdgeId> route) {
   if (route.size() == 1)
-    return graph.edge(route.front()).evidence;
+    return graph.hop(route.front()).evidence;
   Evidence best = Evidence::Active;
   for (const EdgeId edge : route)
     best = std::max(best, bestCommandFor(edge));
@@ -168,12 +168,12 @@ std::vector<FileId> CommandIndex::reachedFrom(FileId file, EdgeTest mayTake) {
   // `starts` has `file` and the imported files, each of which is compiled by its own commands.
   std::vector<FileId> starts{file};
   auto mayInclude = [&](EdgeId edge) {
-    return !isImport(edge) && !graph.edge(edge).isImplicit && mayTake(edge);
+    return !isImport(edge) && edge < graph.edges().size() && mayTake(edge);
   };
   auto extendFrontier = [&](size_t firstNew) {
     for (size_t next = firstNew; next < files.size(); ++next) {
       for (const EdgeId id : graph.edgesFrom(files[next])) {
-        const Edge &edge = graph.edge(id);
+        const Hop &edge = graph.hop(id);
         if (mayInclude(id)) {
           frontier.push_back(id);
         } else if (edge.evidence != Evidence::Inactive && mayTake(id) &&
@@ -183,7 +183,7 @@ std::vector<FileId> CommandIndex::reachedFrom(FileId file, EdgeTest mayTake) {
         }
       }
     }
-    llvm::erase_if(frontier, [&](EdgeId edge) { return confirmed.contains(graph.edge(edge).to); });
+    llvm::erase_if(frontier, [&](EdgeId edge) { return confirmed.contains(graph.hop(edge).to); });
   };
   extendFrontier(0);
   while (!starts.empty() && !frontier.empty()) {

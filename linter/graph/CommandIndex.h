@@ -40,7 +40,7 @@ private:
   std::vector<CommandId> scanCommandsFor(EdgeId edge);
   bool takesAll(CommandId command, ArrayRef<EdgeId> route);
   bool isTakenNearby(ArrayRef<EdgeId> route, Evidence evidence);
-  bool isImport(EdgeId edge) const { return graph.edge(edge).kind == EdgeKind::Import; }
+  bool isImport(EdgeId edge) const { return graph.hop(edge).kind == EdgeKind::Import; }
   Evidence evidenceInOneCommand(ArrayRef<EdgeId> route);
 
   const IncludeGraph &graph;

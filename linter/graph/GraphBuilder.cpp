@@ -15,7 +15,7 @@ namespace {
 
 /// Sorts stably, without a second copy of the items. Returns the new index of each item.
 template <typename Item, typename Less>
-std::vector<uint32_t> sortInPlace(std::vector<Item> &items, Less isLess) {
+std::vector<uint32_t> sortInPlace(llvm::MutableArrayRef<Item> items, Less isLess) {
   std::vector<uint32_t> order(items.size()), newIndices(items.size());
   std::iota(order.begin(), order.end(), 0);
   // A scan adds its files and edges nearly in order, so only the rest is sorted and merged in.
@@ -43,10 +43,17 @@ std::vector<uint32_t> sortInPlace(std::vector<Item> &items, Less isLess) {
 } // namespace
 
 FileId GraphBuilder::addFile(File file) {
-  auto [entry, added] = ids.try_emplace(file.name, graph.allFiles.size());
-  if (added)
-    graph.allFiles.push_back(std::move(file));
-  return entry->second;
+  std::vector<File> &files = graph.allFiles;
+  if (!unsortedFiles.empty() || (!files.empty() && files.back().name >= file.name)) {
+    const ArrayRef<File> sorted = ArrayRef(files).drop_back(unsortedFiles.size());
+    if (const File *known = std::ranges::lower_bound(sorted, file.name, {}, &File::name);
+        known != sorted.end() && known->name == file.name)
+      return FileId(known - sorted.begin());
+    if (const auto [known, isNew] = unsortedFiles.try_emplace(file.name, files.size()); !isNew)
+      return known->second;
+  }
+  files.push_back(std::move(file));
+  return FileId(files.size() - 1);
 }
 
 FileId GraphBuilder::addLeaf(StringRef spelling) {
@@ -54,12 +61,19 @@ FileId GraphBuilder::addLeaf(StringRef spelling) {
 }
 
 EdgeId GraphBuilder::addEdge(Edge edge) {
-  assert(edge.from < graph.allFiles.size() && edge.to < graph.allFiles.size());
   edge.spelling = edge.spelling.copy(*graph.edgeTexts);
   edge.condition = edge.condition.copy(*graph.edgeTexts);
-  edge.otherName = edge.otherName.copy(*graph.edgeTexts);
-  graph.allEdges.push_back(edge);
+  return addEdgeWithSharedTexts(edge);
+}
+
+EdgeId GraphBuilder::addEdgeWithSharedTexts(const Edge &edge) {
+  assert(edge.from < graph.allFiles.size() && edge.to < graph.allFiles.size());
+  graph.allEdges.emplace_back(edge).otherName = edge.otherName.copy(*graph.edgeTexts);
   return EdgeId(graph.allEdges.size() - 1);
+}
+
+void GraphBuilder::keepAlive(std::shared_ptr<const void> owner) {
+  graph.textOwners.push_back(std::move(owner));
 }
 
 void GraphBuilder::reserve(size_t files, size_t edges) {
@@ -86,46 +100,56 @@ void GraphBuilder::addUnit(TranslationUnit unit, SharedIds edgeGroups) {
   graph.allUnits.push_back(std::move(unit));
 }
 
-void GraphBuilder::sortFiles() {
-  const std::vector<FileId> renumbered =
-      sortInPlace(graph.allFiles, [](const File &a, const File &b) { return a.name < b.name; });
-  for (Edge &edge : graph.allEdges) {
-    edge.from = renumbered[edge.from];
-    edge.to = renumbered[edge.to];
-  }
+/// Returns the new id of each file, which the edges do not have yet.
+std::vector<FileId> GraphBuilder::sortFiles() {
+  std::vector<FileId> newIds = sortInPlace<File>(
+      graph.allFiles, [](const File &a, const File &b) { return a.name < b.name; });
   for (TranslationUnit &unit : graph.allUnits)
     if (unit.source != NoId)
-      unit.source = renumbered[unit.source];
+      unit.source = newIds[unit.source];
+  return newIds;
 }
 
-void GraphBuilder::sortEdges() {
-  auto key = [](const Edge &e) { return std::tie(e.isImplicit, e.from, e.line, e.to); };
+void GraphBuilder::sortEdges(ArrayRef<FileId> newFileIds) {
+  auto key = [](const Edge &e) { return std::tuple(e.isImplicit, e.from, e.line, e.to); };
   auto tieBreak = [](const Edge &e) {
     return std::tie(e.evidence, e.isMissing, e.spelling, e.column, e.condition, e.otherName,
                     e.kind);
   };
-  std::vector<Edge> &edges = graph.allEdges;
+  // The edges before `start` are in their final places. In most scans, that is nearly all of them.
+  size_t start = 0;
+  for (const auto [id, edge] : llvm::enumerate(graph.allEdges)) {
+    edge.from = newFileIds[edge.from];
+    edge.to = newFileIds[edge.to];
+    const ArrayRef<Edge> placed = ArrayRef(graph.allEdges).take_front(start);
+    if (!placed.empty() && key(edge) <= key(placed.back()))
+      start = std::ranges::lower_bound(placed, key(edge), {}, key) - placed.begin();
+    else if (start == id)
+      ++start;
+  }
+
+  const auto edges = llvm::MutableArrayRef(graph.allEdges).drop_front(start);
   const std::vector<EdgeId> sortedIds = sortInPlace(edges, [&](const Edge &a, const Edge &b) {
     return key(a) != key(b) ? key(a) < key(b) : tieBreak(a) < tieBreak(b);
   });
-
   std::vector<EdgeId> mergedIds(edges.size());
   size_t kept = 0;
   for (size_t id = 0; id < edges.size(); ++id) {
     const bool isRepeat = kept != 0 && key(edges[kept - 1]) == key(edges[id]);
     if (!isRepeat && kept++ != id)
       edges[kept - 1] = edges[id];
-    mergedIds[id] = EdgeId(kept - 1);
+    mergedIds[id] = EdgeId(start + kept - 1);
   }
-  edges.resize(kept);
+  graph.allEdges.resize(start + kept);
   for (EdgeId &id : graph.groupedEdges)
-    id = mergedIds[sortedIds[id]];
+    if (id >= start)
+      id = mergedIds[sortedIds[id - start]];
 }
 
 void GraphBuilder::mergeCommands() {
   std::vector<CommandEdges> unmerged = std::exchange(graph.allCommands, {});
   const std::vector<uint32_t> sortedIds =
-      sortInPlace(unmerged, [](const CommandEdges &a, const CommandEdges &b) {
+      sortInPlace<CommandEdges>(unmerged, [](const CommandEdges &a, const CommandEdges &b) {
         return a.evidence < b.evidence;
       });
 
@@ -150,48 +174,53 @@ void GraphBuilder::mergeCommands() {
     unit.edgeSet = mergedIds[sortedIds[unit.edgeSet]];
 }
 
+/// Also fills the compact copies of the files and edges.
 void GraphBuilder::addEndpoints() {
   std::vector<Endpoint> &endpoints = graph.allEndpoints;
   endpoints.reserve(graph.allFiles.size());
-  for (const auto [id, file] : llvm::enumerate(graph.allFiles))
-    endpoints.push_back({FileId(id), file.kind == FileKind::Outside
-                                         ? file.name.substr(1, file.name.size() - 2)
-                                         : ""});
+  for (const auto [id, file] : llvm::enumerate(graph.allFiles)) {
+    graph.kinds.push_back(file.kind);
+    endpoints.push_back({FileId(id)});
+    if (file.kind == FileKind::Outside)
+      endpoints.back().spelling = file.name.substr(1, file.name.size() - 2);
+  }
 
   std::map<std::tuple<FileId, std::string, StringRef>, EndpointId> spelled;
+  graph.hops.reserve(graph.allEdges.size());
   for (Edge &edge : graph.allEdges) {
     edge.endpoint = edge.to;
-    const bool hasSpelling = edge.isGuessed || graph.file(edge.to).kind == FileKind::Excluded;
-    if (!hasSpelling && edge.otherName.empty())
-      continue;
-    const std::string spelling = hasSpelling ? tidySpelling(edge.spelling) : "";
-    auto [entry, added] =
-        spelled.try_emplace({edge.to, spelling, edge.otherName}, endpoints.size());
-    if (added)
-      endpoints.push_back({edge.to, spelling, edge.otherName});
-    edge.endpoint = entry->second;
+    if (const bool hasSpelling = edge.isGuessed || graph.kinds[edge.to] == FileKind::Excluded;
+        hasSpelling || !edge.otherName.empty()) {
+      const std::string spelling = hasSpelling ? tidySpelling(edge.spelling) : "";
+      auto [entry, added] =
+          spelled.try_emplace({edge.to, spelling, edge.otherName}, endpoints.size());
+      if (added)
+        endpoints.push_back({edge.to, spelling, edge.otherName});
+      edge.endpoint = entry->second;
+    }
+    graph.hops.push_back({edge.from, edge.to, edge.endpoint, edge.evidence, edge.kind});
+    graph.explicitCount += edge.isImplicit ? 0 : 1;
   }
 }
 
 void GraphBuilder::indexEdges() {
   const size_t files = graph.allFiles.size();
-  auto indexOf = [&](const Edge &edge, FileId file) {
-    return file + (edge.isImplicit ? files : 0);
+  auto indexOf = [&](size_t edge, FileId file) {
+    return file + (edge < graph.explicitCount ? 0 : files);
   };
   graph.firstOut.assign(2 * files + 1, 0);
   graph.firstIn = graph.firstOut;
-  for (const Edge &edge : graph.allEdges) {
-    ++graph.firstOut[indexOf(edge, edge.from) + 1];
-    ++graph.firstIn[indexOf(edge, edge.to) + 1];
+  for (const auto [id, hop] : llvm::enumerate(graph.hops)) {
+    ++graph.firstOut[indexOf(id, hop.from) + 1];
+    ++graph.firstIn[indexOf(id, hop.to) + 1];
   }
   std::partial_sum(graph.firstOut.begin(), graph.firstOut.end(), graph.firstOut.begin());
   std::partial_sum(graph.firstIn.begin(), graph.firstIn.end(), graph.firstIn.begin());
-  graph.explicitCount = graph.firstOut[files];
 
   std::vector<EdgeId> next = graph.firstIn;
-  graph.incoming.resize(graph.allEdges.size());
-  for (const auto [id, edge] : llvm::enumerate(graph.allEdges))
-    graph.incoming[next[indexOf(edge, edge.to)]++] = id;
+  graph.incoming.resize(graph.hops.size());
+  for (const auto [id, hop] : llvm::enumerate(graph.hops))
+    graph.incoming[next[indexOf(id, hop.to)]++] = id;
 }
 
 IncludeGraph GraphBuilder::partialGraph(std::vector<File> files, ArrayRef<Edge> edges) {
@@ -206,8 +235,7 @@ IncludeGraph GraphBuilder::partialGraph(std::vector<File> files, ArrayRef<Edge> 
 }
 
 IncludeGraph GraphBuilder::finish() {
-  sortFiles();
-  sortEdges();
+  sortEdges(sortFiles());
   mergeCommands();
   addEndpoints();
   indexEdges();

@@ -19,6 +19,9 @@ public:
   /// Edges with the same file, line and target are merged into the one with the strongest evidence.
   /// The edge's texts are copied.
   EdgeId addEdge(Edge edge);
+  /// `addEdge` for an edge whose spelling and condition lie in what `keepAlive` was given.
+  EdgeId addEdgeWithSharedTexts(const Edge &edge);
+  void keepAlive(std::shared_ptr<const void> owner);
 
   /// A file or an edge that has been added, for corrections before `finish`.
   File &file(FileId id) { return graph.allFiles[id]; }
@@ -42,14 +45,15 @@ public:
   static IncludeGraph partialGraph(std::vector<File> files, ArrayRef<Edge> edges);
 
 private:
-  void sortFiles();
-  void sortEdges();
+  std::vector<FileId> sortFiles();
+  void sortEdges(ArrayRef<FileId> newFileIds);
   void mergeCommands();
   void addEndpoints();
   void indexEdges();
 
   IncludeGraph graph;
-  llvm::StringMap<FileId, llvm::BumpPtrAllocator> ids;
+  /// The files from the first that was added out of order. Those before it are found by bisection.
+  llvm::StringMap<FileId, llvm::BumpPtrAllocator> unsortedFiles;
 };
 
 } // namespace layerlint

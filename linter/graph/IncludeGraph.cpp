@@ -55,6 +55,11 @@ std::string IncludeGraph::targetName(const Edge &edge) const {
   return edge.otherName.empty() || edge.isToCopy ? allFiles[edge.to].name : edge.otherName.str();
 }
 
+void IncludeGraph::moveEdge(EdgeId id, unsigned line, unsigned column, unsigned length) {
+  Edge &edge = allEdges[id];
+  std::tie(edge.line, edge.column, edge.length) = std::tie(line, column, length);
+}
+
 std::optional<FileId> IncludeGraph::find(StringRef name) const {
   const auto found =
       llvm::partition_point(allFiles, [&](const File &file) { return file.name < name; });

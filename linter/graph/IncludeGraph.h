@@ -154,6 +154,15 @@ struct Edge {
   bool isConditional() const { return !condition.empty(); }
 };
 
+/// The fields of an edge that searches read. They are kept apart as well, since a search of a large
+/// graph spends most of its time waiting for memory.
+struct Hop {
+  FileId from, to;
+  EndpointId endpoint;
+  Evidence evidence;
+  EdgeKind kind;
+};
+
 /// What a selector matches at the end of an edge. That is usually just the target file. But an
 /// excluded or guessed file can also be selected by a spelling such as `<zlib.h>`, so each such
 /// spelling is a separate endpoint. So is each `Edge::otherName`.
@@ -222,6 +231,7 @@ public:
 
   const File &file(FileId id) const { return allFiles[id]; }
   const Edge &edge(EdgeId id) const { return allEdges[id]; }
+  const Hop &hop(EdgeId id) const { return hops[id]; }
   auto fileIds() const { return llvm::seq<FileId>(0, allFiles.size()); }
   auto edgeIds() const { return llvm::seq<EdgeId>(0, explicitCount); }
   auto allEdgeIds() const { return llvm::seq<EdgeId>(0, allEdges.size()); }
@@ -248,7 +258,8 @@ public:
   std::string targetName(const Edge &edge) const;
 
   /// Whether the file is in the project and not excluded. Findings are reported only in such files.
-  bool isProjectFile(FileId id) const { return allFiles[id].kind == FileKind::Project; }
+  bool isProjectFile(FileId id) const { return kinds[id] == FileKind::Project; }
+  bool isOutside(FileId id) const { return kinds[id] == FileKind::Outside; }
 
   std::optional<FileId> find(StringRef name) const;
 
@@ -256,12 +267,18 @@ public:
   /// findings, and not for rules.
   bool isPartial() const { return lacksEdges; }
 
+  /// For an edit that leaves the order of the file's lines as it was.
+  void moveEdge(EdgeId id, unsigned line, unsigned column, unsigned length);
+
 private:
   friend class GraphBuilder;
 
   std::shared_ptr<llvm::BumpPtrAllocator> edgeTexts = std::make_shared<llvm::BumpPtrAllocator>();
+  std::vector<std::shared_ptr<const void>> textOwners;
   std::vector<File> allFiles;
+  std::vector<FileKind> kinds;
   std::vector<Edge> allEdges;
+  std::vector<Hop> hops;
   std::vector<Endpoint> allEndpoints;
   std::vector<CommandEdges> allCommands;
   std::vector<TranslationUnit> allUnits;

@@ -12,7 +12,7 @@ RouteSuffix::RouteSuffix(const IncludeGraph &graph, EdgeId line)
 RouteSuffix::RouteSuffix(const IncludeGraph &graph, EdgeId line, Search given)
     : line(line), search(std::move(given)), shortest(shortestWith([](EdgeId) { return true; })),
       shortestTaken(shortestWith(
-          [&](EdgeId edge) { return graph.edge(edge).evidence != Evidence::Inactive; })) {}
+          [&](EdgeId edge) { return graph.hop(edge).evidence != Evidence::Inactive; })) {}
 
 std::optional<Route> RouteSuffix::shortestWith(EdgeTest mayTake) const {
   std::optional<Route> best;
@@ -39,7 +39,7 @@ void RouteFinder::searchInto(FileId file, std::function<bool(EdgeId)> test) {
 std::optional<Origin> RouteFinder::bestTakenRoute(FileId from, const RouteSuffix &suffix) {
   if (!std::exchange(hasSearchedTaken, true))
     taken.run(destination, [&](EdgeId edge) {
-      return graph.edge(edge).evidence != Evidence::Inactive && mayTake(edge);
+      return graph.hop(edge).evidence != Evidence::Inactive && mayTake(edge);
     });
   const std::optional<Route> shortest = joined(taken.route(from), suffix.shortestTaken);
   if (!shortest)
@@ -47,10 +47,10 @@ std::optional<Origin> RouteFinder::bestTakenRoute(FileId from, const RouteSuffix
   std::optional<Origin> best;
   if (const Evidence evidence = commands.evidenceOf(*shortest); evidence != Evidence::Inactive)
     best = Origin{from, evidence, false, *shortest};
-  if (best && best->evidence == graph.edge(suffix.line).evidence)
+  if (best && best->evidence == graph.hop(suffix.line).evidence)
     return best;
 
-  auto leadsOn = [&](EdgeId edge) { return taken.reached(graph.edge(edge).to) && mayTake(edge); };
+  auto leadsOn = [&](EdgeId edge) { return taken.reached(graph.hop(edge).to) && mayTake(edge); };
   const std::vector<CommandId> candidates = from == destination
                                                 ? commands.commandsTaking(suffix.line).vec()
                                                 : commands.commandsLeaving(from, leadsOn);
@@ -87,7 +87,7 @@ Origin RouteFinder::bestRoute(FileId from, const RouteSuffix &suffix) {
   assert(hasRouteFrom(from));
   // Usually some command takes the shortest route of all, and no further search is needed.
   std::optional<Route> shortest = joined(all.route(from), suffix.shortest);
-  const Evidence bestPossible = graph.edge(suffix.line).evidence;
+  const Evidence bestPossible = graph.hop(suffix.line).evidence;
   if (bestPossible != Evidence::Inactive && commands.evidenceOf(*shortest) == bestPossible)
     return {from, bestPossible, false, std::move(*shortest)};
   if (std::optional<Origin> origin = bestTakenRoute(from, suffix))

@@ -48,7 +48,7 @@ void RouteSearch::run(ArrayRef<FileId> starts, EdgeTest mayTake, ConditionTable 
               ? conditions->strongerOf(here.condition, conditions->conditionOf(id))
               : Unconditional;
       if (condition)
-        visit({isForward ? graph.edge(id).to : graph.edge(id).from, id, index, *condition},
+        visit({isForward ? graph.hop(id).to : graph.hop(id).from, id, index, *condition},
               conditions);
     };
     if (followsImplicit && isForward)

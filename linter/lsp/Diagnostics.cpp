@@ -11,15 +11,12 @@
 namespace layerlint::lsp {
 namespace {
 
-constexpr int ErrorSeverity = 1, WarningSeverity = 2;
-
 /// The lines of files as the editor has them. Each file is split once.
 class LineTable {
 public:
   explicit LineTable(const Documents &documents) : documents(documents) {}
 
-  json::Object range(const std::string &path, unsigned line, unsigned column = 1,
-                     unsigned length = 0) {
+  Range range(const std::string &path, unsigned line, unsigned column = 1, unsigned length = 0) {
     const auto [entry, isNew] = files.try_emplace(path);
     auto &[text, lines] = entry->second;
     if (isNew) {
@@ -45,9 +42,11 @@ public:
   DiagnosticBuilder(const CheckResult &result, const Documents &documents)
       : result(result), graph(result.analysis.scan.graph), documents(documents), lines(documents),
         root(result.project->options().root), formatter(graph, {root, root}, /*listsAll=*/false) {
-    for (const FileId id : graph.fileIds())
-      if (!result.findings.empty() && documents.latest(graph.file(id).path) != nullptr)
-        openFiles.push_back(id);
+    for (const auto &[uri, document] : documents.open())
+      if (const std::optional<FileId> file =
+              graph.find(result.project->workspace().nameOf(document.path).value_or(""));
+          file && documents.latest(graph.file(*file).path) == &document)
+        openFiles.push_back(*file);
   }
 
   Diagnostics run() {
@@ -67,7 +66,7 @@ public:
   }
 
 private:
-  json::Object rangeOf(EdgeId id) {
+  Range rangeOf(EdgeId id) {
     const Edge &edge = graph.edge(id);
     return lines.range(graph.file(edge.from).path, edge.line, edge.column, edge.length);
   }
@@ -86,23 +85,14 @@ private:
     return message;
   }
 
-  void add(const std::string &path, json::Object range, const Finding &finding,
-           ArrayRef<EdgeId> route) {
-    json::Array steps;
+  void add(const std::string &path, Range range, const Finding &finding, ArrayRef<EdgeId> route) {
+    Diagnostic &diagnostic = diagnostics[path].emplace_back(
+        Diagnostic{range, messageOf(finding), toUtf8(finding.rule), finding.isWarning});
     for (const EdgeId id : route)
       if (const Edge &edge = graph.edge(id); !graph.file(edge.from).path.empty())
-        steps.push_back(json::Object{
-            {"location", json::Object{{"uri", documents.uriOf(graph.file(edge.from).path)},
-                                      {"range", rangeOf(id)}}},
-            {"message", printable(toString(edge.kind).str() + "s " + graph.targetName(edge))}});
-    json::Object diagnostic{{"range", std::move(range)},
-                            {"severity", finding.isWarning ? WarningSeverity : ErrorSeverity},
-                            {"source", "layerlint"},
-                            {"code", toUtf8(finding.rule)},
-                            {"message", messageOf(finding)}};
-    if (!steps.empty())
-      diagnostic["relatedInformation"] = std::move(steps);
-    diagnostics[path].push_back(std::move(diagnostic));
+        diagnostic.route.push_back(
+            {documents.uriOf(graph.file(edge.from).path), rangeOf(id),
+             printable(toString(edge.kind).str() + "s " + graph.targetName(edge))});
   }
 
   const CheckResult &result;
@@ -116,6 +106,23 @@ private:
 };
 
 } // namespace
+
+json::Value toJSON(const Diagnostic &diagnostic) {
+  constexpr int ErrorSeverity = 1, WarningSeverity = 2;
+  json::Object object{{"range", diagnostic.range},
+                      {"severity", diagnostic.isWarning ? WarningSeverity : ErrorSeverity},
+                      {"source", "layerlint"},
+                      {"message", diagnostic.message}};
+  if (!diagnostic.rule.empty())
+    object["code"] = diagnostic.rule;
+  json::Array steps;
+  for (const auto &[uri, range, message] : diagnostic.route)
+    steps.push_back(json::Object{{"location", json::Object{{"uri", uri}, {"range", range}}},
+                                 {"message", message}});
+  if (!steps.empty())
+    object["relatedInformation"] = std::move(steps);
+  return object;
+}
 
 Route routeFrom(const IncludeGraph &graph, FileId file, const Finding &finding) {
   const Origin *origin = std::ranges::lower_bound(finding.origins, file, {}, &Origin::file);
@@ -142,13 +149,10 @@ Diagnostics diagnosticsOf(Error error, StringRef config, const Documents &docume
         isAbsolute(location.path) &&
         (location.line != 0 || Snapshot().kindOf(location.path) == EntryKind::File);
     const std::string path = isShown ? location.path : config.str();
-    diagnostics[path].push_back(json::Object{
-        {"range", lines.range(path, isShown ? std::max(location.line, 1U) : 1)},
-        {"severity", ErrorSeverity},
-        {"source", "layerlint"},
-        {"message",
+    diagnostics[path].push_back(
+        {lines.range(path, isShown ? std::max(location.line, 1U) : 1),
          printable(isShown || location.path.empty() ? cause : location.path + ": " + cause) +
-             (help.empty() ? "" : "\nhelp: " + printable(help))}});
+             (help.empty() ? "" : "\nhelp: " + printable(help))});
   };
   llvm::handleAllErrors(
       std::move(error),

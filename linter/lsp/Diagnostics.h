@@ -6,8 +6,30 @@
 
 namespace layerlint::lsp {
 
+/// Plain data, since each edit makes and compares all of them, and sends few.
+struct Diagnostic {
+  struct Step {
+    std::string uri;
+    Range range;
+    std::string message;
+
+    bool operator==(const Step &) const = default;
+  };
+
+  Range range;
+  std::string message;
+  /// Empty for an error in the config or the build.
+  std::string rule;
+  bool isWarning = false;
+  std::vector<Step> route;
+
+  bool operator==(const Diagnostic &) const = default;
+};
+
+json::Value toJSON(const Diagnostic &diagnostic);
+
 /// By real path.
-using Diagnostics = std::map<std::string, json::Array>;
+using Diagnostics = std::map<std::string, std::vector<Diagnostic>>;
 
 /// A finding is shown on its line, and in each open file that reaches that line.
 Diagnostics diagnosticsOf(const CheckResult &result, const Documents &documents);

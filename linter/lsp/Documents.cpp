@@ -16,8 +16,8 @@ size_t utf16Length(StringRef text) {
   return units.size();
 }
 
-json::Object positionOf(unsigned line, StringRef before) {
-  return json::Object{{"line", std::max(line, 1U) - 1}, {"character", utf16Length(before)}};
+json::Object positionOf(unsigned line, size_t character) {
+  return json::Object{{"line", line}, {"character", character}};
 }
 
 } // namespace
@@ -78,16 +78,20 @@ UnsavedFiles Documents::unsaved() const {
   return files;
 }
 
-json::Object rangeInLine(StringRef lineText, unsigned line, unsigned column, unsigned length) {
+json::Value toJSON(const Range &range) {
+  return json::Object{{"start", positionOf(range.line, range.start)},
+                      {"end", positionOf(range.line, range.end)}};
+}
+
+Range rangeInLine(StringRef lineText, unsigned line, unsigned column, unsigned length) {
   const size_t start = length == 0 ? 0 : std::max(column, 1U) - 1;
-  return json::Object{
-      {"start", positionOf(line, lineText.take_front(start))},
-      {"end", positionOf(line, length == 0 ? lineText : lineText.take_front(start + length))}};
+  return {std::max(line, 1U) - 1, utf16Length(lineText.take_front(start)),
+          utf16Length(length == 0 ? lineText : lineText.take_front(start + length))};
 }
 
 json::Object positionAt(StringRef text, size_t offset) {
   const StringRef before = text.take_front(offset);
-  return positionOf(lineAt(text, offset), before.substr(before.rfind('\n') + 1));
+  return positionOf(lineAt(text, offset) - 1, utf16Length(before.substr(before.rfind('\n') + 1)));
 }
 
 } // namespace layerlint::lsp

@@ -39,9 +39,19 @@ private:
   std::map<std::string, std::string> linkedFolders;
 };
 
+/// A part of one line, as the protocol counts: from 0, and in UTF-16 code units.
+struct Range {
+  unsigned line = 0;
+  size_t start = 0, end = 0;
+
+  bool operator==(const Range &) const = default;
+};
+
+json::Value toJSON(const Range &range);
+
 /// The range of `length` bytes at a 1-based line and byte column, in UTF-16 code units as the
 /// protocol counts. A length of 0 stands for the whole line.
-json::Object rangeInLine(StringRef lineText, unsigned line, unsigned column, unsigned length);
+Range rangeInLine(StringRef lineText, unsigned line, unsigned column, unsigned length);
 
 /// The position of a byte offset in a text.
 json::Object positionAt(StringRef text, size_t offset);

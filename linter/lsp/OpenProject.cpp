@@ -14,6 +14,7 @@ void OpenProject::noteChangedOnDisk(const std::string &path) {
 void OpenProject::noteAnythingMayHaveChanged() { isOutdated = needsLookAtDisk = true; }
 
 Expected<CheckResult> OpenProject::check(const Documents &documents) {
+  std::optional<CheckResult> last = std::exchange(result, std::nullopt);
   const UnsavedFiles unsaved = documents.unsaved();
   const Strings changed = std::exchange(changedPaths, {});
   if (!project) {
@@ -25,17 +26,12 @@ Expected<CheckResult> OpenProject::check(const Documents &documents) {
     if (Error error = project->update(changed, unsaved))
       return error;
   }
-  Strings openPaths;
-  for (const auto &[uri, document] : documents.open())
-    openPaths.push_back(document.path);
-  project->keepEdgesOf(std::move(openPaths));
-  return checkOpenProject(project);
+  return checkOpenProject(project, std::move(last));
 }
 
 bool OpenProject::refresh(const Documents &documents) {
   if (!std::exchange(isOutdated, false))
     return false;
-  result.reset();
   scanned.reset();
   Error error = check(documents).moveInto(result);
   needsLookAtDisk = false;
@@ -81,7 +77,7 @@ json::Array OpenProject::codeActions(const Document &document, unsigned firstLin
 std::string OpenProject::describeInclude(StringRef path, unsigned line) {
   if (!result)
     return "";
-  // The kept graph has the lines of open files, which spares a hover over code the scan.
+  // A hover over code needs no scan.
   const IncludeGraph &graph = result->analysis.scan.graph;
   const std::optional<FileId> file = graph.find(project->workspace().nameOf(path).value_or(""));
   if (!file ||

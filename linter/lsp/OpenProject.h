@@ -41,7 +41,7 @@ private:
   /// Unset while the config or the build is unusable.
   std::optional<CheckResult> result;
   Diagnostics shown;
-  /// The whole graph and the files that each command reads. Only a hover needs them.
+  /// With the files that each command reads, which only a hover needs.
   std::optional<ScanResult> scanned;
 };
 

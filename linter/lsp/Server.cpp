@@ -267,8 +267,9 @@ private:
         if (const auto same = other->find(uri); same == other->end() || same->second != list)
           uris.insert(uri);
     for (const std::string &uri : uris) {
-      json::Object params{{"uri", uri},
-                          {"diagnostics", current.contains(uri) ? current.at(uri) : json::Array()}};
+      json::Object params{
+          {"uri", uri},
+          {"diagnostics", current.contains(uri) ? json::Array(current.at(uri)) : json::Array()}};
       if (documents.open().contains(uri))
         params["version"] = documents.open().at(uri).version;
       transport.notify("textDocument/publishDiagnostics", std::move(params));

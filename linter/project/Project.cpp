@@ -4,8 +4,10 @@
 #include "findings/Guesses.h"
 #include "graph/GraphBuilder.h"
 #include "project/ExtraFiles.h"
+#include "project/MovedLines.h"
 #include "project/StoredAnalysis.h"
 #include "project/Targets.h"
+#include "support/Limits.h"
 #include "support/Paths.h"
 #include "support/Words.h"
 
@@ -13,6 +15,8 @@
 
 namespace layerlint {
 namespace {
+
+constexpr const char *HeldKey = "held";
 
 /// The project's files with no edges, which is enough to tell whether a pattern matches.
 IncludeGraph graphOfListing(const Workspace &workspace, const Config &config) {
@@ -297,9 +301,8 @@ Expected<Analysis> Project::analyze(bool recordsParticipants) const {
 std::string Project::keyOfFindings() const {
   ByteWriter key;
   key.fields(settings.root, settings.config, settings.allowsMissingBuild, settings.scansExcluded,
-             files->hashOfIgnoredPaths());
-  for (const Strings *paths : {&settings.builds, &filesWithEdges})
-    key.list(*paths, [&](const std::string &path) { key.field(path); });
+             files->keyOfListing());
+  key.list(settings.builds, [&](const std::string &path) { key.field(path); });
   key.list(notes, [&](const Problem &note) { key.fields(note.file, note.cause); });
   key.list(opened.unavailableSubmodules,
            [&](const PathObject &submodule) { key.fields(submodule.path, submodule.object.id); });
@@ -310,11 +313,12 @@ Expected<Analysis> Project::findings() const {
   if (const std::optional<KeptResult> kept = scanner->recall(*files, keyOfFindings())) {
     if (Error error = opened.readFailure())
       return error;
-    if (std::optional<Analysis> analysis = decodeAnalysis(*kept)) {
+    Analysis analysis = decodeAnalysis(kept->bytes);
+    if (std::vector<Finding> none; moveLines(analysis, none, kept->editedFiles, *files)) {
       // The moved lines are only needed in the cache, as the scanner remembers the edits.
       if (!kept->editedFiles.empty() && !settings.scan.isCacheReadOnly)
-        keep(*analysis);
-      return std::move(*analysis);
+        keep(analysis);
+      return analysis;
     }
   }
   Expected<Analysis> analysis = analyze(/*recordsParticipants=*/true);
@@ -324,18 +328,25 @@ Expected<Analysis> Project::findings() const {
 }
 
 void Project::keep(const Analysis &analysis) const {
-  std::vector<FileId> kept;
-  for (const std::string &path : filesWithEdges)
-    if (const std::optional<FileId> file =
-            analysis.scan.graph.find(files->nameOf(path).value_or("")))
-      kept.push_back(*file);
-  scanner->keep(keyOfFindings(), encodeAnalysis(analysis, kept));
+  scanner->keep(keyOfFindings(), encodeAnalysis(analysis));
 }
 
 void Project::save() const {
-  // Findings that are kept for an editor would only evict those of the command line.
-  if (!settings.scan.isCacheReadOnly && filesWithEdges.empty())
+  if (!settings.scan.isCacheReadOnly)
     scanner->save();
+}
+
+void Project::noteAnalysisIsHeld() const { scanner->keep(HeldKey + keyOfFindings(), ""); }
+
+bool Project::refresh(Analysis &held, std::vector<Finding> &taken) const {
+  // Like the config, the baseline is read again, so that a change which nobody reported is seen.
+  llvm::consumeError(snapshot().read(baselinePath(), limits::BaselineBytes).takeError());
+  const std::optional<KeptResult> kept = scanner->recall(*files, HeldKey + keyOfFindings());
+  if (!kept || llvm::errorToBool(opened.readFailure()) ||
+      !moveLines(held, taken, kept->editedFiles, *files))
+    return false;
+  noteAnalysisIsHeld();
+  return true;
 }
 
 Strings Project::pathsRead(const Coverage &coverage) const {

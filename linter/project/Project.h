@@ -72,8 +72,6 @@ public:
   Error update(ArrayRef<std::string> changedPaths, const UnsavedFiles &unsaved = {});
   /// Has the next update find the changes on the disk that nobody has reported.
   void lookAtDisk();
-  /// Has the partial graphs of `findings` keep all the edges of these files, by their real paths.
-  void keepEdgesOf(Strings paths) { filesWithEdges = std::move(paths); }
 
   const ProjectOptions &options() const { return settings; }
   const Revision &revision() const { return opened; }
@@ -105,6 +103,12 @@ public:
   /// Writes what is kept to the cache. Call it before another revision is analysed.
   void save() const;
 
+  /// For a caller that holds on to this revision's analysis itself, in place of `keep`.
+  void noteAnalysisIsHeld() const;
+  /// Carries that analysis over the updates since, with the findings `taken` from it, if at most
+  /// code and comments have changed. Otherwise it returns false, and both have to be made anew.
+  bool refresh(Analysis &held, std::vector<Finding> &taken) const;
+
   /// The existing files and folders whose change could change the result, for a build system.
   Strings pathsRead(const Coverage &coverage) const;
 
@@ -125,7 +129,6 @@ private:
   std::optional<Workspace> files;
   Config configuration;
   BuildInputs build;
-  Strings filesWithEdges;
   /// What the scan's coverage has to say about the way that the project was opened.
   std::vector<Problem> problems, notes;
 };

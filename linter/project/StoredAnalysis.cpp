@@ -207,47 +207,11 @@ private:
   std::vector<std::any> values{1};
 };
 
-/// Gives the findings on edited lines the positions that their edges or guards have now. Returns
-/// false if something else is at a line of an edited file.
-bool moveFindings(Analysis &analysis, ArrayRef<Edge> before,
-                  const llvm::StringMap<const IncludeOutline *> &edited) {
-  const IncludeGraph &graph = analysis.scan.graph;
-  RuleResults &results = analysis.results;
-  for (Finding &finding : llvm::concat<Finding>(results.findings, results.waived)) {
-    if (!edited.contains(finding.file) ||
-        (finding.edge == NoId && finding.length == 0 && finding.line == 1))
-      continue;
-    if (finding.kind == FindingKind::Guard) {
-      const Guard &guard = edited.at(finding.file)->layout->guard;
-      std::tie(finding.line, finding.column, finding.length) =
-          std::tie(guard.line, guard.column, guard.length);
-      continue;
-    }
-    if (finding.edge == NoId || graph.file(before[finding.edge].from).name != finding.file)
-      return false;
-    const Edge &old = before[finding.edge], &now = graph.edge(finding.edge);
-    if (std::tie(finding.line, finding.column, finding.length) !=
-        std::tie(old.line, old.column, old.length))
-      return false;
-    std::tie(finding.line, finding.column, finding.length) =
-        std::tie(now.line, now.column, now.length);
-  }
-  sortFindings(results.findings);
-  Coverage &coverage = analysis.scan.coverage;
-  return llvm::none_of(
-      llvm::concat<Problem>(coverage.unfollowed, coverage.problems, coverage.notes,
-                            results.undecided, results.notes, results.problems),
-      [&](const Problem &problem) { return problem.line != 0 && edited.contains(problem.file); });
-}
-
 } // namespace
 
-std::string encodeAnalysis(const Analysis &analysis, ArrayRef<FileId> filesWithEdges) {
+std::string encodeAnalysis(const Analysis &analysis) {
   AnalysisWriter results;
   transferResults(results, analysis);
-  for (const FileId file : filesWithEdges)
-    for (const EdgeId id : analysis.scan.graph.edgesFrom(file))
-      results.edges.insert(id);
   std::vector<EdgeId> edges(results.edges.begin(), results.edges.end());
   llvm::sort(edges);
 
@@ -266,39 +230,21 @@ std::string encodeAnalysis(const Analysis &analysis, ArrayRef<FileId> filesWithE
   return std::move(out.bytes);
 }
 
-std::optional<Analysis> decodeAnalysis(const KeptResult &kept) {
-  const StringRef bytes = *kept.bytes;
+Analysis decodeAnalysis(const std::shared_ptr<const std::string> &encoded) {
+  const StringRef bytes = *encoded;
   const auto resultsSize = ByteReader(bytes.take_back(sizeof(size_t))).read<size_t>();
-  AnalysisReader results(bytes.take_front(resultsSize), kept.bytes);
+  AnalysisReader results(bytes.take_front(resultsSize), encoded);
   ByteReader in(bytes.substr(resultsSize));
   std::vector<File> files;
-  std::vector<Edge> before;
+  std::vector<Edge> edges;
   transferFiles(in, files);
-  in.list(before, [&](Edge &edge) {
+  in.list(edges, [&](Edge &edge) {
     in.field(results.originalEdges.emplace_back());
     transferEdge(in, edge);
   });
-
-  llvm::StringMap<const IncludeOutline *> edited;
-  std::vector<Edge> edges = before;
-  for (const File &file : kept.editedFiles.empty() ? ArrayRef<File>() : ArrayRef(files))
-    if (const auto outline = kept.editedFiles.find(file.path); outline != kept.editedFiles.end())
-      edited[file.name] = &outline->second;
-  for (Edge &edge : edges) {
-    const auto outline = kept.editedFiles.find(files[edge.from].path);
-    if (outline == kept.editedFiles.end() || edge.isImplicit)
-      continue;
-    if (edge.position >= outline->second.includes.size())
-      return std::nullopt;
-    const IncludeLine &now = outline->second.includes[edge.position];
-    std::tie(edge.line, edge.column, edge.length) = std::tie(now.line, now.column, now.length);
-  }
-
   Analysis analysis;
   analysis.scan.graph = GraphBuilder::partialGraph(std::move(files), edges);
   transferResults(results, analysis);
-  if (!edited.empty() && !moveFindings(analysis, before, edited))
-    return std::nullopt;
   return analysis;
 }
 

@@ -6,11 +6,7 @@
 
 namespace layerlint {
 
-/// All the edges of `filesWithEdges` are stored too.
-std::string encodeAnalysis(const Analysis &analysis, ArrayRef<FileId> filesWithEdges);
-
-/// The analysis, with its findings and edges moved to the lines that they have in the edited files.
-/// Nothing if it has something else in such a file, whose new line is not known.
-std::optional<Analysis> decodeAnalysis(const KeptResult &kept);
+std::string encodeAnalysis(const Analysis &analysis);
+Analysis decodeAnalysis(const std::shared_ptr<const std::string> &encoded);
 
 } // namespace layerlint

@@ -3,6 +3,7 @@
 #include "scan/assemble/GraphAssembler.h"
 #include "scan/assemble/ReadGraphAssembler.h"
 #include "scan/assemble/ScanProblems.h"
+#include "scan/cache/ListingCache.h"
 #include "scan/schedule/Planner.h"
 #include "scan/schedule/UnitRunner.h"
 #include "support/Encoding.h"
@@ -31,10 +32,10 @@ bool startsLikeHeader(std::string text) {
 /// Runs the steps of one scan: plan and run the units, and assemble the result.
 class ScanRun {
 public:
-  ScanRun(ScanState &state, const Listing &listing, const BuildInputs &inputs,
+  ScanRun(ScanState &state, const ProjectFiles &files, const BuildInputs &inputs,
           const ScanOptions &options)
       : state(state), workspace(state.tree.workspace()), options(options), inputs(inputs),
-        listing(listing), classifier(state.tree, options) {}
+        listing(files.listing), listedNodes(files.nodes), classifier(state.tree, options) {}
 
   Expected<ScanResult> run() {
     if (Error error = readInputs())
@@ -95,8 +96,8 @@ private:
   Error readInputs() {
     if (Error error = readCommands())
       return error;
-    for (const std::string &path : listing.files)
-      if (const NodeId file = state.tree.findFile(path); file != NoId)
+    for (const auto [path, file] : llvm::zip_equal(listing.files, listedNodes))
+      if (file != NoId)
         listed.push_back(file);
       else
         unreadable.emplace_back(Location{path}, "cannot be opened", "");
@@ -129,15 +130,16 @@ private:
       return commands.takeError();
     CopyFinder copies(*state.tree.table(), workspace, listing, state.originals);
     if (copies.reviseKnown())
-      state.reusable.clear();
+      state.reusable = ReusableResults();
     state.tree.setCopyFinder(&copies);
     const auto reset = llvm::make_scope_exit([&] { state.tree.setCopyFinder(nullptr); });
     UnitRunner runner(state, options, result.statistics);
-    runner.run(std::move(*commands), "compile commands");
+    runner.run(*commands, "compile commands");
     if (Error error = planner.confirmCommandsReachProject())
       return error;
     for (std::vector<ScanUnit> units; !(units = planner.unbuiltFiles(guesser, modules)).empty();)
-      runner.run(std::move(units), "unbuilt files");
+      runner.run(units, "unbuilt files");
+    state.reusable = ReusableResults();
     return Error::success();
   }
 
@@ -199,6 +201,7 @@ private:
   const ScanOptions &options;
   const BuildInputs &inputs;
   const Listing &listing;
+  ArrayRef<NodeId> listedNodes;
   FileClassifier classifier;
   FlagEdits edits;
   std::vector<InputError> unreadable = listing.unreadable;
@@ -209,9 +212,9 @@ private:
 
 } // namespace
 
-Expected<ScanResult> runScan(ScanState &state, const Listing &listing, const BuildInputs &inputs,
+Expected<ScanResult> runScan(ScanState &state, const ProjectFiles &files, const BuildInputs &inputs,
                              const ScanOptions &options) {
-  return ScanRun(state, listing, inputs, options).run();
+  return ScanRun(state, files, inputs, options).run();
 }
 
 StringRef clangVersion() { return LLVM_VERSION_STRING; }

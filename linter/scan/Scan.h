@@ -37,10 +37,11 @@ struct ScanResult {
   ReadGraph reads;
 };
 
+struct ProjectFiles;
 struct ScanState;
 
 /// Runs the units that `state` has no result for, and assembles the graph.
-Expected<ScanResult> runScan(ScanState &state, const Listing &listing, const BuildInputs &inputs,
+Expected<ScanResult> runScan(ScanState &state, const ProjectFiles &files, const BuildInputs &inputs,
                              const ScanOptions &options);
 
 /// The version of Clang that is linked in.

@@ -25,6 +25,11 @@ bool concernsKeptResult(NodeChange change, const PathNode &node) {
          (change == NodeChange::Content && node.isUsed(Aspect::Content));
 }
 
+bool concernsListing(NodeChange change, const PathNode &node) {
+  return change >= NodeChange::Presence || node.isUsed(Aspect::Status, Reader::Listing) ||
+         (change == NodeChange::Content && node.isUsed(Aspect::Content, Reader::Listing));
+}
+
 void addChanges(NodeChanges &all, const NodeChanges &more) {
   for (const auto &[id, change] : more)
     if (change > NodeChange::Status)
@@ -44,7 +49,7 @@ Scanner::Scanner(const ScanOptions &options, StringRef cacheKey)
 Scanner::~Scanner() = default;
 
 void Scanner::load() {
-  Expected<CachedBytes> cached = tableSlot->load();
+  Expected<CachedBytes> cached = tableSlot->load(jobs);
   if (!cached) {
     whyNoState = causeOf(cached.takeError());
     return;
@@ -56,6 +61,7 @@ void Scanner::load() {
     return;
   }
   files = std::move(table);
+  listings.read(in);
   in.fields(storedStateId, keptKey);
   for (uint32_t left = in.count(); left > 0; --left) {
     const auto id = in.read<NodeId>();
@@ -74,17 +80,18 @@ Error Scanner::saveTable() {
   const StringRef result = keptBytes && editedFiles.empty() ? StringRef(*keptBytes) : "";
   out.bytes.reserve(size_t{files->size()} * 128 + result.size());
   files->write(out);
+  listings.write(out);
   out.fields(storedStateId, keptKey);
   out.list(sinceSave, [&](const auto &change) { out.fields(change.first, change.second); });
   out.field(result);
   isKeptResultStored = !result.empty();
-  return tableSlot->save(std::move(out.bytes));
+  return tableSlot->save(std::move(out.bytes), jobs);
 }
 
 Error Scanner::saveState() {
   std::random_device random;
   const uint64_t id = uint64_t{random()} << 32 | random() | 1;
-  if (Error error = saveScanState(*stateSlot, id, *state))
+  if (Error error = saveScanState(*stateSlot, id, *state, jobs))
     return error;
   storedStateId = id;
   sinceSave.clear();
@@ -122,6 +129,17 @@ void Scanner::dropKeptResult() {
   files->forget(Reader::EarlierRun);
 }
 
+void Scanner::dropListing() {
+  dropKeptResult();
+  listings.clear();
+  files->forget(Reader::Listing);
+}
+
+void Scanner::askGitAgain() {
+  if (!std::exchange(hasAskedGit, true) && files->updateQueries(/*ofGit=*/true, jobs))
+    dropListing();
+}
+
 void Scanner::dropState() {
   state.reset();
   storedStateId = 0;
@@ -140,9 +158,14 @@ NodeChanges Scanner::update(const Workspace &workspace) {
     whyNoState = "the environment has changed";
     dropState();
   }
-  if (isEnvironmentChanged || llvm::any_of(changes, [&](const auto &change) {
-        return concernsKeptResult(change.second, (*files)[change.first]);
-      }))
+  auto anyChange = [&](auto concerns) {
+    return llvm::any_of(changes, [&](const auto &change) {
+      return concerns(change.second, (*files)[change.first]);
+    });
+  };
+  if (isEnvironmentChanged || anyChange(concernsListing))
+    dropListing();
+  else if (anyChange(concernsKeptResult))
     dropKeptResult();
   return changes;
 }
@@ -159,7 +182,9 @@ std::optional<KeptResult> Scanner::recall(const Workspace &workspace, StringRef 
     isValid = tree[id].directiveHash == before;
   }
   // git is asked last, since a search of its history can be slow.
-  if (isValid && (std::exchange(hasAskedGit, true) || !files->updateQueries(/*ofGit=*/true, jobs)))
+  if (isValid)
+    askGitAgain();
+  if (isValid && keptBytes)
     return KeptResult{keptBytes, editedFiles};
   dropKeptResult();
   return std::nullopt;
@@ -174,7 +199,8 @@ void Scanner::keep(std::string key, std::string bytes) {
 }
 
 /// Brings the state of the last scan, from memory or from the cache, up to date.
-Error Scanner::resumeState(const Workspace &workspace, const std::shared_future<Listing> &listing) {
+Error Scanner::resumeState(const Workspace &workspace,
+                           const std::shared_future<const ProjectFiles &> &listing) {
   if (state) {
     state->startScan(workspace);
   } else if (storedStateId == 0) {
@@ -193,9 +219,15 @@ Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs
   const NodeChanges changes = update(workspace);
   if (llvm::is_contained(llvm::make_second_range(changes), NodeChange::Content))
     dropKeptResult();
+  // About what the state and the graph will take.
+  constexpr size_t BytesForAPath = 3000;
+  if (!state)
+    sys::prepareHeap(files->size() * BytesForAPath);
+  if (!listings.empty())
+    askGitAgain();
   // Listing the files mostly waits for the disk and git, so it gets a thread even under -j 1.
-  const std::shared_future<Listing> listing =
-      std::async(std::launch::async, [&] { return workspace.list(); });
+  const std::shared_future<const ProjectFiles &> listing = std::async(
+      std::launch::async, [&]() -> const ProjectFiles & { return listings.get(workspace, files); });
   Strings notes;
   if (Error error = resumeState(workspace, listing)) {
     const std::string cause = causeOf(std::move(error));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scan/Scan.h"
+#include "scan/cache/ListingCache.h"
 #include "scan/directives/IncludeOutline.h"
 #include "workspace/CacheSlot.h"
 #include "workspace/FileTable.h"
@@ -11,12 +12,13 @@
 
 namespace layerlint {
 
+/// By real path, files in which only code and comments were edited. Their lines may have moved.
+using EditedFiles = llvm::StringMap<IncludeOutline>;
+
 /// What a caller derived from a scan and had the scanner keep, such as the findings.
 struct KeptResult {
   std::shared_ptr<const std::string> bytes;
-  /// By real path, the files in which only code and comments were edited since. Their lines may
-  /// have moved.
-  llvm::StringMap<IncludeOutline> editedFiles;
+  EditedFiles editedFiles;
 };
 
 /// For one thread. Each call takes the revision to work on, which may differ from call to call.
@@ -52,8 +54,11 @@ private:
   void load();
   NodeChanges update(const Workspace &workspace);
   void dropKeptResult();
+  void dropListing();
   void dropState();
-  Error resumeState(const Workspace &workspace, const std::shared_future<Listing> &listing);
+  void askGitAgain();
+  Error resumeState(const Workspace &workspace,
+                    const std::shared_future<const ProjectFiles &> &listing);
   Error saveState();
   Error saveTable();
 
@@ -68,11 +73,12 @@ private:
   std::string whyNoState = "there was no cache";
   /// What has changed since `state` was brought up to date, and since the stored state was.
   NodeChanges sinceScan, sinceSave;
+  ListingCache listings;
 
   std::string keptKey;
   std::shared_ptr<const std::string> keptBytes;
   /// The files whose code was edited since `keptBytes` were made.
-  llvm::StringMap<IncludeOutline> editedFiles;
+  EditedFiles editedFiles;
   bool isKeptResultStored = false;
   bool hasAskedGit = false;
   /// Last, so that the destructor waits for it first.

@@ -83,6 +83,10 @@ std::error_code replaceFile(StringRef path, StringRef replacement);
 /// `main`, and returns them in UTF-8.
 Strings startProgram(int count, char **words);
 
+/// Says that this thread is about to allocate that much. On Linux a large amount then gets huge
+/// pages and stays with the process, which spares most page faults.
+void prepareHeap(size_t bytes);
+
 /// Keeps Ctrl-C, and other requests to end the process, from interrupting the rest of the run.
 void ignoreInterrupts();
 

@@ -305,6 +305,8 @@ Strings startProgram(int /*count*/, char ** /*words*/) {
   return {words.begin(), words.end()};
 }
 
+void prepareHeap(size_t /*bytes*/) {}
+
 void ignoreInterrupts() { ::SetConsoleCtrlHandler(nullptr, TRUE); }
 
 Strings environmentWithout(ArrayRef<StringRef> names) {

@@ -3,6 +3,7 @@
 #include "support/AtomicFile.h"
 #include "support/ByteStreams.h"
 #include "support/InputError.h"
+#include "support/Parallel.h"
 #include "support/Paths.h"
 #include "support/System.h"
 #include "workspace/FileTable.h"
@@ -20,6 +21,18 @@ struct Trailer {
   uint64_t identity;
   uint64_t checksum;
 };
+
+uint64_t checksumOf(StringRef bytes, unsigned jobs) {
+  constexpr size_t BlockSize = size_t{4} << 20;
+  if (bytes.size() <= BlockSize)
+    return hashOfContent(bytes);
+  std::vector<uint64_t> hashes(llvm::divideCeil(bytes.size(), BlockSize));
+  parallelFor(jobs, hashes.size(), [&](unsigned /*worker*/, size_t block) {
+    hashes[block] = hashOfContent(bytes.substr(block * BlockSize, BlockSize));
+  });
+  return hashOfContent(
+      {reinterpret_cast<const char *>(hashes.data()), hashes.size() * sizeof(uint64_t)});
+}
 
 } // namespace
 
@@ -44,7 +57,7 @@ uint64_t CacheSlot::identity() const {
   return llvm::xxh3_64bits(parts.bytes);
 }
 
-Expected<CachedBytes> CacheSlot::load() const {
+Expected<CachedBytes> CacheSlot::load(unsigned jobs) const {
   if (sys::entryAt(path).kind != EntryKind::File)
     return failure("there was no cache");
   // Windows cannot replace a file that is mapped, so there it is read.
@@ -59,14 +72,14 @@ Expected<CachedBytes> CacheSlot::load() const {
     return failure("the cache was damaged");
   const StringRef bytes = all.drop_back(sizeof(Trailer));
   const auto trailer = ByteReader(all.take_back(sizeof(Trailer))).read<Trailer>();
-  if (trailer.checksum != llvm::xxh3_64bits(bytes))
+  if (trailer.checksum != checksumOf(bytes, jobs))
     return failure("the cache was damaged");
   if (trailer.identity != identity())
     return failure("the cache was made by another binary, in another place or environment");
   return CachedBytes{std::move(*file), bytes};
 }
 
-Error CacheSlot::save(std::string bytes) const {
+Error CacheSlot::save(std::string bytes, unsigned jobs) const {
   // A repository could contain a symlink of this name that points anywhere.
   const EntryKind kind = sys::entryAt(folder).kind;
   if (kind == EntryKind::Link)
@@ -79,7 +92,7 @@ Error CacheSlot::save(std::string bytes) const {
       if (Error error = writeAtomically(ignore, "*\n"))
         return error;
 
-  const Trailer trailer{identity(), llvm::xxh3_64bits(bytes)};
+  const Trailer trailer{identity(), checksumOf(bytes, jobs)};
   ByteWriter out{std::move(bytes)};
   out.field(trailer);
   return writeAtomically(path, out.bytes);

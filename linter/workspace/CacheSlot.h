@@ -24,9 +24,9 @@ public:
   CacheSlot(std::string folder, StringRef kind, StringRef variant);
 
   /// The error says why there is nothing to use.
-  Expected<CachedBytes> load() const;
+  Expected<CachedBytes> load(unsigned jobs) const;
   /// Makes the folder if it is missing.
-  Error save(std::string bytes) const;
+  Error save(std::string bytes, unsigned jobs) const;
 
 private:
   uint64_t identity() const;

@@ -162,7 +162,7 @@ NodeId FileTable::record(StringRef path, Reader reader, Aspect aspect, bool isOv
   return id;
 }
 
-void FileTable::recordContent(NodeId id, uint64_t hash) {
+void FileTable::recordContent(NodeId id, uint64_t hash, Reader reader) {
   const std::scoped_lock lock(mutex);
   PathNode &node = nodes[id];
   if (node.contentHash == 0)
@@ -170,8 +170,8 @@ void FileTable::recordContent(NodeId id, uint64_t hash) {
   if (node.contentHash == hash)
     return;
   node.isDirty = true;
-  // A folder is also listed before a revision's untracked files are hidden, which is no change.
-  if (node.entry.kind != EntryKind::Folder)
+  // Other readers list a folder before a revision's untracked files are hidden, which is no change.
+  if (node.entry.kind != EntryKind::Folder || reader == Reader::Listing)
     node.contentHash = ConflictingHash;
 }
 

@@ -36,7 +36,9 @@ enum class Reader : uint8_t {
   Toolchain,
   /// Parsing the compile databases.
   Commands,
-  /// All else: the config, the listing of the project, the rules and the baseline.
+  /// The search for the project's files.
+  Listing,
+  /// All else: the config, the rules and the baseline.
   Project,
   /// `Project`, in the run that wrote the cache.
   EarlierRun,
@@ -135,7 +137,7 @@ public:
   NodeId record(StringRef path, Reader reader, Aspect aspect, bool isOverlaid = false);
   /// Says what was read at a path. If that is not what the table has, the next `update` reports a
   /// change.
-  void recordContent(NodeId id, uint64_t hash);
+  void recordContent(NodeId id, uint64_t hash, Reader reader = Reader::Project);
   void recordDirectives(NodeId id, uint64_t hash);
   void record(Query query, Reader reader, uint64_t answerHash);
 

@@ -205,7 +205,8 @@ Expected<std::vector<FolderEntry>> Snapshot::list(StringRef folder) const {
   const NodeId node = record(folder, Aspect::Content);
   Expected<std::vector<FolderEntry>> entries = listEntries(folder);
   if (node != NoId)
-    recording.table->recordContent(node, entries ? hashOfListing(*entries) : UnreadableHash);
+    recording.table->recordContent(node, entries ? hashOfListing(*entries) : UnreadableHash,
+                                   recording.reader);
   return entries;
 }
 

@@ -92,6 +92,7 @@ public:
   /// Removes a file, or a folder with all that the disk has below it.
   void remove(StringRef path);
 
+  auto overlaidPaths() const { return overrides.keys(); }
   /// Whether the overlay, not the disk, decides what is at `path`.
   bool isOverlaid(StringRef path) const { return overrides.contains(path) || !isOnDisk(path); }
   /// Whether the overlay decides any of the names in `folder`.

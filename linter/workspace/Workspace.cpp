@@ -92,6 +92,7 @@ private:
       const bool isIgnored = folder.isIgnored || ignored.contains(path);
       if (isIgnored && !files.hasOverlayAtOrBelow(path))
         continue;
+      listing.hasIgnoredFiles = listing.hasIgnoredFiles || isIgnored;
       if (isFile)
         (usesPreprocessor(entry.name) ? listing.files : listing.otherFiles)
             .push_back(std::move(path));
@@ -118,6 +119,13 @@ private:
 Workspace::Workspace(std::string root, Snapshot snapshot, std::optional<Strings> ignoredByGit)
     : rootFolder(std::move(root)), files(std::move(snapshot)),
       repository(Git::around(rootFolder, files)), ignoredByGit(std::move(ignoredByGit)) {}
+
+Workspace::Workspace(const Workspace &other, Recorder recorder)
+    : rootFolder(other.rootFolder), files(other.files), ignoredByGit(other.ignoredByGit),
+      databaseFolders(other.databaseFolders) {
+  files.recordIn(std::move(recorder));
+  repository = Git::around(rootFolder, files);
+}
 
 void Workspace::addDatabaseFolder(StringRef folder) {
   const std::scoped_lock lock(mutex);
@@ -194,9 +202,14 @@ bool Workspace::contains(StringRef path) const {
   return pathBelow(rootFolder, path) || !buildFolderOf(folderOf(path)).empty();
 }
 
-uint64_t Workspace::hashOfIgnoredPaths() const {
+uint64_t Workspace::keyOfListing() const {
   const IgnoredPaths &all = ignoredPaths();
-  uint64_t sum = hashOfContent(all.trouble) + uint64_t{all.coversProject};
+  uint64_t sum = hashOfContent(rootFolder + '\n' + all.trouble) + uint64_t{all.coversProject};
+  for (const StringRef folder : databaseFolders.keys())
+    sum += hashOfContent(("database\n" + folder).str());
+  for (const StringRef path : files.overlaidPaths())
+    if (isIgnored(path))
+      sum += hashOfContent(("overlay\n" + path).str());
   // git's commands differ in whether they list the inside of a folder that ignores itself.
   for (const StringRef path : all.paths.keys())
     if (const std::optional<StringRef> below = pathBelow(rootFolder, path);

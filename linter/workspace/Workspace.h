@@ -21,6 +21,8 @@ struct Listing {
   std::vector<InputError> unreadable;
   /// Why git's ignore rules could not be applied, if so.
   std::string gitTrouble;
+  /// The revision has files where git ignores them today.
+  bool hasIgnoredFiles = false;
 };
 
 /// What git ignores in one work tree.
@@ -39,6 +41,9 @@ public:
   /// `root` is a real path. `ignoredByGit` saves asking git for `Git::ignoredPaths`.
   explicit Workspace(std::string root, Snapshot snapshot = {},
                      std::optional<Strings> ignoredByGit = std::nullopt);
+
+  /// The same workspace with nothing looked up yet, so that all that it needs is recorded.
+  Workspace(const Workspace &other, Recorder recorder);
 
   const std::string &root() const { return rootFolder; }
   Snapshot &snapshot() { return files; }
@@ -64,8 +69,8 @@ public:
   /// The real path of a path from the config, which starts at the root.
   std::string resolve(StringRef path) const;
 
-  /// Equal for two runs in which git ignores the same paths that matter to `list`.
-  uint64_t hashOfIgnoredPaths() const;
+  /// A hash of all that `list` depends on and does not read through the snapshot.
+  uint64_t keyOfListing() const;
 
   /// The C and C++ files that git does not ignore, outside hidden folders and untracked clones. Of
   /// a build folder, only the files that git tracks count.

@@ -82,6 +82,28 @@ TEST_F(UnchangedRun, NoticesAChangeThatOnlyGitKnowsOf) {
   EXPECT_THAT(run(arguments).output, HasSubstr("ui/extra.cpp:1:"));
 }
 
+// The list of files outlasts the findings, and so has to notice these changes by itself.
+TEST_F(UnchangedRun, ListsTheFilesAgainAfterARunThatReusedTheList) {
+  auto placesAfter = [&](const std::string &command) {
+    shell("echo '#define X' >> db/d.h");
+    waitForFilesToAge();
+    run(arguments);
+    shell("echo '#define Y' >> db/d.h && " + command);
+    return check().places();
+  };
+  EXPECT_THAT(placesAfter("cp ui/extra.cpp ui/b.cpp"),
+              ElementsAre("ui/a.cpp:1 db/d.h", "ui/b.cpp:1 db/d.h"));
+  EXPECT_THAT(placesAfter("git init -q ui/sub && cp ui/b.cpp ui/sub/c.cpp && rm ui/b.cpp"),
+              ElementsAre("ui/a.cpp:1 db/d.h"));
+  EXPECT_THAT(placesAfter("git -C ui/sub -c user.name=a -c user.email=a@example.org commit -q "
+                          "--allow-empty -m a && git add ui/sub 2> /dev/null"),
+              ElementsAre("ui/a.cpp:1 db/d.h", "ui/sub/c.cpp:1 db/d.h"));
+  EXPECT_THAT(placesAfter("mkdir -p ui/sub/.git/info && echo c.cpp > ui/sub/.git/info/exclude"),
+              ElementsAre("ui/a.cpp:1 db/d.h"));
+  EXPECT_THAT(placesAfter("git add --force ui/extra.cpp"),
+              ElementsAre("ui/a.cpp:1 db/d.h", "ui/extra.cpp:1 db/d.h"));
+}
+
 TEST_F(UnchangedRun, IgnoresADamagedResult) {
   shell("for f in .layerlint-cache/files-*; do printf garbage 1<> $f; done");
   EXPECT_EQ(everythingOf(run(arguments)), everythingOf(first));

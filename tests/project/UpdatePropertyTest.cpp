@@ -32,7 +32,15 @@ Strings pathsThatDiffer(const std::map<std::string, std::string> &before,
   return {paths.begin(), paths.end()};
 }
 
-Strings describeAnalysis(Expected<Analysis> analysis) {
+Strings describeEdges(const IncludeGraph &graph) {
+  Strings lines;
+  for (const Edge &edge : graph.edges())
+    lines.push_back(llvm::formatv("{0}:{1}:{2} {3} {4}", graph.file(edge.from).name, edge.line,
+                                  edge.column, graph.targetName(edge), toString(edge.evidence)));
+  return lines;
+}
+
+Strings describeAnalysis(Expected<Analysis> &analysis) {
   if (!analysis)
     return {llvm::toString(analysis.takeError())};
   const IncludeGraph &graph = analysis->scan.graph;
@@ -70,14 +78,30 @@ Expected<Analysis> analyzeAfresh(const ProjectOptions &options, const UnsavedFil
   return project ? (*project)->analyze(/*recordsParticipants=*/true) : project.takeError();
 }
 
+/// What an editor does after an update.
+Expected<Analysis> nextAnalysis(const layerlint::Project &project, Error ofUpdate,
+                                std::optional<Analysis> held, size_t &refreshes) {
+  if (ofUpdate)
+    return ofUpdate;
+  if (std::vector<Finding> none; held && project.refresh(*held, none)) {
+    ++refreshes;
+    return std::move(*held);
+  }
+  Expected<Analysis> analysis = project.analyze(/*recordsParticipants=*/true);
+  project.noteAnalysisIsHeld();
+  return analysis;
+}
+
 class UpdateProperty : public testing::TestWithParam<unsigned> {};
 
 TEST_P(UpdateProperty, ALivingProjectGivesWhatAFreshOneGives) {
   RandomProject folder(GetParam());
   const ProjectOptions options{.root = folder.root(), .config = folder.path(".layerlint.yaml")};
   const auto project = llvm::cantFail(layerlint::Project::open(options));
+  const auto editor = llvm::cantFail(layerlint::Project::open(options));
+  std::optional<Analysis> held;
   UnsavedFiles unsaved;
-  size_t earlyStops = 0;
+  size_t earlyStops = 0, refreshes = 0;
   for (size_t step = 0; step < 30; ++step) {
     const auto before = contentsOf(folder);
     const std::string file = folder.anyFile(), path = folder.path(file);
@@ -98,13 +122,25 @@ TEST_P(UpdateProperty, ALivingProjectGivesWhatAFreshOneGives) {
       action = folder.changeAnything();
     }
     SCOPED_TRACE(std::to_string(step) + ": " + action);
-    Error error = project->update(pathsThatDiffer(before, contentsOf(folder)), unsaved);
+    const Strings changed = pathsThatDiffer(before, contentsOf(folder));
+    Expected<Analysis> fresh = analyzeAfresh(options, unsaved);
+    const Strings edges = fresh ? describeEdges(fresh->scan.graph) : Strings();
+    const Strings expected = describeAnalysis(fresh);
+
+    Error error = project->update(changed, unsaved);
     Expected<Analysis> living = error ? Expected<Analysis>(std::move(error)) : project->findings();
     earlyStops += living && living->scan.graph.isPartial() ? 1 : 0;
-    ASSERT_EQ(describeAnalysis(std::move(living)),
-              describeAnalysis(analyzeAfresh(options, unsaved)));
+    ASSERT_EQ(describeAnalysis(living), expected);
+
+    living =
+        nextAnalysis(*editor, editor->update(changed, unsaved), std::exchange(held, {}), refreshes);
+    ASSERT_EQ(living ? describeEdges(living->scan.graph) : Strings(), edges);
+    if (living)
+      held = *living;
+    ASSERT_EQ(describeAnalysis(living), expected);
   }
   EXPECT_GT(earlyStops, 0U);
+  EXPECT_GT(refreshes, 0U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, UpdateProperty, testing::Range(0U, seedCount(4)));

@@ -15,7 +15,7 @@ namespace layerlint {
 namespace {
 
 bool isInProject(const IncludeGraph &graph, EndpointId id) {
-  return graph.file(graph.endpoints()[id].file).kind != FileKind::Outside;
+  return !graph.isOutside(id < graph.files().size() ? id : graph.endpoints()[id].file);
 }
 
 bool anyHasCapture(ArrayRef<const Pattern *> patterns) {

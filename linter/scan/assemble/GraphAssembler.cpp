@@ -2,7 +2,7 @@
 
 #include "scan/assemble/ImplicitEdges.h"
 #include "scan/assemble/ScanProblems.h"
-#include "support/SparseSet.h"
+#include "support/Parallel.h"
 
 namespace layerlint {
 namespace {
@@ -13,22 +13,30 @@ public:
   GraphAssembler(const GraphInput &input, ScanLog &log)
       : input(input), state(input.state), tree(state.tree), classifier(input.classifier),
         guesser(input.guesser), modules(input.modules), options(input.options), log(log),
-        resolutions(state),
         ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)},
         names(input, resolutions, builder, ids) {}
 
-  IncludeGraph run(ArrayRef<NodeId> listed, std::vector<CompileOptions> &unitOptions) {
+  IncludeGraph run(std::vector<CompileOptions> &unitOptions) {
+    auto sorting = runConcurrently(options.jobs, [&] { resolutions = ResolutionsByFile(state); });
+    const ArrayRef<NodeId> listed = input.listed;
     builder.reserve(listed.size() + state.enteredFiles.size() / 4, state.usedIncludes.size());
     std::vector<NodeId> files = listed.vec();
-    SparseSet isListed;
-    for (const NodeId file : listed)
-      isListed.insert(file);
+    builder.keepAlive(tree.table());
+    builder.keepAlive(state.cacheFile);
     llvm::copy_if(state.enteredFiles, std::back_inserter(files), [&](NodeId file) {
-      return !isListed.contains(file) && classifier.kindOf(file) != FileKind::Outside;
+      return !names.isListed(file) && classifier.kindOf(file) != FileKind::Outside;
     });
     // Two build folders can hold files of one name, of which the first is kept.
-    for (const NodeId file : files)
+    for (const auto [index, file] : llvm::enumerate(files)) {
+      constexpr size_t PrefetchDistance = 8;
+      if (const auto *ahead =
+              tree.knownSummary(files[std::min(index + PrefetchDistance, files.size() - 1)])) {
+        __builtin_prefetch(&ahead->outline.annotations);
+        __builtin_prefetch(&ahead->outline.layout);
+      }
       names.fileOf(file);
+    }
+    sorting.get();
 
     for (const NodeId file : files)
       if (state.bestEntryOf(file))
@@ -146,29 +154,29 @@ private:
   }
 
   EdgeId addEdge(const Resolution &resolved, const IncludeLine &line, const NamedTarget &target) {
-    return ids.edgeIds[resolved.id] =
-               builder.addEdge({.from = names.fileOf(resolved.file),
-                                .to = target.file,
-                                .line = line.line,
-                                .column = line.column,
-                                .length = line.length,
-                                .position = resolved.position,
-                                .evidence = resolved.evidence,
-                                .computed = line.isComputed,
-                                .isAngled = headerOf(resolved, line).starts_with("<"),
-                                .spelling = headerOf(resolved, line).drop_front(),
-                                .condition = line.condition,
-                                .otherName = target.otherName,
-                                .isMissing = resolved.target == NoId && !isModuleName(line.header),
-                                .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include,
-                                .isToCopy = target.isCopy});
+    return ids.edgeIds[resolved.id] = builder.addEdgeWithSharedTexts(
+               {.from = names.fileOf(resolved.file),
+                .to = target.file,
+                .line = line.line,
+                .column = line.column,
+                .length = line.length,
+                .position = resolved.position,
+                .evidence = resolved.evidence,
+                .computed = line.isComputed,
+                .isAngled = headerOf(resolved, line).starts_with("<"),
+                .spelling = headerOf(resolved, line).drop_front(),
+                .condition = line.condition,
+                .otherName = target.otherName,
+                .isMissing = resolved.target == NoId && !isModuleName(line.header),
+                .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include,
+                .isToCopy = target.isCopy});
   }
 
   void noteMissing(const Resolution &resolved, unsigned line, NodeId guess) {
     if (classifier.kindOf(resolved.file) != FileKind::Project)
       return;
     const StringRef header = tree.names()[resolved.header];
-    const std::string &file = classifier.nameOf(resolved.file);
+    const std::string file = classifier.nameOf(resolved.file);
     if (options.mayBeMissing(header.drop_front()))
       log.coverage.allowedMissing += guess == NoId ? 1 : 0;
     else if (resolved.evidence == Evidence::Active)
@@ -185,7 +193,7 @@ private:
   ModuleIndex &modules;
   const ScanOptions &options;
   ScanLog &log;
-  const ResolutionsByFile resolutions;
+  ResolutionsByFile resolutions;
   GraphBuilder builder;
   BuilderIds ids;
   HeaderNames names;
@@ -196,7 +204,7 @@ private:
 
 IncludeGraph assembleGraph(const GraphInput &input, ScanLog &log,
                            std::vector<CompileOptions> &unitOptions) {
-  return GraphAssembler(input, log).run(input.listed, unitOptions);
+  return GraphAssembler(input, log).run(unitOptions);
 }
 
 } // namespace layerlint

@@ -9,25 +9,22 @@ namespace layerlint {
 HeaderNames::HeaderNames(const GraphInput &input, const ResolutionsByFile &resolutions,
                          GraphBuilder &builder, BuilderIds &ids)
     : state(input.state), tree(state.tree), classifier(input.classifier), guesser(input.guesser),
-      resolutions(resolutions), builder(builder), ids(ids) {
+      resolutions(resolutions), builder(builder), ids(ids), listed(tree.size()) {
   for (const auto &[copy, original] : state.originals)
     if (original != NoId)
       copies[original].push_back(copy);
   for (const NodeId file : input.listed)
-    isListed.insert(file);
+    listed.set(file);
 }
 
-FileId HeaderNames::fileOf(NodeId node) {
-  if (ids.fileIds[node] == NoId) {
-    File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
-              state.bestEntryOf(node).has_value()};
-    if (file.scanned) {
-      file.annotations = tree.knownSummary(node)->outline.annotations;
-      file.layout = tree.knownSummary(node)->outline.layout;
-    }
-    ids.fileIds[node] = builder.addFile(std::move(file));
+FileId HeaderNames::addFile(NodeId node) {
+  File file{classifier.nameOf(node), tree[node].path, classifier.kindOf(node),
+            state.bestEntryOf(node).has_value()};
+  if (file.scanned) {
+    file.annotations = tree.knownSummary(node)->outline.annotations;
+    file.layout = tree.knownSummary(node)->outline.layout;
   }
-  return ids.fileIds[node];
+  return ids.fileIds[node] = builder.addFile(std::move(file));
 }
 
 bool HeaderNames::isWrapper(NodeId file) const {
@@ -93,6 +90,8 @@ std::optional<std::string> HeaderNames::nameWhileMissing(const ResolvedInclude &
 NamedTarget HeaderNames::ofFound(const ResolvedInclude &resolved, StringRef spelling) {
   const NodeId target = resolved.target;
   const FileKind kind = classifier.kindOf(target);
+  if (kind == FileKind::Project && isListed(target))
+    return withNameOfCopy(resolved, spelling);
   const StringRef path = tree[target].path;
   if (kind == FileKind::Outside) {
     const auto [leaf, isNew] = leaves.try_emplace(spelling);
@@ -110,7 +109,7 @@ NamedTarget HeaderNames::ofFound(const ResolvedInclude &resolved, StringRef spel
   const bool isGenerated = kind != FileKind::Project && classifier.isInBuildFolder(target);
   std::string expected;
   // A build may also write to any place that git ignores.
-  if (!isGenerated && !isListed.contains(target) && tree.workspace().isIgnored(path))
+  if (!isGenerated && !isListed(target) && tree.workspace().isIgnored(path))
     if (auto name = nameWhileMissing(resolved, expected); name && name != classifier.nameOf(target))
       return {fileOf(target), *name};
   if (kind == FileKind::Project)

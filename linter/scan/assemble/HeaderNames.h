@@ -8,6 +8,7 @@
 #include "scan/assemble/Resolutions.h"
 #include "scan/assemble/UnitAssembler.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace layerlint {
@@ -26,7 +27,10 @@ public:
               BuilderIds &ids);
 
   /// For a file of the project or a build folder.
-  FileId fileOf(NodeId node);
+  FileId fileOf(NodeId node) {
+    return ids.fileIds[node] != NoId ? ids.fileIds[node] : addFile(node);
+  }
+  bool isListed(NodeId node) const { return listed.test(node); }
   /// `spelling` is what an outside header is to be called.
   NamedTarget ofFound(const ResolvedInclude &resolved, StringRef spelling);
   /// The path that a header which is not found would have, or else its spelling.
@@ -40,6 +44,7 @@ public:
   const llvm::SetVector<std::pair<FileId, NodeId>> &outsideFiles() const { return outside; }
 
 private:
+  FileId addFile(NodeId node);
   NodeId forwardedBy(NodeId file) const;
   std::optional<std::string> nameWhileMissing(const ResolvedInclude &resolved, std::string &path);
   void addAliases(FileId header, StringRef spelling, StringRef path);
@@ -57,7 +62,7 @@ private:
   llvm::SetVector<std::pair<FileId, NodeId>> outside;
   /// The excluded files whose aliases have been added.
   SparseSet hasAliases;
-  SparseSet isListed;
+  llvm::BitVector listed;
   /// For each project file, its copies in build folders.
   llvm::DenseMap<NodeId, SmallVector<NodeId, 1>> copies;
 };

@@ -26,9 +26,8 @@ public:
   ReadGraph run() {
     // A visit's id serves as its group's, so that a unit's list of visits needs no copy.
     reads.groups.resize(state.lists.size());
-    for (const auto [visit, isOfCommand] :
-         llvm::enumerate(state.countedLists[size_t(UnitKind::Command)]))
-      if (isOfCommand)
+    for (const auto [visit, user] : llvm::enumerate(state.visitedBy))
+      if (user == UnitKind::Command)
         addGroup(visit);
 
     llvm::DenseSet<NodeId> precompiled;
@@ -121,7 +120,7 @@ private:
 
   void addCommand(const ScannedUnit &scanned, llvm::DenseSet<NodeId> &precompiled) {
     const ScanUnit &unit = scanned.unit;
-    std::string key = unit.path + '\n' + unit.folder + '\n' + unit.output + '\n';
+    std::string key = (unit.path + "\n" + unit.folder + "\n" + unit.output + "\n").str();
     key += std::to_string(repeats[key]++);
     ReadGraph::Command command{fileOf(unit.source), std::move(key), scanned.result.visits};
     for (const NodeId header : forcedHeadersOf(scanned)) {

@@ -15,6 +15,7 @@ struct Resolution : ResolvedInclude {
 
 class ResolutionsByFile {
 public:
+  ResolutionsByFile() = default;
   explicit ResolutionsByFile(const ScanState &state);
 
   /// Sorted by position, and for one position with the strongest evidence first.

@@ -31,9 +31,9 @@ public:
       builder.addUnit(
           {.source = ids.fileIds[unit.source],
            .evidence = unit.kind == UnitKind::Command ? Evidence::Active : Evidence::Inferred,
-           .sourcePath = unit.path,
-           .folder = unit.folder,
-           .output = unit.output,
+           .sourcePath = unit.path.str(),
+           .folder = unit.folder.str(),
+           .output = unit.output.str(),
            .options = optionId->second},
           edgeGroupsOf(scanned.result));
     }
@@ -56,11 +56,8 @@ private:
   /// Gives the group of each visit the visit's own id, so that a unit's list of visits serves as
   /// its list of groups. The lists that are no visits get empty groups.
   void addEdgeGroups() {
-    SparseSet isVisit;
-    for (const ListId visit : state.usedVisits)
-      isVisit.insert(visit);
-    for (ListId id = 0; id < state.lists.size(); ++id) {
-      const auto edges = isVisit.contains(id) ? takenEdges(id) : SmallVector<EdgeId, 16>();
+    for (ListId id = 0; id < state.visitedBy.size(); ++id) {
+      const auto edges = state.visitedBy[id] ? takenEdges(id) : SmallVector<EdgeId, 16>();
       if (ids.hasGuesses &&
           llvm::any_of(edges, [&](EdgeId edge) { return builder.edge(edge).isGuessed; }))
         visitsWithGuesses.insert(id);

@@ -8,16 +8,22 @@ namespace {
 
 // Each `transfer` function lists the fields of one type once, for both writing and reading.
 
+/// Gives all layouts one owner. A graph shares that of every file, and one counter is much quicker
+/// to raise than thousands that lie apart.
+struct SummaryReader : ByteReader {
+  std::shared_ptr<std::deque<FileLayout>> layouts = std::make_shared<std::deque<FileLayout>>();
+};
+
 void transferSharedLayout(ByteWriter &out, const std::shared_ptr<const FileLayout> &layout) {
   transferLayout(out, *layout);
   out.fields(layout->guard.line, layout->guard.column, layout->guard.length);
 }
 
-void transferSharedLayout(ByteReader &in, std::shared_ptr<const FileLayout> &shared) {
-  const auto layout = std::make_shared<FileLayout>();
-  transferLayout(in, *layout);
-  in.fields(layout->guard.line, layout->guard.column, layout->guard.length);
-  shared = layout;
+void transferSharedLayout(SummaryReader &in, std::shared_ptr<const FileLayout> &shared) {
+  FileLayout &layout = in.layouts->emplace_back();
+  transferLayout(in, layout);
+  in.fields(layout.guard.line, layout.guard.column, layout.guard.length);
+  shared = {in.layouts, &layout};
 }
 
 template <typename Stream, typename Summary>
@@ -36,12 +42,15 @@ void transferSummary(Stream &stream, Summary &summary) {
     transferSharedLayout(stream, summary.outline.layout);
 }
 
-template <typename Stream, typename Result>
-void transferResult(Stream &stream, Result &result) {
-  stream.fields(result.visits, result.outsideFiles, result.lookedUpNames, result.dependsOnCode,
-                result.fallbackReason);
-  stream.list(result.diagnostics, [&](auto &diagnostic) {
-    stream.fields(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
+template <typename Stream, typename Units>
+void transferUnits(Stream &stream, Units &units) {
+  stream.list(units, [&](auto &scanned) {
+    auto &[visits, outsideFiles, lookedUpNames, diagnostics, dependsOnCode, fallbackReason] =
+        scanned.result;
+    stream.fields(scanned.key, visits, outsideFiles, lookedUpNames, dependsOnCode, fallbackReason);
+    stream.list(diagnostics, [&](auto &diagnostic) {
+      stream.fields(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
+    });
   });
 }
 
@@ -67,7 +76,8 @@ void transferCommands(Stream &stream, Commands &commands) {
   stream.list(commands.databases, [&](auto &database) {
     stream.field(database.path);
     stream.list(database.entries, [&](auto &entry) {
-      stream.fields(entry.source, entry.folder, entry.output, entry.options, entry.error);
+      stream.fields(entry.source, entry.folder, entry.output, entry.options, entry.error,
+                    entry.node);
     });
   });
 }
@@ -93,18 +103,14 @@ void writeResults(ByteWriter &out, const ScanState &state) {
     out.list(state.lists[id], [&](uint32_t item) { out.field(item); });
 
   out.list(state.originals, [&](const auto &file) { out.fields(file.first, file.second); });
-  out.fields(state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
+  out.fields(state.entriesInUse, state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
   for (const auto &[file, index] : state.nearestBuilt)
     out.fields(file, index);
 
-  out.field(uint32_t(state.units.size()));
-  for (const ScannedUnit &scanned : state.units) {
-    out.field(scanned.key);
-    transferResult(out, scanned.result);
-  }
+  transferUnits(out, state.units);
 }
 
-bool readSummaries(ByteReader in, SourceTree &tree) {
+bool readSummaries(SummaryReader in, SourceTree &tree) {
   const uint32_t count = in.count();
   for (NodeId id = SourceTree::Root; id < count; ++id)
     if (in.read<bool>())
@@ -129,18 +135,15 @@ bool readResults(ByteReader in, ScanState &state) {
     const auto file = in.read<NodeId>();
     in.field(state.originals[file]);
   }
-  in.field(state.builtFilesHash);
+  in.fields(state.entriesInUse, state.builtFilesHash);
   for (uint32_t left = in.count(); left > 0; --left) {
     const auto file = in.read<NodeId>();
     in.field(state.nearestBuilt[file]);
   }
 
-  const uint32_t unitCount = in.count();
-  state.reusable.reserve(unitCount);
-  for (uint32_t left = unitCount; left > 0; --left) {
-    const auto key = in.read<uint64_t>();
-    transferResult(in, state.reusable[key]);
-  }
+  std::deque<ScannedUnit> units;
+  transferUnits(in, units);
+  state.reusable = ReusableResults(std::move(units));
   return !in.isBroken();
 }
 
@@ -153,7 +156,7 @@ struct StateTrailer {
 } // namespace
 
 Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs) {
-  Expected<CachedBytes> cached = slot.load();
+  Expected<CachedBytes> cached = slot.load(jobs);
   if (!cached)
     return cached.takeError();
   const StringRef bytes = cached->bytes;
@@ -164,11 +167,11 @@ Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsign
   std::future<bool> hasResults = runConcurrently(jobs, [&] {
     return readResults(ByteReader(bytes.substr(trailer.summariesSize), state.cacheFile), state);
   });
-  const bool hasSummaries = readSummaries(ByteReader(bytes), state.tree);
+  const bool hasSummaries = readSummaries({ByteReader(bytes)}, state.tree);
   return hasResults.get() && hasSummaries ? Error::success() : failure("the cache was damaged");
 }
 
-Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state) {
+Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state, unsigned jobs) {
   ByteWriter out;
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
@@ -180,7 +183,7 @@ Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state) 
   const StateTrailer trailer{id, out.bytes.size()};
   writeResults(out, state);
   out.field(trailer);
-  return slot.save(std::move(out.bytes));
+  return slot.save(std::move(out.bytes), jobs);
 }
 
 } // namespace layerlint

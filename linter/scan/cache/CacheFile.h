@@ -11,6 +11,6 @@ namespace layerlint {
 /// state must be discarded.
 Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs);
 
-Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state);
+Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state, unsigned jobs);
 
 } // namespace layerlint

@@ -38,17 +38,10 @@ Invalidation invalidationOf(SourceTree &tree, NodeId id, NodeChange change,
 /// cheaper.
 bool isMostlyGarbage(const ScanState &state) {
   constexpr size_t Slack = 50'000;
-  const size_t entries = state.resolvedIncludes.size() + state.lists.size();
-  if (entries < Slack)
-    return false;
-  size_t lines = 0;
-  for (NodeId id = 0; id < state.tree.size(); ++id)
-    if (const FileSummary *summary = state.tree.knownSummary(id))
-      lines += summary->outline.includes.size();
-  return entries > 20 * (lines + state.reusable.size()) + Slack;
+  return state.resolvedIncludes.size() + state.lists.size() > 10 * state.entriesInUse + Slack;
 }
 
-/// Tells which cached results a set of changes invalidates.
+/// Tells which cached results a set of changes invalidates. Each thread needs a copy of its own.
 class OutdatedResultFinder {
 public:
   OutdatedResultFinder(const ScanState &state, std::vector<Invalidation> nodeChanges)
@@ -133,6 +126,16 @@ private:
   std::vector<Invalidation> listChanges;
 };
 
+void dropOutdatedResults(ScanState &state, const OutdatedResultFinder &finder, unsigned jobs) {
+  std::vector<std::optional<OutdatedResultFinder>> finders(jobs);
+  parallelFor(jobs, state.reusable.size(), [&](unsigned worker, size_t index) {
+    if (!finders[worker])
+      finders[worker].emplace(finder);
+    if (finders[worker]->contains(state.reusable[index]))
+      state.reusable.drop(index);
+  });
+}
+
 } // namespace
 
 Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
@@ -152,9 +155,11 @@ Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
     found[index] = invalidationOf(tree, id, change, oldSummaries[index].get());
   });
   // A folder may have become a build folder, or ceased to be one.
+  SparseSet isFolderTested;
   for (NodeId id = 0; id < tree.size(); ++id)
     if (const FileSummary *summary = tree.knownSummary(id);
-        summary != nullptr && summary->inProject != tree.workspace().contains(tree[id].path))
+        summary != nullptr && !changes.contains(id) && isFolderTested.insert(tree[id].parent) &&
+        summary->inProject != tree.workspace().contains(tree[id].path))
       return failure(tree[id].path + " has changed");
 
   std::vector<Invalidation> byNode(tree.size(), Invalidation::None);
@@ -167,10 +172,7 @@ Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
   state.unsavedChanges += edits;
   if (edits == 0)
     return Error::success();
-  OutdatedResultFinder outdated(state, std::move(byNode));
-  for (auto entry = state.reusable.begin(); entry != state.reusable.end(); ++entry)
-    if (outdated.contains(entry->second))
-      state.reusable.erase(entry);
+  dropOutdatedResults(state, OutdatedResultFinder(state, std::move(byNode)), jobs);
   return Error::success();
 }
 

@@ -1,6 +1,13 @@
 #include "scan/fast/DirectiveCache.h"
 
 namespace layerlint {
+namespace {
+
+uint64_t versionOf(const FileSummary &summary) {
+  return summary.contentHash + uint64_t{summary.inProject};
+}
+
+} // namespace
 
 DirectiveCache::DirectiveCache(SourceTree &tree) : tree(tree) {
   // These take the ids `Undefined` and `Builtin`. No `#define` can have such a text.
@@ -12,13 +19,27 @@ const DirectiveProgram &DirectiveCache::programOf(NodeId file) {
   std::unique_lock lock(mutex);
   while (files.size() <= file)
     files.append();
-  LazyProgram &lazy = files[file];
+  if (!files[file])
+    files[file] = std::make_unique<LazyProgram>();
+  LazyProgram &lazy = *files[file];
   lock.unlock();
   std::call_once(lazy.once, [&] {
     const ScannedDirectives scanned = tree.directivesOf(file);
-    lazy.program = compile(scanned, tree.summary(file).inProject, *this);
+    const FileSummary &summary = tree.summary(file);
+    lazy.program = compile(scanned, summary.inProject, *this);
+    lock.lock();
+    compiled.emplace_back(file, versionOf(summary));
   });
   return lazy.program;
+}
+
+void DirectiveCache::dropOutdatedPrograms() {
+  std::erase_if(compiled, [&](const auto &entry) {
+    const FileSummary *summary = tree.knownSummary(entry.first);
+    if (summary == nullptr || versionOf(*summary) != entry.second || !summary->readError.empty())
+      files[entry.first].reset();
+    return !files[entry.first];
+  });
 }
 
 const DirectiveProgram &DirectiveCache::programOfText(StringRef text) {

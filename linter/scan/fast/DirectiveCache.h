@@ -1,4 +1,4 @@
-// The data that the fast engine's threads share during a scan: each file's compiled directives, and
+// The data that the fast engine's threads share: each file's compiled directives, and
 // the results of the conditions that Clang has evaluated so far.
 #pragma once
 
@@ -29,13 +29,15 @@ struct CachedResult {
   const CachedResult *older = nullptr;
 };
 
-/// Holds the directive programs and the cached results of one scan. Safe to share between threads.
+/// Safe to share between threads, apart from `dropOutdatedPrograms`.
 class DirectiveCache {
 public:
   explicit DirectiveCache(SourceTree &tree);
 
   /// The program of a file, which is read and compiled on first use.
   const DirectiveProgram &programOf(NodeId file);
+  /// Prepares for another scan, before which the tree may have read some files again.
+  void dropOutdatedPrograms();
   /// The program of directives that are in no file: predefined macros and those of the command
   /// line.
   const DirectiveProgram &programOfText(StringRef text);
@@ -67,7 +69,9 @@ private:
   StableVector<std::atomic<const CachedResult *>> newest;
   StableVector<CachedResult> results;
   /// By `NodeId`.
-  StableVector<LazyProgram> files;
+  StableVector<std::unique_ptr<LazyProgram>> files;
+  /// The files that have a program, each with a hash of what that was made from.
+  std::vector<std::pair<NodeId, uint64_t>> compiled;
   llvm::StringMap<LazyProgram> texts;
 };
 

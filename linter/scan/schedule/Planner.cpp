@@ -6,7 +6,6 @@
 #include "support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/xxhash.h>
 
 namespace layerlint {
 namespace {
@@ -38,11 +37,15 @@ Planner::Planner(ScanState &state, FileClassifier &classifier, const ScanOptions
 
 Planner::~Planner() = default;
 
-void Planner::addEntry(const ParsedEntry &entry, const CompileOptions *compileOptions,
+void Planner::addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
                        std::vector<ScanUnit> &units) {
   const std::string &path = entry.source;
   ++log.coverage.commands;
-  const NodeId source = tree.findFile(path);
+  NodeId source = entry.node;
+  if (source == NoId || tree[source].entry.kind != EntryKind::File) {
+    source = tree.findFile(path);
+    entry.node = source != NoId && tree[source].path == path ? source : NoId;
+  }
   if (source == NoId) {
     ++log.coverage.skipped;
     // Ninja also lists link steps, whose inputs do not exist before a build. Nor do the sources
@@ -81,14 +84,14 @@ void Planner::addEntry(const ParsedEntry &entry, const CompileOptions *compileOp
   }
 }
 
-Error Planner::addDatabase(const ParsedDatabase &database, std::vector<ScanUnit> &units) {
+Error Planner::addDatabase(ParsedDatabase &database, std::vector<ScanUnit> &units) {
   units.reserve(units.size() + database.entries.size());
 
   const Workspace &workspace = tree.workspace();
   const size_t firstUnit = units.size();
   const std::string example = database.entries.front().source;
   bool hasProjectSource = false, hasGeneratedSource = false;
-  for (const ParsedEntry &entry : database.entries) {
+  for (ParsedEntry &entry : database.entries) {
     if (!hasProjectSource) {
       const std::optional<std::string> name =
           workspace.nameOf(workspace.snapshot().realPath(entry.source));
@@ -117,7 +120,8 @@ Error Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
       return flags.takeError();
     if (!isCompiledByFlags(path))
       continue;
-    ParsedEntry entry{.source = path, .folder = (*flags)->folder};
+    ParsedEntry &entry =
+        ownEntries.emplace_back(ParsedEntry{.source = path, .folder = (*flags)->folder});
     const CompileOptions *compileOptions = nullptr;
     if (Error error = parser.parse(makeEntry(**flags, path)).moveInto(compileOptions))
       entry.error = causeOf(std::move(error));
@@ -127,11 +131,11 @@ Error Planner::addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units) {
 }
 
 Expected<std::vector<ScanUnit>> Planner::commands(ArrayRef<FlagSet> flagSets) {
-  const std::vector<ParsedDatabase> &databases = state.commands.databases;
+  std::vector<ParsedDatabase> &databases = state.commands.databases;
   std::vector<ScanUnit> units;
   hasOnlyFlagFile = databases.empty() && flagSets.size() == 1 && !flagSets.front().file.empty();
   const std::string firstDatabase = databases.empty() ? "" : databases.front().path;
-  for (const ParsedDatabase &database : databases)
+  for (ParsedDatabase &database : databases)
     if (Error error = addDatabase(database, units))
       return error;
   if (!databases.empty() && flagSets.empty() && log.coverage.skipped == log.coverage.commands)
@@ -161,8 +165,10 @@ Error Planner::confirmCommandsReachProject() {
 }
 
 void Planner::collectBuiltFiles() {
+  std::vector<NodeId> builtFiles;
   auto add = [&](NodeId file, const CompileOptions *compileOptions) {
-    builtPaths.push_back(tree[file].path);
+    builtPaths.emplace_back(tree[file].path);
+    builtFiles.push_back(file);
     builtOptions.push_back(compileOptions);
   };
   for (const ScannedUnit &scanned : state.units) {
@@ -189,27 +195,30 @@ void Planner::collectBuiltFiles() {
     });
     builtPaths.emplace_back(isC ? "/any.c" : "/any.cpp");
     const CompileOptions *compileOptions =
-        llvm::expectedToStdOptional(parser.parse(makeEntry(defaultFlags, builtPaths.front())))
+        llvm::expectedToStdOptional(parser.parse(makeEntry(defaultFlags, builtPaths.front().str())))
             .value_or(nullptr);
-    builtOptions.push_back(compileOptions != nullptr ? compileOptions
-                                                     : llvm::cantFail(parser.parse(
-                                                           makeEntry({"/"}, builtPaths.front()))));
+    builtOptions.push_back(
+        compileOptions != nullptr
+            ? compileOptions
+            : llvm::cantFail(parser.parse(makeEntry({"/"}, builtPaths.front().str()))));
   }
 
   // Clang compares every built file with every unbuilt one, which is wasted if all have the same
   // options.
-  if (llvm::all_equal(builtOptions))
+  if (llvm::all_equal(builtOptions)) {
     builtPaths.resize(1);
+    builtFiles.resize(1, NoId);
+  }
 
   // The cached choices of nearest files are valid only while the built files are the same, and the
   // same ones share their options.
   llvm::DenseMap<const CompileOptions *, uint32_t> numbers;
-  std::string listing;
-  for (const auto [path, compileOptions] : llvm::zip(builtPaths, builtOptions)) {
+  ByteWriter listing;
+  for (const auto [file, compileOptions] : llvm::zip(builtFiles, builtOptions)) {
     builtFlagSets.push_back(numbers.try_emplace(compileOptions, numbers.size()).first->second);
-    (((listing += path) += '\n') += std::to_string(builtFlagSets.back())) += '\n';
+    listing.fields(file, builtFlagSets.back());
   }
-  const uint64_t hash = llvm::xxh3_64bits(listing);
+  const uint64_t hash = hashOfContent(listing.bytes);
   if (std::exchange(state.builtFilesHash, hash) != hash)
     state.nearestBuilt.clear();
 }
@@ -279,7 +288,8 @@ void Planner::findNearestBuilt(ArrayRef<NodeId> files) {
   if (unknown.empty())
     return;
   if (!nearest)
-    nearest = std::make_unique<NearestCommand>(builtPaths, builtFlagSets);
+    nearest = std::make_unique<NearestCommand>(Strings(builtPaths.begin(), builtPaths.end()),
+                                               builtFlagSets);
   std::vector<uint32_t> found(unknown.size());
   parallelFor(options.jobs, unknown.size(), [&](unsigned /*worker*/, size_t index) {
     found[index] = nearest->find(tree[unknown[index]].path);
@@ -294,7 +304,7 @@ const CompileOptions &Planner::optionsForUnbuilt(NodeId file) {
   const CompileOptions *chosen = nullptr;
   if (hasOnlyFlagFile)
     if (const auto flags = llvm::expectedToOptional(parser.flagsFor(defaultFlags, tree[file].path)))
-      chosen = llvm::expectedToOptional(parser.parse(makeEntry(**flags, builtPaths[built])))
+      chosen = llvm::expectedToOptional(parser.parse(makeEntry(**flags, builtPaths[built].str())))
                    .value_or(nullptr);
   return parser.forFile(chosen != nullptr ? *chosen : *builtOptions[built], tree[file].path);
 }

@@ -34,10 +34,10 @@ public:
   std::vector<ScanUnit> unbuiltFiles(HeaderGuesser &guesser, ModuleIndex &modules);
 
 private:
-  Error addDatabase(const ParsedDatabase &database, std::vector<ScanUnit> &units);
+  Error addDatabase(ParsedDatabase &database, std::vector<ScanUnit> &units);
   Error addFlagSet(const FlagSet &set, std::vector<ScanUnit> &units);
   /// `compileOptions` is null if the entry is to be skipped or has an error.
-  void addEntry(const ParsedEntry &entry, const CompileOptions *compileOptions,
+  void addEntry(ParsedEntry &entry, const CompileOptions *compileOptions,
                 std::vector<ScanUnit> &units);
   void collectBuiltFiles();
   std::vector<NodeId> unreadFiles(HeaderGuesser &guesser, ModuleIndex &modules);
@@ -64,7 +64,9 @@ private:
   FlagSet defaultFlags;
   /// Whether all commands come from one `compile_flags.txt` and those below it.
   bool hasOnlyFlagFile = false;
-  Strings builtPaths;
+  std::vector<StringRef> builtPaths;
+  /// The entries for `flags` and `compile_flags.txt`, which their units refer to.
+  std::deque<ParsedEntry> ownEntries;
   std::vector<const CompileOptions *> builtOptions;
   /// For each built file, a number that is equal for files with equal options.
   std::vector<uint32_t> builtFlagSets;

@@ -18,8 +18,8 @@ uint64_t keyOf(const ScanUnit &unit) {
 
 } // namespace
 
-struct UnitRunner::Shared {
-  explicit Shared(SourceTree &tree) : toolchains(tree), directiveCache(tree) {}
+struct EngineCache {
+  explicit EngineCache(SourceTree &tree) : toolchains(tree), directiveCache(tree) {}
 
   Toolchains toolchains;
   DirectiveCache directiveCache;
@@ -28,7 +28,7 @@ struct UnitRunner::Shared {
 /// The engines and the header finder of one thread.
 class UnitRunner::Worker {
 public:
-  Worker(ScanState &state, Shared &shared, EngineKind engine)
+  Worker(ScanState &state, EngineCache &shared, EngineKind engine)
       : toolchains(shared.toolchains), finder(state.tree), recorder(state, finder),
         fast(engine == EngineKind::Fast ? makeFastEngine(shared.directiveCache, finder) : nullptr),
         reference(makeReferenceEngine(state.tree)) {}
@@ -72,23 +72,31 @@ private:
 };
 
 UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options, ScanStatistics &statistics)
-    : state(state), options(options), statistics(statistics), workers(options.jobs) {}
+    : state(state), options(options), statistics(statistics), workers(options.jobs) {
+  if (state.engineCache)
+    state.engineCache->directiveCache.dropOutdatedPrograms();
+}
 
-UnitRunner::~UnitRunner() = default;
+UnitRunner::~UnitRunner() {
+  // A few units spend most of their time on setting up and on system headers, which the next scan
+  // can save. After many units, the cache would only add to the peak of memory.
+  constexpr size_t FewUnits = 200;
+  workers.clear();
+  if (statistics.units - statistics.reused > FewUnits)
+    state.engineCache.reset();
+}
 
-void UnitRunner::run(std::vector<ScanUnit> units, StringRef what) {
+void UnitRunner::run(ArrayRef<ScanUnit> units, StringRef what) {
   // A source that two targets compile with the same options is preprocessed once.
-  llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey(units.size());
+  llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey;
   std::vector<ScannedUnit *> pending, repeats;
-  for (ScanUnit &unit : units) {
+  for (const ScanUnit &unit : units) {
     const uint64_t key = keyOf(unit);
-    ScannedUnit &scanned = state.units.emplace_back(ScannedUnit{std::move(unit), key});
-    if (!firstWithKey.try_emplace(key, &scanned).second)
-      repeats.push_back(&scanned);
-    else if (auto cached = state.reusable.find(key); cached != state.reusable.end())
-      scanned.result = std::move(cached->second);
+    ScannedUnit &scanned = state.units.emplace_back(ScannedUnit{unit, key});
+    if (const UnitResult *known = state.reusable.find(key))
+      scanned.result = *known;
     else
-      pending.push_back(&scanned);
+      (firstWithKey.try_emplace(key, &scanned).second ? pending : repeats).push_back(&scanned);
   }
   statistics.units += units.size();
   statistics.reused += units.size() - pending.size();
@@ -96,15 +104,13 @@ void UnitRunner::run(std::vector<ScanUnit> units, StringRef what) {
     scanAll(std::move(pending), what);
   for (ScannedUnit *repeat : repeats)
     repeat->result = firstWithKey[repeat->key]->result;
-  for (const ScannedUnit &scanned :
-       llvm::drop_begin(state.units, state.units.size() - units.size()))
-    state.addToTotals(scanned);
+  state.addToTotals(state.units.size() - units.size(), options.jobs);
 }
 
 void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
   state.unsavedChanges += pending.size();
-  if (!shared)
-    shared = std::make_unique<Shared>(state.tree);
+  if (!state.engineCache)
+    state.engineCache = std::make_shared<EngineCache>(state.tree);
   // After sorting, consecutive units share a toolchain and a search path, and so reuse most cached
   // lookups.
   std::ranges::stable_sort(pending, {}, [](const ScannedUnit *scanned) {
@@ -115,7 +121,7 @@ void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
   size_t done = 0;
   parallelFor(options.jobs, pending.size(), [&](unsigned worker, size_t index) {
     if (!workers[worker])
-      workers[worker] = std::make_unique<Worker>(state, *shared, options.engine);
+      workers[worker] = std::make_unique<Worker>(state, *state.engineCache, options.engine);
     pending[index]->result = workers[worker]->scan(pending[index]->unit);
     const std::scoped_lock lock(progressMutex);
     if (options.onProgress)

@@ -13,10 +13,9 @@ public:
 
   /// Appends the units, with their results, to `state.units`. `what` is their name in progress
   /// reports.
-  void run(std::vector<ScanUnit> units, StringRef what);
+  void run(ArrayRef<ScanUnit> units, StringRef what);
 
 private:
-  struct Shared;
   class Worker;
 
   void scanAll(std::vector<ScannedUnit *> pending, StringRef what);
@@ -24,9 +23,6 @@ private:
   ScanState &state;
   const ScanOptions &options;
   ScanStatistics &statistics;
-  /// The toolchains and the directive cache. They are created when the first unit has to be
-  /// preprocessed.
-  std::unique_ptr<Shared> shared;
   std::vector<std::unique_ptr<Worker>> workers;
 };
 

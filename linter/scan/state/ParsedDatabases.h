@@ -3,6 +3,7 @@
 #pragma once
 
 #include "commands/CommandParser.h"
+#include "workspace/FileTable.h"
 #include "workspace/Workspace.h"
 
 namespace layerlint {
@@ -18,6 +19,8 @@ struct ParsedEntry {
   uint32_t options = NoId;
   /// Why the command cannot be read. Usually empty.
   std::string error;
+  /// The source in the table of files, once it was found there by a path without symlinks.
+  NodeId node = NoId;
 };
 
 struct ParsedDatabase {

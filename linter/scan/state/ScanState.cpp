@@ -1,25 +1,65 @@
 #include "scan/state/ScanState.h"
 
+#include "support/Parallel.h"
+
 namespace layerlint {
+namespace {
+
+/// A unit's visit, or its list of outside files.
+struct ListUse {
+  ListId list;
+  UnitKind kind;
+  bool isVisit;
+
+  uint8_t bit() const { return uint8_t(1U << (unsigned(kind) * 2 + unsigned(isVisit))); }
+};
+
+/// Appends the uses that `seen` lacks, and adds them to it. A large project has tens of millions of
+/// visits, and nearly all have been seen before.
+void addFirstUses(const ScannedUnit &scanned, uint8_t *seen, std::vector<ListUse> &uses) {
+  auto add = [&](ListUse use) {
+    if ((seen[use.list] & use.bit()) != 0)
+      return;
+    seen[use.list] |= use.bit();
+    uses.push_back(use);
+  };
+  const UnitKind kind = scanned.unit.kind;
+  for (const ListId visit : *scanned.result.visits)
+    add({visit, kind, /*isVisit=*/true});
+  add({scanned.result.outsideFiles, kind, /*isVisit=*/false});
+}
+
+} // namespace
 
 void ScanState::startScan(const Workspace &workspace) {
   tree.use(workspace);
-  for (ScannedUnit &scanned : units)
-    reusable[scanned.key] = std::move(scanned.result);
-  units.clear();
+  if (!units.empty()) // They are empty after a scan that failed before it ran any.
+    reusable = ReusableResults(std::exchange(units, {}));
   enteredFiles.clear();
-  usedVisits.clear();
   usedIncludes.clear();
   enteredBy.clear();
   usedBy.clear();
-  countedLists = {};
-  countedOutsideFiles = {};
+  visitedBy.clear();
 }
 
-void ScanState::addToTotals(const ScannedUnit &scanned) {
-  const UnitKind kind = scanned.unit.kind;
-  auto add = [&](ArrayRef<uint32_t> ids, llvm::MutableArrayRef<std::optional<UnitKind>> best,
-                 std::vector<uint32_t> &all) {
+void ScanState::addToTotals(size_t firstUnit, unsigned jobs) {
+  enteredBy.resize(tree.size());
+  usedBy.resize(resolvedIncludes.size());
+  visitedBy.resize(lists.size());
+  // Each thread takes one stretch of the units, so that the totals keep the order of the units.
+  // More threads would only wait for memory.
+  constexpr unsigned MostThreads = 4;
+  const size_t count = units.size() - firstUnit;
+  std::vector<std::vector<ListUse>> parts(std::min(jobs, MostThreads));
+  parallelFor(jobs, parts.size(), [&](unsigned /*worker*/, size_t part) {
+    std::vector<uint8_t> seen(lists.size());
+    for (const size_t index :
+         llvm::seq(count * part / parts.size(), count * (part + 1) / parts.size()))
+      addFirstUses(units[firstUnit + index], seen.data(), parts[part]);
+  });
+
+  auto add = [&](ArrayRef<uint32_t> ids, UnitKind kind,
+                 llvm::MutableArrayRef<std::optional<UnitKind>> best, std::vector<uint32_t> &all) {
     for (const uint32_t id : ids) {
       assert(id < best.size() && "a result refers to an entry that its table lacks");
       if (!best[id])
@@ -27,23 +67,29 @@ void ScanState::addToTotals(const ScannedUnit &scanned) {
       best[id] = std::min(best[id].value_or(kind), kind);
     }
   };
-  enteredBy.resize(tree.size());
-  usedBy.resize(resolvedIncludes.size());
-  SmallVector<bool, 0> &isCounted = countedLists[size_t(kind)];
-  isCounted.resize(lists.size());
-
-  // A large project has tens of millions of visits, and nearly all have been counted before.
-  auto wasCounted = [counted = isCounted.data()](ListId id) { return counted[id]; };
-  for (ArrayRef<ListId> rest = *scanned.result.visits;
-       !(rest = rest.drop_while(wasCounted)).empty();) {
-    const ListId id = rest.front();
-    isCounted[id] = true;
-    usedVisits.push_back(id);
-    add(visit(id).file, enteredBy, enteredFiles);
-    add(visit(id).includes, usedBy, usedIncludes);
+  for (const std::vector<ListUse> &part : parts) {
+    for (const auto [list, kind, isVisit] : part) {
+      if (!isVisit) {
+        add(lists[list], kind, enteredBy, enteredFiles);
+      } else if (!visitedBy[list] || kind < *visitedBy[list]) {
+        visitedBy[list] = kind;
+        add(visit(list).file, kind, enteredBy, enteredFiles);
+        add(visit(list).includes, kind, usedBy, usedIncludes);
+      }
+    }
   }
-  if (countedOutsideFiles[size_t(kind)].insert(scanned.result.outsideFiles))
-    add(lists[scanned.result.outsideFiles], enteredBy, enteredFiles);
+  entriesInUse = usedIncludes.size() + enteredFiles.size() + units.size();
+}
+
+/// `Workspace::nameOf`, but quicker for the many files that lie side by side in no build folder.
+std::optional<StringRef> FileClassifier::projectName(const PathNode &node) {
+  const Workspace &workspace = tree.workspace();
+  if (node.parent == plainFolder || workspace.buildFolderOf(folderOf(node.path)).empty()) {
+    plainFolder = node.parent;
+    return pathBelow(workspace.root(), node.path);
+  }
+  const std::optional<std::string> name = workspace.nameOf(node.path);
+  return name ? std::optional(StringRef(*name).copy(namesInBuildFolders)) : std::nullopt;
 }
 
 FileKind FileClassifier::classify(NodeId file) {
@@ -51,14 +97,14 @@ FileKind FileClassifier::classify(NodeId file) {
     kinds.resize(tree.size());
     names.resize(kinds.size());
   }
-  std::optional<std::string> name = tree.workspace().nameOf(tree[file].path);
+  const std::optional<StringRef> name = projectName(tree[file]);
   if (!name)
     kinds[file] = FileKind::Outside;
-  else if (StringRef(*name).starts_with(BuildPrefix) || options.isExcluded(*name))
+  else if (name->starts_with(BuildPrefix) || options.isExcluded(*name))
     kinds[file] = FileKind::Excluded;
   else
     kinds[file] = FileKind::Project;
-  names[file] = std::move(name).value_or(tree[file].path);
+  names[file] = name.value_or(tree[file].path);
   return *kinds[file];
 }
 

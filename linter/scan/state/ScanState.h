@@ -2,20 +2,13 @@
 
 #include "scan/state/ParsedDatabases.h"
 #include "scan/state/ResolvedIncludeTable.h"
+#include "scan/state/ReusableResults.h"
 #include "scan/state/ScanOptions.h"
 #include "support/SparseSet.h"
 
-#include <deque>
-
 namespace layerlint {
 
-/// A unit together with its result.
-struct ScannedUnit {
-  ScanUnit unit;
-  /// Identifies the unit in the cache.
-  uint64_t key = 0;
-  UnitResult result;
-};
+struct EngineCache;
 
 /// The tables that a scan fills in, and that later scans start from.
 struct ScanState {
@@ -25,9 +18,9 @@ struct ScanState {
   /// Makes the units of the last scan `reusable`, and resets the totals.
   void startScan(const Workspace &workspace);
 
-  /// Adds a finished unit to the totals from `enteredFiles` to `usedBy`, so that later steps
-  /// need not visit every unit.
-  void addToTotals(const ScannedUnit &scanned);
+  /// Adds the units from `firstUnit` on to the totals from `enteredFiles` to `usedBy`, so that
+  /// later steps need not visit every unit.
+  void addToTotals(size_t firstUnit, unsigned jobs);
 
   /// The strongest kind of unit that entered the file, if any did.
   std::optional<UnitKind> bestEntryOf(NodeId file) const {
@@ -44,24 +37,22 @@ struct ScanState {
   ResolvedIncludeTable resolvedIncludes;
   IdListTable lists;
   std::deque<ScannedUnit> units;
+  /// What the engines keep for the next scan in this process. May be null.
+  std::shared_ptr<EngineCache> engineCache;
 
-  /// The files that some unit entered, the units' visits of them, and the includes that they
-  /// resolved, each in the order first seen. A visit is repeated for each kind of unit.
+  /// The files that some unit entered and the includes that they resolved, in the order first seen.
   std::vector<NodeId> enteredFiles;
-  std::vector<ListId> usedVisits;
   std::vector<ResolvedIncludeId> usedIncludes;
-  /// The strongest kind of unit that entered each file, and that resolved each include.
-  std::vector<std::optional<UnitKind>> enteredBy, usedBy;
-  /// For each `UnitKind`, which lists are in the totals as those of such a unit.
-  std::array<SmallVector<bool, 0>, 3> countedLists;
-  std::array<SparseSet, 3> countedOutsideFiles;
+  /// The strongest kind of unit that entered each file, made each visit, and resolved each include.
+  std::vector<std::optional<UnitKind>> enteredBy, visitedBy, usedBy;
 
-  /// The results of earlier scans that are still valid, by `ScannedUnit::key`.
-  llvm::DenseMap<uint64_t, UnitResult> reusable;
+  ReusableResults reusable;
   /// The hash of the list of built files that `nearestBuilt` refers to.
   uint64_t builtFilesHash = 0;
   /// For each unbuilt file, the index of the built file whose flags it is read with.
   llvm::DenseMap<NodeId, uint32_t> nearestBuilt;
+  /// Roughly how many entries of `resolvedIncludes` and `lists` the last scan needed.
+  size_t entriesInUse = 0;
   /// How many files and units had to be worked on since the state was stored.
   size_t unsavedChanges = 0;
 };
@@ -77,20 +68,26 @@ public:
     return file < kinds.size() && kinds[file] ? *kinds[file] : classify(file);
   }
   /// The file's project name, or its absolute path if it lies outside the project.
-  const std::string &nameOf(NodeId file) {
+  std::string nameOf(NodeId file) {
     kindOf(file);
-    return names[file];
+    return names[file].str();
   }
-  bool isInBuildFolder(NodeId file) { return StringRef(nameOf(file)).starts_with(BuildPrefix); }
+  bool isInBuildFolder(NodeId file) {
+    return kindOf(file) == FileKind::Excluded && names[file].starts_with(BuildPrefix);
+  }
 
 private:
   FileKind classify(NodeId file);
+  std::optional<StringRef> projectName(const PathNode &node);
 
   const SourceTree &tree;
   const ScanOptions &options;
-  /// By `NodeId`. A name keeps its address as the tree grows.
+  /// By `NodeId`.
   std::vector<std::optional<FileKind>> kinds;
-  std::deque<std::string> names;
+  std::vector<StringRef> names;
+  llvm::BumpPtrAllocator namesInBuildFolders;
+  /// The last folder that was found to lie in no build folder.
+  NodeId plainFolder = NoId;
 };
 
 } // namespace layerlint

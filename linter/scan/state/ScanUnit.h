@@ -18,16 +18,16 @@ enum class UnitKind : uint8_t {
   ResolvedOnly,
 };
 
-/// A file to preprocess, and the options to do it with.
+/// A file to preprocess, and the options to do it with. What it refers to lasts for one scan.
 struct ScanUnit {
   NodeId source;
   /// The source's path as the command names it. If that is a symlink, quoted includes are looked up
   /// beside the link.
-  std::string path;
+  StringRef path;
   const CompileOptions *compileOptions = nullptr;
   UnitKind kind = UnitKind::Command;
   /// The working folder and the object file of a compile command.
-  std::string folder, output;
+  StringRef folder, output;
 };
 
 /// What one `#include` line resolves to.
