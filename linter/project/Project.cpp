@@ -120,15 +120,44 @@ Expected<std::unique_ptr<Project>> Project::withRevision(Revision other) const {
 Error Project::update(ArrayRef<std::string> changedPaths, const UnsavedFiles &unsaved) {
   scanner->markChanged(changedPaths);
   settings.scan.isCacheReadOnly = true;
+  if (std::exchange(isCurrent, false) && changedPaths.empty() && takeEdits(unsaved)) {
+    isCurrent = true;
+    return Error::success();
+  }
   Revision revision = revisionWith(unsaved);
   if (changedPaths.empty())
     revision.ignoredPaths = opened.ignoredPaths;
-  return load(std::move(revision));
+  Error error = load(std::move(revision));
+  isCurrent = !error;
+  return error;
+}
+
+/// The update after a keystroke: the same buffers are unsaved, and the config and the build hold.
+bool Project::takeEdits(const UnsavedFiles &unsaved) {
+  Revision revision = revisionWith(unsaved);
+  auto isOverlaidIn = [](const Revision &some, const Revision &other) {
+    return llvm::all_of(some.snapshot.overlaidPaths(),
+                        [&](StringRef path) { return other.snapshot.isOverlaid(path); });
+  };
+  if (!isOverlaidIn(opened, revision) || !isOverlaidIn(revision, opened))
+    return false;
+  auto textIn = [](const Snapshot &snapshot, StringRef path) {
+    return llvm::expectedToOptional(snapshot.read(path, limits::SourceBytes));
+  };
+  for (const std::string &path :
+       llvm::concat<const std::string>(configuration.filesRead, build.flagFiles))
+    if (textIn(opened.snapshot, path) != textIn(revision.snapshot, path))
+      return false;
+  opened.snapshot = revision.snapshot;
+  revision.snapshot.recordIn(snapshot().recorder());
+  files = std::make_unique<Workspace>(*files, std::move(revision.snapshot));
+  return true;
 }
 
 void Project::lookAtDisk() {
   scanner->markAllChanged();
   opened.ignoredPaths.reset();
+  isCurrent = false;
 }
 
 Error Project::load(Revision revision, llvm::function_ref<Error(const Project &)> findMoreFaults) {
@@ -143,7 +172,7 @@ Error Project::load(Revision revision, llvm::function_ref<Error(const Project &)
       return error;
   Snapshot recorded = opened.snapshot;
   recorded.recordIn({scanner->table(), Reader::Project});
-  files.emplace(settings.root, std::move(recorded), opened.ignoredPaths);
+  files = std::make_unique<Workspace>(settings.root, std::move(recorded), opened.ignoredPaths);
   configuration = {};
   problems.clear();
   notes.clear();

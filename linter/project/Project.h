@@ -118,6 +118,7 @@ private:
 
   Error load(Revision revision,
              llvm::function_ref<Error(const Project &)> findMoreFaults = nullptr);
+  bool takeEdits(const UnsavedFiles &unsaved);
   std::string keyOfFindings() const;
   Error loadConfig();
   Error locateBuild();
@@ -126,11 +127,13 @@ private:
   ProjectOptions settings;
   const std::shared_ptr<Scanner> scanner;
   Revision opened;
-  std::optional<Workspace> files;
+  std::unique_ptr<Workspace> files;
   Config configuration;
   BuildInputs build;
   /// What the scan's coverage has to say about the way that the project was opened.
   std::vector<Problem> problems, notes;
+  /// The last update succeeded, and nothing is known to have changed on the disk since.
+  bool isCurrent = false;
 };
 
 struct AnalyzedProject {

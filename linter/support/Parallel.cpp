@@ -12,6 +12,11 @@
 namespace layerlint {
 
 void parallelFor(unsigned jobs, size_t count, llvm::function_ref<void(unsigned, size_t)> work) {
+  if (jobs == OnThisThread) {
+    for (size_t index = 0; index < count; ++index)
+      work(0, index);
+    return;
+  }
   const size_t workers = std::min<size_t>(jobs, count);
   const size_t run = std::clamp<size_t>(count / (size_t{jobs} * 16), 1, 64);
   std::atomic<size_t> next = 0;

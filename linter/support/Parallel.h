@@ -25,6 +25,9 @@ private:
   intptr_t start = position();
 };
 
+/// In place of a number of jobs, for work that is quicker than starting a thread.
+inline constexpr unsigned OnThisThread = 0;
+
 /// Calls `work(worker, index)` for each index below `count`, on at most `jobs` threads. A worker,
 /// numbered below `jobs`, takes runs of neighbouring indices, so that its caches stay useful.
 void parallelFor(unsigned jobs, size_t count, llvm::function_ref<void(unsigned, size_t)> work);

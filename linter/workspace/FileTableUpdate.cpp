@@ -166,9 +166,10 @@ NodeChanges FileTable::update(const Snapshot &snapshot, unsigned jobs) {
   llvm::DenseSet<NodeId> seen(pending.begin(), pending.end());
   while (!pending.empty()) {
     std::vector<NodeChange> found(pending.size());
-    parallelFor(jobs, pending.size(), [&](unsigned /*worker*/, size_t index) {
-      found[index] = refresh(nodes[pending[index]]);
-    });
+    constexpr size_t Few = 16;
+    parallelFor(
+        pending.size() > Few ? jobs : OnThisThread, pending.size(),
+        [&](unsigned /*worker*/, size_t index) { found[index] = refresh(nodes[pending[index]]); });
     const std::vector<NodeId> refreshed = std::exchange(pending, {});
     for (const auto [id, change] : llvm::zip_equal(refreshed, found)) {
       if (change != NodeChange::None)
@@ -191,7 +192,7 @@ bool FileTable::updateQueries(bool ofGit, unsigned jobs) {
     if ((item.first.kind == Query::Kind::Git) == ofGit)
       asked.push_back(&item);
   std::atomic<bool> isChanged = false;
-  parallelFor(ofGit ? jobs : 1, asked.size(), [&](unsigned /*worker*/, size_t index) {
+  parallelFor(ofGit ? jobs : OnThisThread, asked.size(), [&](unsigned /*worker*/, size_t index) {
     const uint64_t hash = askAgain(asked[index]->first, files);
     if (std::exchange(asked[index]->second.hash, hash) != hash)
       isChanged = true;

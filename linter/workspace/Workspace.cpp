@@ -120,11 +120,9 @@ Workspace::Workspace(std::string root, Snapshot snapshot, std::optional<Strings>
     : rootFolder(std::move(root)), files(std::move(snapshot)),
       repository(Git::around(rootFolder, files)), ignoredByGit(std::move(ignoredByGit)) {}
 
-Workspace::Workspace(const Workspace &other, Recorder recorder)
-    : rootFolder(other.rootFolder), files(other.files), ignoredByGit(other.ignoredByGit),
-      databaseFolders(other.databaseFolders) {
-  files.recordIn(std::move(recorder));
-  repository = Git::around(rootFolder, files);
+Workspace::Workspace(const Workspace &other, Snapshot snapshot)
+    : Workspace(other.rootFolder, std::move(snapshot), other.ignoredByGit) {
+  databaseFolders = other.databaseFolders;
 }
 
 void Workspace::addDatabaseFolder(StringRef folder) {

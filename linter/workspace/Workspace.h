@@ -42,8 +42,8 @@ public:
   explicit Workspace(std::string root, Snapshot snapshot = {},
                      std::optional<Strings> ignoredByGit = std::nullopt);
 
-  /// The same workspace with nothing looked up yet, so that all that it needs is recorded.
-  Workspace(const Workspace &other, Recorder recorder);
+  /// A workspace like `other`, with other files, and with nothing looked up yet.
+  Workspace(const Workspace &other, Snapshot snapshot);
 
   const std::string &root() const { return rootFolder; }
   Snapshot &snapshot() { return files; }

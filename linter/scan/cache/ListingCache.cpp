@@ -28,7 +28,9 @@ const ProjectFiles &ListingCache::get(const Workspace &workspace,
     return *files;
   }
 
-  files = {Workspace(workspace, {table, Reader::Listing}).list()};
+  Snapshot recorded = workspace.snapshot();
+  recorded.recordIn({table, Reader::Listing});
+  files = {Workspace(workspace, std::move(recorded)).list()};
   const Listing &listing = files->listing;
   SourceTree tree(table, workspace);
   bool isPlain =
