@@ -145,6 +145,26 @@ TEST_P(UpdateProperty, ALivingProjectGivesWhatAFreshOneGives) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, UpdateProperty, testing::Range(0U, seedCount(4)));
 
+// This many edits make the scanner release its unused lists and its programs several times.
+TEST(ProjectUpdate, ALineThatReturnsAfterManyEditsIsJudgedAsBefore) {
+  const Project folder;
+  folder.write({{"ui/a.cpp", ""}, {"ui/b.cpp", includes({"db/0.h"})}});
+  for (int index = 0; index < 80; ++index)
+    folder.write({{"db/" + std::to_string(index) + ".h", ""}});
+  folder.rule("forbid: {from: ui/, to: db/}");
+  const auto project = llvm::cantFail(
+      layerlint::Project::open({.root = folder.root(), .config = folder.path(".layerlint.yaml")}));
+  for (int edit = 0; edit < 120; ++edit) {
+    const std::string header = "db/" + std::to_string(edit % 80) + ".h";
+    llvm::cantFail(project->update({}, {{folder.path("ui/a.cpp"), includes({header})}}));
+    const Analysis analysis = llvm::cantFail(project->findings());
+    Strings found;
+    for (const Finding &finding : analysis.results.findings)
+      found.push_back(finding.file + " " + finding.target.value_or(""));
+    ASSERT_THAT(found, ElementsAre("ui/a.cpp " + header, "ui/b.cpp db/0.h"));
+  }
+}
+
 TEST(ProjectUpdate, AnEditToCodeMovesFindingsAndAnEditToAWaiverDoesNot) {
   const Project folder;
   folder.write({{"ui/a.cpp", includes({"db/store.h"})}, {"db/store.h", ""}});

@@ -100,7 +100,7 @@ void writeResults(ByteWriter &out, const ScanState &state) {
 
   out.field(state.lists.size() - 1);
   for (ListId id = IdListTable::EmptyList + 1; id < state.lists.size(); ++id)
-    out.list(state.lists[id], [&](uint32_t item) { out.field(item); });
+    out.field(SharedIds(state.lists[id], nullptr));
 
   out.list(state.originals, [&](const auto &file) { out.fields(file.first, file.second); });
   out.fields(state.entriesInUse, state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
@@ -123,13 +123,8 @@ bool readResults(ByteReader in, ScanState &state) {
   for (uint32_t left = in.count(); left > 0; --left)
     state.resolvedIncludes.restore(in.read<ResolvedInclude>());
 
-  std::vector<uint32_t> list;
-  for (uint32_t left = in.count(); left > 0; --left) {
-    in.list(list, [&](uint32_t &item) { in.field(item); });
-    if (list.empty())
-      return false;
-    state.lists.restore(list);
-  }
+  for (uint32_t left = in.count(); left > 0; --left)
+    state.lists.restore(*in.read<SharedIds>());
 
   for (uint32_t left = in.count(); left > 0; --left) {
     const auto file = in.read<NodeId>();

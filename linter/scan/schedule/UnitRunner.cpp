@@ -23,6 +23,7 @@ struct EngineCache {
 
   Toolchains toolchains;
   DirectiveCache directiveCache;
+  size_t scans = 0;
 };
 
 /// The engines and the header finder of one thread.
@@ -79,10 +80,11 @@ UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options, ScanStatist
 
 UnitRunner::~UnitRunner() {
   // A few units spend most of their time on setting up and on system headers, which the next scan
-  // can save. After many units, the cache would only add to the peak of memory.
-  constexpr size_t FewUnits = 200;
+  // can save. After many units or scans, the cache would mostly hold what is not needed again.
+  constexpr size_t FewUnits = 200, FewScans = 32;
   workers.clear();
-  if (statistics.units - statistics.reused > FewUnits)
+  if (state.engineCache &&
+      (statistics.units - statistics.reused > FewUnits || ++state.engineCache->scans == FewScans))
     state.engineCache.reset();
 }
 

@@ -3,8 +3,8 @@
 #include "scan/state/UnindexedEntries.h"
 #include "support/StableVector.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/Support/Allocator.h>
 
 #include <mutex>
 
@@ -28,26 +28,41 @@ public:
     unindexed.take(list.front(), [&](ListId id) { ids.try_emplace(lists[id], id); });
     if (const auto known = ids.find(list); known != ids.end())
       return known->second;
-    const ListId id = append(list);
+    const ListId id = lists.append();
+    lists[id] = owned.emplace_back(list.vec());
+    ++addedSinceRelease;
     ids.try_emplace(lists[id], id);
     return id;
   }
 
-  /// Appends a list that was read from the cache. For one thread.
-  void restore(ArrayRef<uint32_t> list) { unindexed.add(list.front(), append(list)); }
+  /// Appends a list that lies in the cache file. For one thread, before any `intern`.
+  void restore(ArrayRef<uint32_t> list) {
+    const ListId id = lists.append();
+    lists[id] = list;
+    if (!list.empty())
+      unindexed.add(list.front(), id);
+  }
+
+  size_t countAddedSinceRelease() const { return addedSinceRelease; }
+  /// Empties the interned lists that are not in `isUsed`. Their ids are not given out again.
+  void releaseUnused(const llvm::BitVector &isUsed) {
+    addedSinceRelease = 0;
+    for (auto [index, list] : llvm::enumerate(owned)) {
+      if (const ListId id = size() - owned.size() + index; !isUsed.test(id) && !list.empty()) {
+        ids.erase(std::exchange(lists[id], {}));
+        list = std::vector<uint32_t>();
+      }
+    }
+  }
 
   ArrayRef<uint32_t> operator[](ListId id) const { return lists[id]; }
   uint32_t size() const { return lists.size(); }
 
 private:
-  ListId append(ArrayRef<uint32_t> list) {
-    const ListId id = lists.append();
-    lists[id] = list.copy(arena);
-    return id;
-  }
-
   std::mutex mutex;
-  llvm::BumpPtrAllocator arena;
+  /// The last lists of the table, which were not restored.
+  std::vector<std::vector<uint32_t>> owned;
+  size_t addedSinceRelease = 0;
   llvm::DenseMap<ArrayRef<uint32_t>, ListId> ids;
   UnindexedEntries unindexed;
   StableVector<ArrayRef<uint32_t>> lists;

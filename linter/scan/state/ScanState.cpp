@@ -33,6 +33,16 @@ void addFirstUses(const ScannedUnit &scanned, uint8_t *seen, std::vector<ListUse
 
 void ScanState::startScan(const Workspace &workspace) {
   tree.use(workspace);
+  // Each edit in an editor can leave some kilobytes of lists behind.
+  constexpr size_t ListsBetweenReleases = 64;
+  if (!units.empty() && lists.countAddedSinceRelease() > ListsBetweenReleases) {
+    llvm::BitVector isUsed(lists.size());
+    for (const auto [id, user] : llvm::enumerate(visitedBy))
+      isUsed[id] = user.has_value();
+    for (const ScannedUnit &scanned : units)
+      isUsed.set(scanned.result.outsideFiles).set(scanned.result.lookedUpNames);
+    lists.releaseUnused(isUsed);
+  }
   if (!units.empty()) // They are empty after a scan that failed before it ran any.
     reusable = ReusableResults(std::exchange(units, {}));
   enteredFiles.clear();
