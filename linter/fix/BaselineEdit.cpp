@@ -66,18 +66,16 @@ const Finding *BaselineEdit::firstNewFailure(const Analysis &edited) const {
   return nullptr;
 }
 
-Expected<std::optional<FileChange>> BaselineEdit::changeFor(const Analysis &edited) const {
+Error BaselineEdit::addChange(const Analysis &edited, std::vector<FileChange> &changes) const {
   const Baseline entries = entriesFor(edited);
   if (subtract(entries, file.entries).empty() && subtract(file.entries, entries).empty())
-    return std::nullopt;
-  FileChange change{project.baselinePath()};
-  Expected<StringRef> bytes = project.snapshot().read(change.path, limits::BaselineBytes);
+    return Error::success();
+  const std::string path = project.baselinePath();
+  Expected<StringRef> bytes = project.snapshot().read(path, limits::BaselineBytes);
   if (!bytes)
     return bytes.takeError();
-  change.before = *bytes;
-  if (Error error = formatReadableBaseline(entries, file, change.path).moveInto(change.after))
-    return error;
-  return change;
+  changes.push_back({path, bytes->str()});
+  return formatReadableBaseline(entries, file, path).moveInto(changes.back().after);
 }
 
 } // namespace layerlint

@@ -17,8 +17,8 @@ public:
   /// baseline, though that run passes now. Null if there is none.
   const Finding *firstNewFailure(const Analysis &edited) const;
 
-  /// The change to the baseline file, if the edits call for one.
-  Expected<std::optional<FileChange>> changeFor(const Analysis &edited) const;
+  /// Adds the change to the baseline file, if the edits call for one.
+  Error addChange(const Analysis &edited, std::vector<FileChange> &changes) const;
 
 private:
   BaselineEdit(const Project &project, const Analysis &original, BaselineFile file)

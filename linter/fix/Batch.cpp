@@ -1,11 +1,8 @@
 #include "fix/Batch.h"
 
 #include "fix/CommandScreen.h"
-#include "fix/explain/LineSelection.h"
+#include "fix/explain/Explanation.h"
 #include "support/FileTypes.h"
-#include "support/Words.h"
-
-#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -48,9 +45,7 @@ private:
   // Dropping lines.
 
   void linesChanged() {
-    positions.clear();
-    for (const FlaggedLine *line : lines)
-      positions.push_back(line->position);
+    positions = positionsOf(lines);
     trial.setRemovedLines(positions);
     losingFiles.reset();
   }
@@ -84,7 +79,7 @@ private:
   }
 
   bool reaches(FileId file, Position line) const {
-    return file != NoId && context.impact.includersOf(line.file).contains(file);
+    return file != NoId && codebase.includersOf(line.file).test(file);
   }
 
   // Choosing what to parse.
@@ -114,11 +109,10 @@ private:
     return !units.empty();
   }
 
-  bool parseFiles(ArrayRef<FileId> files, llvm::function_ref<bool(FileId)> isWanted) {
+  bool parseFiles(ArrayRef<FileId> files) {
     std::vector<ParseUnit> units;
     for (const FileId file : files)
-      if (isWanted(file))
-        llvm::append_range(units, unitsOf(file, ast::ParseDepth::SourceBodies));
+      llvm::append_range(units, unitsOf(file, ast::ParseDepth::SourceBodies));
     return parse(std::move(units));
   }
 
@@ -156,10 +150,8 @@ private:
 
   bool checkProposal() {
     const bool hasNeededLine = dropLines([&](const FlaggedLine &line) {
-      llvm::SetVector<std::string, Strings, std::set<std::string>> symbols;
-      for (const ast::Use &use : proposal.lines[line.position].needed)
-        symbols.insert(use.symbol);
-      return symbols.empty() ? "" : describeNeededLine(symbols.takeVector(), "");
+      const Explanation explanation = explanationOf(proposal, line.position);
+      return explanation.verdict == Verdict::Needed ? explanation.whyItStays() : "";
     });
     if (hasNeededLine)
       return true;
@@ -210,39 +202,36 @@ private:
   }
 
   bool parseLosingHeaders() {
-    return parseFiles(filesThatLoseHeaders(), [&](FileId file) {
-      return !isSourceFile(codebase.pathOf(file)) && context.impact.isCompiledWith(file, positions);
+    std::vector<FileId> headers = filesThatLoseHeaders();
+    std::erase_if(headers, [&](FileId file) {
+      return isSourceFile(codebase.pathOf(file)) || !context.impact.isCompiledWith(file, positions);
     });
+    return parseFiles(headers);
   }
 
   /// Holds the edits against other builds, in the includers of the lines that `isWanted` accepts. A
   /// file that no compile command takes to a removed line is repaired like any other if it parses
   /// with borrowed options, so it is parsed before its objection counts.
   bool checkOtherBuilds(llvm::function_ref<bool(FileId, bool isCompiled)> isWanted) {
-    std::set<FileId> includers;
-    for (const Position line : positions)
-      for (const FileId file : context.impact.includersOf(line.file))
-        includers.insert(file);
     std::vector<CheckedFile> files;
-    for (const FileId file : includers) {
+    for (const FileId file : codebase.includersOf(positions)) {
       const bool isCompiled = context.impact.isCompiledWith(file, positions);
       if (isWanted(file, isCompiled))
         files.push_back({file, isCompiled || isParsedWithLine(file, positions)});
     }
     const RemovalTrial::Verification found = trial.checkOtherBuilds(files, proposal.edits);
-    std::vector<FileId> objecting;
-    objecting.reserve(found.objections.size());
-    for (const Objection &objection : found.objections)
-      objecting.push_back(objection.file);
     // One file that still objects settles the matter, so they are parsed a few at a time.
     constexpr size_t FilesAtOnce = 8;
     std::vector<Objection> settled;
-    llvm::copy_if(found.objections, std::back_inserter(settled), [&](const Objection &objection) {
-      return llvm::all_of(unitsOf(objection.file, ast::ParseDepth::SourceBodies),
-                          [&](const ParseUnit &unit) { return requested.contains(keyOf(unit)); });
-    });
-    return found.shouldRetry || dropLines(settled) ||
-           parseFiles(ArrayRef(objecting).take_front(FilesAtOnce), [](FileId) { return true; });
+    std::vector<FileId> unparsed;
+    for (const Objection &objection : found.objections) {
+      if (llvm::all_of(unitsOf(objection.file, ast::ParseDepth::SourceBodies),
+                       [&](const ParseUnit &unit) { return requested.contains(keyOf(unit)); }))
+        settled.push_back(objection);
+      else if (unparsed.size() < FilesAtOnce)
+        unparsed.push_back(objection.file);
+    }
+    return found.shouldRetry || dropLines(settled) || parseFiles(unparsed);
   }
 
   bool checkUnbuiltFiles() {
@@ -255,9 +244,7 @@ private:
     return checkOtherBuilds([](FileId, bool) { return true; });
   }
 
-  bool parseLosingSources() {
-    return parseFiles(filesThatLoseHeaders(), [](FileId) { return true; });
-  }
+  bool parseLosingSources() { return parseFiles(filesThatLoseHeaders()); }
 
   bool verify() {
     const RemovalTrial::Verification verification = trial.verify(proposal.edits);
@@ -268,14 +255,12 @@ private:
   bool parseOtherCommands() {
     std::vector<const TranslationUnit *> commands;
     std::set<UnitKey> seen = requested;
-    for (const auto &[file, edit] : proposal.edits) {
-      const auto earlier = context.accepted.find(file);
-      if (earlier == context.accepted.end() || earlier->second != edit)
+    for (const auto &[file, edit] : proposal.edits)
+      if (valueAt(context.accepted, file) != edit)
         for (const TranslationUnit *command : codebase.commandsReading(file))
           if (command->evidence == Evidence::Active &&
               seen.insert(keyOf({codebase.sourceOf(*command), command})).second)
             commands.push_back(command);
-    }
     // Sorting by address keeps the order of the compile database, whatever the order of the files.
     std::ranges::sort(commands, {}, [&](const TranslationUnit *command) {
       return std::pair(codebase.sizeOf(*command), command);
@@ -308,11 +293,6 @@ private:
 
 BatchResult fixBatch(const BatchContext &context, ArrayRef<const FlaggedLine *> lines) {
   return BatchFixer(context, lines).run();
-}
-
-std::string describeNeededLine(const Strings &symbols, StringRef reason) {
-  constexpr size_t MostSymbols = 3;
-  return reason.empty() ? "the file needs " + listed(symbols, MostSymbols) : reason.str();
 }
 
 } // namespace layerlint

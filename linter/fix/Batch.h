@@ -12,7 +12,7 @@ namespace layerlint {
 /// What the batches of one run share.
 struct BatchContext {
   const Codebase &codebase;
-  Impact &impact;
+  const Impact &impact;
   const LintCheck &lint;
   /// The edits that earlier batches verified, and the lines that those remove.
   const Edits &accepted;
@@ -32,8 +32,5 @@ struct BatchResult {
 };
 
 BatchResult fixBatch(const BatchContext &context, ArrayRef<const FlaggedLine *> lines);
-
-/// Says that a line has to stay because of these symbols, or for `reason` if that is not empty.
-std::string describeNeededLine(const Strings &symbols, StringRef reason);
 
 } // namespace layerlint

@@ -6,8 +6,8 @@ void CommandScreen::update(Screened &screened, const TranslationUnit &command,
                            const Edits &edits) const {
   const ParseUnit unit{codebase.sourceOf(command), &command, ast::ParseDepth::Preprocess};
   auto preprocess = [&](const Edits &applied) {
-    return codebase.parse(unit, applied, /*recordsUses=*/!screened.edits,
-                          /*recordsFingerprint=*/false);
+    return codebase.parseEdited(unit, applied, /*recordsUses=*/!screened.edits,
+                                /*recordsFingerprint=*/false);
   };
   if (!screened.edits) {
     screened.original = preprocess(before);
@@ -20,7 +20,7 @@ void CommandScreen::update(Screened &screened, const TranslationUnit &command,
     return;
   screened.edits = std::move(relevant);
   const ast::ParseResult edited = preprocess(edits);
-  screened.swaps = ast::compareParses(screened.original, edited)
+  screened.swaps = ast::compareParses(screened.original, edited, unit.file, codebase)
                        ? std::nullopt
                        : ast::findSwappedSections(screened.original.tokens, edited.tokens);
 }

@@ -3,12 +3,10 @@
 #include "fix/Batch.h"
 #include "fix/FindingChanges.h"
 #include "fix/StylePlan.h"
+#include "fix/edit/EditedProject.h"
 #include "fix/explain/Explanation.h"
-#include "fix/explain/LineSelection.h"
 #include "support/FileTypes.h"
 #include "support/Words.h"
-
-#include <llvm/ADT/SetOperations.h>
 
 #include <algorithm>
 
@@ -20,13 +18,8 @@ using Lines = std::vector<const FlaggedLine *>;
 /// Lines that have to go together, and the files that reach any of them.
 struct LineGroup {
   Lines lines;
-  llvm::DenseSet<FileId> includers;
+  FileSet includers;
 };
-
-bool overlap(const llvm::DenseSet<FileId> &a, const llvm::DenseSet<FileId> &b) {
-  return a.size() > b.size() ? overlap(b, a)
-                             : llvm::any_of(a, [&](FileId file) { return b.contains(file); });
-}
 
 bool isPublicHeader(StringRef name) {
   const std::string path = ("/" + name).str();
@@ -57,25 +50,15 @@ private:
   /// The lines that are not plainly needed. Gives each other line its reason.
   Lines candidatesOf(ArrayRef<FlaggedLine> lines) {
     Lines candidates;
-    std::vector<Position> positions;
     for (const FlaggedLine &line : lines) {
       reasons[&line] = obstacleToRemoving(line, original.scan.graph, codebase);
-      if (reasons[&line].empty()) {
+      if (reasons[&line].empty())
         candidates.push_back(&line);
-        positions.push_back(line.position);
-      }
     }
     const std::vector<Explanation> explanations =
-        explainLines(codebase, positions, /*verifies=*/false);
-    for (const auto [line, explanation] : llvm::zip_equal(candidates, explanations)) {
-      Strings symbols;
-      for (const UsedSymbol &symbol : explanation.symbols)
-        symbols.push_back(symbol.name);
-      if (explanation.verdict == Verdict::Needed)
-        reasons[line] = describeNeededLine(symbols, explanation.reason);
-      else if (!explanation.isRemovable())
-        reasons[line] = explanation.reason;
-    }
+        explainLines(codebase, positionsOf(candidates), /*verifies=*/false);
+    for (const auto [line, explanation] : llvm::zip_equal(candidates, explanations))
+      reasons[line] = explanation.whyItStays();
     std::erase_if(candidates, [&](const FlaggedLine *line) { return !reasons[line].empty(); });
     return candidates;
   }
@@ -93,15 +76,15 @@ private:
   std::vector<LineGroup> groupsOf(const Lines &lines) {
     std::vector<LineGroup> groups;
     for (const FlaggedLine *line : lines) {
-      LineGroup merged{{line}, impact.includersOf(line->position.file)};
+      LineGroup merged{{line}, codebase.includersOf(line->position.file)};
       std::erase_if(groups, [&](const LineGroup &group) {
-        if (!overlap(group.includers, merged.includers) ||
+        if (!group.includers.intersects(merged.includers) ||
             llvm::none_of(group.lines, [&](const FlaggedLine *other) {
               return areRoutesToSameTarget(*line, *other);
             }))
           return false;
         llvm::append_range(merged.lines, group.lines);
-        llvm::set_union(merged.includers, group.includers);
+        merged.includers |= group.includers;
         return true;
       });
       std::ranges::sort(merged.lines);
@@ -115,11 +98,11 @@ private:
   void fixGroups(std::vector<LineGroup> groups) {
     while (!groups.empty()) {
       std::vector<Lines> chosen;
-      llvm::DenseSet<FileId> includers;
+      FileSet includers;
       std::erase_if(groups, [&](const LineGroup &group) {
-        if (overlap(group.includers, includers))
+        if (group.includers.intersects(includers))
           return false;
-        llvm::set_union(includers, group.includers);
+        includers |= group.includers;
         chosen.push_back(group.lines);
         return true;
       });
@@ -173,32 +156,20 @@ private:
     const auto lastTry = removedAtLastTry.find(&line);
     return lastTry != removedAtLastTry.end() &&
            llvm::any_of(llvm::drop_begin(removed, lastTry->second), [&](const FlaggedLine *other) {
-             return overlap(impact.includersOf(line.position.file),
-                            impact.includersOf(other->position.file));
+             return codebase.includersOf(line.position.file)
+                 .intersects(codebase.includersOf(other->position.file));
            });
   }
 
   Expected<FixPlan> makePlan(ArrayRef<FlaggedLine> lines) {
-    FixPlan plan;
+    FixPlan plan{.removals = {removed.size()}, .changes = changesOf(edits, codebase)};
     for (const FlaggedLine &line : lines)
-      plan.lines.push_back({line.file, line.position.line, reasons[&line]});
+      if (!reasons[&line].empty())
+        plan.removals.kept.push_back({line.file, line.position.line, reasons[&line]});
     if (!edited)
       return plan;
-
-    for (const auto &[file, edit] : edits) {
-      const StringRef bytes = bytesOf(file, codebase);
-      const SourceLines text(bytes);
-      const bool gains = !edit.includes.empty() || !edit.declarations.empty();
-      plan.changes.push_back(
-          {codebase.pathOf(file).str(), bytes.str(), applyEdit(text, edit),
-           gains ? applyEdit(text, {{}, edit.includes, edit.declarations}) : ""});
-    }
-    Expected<std::optional<FileChange>> baselineChange = baseline.changeFor(*edited);
-    if (!baselineChange)
-      return baselineChange.takeError();
-    if (*baselineChange)
-      plan.changes.push_back(std::move(**baselineChange));
-    std::ranges::sort(plan.changes, {}, &FileChange::path);
+    if (Error error = baseline.addChange(*edited, plan.changes))
+      return error;
     addNotes(plan);
     return plan;
   }
@@ -225,7 +196,7 @@ private:
   const Codebase &codebase;
   const Analysis &original;
   const BaselineEdit &baseline;
-  Impact impact;
+  const Impact impact;
   const LintCheck lint;
 
   /// The verified edits, the lines that they remove, and the analysis of the project after them.
@@ -238,25 +209,16 @@ private:
   std::map<const FlaggedLine *, size_t> removedAtLastTry;
 };
 
-/// `exclude` keeps files from being judged, but an edit must not break them.
-Expected<ScanResult> scanWithExcluded(const Project &project) {
-  ProjectOptions options = project.options();
-  options.scansExcluded = true;
-  options.scan.isCacheReadOnly = true;
-  Expected<std::unique_ptr<Project>> whole = Project::open(std::move(options), project.revision());
-  if (!whole)
-    return whole.takeError();
-  return (*whole)->scan();
-}
-
 Expected<FixPlan> planRemovals(const Project &project, const Analysis &analysis,
                                const FixRequest &request) {
   Expected<BaselineEdit> baseline = BaselineEdit::load(project, analysis);
   if (!baseline)
     return baseline.takeError();
-  Expected<ScanResult> scan = scanWithExcluded(project);
+  Expected<std::unique_ptr<Project>> whole = openWithExcluded(project);
+  Expected<ScanResult> scan = whole ? (*whole)->scan() : whole.takeError();
   if (!scan)
     return scan.takeError();
+  whole->reset();
   const Codebase codebase(project, *scan);
   Expected<std::vector<FlaggedLine>> lines = selectLines(codebase, analysis, request.filters);
   if (!lines)
@@ -275,6 +237,7 @@ Expected<FixPlan> planFix(const Project &project, const Analysis &analysis,
       return error;
   if (Error error = addStyleRepairs(project, analysis, request.filters, plan))
     return error;
+  mergeChanges(plan.changes);
   return plan;
 }
 

@@ -13,24 +13,22 @@ struct FixRequest {
   bool allowsMove = false;
 };
 
-struct LineOutcome {
-  /// The file's name, and the line's number before the edits.
-  std::string file;
-  unsigned line = 0;
-  /// Why the line stays. Empty if it is removed.
-  std::string reason;
-};
-
 struct FixPlan {
-  /// Sorted by file and line.
-  std::vector<LineOutcome> lines;
+  /// What became of one kind of work.
+  struct Outcome {
+    size_t done = 0;
+    /// What stays, each with the reason as its cause. Sorted by file and line.
+    std::vector<Problem> kept;
+
+    size_t total() const { return done + kept.size(); }
+  };
+
+  /// The lines to remove, by their numbers before the edits, and the findings of the style rules.
+  Outcome removals, style;
   /// Sorted by path. The baseline is among them if it has to change.
   std::vector<FileChange> changes;
   /// What the user should look at after the edits, such as documentation to generate again.
   std::vector<Problem> notes;
-  /// How many findings of the style rules are repaired, and those that stay.
-  size_t repairedStyle = 0;
-  std::vector<LineOutcome> keptStyle;
 };
 
 /// `analysis` is that of `project`. Nothing is written.

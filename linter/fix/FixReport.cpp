@@ -18,10 +18,8 @@ std::string renderFixReasons(const FixPlan &plan, const Folders &folders, bool u
   std::string text;
   llvm::raw_string_ostream out(text);
   report::DiagnosticPrinter printer(out, useColour);
-  for (const auto &[file, line, reason] :
-       llvm::concat<const LineOutcome>(plan.lines, plan.keptStyle))
-    if (!reason.empty())
-      printer.headline(paths.formatLocation(file, line), "kept", reason);
+  for (const Problem &kept : llvm::concat<const Problem>(plan.removals.kept, plan.style.kept))
+    printer.headline(paths.formatLocation(kept.file, kept.line), "kept", kept.cause);
   for (const Problem &note : plan.notes) {
     printer.headline(note.file.empty() ? "" : paths.format(note.file), "warning", note.cause);
     if (!note.help.empty())
@@ -31,19 +29,15 @@ std::string renderFixReasons(const FixPlan &plan, const Folders &folders, bool u
 }
 
 std::string summarizeFix(const FixPlan &plan, const Folders &folders, bool isDryRun) {
-  const size_t styleFindings = plan.repairedStyle + plan.keptStyle.size();
-  if (plan.lines.empty() && styleFindings == 0)
-    return "there is no finding on an #include line to fix";
-  const size_t removed =
-      llvm::count_if(plan.lines, [](const LineOutcome &line) { return line.reason.empty(); });
   Strings parts;
-  if (!plan.lines.empty())
-    parts.push_back((isDryRun ? "would remove " : "removed ") + std::to_string(removed) + " of " +
-                    counted(plan.lines.size(), "line"));
-  if (styleFindings > 0)
-    parts.push_back((isDryRun ? "would repair " : "repaired ") +
-                    std::to_string(plan.repairedStyle) + " of " +
-                    counted(styleFindings, "style finding"));
+  auto add = [&](StringRef verb, const FixPlan::Outcome &outcome, StringRef noun) {
+    if (outcome.total() > 0)
+      parts.push_back((verb + Twine(outcome.done) + " of " + counted(outcome.total(), noun)).str());
+  };
+  add(isDryRun ? "would remove " : "removed ", plan.removals, "line");
+  add(isDryRun ? "would repair " : "repaired ", plan.style, "style finding");
+  if (parts.empty())
+    return "there is no finding on an #include line to fix";
   const std::string counts = listed(parts);
   if (plan.changes.empty())
     return counts + "; no file was changed";

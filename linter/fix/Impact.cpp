@@ -15,22 +15,10 @@ Impact::Impact(const Codebase &codebase) : codebase(codebase) {
   }
 }
 
-const llvm::DenseSet<FileId> &Impact::includersOf(FileId file) {
-  const auto [entry, isNew] = includers.try_emplace(file);
-  if (isNew)
-    for (const FileId includer : codebase.includersOf(file))
-      entry->second.insert(includer);
-  return entry->second;
-}
-
 std::vector<FileId> Impact::filesThatLoseHeaders(ArrayRef<Position> removed, const Edits &before,
-                                                 const Edits &after) {
-  llvm::DenseSet<FileId> candidates;
-  for (const Position line : removed)
-    candidates.insert(includersOf(line.file).begin(), includersOf(line.file).end());
-
+                                                 const Edits &after) const {
   std::vector<FileId> files;
-  for (const FileId file : candidates) {
+  for (const FileId file : codebase.includersOf(removed)) {
     auto losesIn = [&](const IncludeReachability &table) {
       return table.reachOf(file, after).size() < table.reachOf(file, before).size();
     };

@@ -2,8 +2,6 @@
 
 #include "fix/explain/RemovalTrial.h"
 
-#include <llvm/ADT/DenseSet.h>
-
 namespace layerlint {
 
 /// Tells from the include graph alone which files an edit can affect, and so have to be checked.
@@ -11,12 +9,9 @@ class Impact {
 public:
   explicit Impact(const Codebase &codebase);
 
-  /// The file, and all that include it, directly or not, and be it in a skipped branch.
-  const llvm::DenseSet<FileId> &includersOf(FileId file);
-
   /// The files that reach fewer headers under `after` than under `before`, sorted by name.
   std::vector<FileId> filesThatLoseHeaders(ArrayRef<Position> removed, const Edits &before,
-                                           const Edits &after);
+                                           const Edits &after) const;
   /// Whether the file reaches one of the lines by includes that compile commands take.
   bool isCompiledWith(FileId file, ArrayRef<Position> lines) const;
 
@@ -24,7 +19,6 @@ private:
   const Codebase &codebase;
   /// The lines that compile commands take; those and the ones that inferred commands take; and all.
   IncludeReachability activeLines, takenLines, allLines;
-  std::map<FileId, llvm::DenseSet<FileId>> includers;
 };
 
 } // namespace layerlint

@@ -1,25 +1,11 @@
 #include "fix/LintCheck.h"
 
 #include "fix/FindingChanges.h"
-#include "fix/explain/LineSelection.h"
+#include "fix/edit/EditedProject.h"
 #include "graph/RouteSearch.h"
 #include "support/FileTypes.h"
 
 namespace layerlint {
-namespace {
-
-Expected<Analysis> analyzeEdited(const Codebase &codebase, const Edits &edits) {
-  Revision revision = codebase.project().revision();
-  for (const auto &[file, edit] : edits)
-    revision.snapshot.setFile(codebase.pathOf(file),
-                              applyEdit(SourceLines(bytesOf(file, codebase)), edit));
-  Expected<std::unique_ptr<Project>> edited = codebase.project().withRevision(std::move(revision));
-  if (!edited)
-    return edited.takeError();
-  return (*edited)->analyze();
-}
-
-} // namespace
 
 bool LintCheck::isTransitive(const Finding &finding) const {
   return !finding.origins.empty() &&
@@ -45,11 +31,11 @@ std::string LintCheck::objectionTo(const Finding &added,
 }
 
 LintCheck::Result LintCheck::run(const Edits &edits, ArrayRef<const FlaggedLine *> removed) const {
-  Expected<Analysis> edited = analyzeEdited(codebase, edits);
+  Expected<AnalyzedProject> edited = analyzeChanged(codebase.project(), changesOf(edits, codebase));
   if (!edited)
     return {.objections = {{NoId, "check would fail: " + causeOf(edited.takeError())}}};
 
-  Result result{.analysis = std::move(*edited)};
+  Result result{.analysis = std::move(edited->analysis)};
   auto object = [&](StringRef name, std::string reason) {
     if (!reason.empty())
       result.objections.push_back(

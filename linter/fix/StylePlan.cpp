@@ -2,6 +2,7 @@
 
 #include "findings/FindingSet.h"
 #include "fix/BaselineEdit.h"
+#include "fix/edit/EditedProject.h"
 #include "fix/style/StyleFix.h"
 
 #include <set>
@@ -25,19 +26,6 @@ std::vector<const Finding *> findingsAt(const Project &project, const Analysis &
   return found;
 }
 
-void mergeChanges(std::vector<FileChange> later, FixPlan &plan) {
-  const size_t earlierCount = plan.changes.size();
-  for (FileChange &change : later) {
-    const auto earlier = llvm::MutableArrayRef(plan.changes).take_front(earlierCount);
-    if (FileChange *same = std::ranges::find(earlier, change.path, &FileChange::path);
-        same != earlier.end())
-      same->after = std::move(change.after);
-    else
-      plan.changes.push_back(std::move(change));
-  }
-  std::ranges::sort(plan.changes, {}, &FileChange::path);
-}
-
 Error addRepairsOf(const Project &project, const Analysis &analysis,
                    llvm::function_ref<bool(const Finding &)> isWanted, FixPlan &plan) {
   Expected<BaselineEdit> baseline = BaselineEdit::load(project, analysis);
@@ -46,18 +34,10 @@ Error addRepairsOf(const Project &project, const Analysis &analysis,
   Expected<StyleRepairs> repairs = repairStyle(project, analysis, isWanted);
   if (!repairs)
     return repairs.takeError();
-  plan.repairedStyle = repairs->repaired;
-  for (const Problem &kept : repairs->kept)
-    plan.keptStyle.push_back({kept.file, kept.line, kept.cause});
-  if (const std::optional<Analysis> &edited = repairs->edited) {
-    Expected<std::optional<FileChange>> change = baseline->changeFor(*edited);
-    if (!change)
-      return change.takeError();
-    if (std::optional<FileChange> &ofBaseline = *change)
-      repairs->changes.push_back(std::move(*ofBaseline));
-  }
-  mergeChanges(std::move(repairs->changes), plan);
-  return Error::success();
+  plan.style = {repairs->repaired, std::move(repairs->kept)};
+  std::ranges::move(repairs->changes, std::back_inserter(plan.changes));
+  const std::optional<Analysis> &edited = repairs->edited;
+  return edited ? baseline->addChange(*edited, plan.changes) : Error::success();
 }
 
 } // namespace
@@ -93,15 +73,9 @@ Error addStyleRepairs(const Project &project, const Analysis &analysis,
     return Error::success();
   if (plan.changes.empty())
     return addRepairsOf(project, analysis, isWanted, plan);
-
-  Revision revision = project.revision();
-  for (const FileChange &change : plan.changes)
-    revision.snapshot.setFile(change.path, change.after);
-  Expected<std::unique_ptr<Project>> edited = project.withRevision(std::move(revision));
-  if (!edited)
-    return edited.takeError();
-  Expected<Analysis> after = (*edited)->analyze();
-  return after ? addRepairsOf(**edited, *after, isWanted, plan) : after.takeError();
+  Expected<AnalyzedProject> edited = analyzeChanged(project, plan.changes);
+  return edited ? addRepairsOf(*edited->project, edited->analysis, isWanted, plan)
+                : edited.takeError();
 }
 
 } // namespace layerlint

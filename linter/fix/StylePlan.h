@@ -10,7 +10,8 @@ namespace layerlint {
 std::optional<std::vector<LineFilter>>
 filtersForRemoval(const Project &project, const Analysis &analysis, ArrayRef<LineFilter> filters);
 
-/// Repairs the style findings that `filters` select, in the project as `plan` leaves it.
+/// Repairs the style findings that `filters` select, in the project as `plan` leaves it. The
+/// changes are appended, and have yet to be merged.
 Error addStyleRepairs(const Project &project, const Analysis &analysis,
                       ArrayRef<LineFilter> filters, FixPlan &plan);
 

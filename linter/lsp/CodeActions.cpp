@@ -36,7 +36,7 @@ std::optional<json::Object> repairAction(const Finding &finding, const Document 
   const std::optional<std::vector<TextEdit>> edits =
       finding.style.repair == StyleDetails::Repair::None
           ? std::nullopt
-          : llvm::expectedToOptional(styleEdits(finding, document.text));
+          : llvm::expectedToOptional(StyleEditor(document.text).editsFor(finding));
   if (!edits)
     return std::nullopt;
   json::Array replacements;

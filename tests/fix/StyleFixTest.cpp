@@ -1,3 +1,4 @@
+#include "fix/ast/SourceText.h"
 #include "fix/style/StyleEdits.h"
 #include "tests/support/Project.h"
 
@@ -12,14 +13,14 @@ std::string withNewGuard(StringRef text, StringRef macro) {
   const Finding finding{
       .kind = FindingKind::Guard,
       .style = {macro.empty() ? Repair::WritePragmaOnce : Repair::WriteIfndefGuard, macro.str()}};
-  Expected<std::vector<TextEdit>> edits = styleEdits(finding, text);
+  Expected<std::vector<TextEdit>> edits = StyleEditor(text).editsFor(finding);
   return edits ? applyTextEdits(text, *edits) : "kept: " + llvm::toString(edits.takeError());
 }
 
 std::string withoutLine(StringRef text, unsigned line) {
   const Finding finding{
       .kind = FindingKind::Duplicate, .line = line, .style = {StyleDetails::Repair::DeleteLine}};
-  Expected<std::vector<TextEdit>> edits = styleEdits(finding, text);
+  Expected<std::vector<TextEdit>> edits = StyleEditor(text).editsFor(finding);
   return edits ? applyTextEdits(text, *edits) : "kept: " + llvm::toString(edits.takeError());
 }
 
@@ -55,8 +56,8 @@ TEST(StyleEdits, LeavesAGuardThatMayMeanMore) {
 
 TEST(StyleEdits, WordsInLiteralsCountAndWordsInCommentsDoNot) {
   Strings words;
-  forEachWordOfCode("\"ERROR\" /* a */ \"//\" b R\"x(\" /*)x\" c\\\nd // e\\\nf",
-                    [&](StringRef word) { words.push_back(word.str()); });
+  ast::forEachWordOfCode("\"ERROR\" /* a */ \"//\" b R\"x(\" /*)x\" c\\\nd // e\\\nf",
+                         [&](StringRef word) { words.push_back(word.str()); });
   EXPECT_THAT(words, ElementsAre("ERROR", "b", "R", "x", "x", "cd"));
 }
 
@@ -73,7 +74,7 @@ Strings wordsOfBody(const std::string &text) {
   std::string source = text;
   std::ranges::replace(source, '\r', ' ');
   Strings words;
-  forEachWordOfCode(source, [&](StringRef word) {
+  ast::forEachWordOfCode(source, [&](StringRef word) {
     if (word.starts_with("w"))
       words.push_back(word.str());
   });

@@ -1,5 +1,7 @@
 #include "fix/ast/Comparison.h"
 
+#include "support/Words.h"
+
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,13 +14,14 @@ namespace {
 
 class ParseComparer {
 public:
-  ParseComparer(const ParseResult &before, const ParseResult &after)
-      : before(before), after(after) {}
+  ParseComparer(const ParseResult &before, const ParseResult &after, FileId unit,
+                const UnitParser &parser)
+      : before(before), after(after), unit(unit), parser(parser) {}
 
   /// The order puts first the difference that tells a user most.
   std::optional<Difference> run() {
     if (!after.failure.empty())
-      return Difference{Difference::Kind::Failure, {}, after.failure};
+      return Difference{parser.nameOf(unit) + " could not be verified: " + after.failure};
     compareDiagnostics();
     compareTokens();
     compareDefinitions();
@@ -27,10 +30,19 @@ public:
   }
 
 private:
-  Difference &note(Difference::Kind kind, Position at, StringRef detail = "") {
+  Difference &note(const Twine &reason) {
     if (!difference)
-      difference = {kind, at, detail.str()};
+      difference = {reason.str()};
     return *difference;
+  }
+
+  std::string inUnit(Position at) const {
+    return at.file == unit ? "" : " when compiled for " + parser.nameOf(unit);
+  }
+
+  Difference &noteEffect(StringRef verb, const SideEffect &effect, StringRef ending) {
+    return note(parser.nameOf(unit) + " would " + verb + " " + inQuotes(effect.name) + " of " +
+                parser.describe(effect.at) + ending);
   }
 
   void compareDiagnostics() {
@@ -39,7 +51,8 @@ private:
       known.emplace(diagnostic.id, diagnostic.at);
     for (const Diagnostic &diagnostic : after.diagnostics)
       if (!known.contains({diagnostic.id, diagnostic.at}))
-        note(Difference::Kind::Diagnostic, diagnostic.at, diagnostic.message)
+        note(parser.describe(diagnostic.at) + " would get a new diagnostic" +
+             inUnit(diagnostic.at) + ": " + diagnostic.message)
             .newDiagnostics.push_back(diagnostic);
   }
 
@@ -49,7 +62,8 @@ private:
       if (const auto match = unmatched.find(file); match != unmatched.end())
         unmatched.erase(match);
       else
-        note(Difference::Kind::Tokens, file.start);
+        note("the macros or #if branches of " + parser.describe(file.start) + " would change" +
+             inUnit(file.start));
     }
   }
 
@@ -76,7 +90,9 @@ private:
     const Position example = std::ranges::min(changed, {}, [&](Position at) {
       return std::pair(!projectFiles.contains(at.file), at.line);
     });
-    Difference &found = note(Difference::Kind::Meaning, example);
+    Difference &found =
+        note("the code at " + parser.describe(example) +
+             " would use another overload, specialisation or type" + inUnit(example));
     for (const InstantiationUse &use : before.fingerprint.instantiationUses)
       if (changedKeys.contains(use.key) && !projectFiles.contains(use.provider))
         found.suspects.push_back({use.symbol, use.provider});
@@ -88,11 +104,11 @@ private:
       ++surplus[effect.key];
     for (const SideEffect &effect : before.fingerprint.sideEffects)
       if (--surplus[effect.key] < 0)
-        note(Difference::Kind::LostSideEffect, effect.at, effect.name)
+        noteEffect("lose", effect, ", which has an effect even if nothing refers to it")
             .suspects.push_back({effect.name, effect.at.file});
     for (const SideEffect &effect : after.fingerprint.sideEffects)
       if (surplus[effect.key] > 0)
-        note(Difference::Kind::MovedSideEffect, effect.at, effect.name);
+        noteEffect("initialise", effect, " at another time");
 
     auto ordered = [](const ParseResult &parse) {
       return llvm::make_filter_range(parse.fingerprint.sideEffects,
@@ -100,18 +116,21 @@ private:
     };
     for (const auto [earlier, now] : llvm::zip(ordered(before), ordered(after)))
       if (earlier.key != now.key)
-        note(Difference::Kind::MovedSideEffect, earlier.at, earlier.name);
+        noteEffect("initialise", earlier, " at another time");
   }
 
   const ParseResult &before;
   const ParseResult &after;
+  const FileId unit;
+  const UnitParser &parser;
   std::optional<Difference> difference;
 };
 
 } // namespace
 
-std::optional<Difference> compareParses(const ParseResult &before, const ParseResult &after) {
-  return ParseComparer(before, after).run();
+std::optional<Difference> compareParses(const ParseResult &before, const ParseResult &after,
+                                        FileId unit, const UnitParser &parser) {
+  return ParseComparer(before, after, unit, parser).run();
 }
 
 std::optional<Swaps> findSwappedSections(const TokenRecord &before, const TokenRecord &after) {

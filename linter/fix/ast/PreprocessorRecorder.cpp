@@ -2,11 +2,15 @@
 
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace layerlint::ast {
 namespace {
+
+using clang::MacroDefinition;
+using clang::SourceLocation;
+using clang::SourceRange;
+using clang::Token;
 
 /// Whether losing a pragma is known to be safe, or to show in the fingerprint if it is not. The
 /// first kind affects only diagnostics or the next statement. The second kind, such as `pack`,
@@ -20,16 +24,17 @@ bool isCheckedPragma(StringRef text) {
   return Checked.match(text);
 }
 
-/// Records the inclusions and pragmas, and keeps the token recorder informed.
+/// Records the inclusions, pragmas and macros, and keeps the token recorder informed.
 class DirectiveRecorder : public clang::PPCallbacks {
 public:
   DirectiveRecorder(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
-                    ParseResult &result)
-      : preprocessor(preprocessor), locator(locator), tokens(tokens), result(result) {}
+                    bool recordsUses, ParseResult &result)
+      : preprocessor(preprocessor), locator(locator), tokens(tokens), recordsUses(recordsUses),
+        result(result) {}
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
-                        clang::SourceLocation /*where*/) override {
+                        SourceLocation /*where*/) override {
     if (reason == LexedFileChangeReason::ExitFile)
       return tokens.leaveFile();
     const FileId path = locator.fileOf(file);
@@ -38,14 +43,14 @@ public:
     tokens.enterFile(file, /*isRepeat=*/path != NoId && !entered.insert(path).second);
   }
 
-  void FileChanged(clang::SourceLocation /*where*/, FileChangeReason /*reason*/,
+  void FileChanged(SourceLocation /*where*/, FileChangeReason /*reason*/,
                    clang::SrcMgr::CharacteristicKind /*kind*/,
                    clang::FileID /*previous*/) override {
     tokens.notePresumedNameChange();
   }
 
-  void InclusionDirective(clang::SourceLocation hash, const clang::Token & /*keyword*/,
-                          StringRef spelling, bool isAngled, clang::CharSourceRange /*range*/,
+  void InclusionDirective(SourceLocation hash, const Token & /*keyword*/, StringRef spelling,
+                          bool isAngled, clang::CharSourceRange /*range*/,
                           clang::OptionalFileEntryRef found, StringRef /*searchPath*/,
                           StringRef /*relativePath*/, const clang::Module * /*module*/,
                           bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
@@ -58,12 +63,32 @@ public:
            .isInsideDeclaration = tokens.isInsideDeclaration()});
   }
 
-  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition,
-                    clang::SourceRange /*range*/, const clang::MacroArgs *arguments) override {
+  void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange /*range*/,
+                    const clang::MacroArgs *arguments) override {
     tokens.noteExpansion(name, *definition.getMacroInfo(), arguments);
+    addUse(name, definition);
+  }
+  void Defined(const Token &name, const MacroDefinition &definition,
+               SourceRange /*range*/) override {
+    addUse(name, definition);
+  }
+  void Ifdef(SourceLocation /*where*/, const Token &name,
+             const MacroDefinition &definition) override {
+    addUse(name, definition);
+  }
+  void Ifndef(SourceLocation /*where*/, const Token &name,
+              const MacroDefinition &definition) override {
+    addUse(name, definition);
   }
 
-  void PragmaDirective(clang::SourceLocation where, clang::PragmaIntroducerKind kind) override {
+  void MacroDefined(const Token &name, const clang::MacroDirective * /*directive*/) override {
+    using Kind = DeclaredName::Kind;
+    if (const SourceLocation at = name.getLocation(); recordsUses)
+      result.names.push_back({name.getIdentifierInfo()->getName().str(), locator.fileOf(at),
+                              locator.isInProject(at) ? Kind::Macro : Kind::Library});
+  }
+
+  void PragmaDirective(SourceLocation where, clang::PragmaIntroducerKind kind) override {
     // Microsoft's `__pragma` has no text to read. In practice it only controls warnings.
     if (kind == clang::PIK___pragma || !locator.isInProject(where))
       return;
@@ -77,24 +102,47 @@ public:
       addPragma(where, text);
   }
 
-  void PragmaDiagnosticPush(clang::SourceLocation /*where*/, StringRef /*space*/) override {
+  void PragmaDiagnosticPush(SourceLocation /*where*/, StringRef /*space*/) override {
     ++diagnosticPushes;
   }
 
-  void PragmaDiagnosticPop(clang::SourceLocation /*where*/, StringRef /*space*/) override {
+  void PragmaDiagnosticPop(SourceLocation /*where*/, StringRef /*space*/) override {
     --diagnosticPushes;
   }
 
   /// A warning that stays off after its header may be one that would fail a -Werror build.
-  void PragmaDiagnostic(clang::SourceLocation where, StringRef space,
-                        clang::diag::Severity severity, StringRef option) override {
+  void PragmaDiagnostic(SourceLocation where, StringRef space, clang::diag::Severity severity,
+                        StringRef option) override {
     if (diagnosticPushes <= 0 && severity < clang::diag::Severity::Error &&
         locator.isInProject(where))
       addPragma(where, space + " diagnostic for " + option);
   }
 
 private:
-  void addPragma(clang::SourceLocation where, const Twine &text) {
+  void addUse(const Token &name, const MacroDefinition &definition) {
+    const clang::MacroInfo *macro = definition.getMacroInfo();
+    if (!recordsUses || macro == nullptr)
+      return;
+    // A library header counts as a user only where a project's macro configures it.
+    const bool isProjectMacro = locator.isInProject(macro->getDefinitionLoc());
+    if (!isProjectMacro && !locator.isInProject(name.getLocation()))
+      return;
+    const FileId user = locator.fileOf(name.getLocation());
+    const FileId provider = locator.fileOf(macro->getDefinitionLoc());
+    if (provider == NoId || provider == user || !usedMacros.insert({user, macro}).second)
+      return;
+    namespace stdlib = clang::tooling::stdlib;
+    Use use{name.getIdentifierInfo()->getName().str(),
+            locator.positionOf(name.getLocation()),
+            {provider}};
+    if (!isProjectMacro)
+      use.standardHeaders = standardHeadersOf(stdlib::Symbol::named(
+          "", use.symbol,
+          preprocessor.getLangOpts().CPlusPlus ? stdlib::Lang::CXX : stdlib::Lang::C));
+    result.uses.push_back(std::move(use));
+  }
+
+  void addPragma(SourceLocation where, const Twine &text) {
     result.fingerprint.sideEffects.push_back(
         {locator.hashOf(where), ("#pragma " + text).str(), locator.positionOf(where)});
   }
@@ -102,8 +150,10 @@ private:
   clang::Preprocessor &preprocessor;
   Locator &locator;
   TokenRecorder &tokens;
+  const bool recordsUses;
   ParseResult &result;
   llvm::DenseSet<FileId> entered;
+  llvm::DenseSet<std::pair<FileId, const clang::MacroInfo *>> usedMacros;
   int diagnosticPushes = 0;
 };
 
@@ -112,9 +162,7 @@ private:
 void recordPreprocessor(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
                         bool recordsUses, ParseResult &result) {
   preprocessor.addPPCallbacks(
-      std::make_unique<DirectiveRecorder>(preprocessor, locator, tokens, result));
-  if (recordsUses)
-    preprocessor.addPPCallbacks(makeMacroRecorder(preprocessor, locator, result));
+      std::make_unique<DirectiveRecorder>(preprocessor, locator, tokens, recordsUses, result));
 }
 
 } // namespace layerlint::ast

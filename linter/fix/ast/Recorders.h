@@ -7,7 +7,6 @@
 #include "support/Basics.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/Inclusions/StandardLibrary.h>
 
@@ -17,10 +16,6 @@ namespace layerlint::ast {
 /// being read. With `recordsUses` they also record the uses and names of macros.
 void recordPreprocessor(clang::Preprocessor &preprocessor, Locator &locator, TokenRecorder &tokens,
                         bool recordsUses, ParseResult &result);
-
-/// Makes the callbacks that record which macros each file defines and uses.
-std::unique_ptr<clang::PPCallbacks> makeMacroRecorder(const clang::Preprocessor &preprocessor,
-                                                      Locator &locator, ParseResult &result);
 
 /// Adds to `result.uses` what each project file needs of other files, going by the code as it is
 /// written. What only a template's instantiation needs is left to the fingerprint.
@@ -46,13 +41,6 @@ standardHeadersOf(const std::optional<clang::tooling::stdlib::Symbol> &symbol) {
     for (const clang::tooling::stdlib::Header header : symbol->headers())
       names.push_back(header.name());
   return names;
-}
-
-inline SmallVector<StringRef, 1> standardHeadersOfMacro(StringRef name,
-                                                        const clang::LangOptions &language) {
-  namespace stdlib = clang::tooling::stdlib;
-  return standardHeadersOf(
-      stdlib::Symbol::named("", name, language.CPlusPlus ? stdlib::Lang::CXX : stdlib::Lang::C));
 }
 
 } // namespace layerlint::ast

@@ -1,19 +1,17 @@
 #include "fix/ast/SourceText.h"
 
 #include "fix/ast/Statements.h"
+#include "scan/directives/Characters.h"
 
 #include <clang/Basic/IdentifierTable.h>
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace layerlint::ast {
 namespace {
 
 namespace tok = clang::tok;
 using Tokens = ArrayRef<RawToken>;
-
-bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 const clang::LangOptions &widestLanguage() {
   static const clang::LangOptions Language = [] {
@@ -58,8 +56,7 @@ std::vector<RawToken> lexRaw(StringRef text, std::vector<MacroText> &macros) {
     }
     while (!(spelling = spelling.split('#').second.ltrim()).empty())
       if (spelling.consume_front("undef ") || spelling.consume_front("define "))
-        macros.push_back(
-            {MacroText::Kind::Comment, spelling.ltrim().take_while(isWordCharacter), line});
+        macros.push_back({MacroText::Kind::Comment, leadingIdentifier(spelling.ltrim()), line});
   }
   return tokens;
 }
@@ -113,13 +110,10 @@ public:
            .isDereferenced = before == "delete" || llvm::is_contained({".", "->", "["}, after),
            .isTemplateArgument = before == "<" || after == ">" || after == ">>"});
     } else if (at > 1 && tokens[at - 2].text == "_Pragma") {
-      for (StringRef rest = token.text; !(rest = rest.drop_until(isWordCharacter)).empty();) {
-        words.push_back({.name = rest.take_while(isWordCharacter),
-                         .line = token.line,
-                         .isCalled = true,
-                         .isInDirective = true});
-        rest = rest.drop_front(words.back().name.size());
-      }
+      forEachIdentifier(token.text, [&](StringRef name) {
+        words.push_back(
+            {.name = name, .line = token.line, .isCalled = true, .isInDirective = true});
+      });
     }
     if (const StringRef name = impliedNameOf(token, before, after); !name.empty())
       words.push_back({.name = name,
@@ -347,5 +341,15 @@ private:
 } // namespace
 
 SourceText readSourceText(StringRef text) { return TextReader(text).run(); }
+
+void forEachWordOfCode(const std::string &text, llvm::function_ref<void(StringRef)> visit) {
+  clang::Lexer lexer({}, widestLanguage(), text.data(), text.data(), text.data() + text.size());
+  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
+    std::string spelling(lexer.getBufferLocation() - token.getLength(), token.getLength());
+    if (token.needsCleaning())
+      std::erase_if(spelling, [](char c) { return c == '\\' || c == '\r' || c == '\n'; });
+    forEachIdentifier(spelling, visit);
+  }
+}
 
 } // namespace layerlint::ast

@@ -135,4 +135,7 @@ struct SourceText {
 /// `text` must be followed by a NUL, and outlive the result.
 SourceText readSourceText(StringRef text);
 
+/// Calls `visit` with each identifier that is not in a comment, even with those inside literals.
+void forEachWordOfCode(const std::string &text, llvm::function_ref<void(StringRef)> visit);
+
 } // namespace layerlint::ast

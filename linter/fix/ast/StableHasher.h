@@ -21,10 +21,10 @@ public:
   /// Says what a reference to the entity binds to: its identity, where it is defined if it is, and
   /// its linkage and attributes.
   uint64_t bindingOf(const clang::Decl *declaration);
-  /// Hashes the attributes from all declarations of the entity.
-  uint64_t ofAttributes(const clang::Decl &declaration);
 
 private:
+  /// Hashes the attributes from all declarations of the entity.
+  uint64_t ofAttributes(const clang::Decl &declaration);
   uint64_t ofUnqualifiedType(const clang::Type &type);
   uint64_t ofArguments(ArrayRef<clang::TemplateArgument> arguments);
   uint64_t ofName(const clang::NamedDecl &declaration);

@@ -174,13 +174,14 @@ void runClang(const ParseRequest &request, SourceTree &tree, FileNumbers &number
 
 struct UnitParser::Shared {
   Shared(const Workspace &workspace, const IncludeGraph &graph)
-      : tree(workspace), listing(workspace.list()),
+      : graph(graph), tree(workspace), listing(workspace.list()),
         copies(*tree.table(), workspace, listing, originals), toolchains(tree),
         numbers(graph, tree) {
     // As in the scan, or an edit to a header would be verified against its unedited copy.
     tree.setCopyFinder(&copies);
   }
 
+  const IncludeGraph &graph;
   SourceTree tree;
   const Listing listing;
   Originals originals;
@@ -219,6 +220,18 @@ FileId UnitParser::findFile(StringRef path) const {
 }
 
 StringRef UnitParser::pathOf(FileId file) const { return shared->numbers.pathOf(file); }
+
+std::string UnitParser::nameOf(FileId file) const {
+  if (file == NoId)
+    return "the command line";
+  if (pathOf(file).empty())
+    return shared->graph.file(file).name;
+  return shared->tree.workspace().nameOf(pathOf(file)).value_or(pathOf(file).str());
+}
+
+std::string UnitParser::describe(Position position) const {
+  return nameOf(position.file) + (position.line == 0 ? "" : ":" + std::to_string(position.line));
+}
 
 StringRef UnitParser::textOf(FileId file) const {
   const NodeId node = shared->tree.findFile(pathOf(file));

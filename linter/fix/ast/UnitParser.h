@@ -47,6 +47,10 @@ public:
   /// Follows symlinks. Returns `NoId` if there is no such file.
   FileId findFile(StringRef path) const;
   StringRef pathOf(FileId file) const;
+  /// The name that findings use, or the absolute path of a file outside the project.
+  std::string nameOf(FileId file) const;
+  /// Such as "src/a.cpp:12". A line of 0 is left out.
+  std::string describe(Position position) const;
   /// The text that Clang sees, which has no byte order mark and is never UTF-16.
   StringRef textOf(FileId file) const;
 

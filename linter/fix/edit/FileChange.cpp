@@ -125,6 +125,17 @@ std::string rangeOf(ArrayRef<DiffLine> earlier, ArrayRef<DiffLine> hunk, char ot
 
 } // namespace
 
+void mergeChanges(std::vector<FileChange> &changes) {
+  std::ranges::stable_sort(changes, {}, &FileChange::path);
+  for (FileChange &change : std::exchange(changes, {})) {
+    if (!changes.empty() && changes.back().path == change.path)
+      changes.back().after = std::move(change.after);
+    else
+      changes.push_back(std::move(change));
+  }
+  std::erase_if(changes, [](const FileChange &change) { return change.before == change.after; });
+}
+
 std::string obstacleToWriting(StringRef path) {
   fs::file_status status;
   if (const std::error_code code = fs::status(path, status))

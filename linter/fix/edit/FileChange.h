@@ -14,6 +14,10 @@ struct FileChange {
   std::string withAdditions;
 };
 
+/// Sorts changes by path, joins those that follow each other in one file, and drops those that undo
+/// themselves.
+void mergeChanges(std::vector<FileChange> &changes);
+
 /// Says why the file on the disk must not be replaced, as in "is read-only". Empty if it may be.
 std::string obstacleToWriting(StringRef path);
 

@@ -38,6 +38,14 @@ struct FileEdit {
 
 using Edits = std::map<FileId, FileEdit>;
 
+/// The value of a key in any kind of map, or an empty value if there is none. It copies nothing.
+template <class Map, class Key>
+const typename Map::mapped_type &valueAt(const Map &map, const Key &key) {
+  static const typename Map::mapped_type Empty{};
+  const auto found = map.find(key);
+  return found != map.end() ? found->second : Empty;
+}
+
 /// Returns the edited text. It keeps the file's line ends, byte order mark and other bytes.
 std::string applyEdit(const SourceLines &lines, const FileEdit &edit);
 

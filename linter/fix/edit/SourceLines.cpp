@@ -56,7 +56,7 @@ std::optional<IncludeText> parseIncludeText(StringRef line) {
   const StringRef comment = rest.drop_front(close + 1).trim();
   if (!comment.empty() && !isWholeComment(comment))
     return std::nullopt;
-  return IncludeText{line.drop_back(rest.size()), rest.take_front(close + 1), comment};
+  return IncludeText{line.drop_back(rest.size()), rest.take_front(close + 1)};
 }
 
 } // namespace layerlint

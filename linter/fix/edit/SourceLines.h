@@ -38,7 +38,6 @@ struct IncludeText {
   StringRef directive;
   /// With its quotes or brackets.
   StringRef header;
-  StringRef comment;
 };
 
 /// Returns nothing unless the line holds one whole `#include`, with at most a comment after it.

@@ -4,15 +4,13 @@
 #include "support/Parallel.h"
 #include "support/Paths.h"
 
-#include <llvm/ADT/SetVector.h>
-
 #include <algorithm>
 #include <mutex>
 
 namespace layerlint {
 
 Codebase::Codebase(const Project &project, const ScanResult &scan)
-    : owner(project), scan(scan), parser(project.workspace(), scan.graph) {
+    : UnitParser(project.workspace(), scan.graph), owner(project), scan(scan) {
   // The scan that `fix` uses ignores `exclude`, so the file's kind does not tell it all.
   for (const FileId file : graph().fileIds())
     if (graph().isProjectFile(file) && !project.config().excludes(graph().file(file).name))
@@ -81,7 +79,7 @@ void Codebase::addPossibleIncludes() {
 }
 
 const ast::SourceText &Codebase::sourceTextOf(FileId file) const {
-  const std::scoped_lock lock(textMutex);
+  const std::scoped_lock lock(cacheMutex);
   const auto [entry, isNew] = sourceTexts.try_emplace(file);
   if (isNew)
     entry->second = ast::readSourceText(textOf(file));
@@ -113,36 +111,33 @@ SmallVector<Codebase::Target, 1> Codebase::targetsOf(Position line) const {
     });
   for (Target &target : targets)
     target.isSure &= targets.size() == 1;
-  if (const auto others = possibleTargets.find(line); others != possibleTargets.end())
-    for (const auto &[file, fits] : others->second)
-      targets.push_back({file, fits});
+  for (const auto &[file, fits] : valueAt(possibleTargets, line))
+    targets.push_back({file, fits});
   return targets;
 }
 
-std::vector<FileId> Codebase::includersOf(FileId file) const {
-  llvm::SetVector<FileId, std::vector<FileId>> found;
-  found.insert(file);
-  for (size_t next = 0; next < found.size(); ++next) {
-    const FileId target = found[next];
+const FileSet &Codebase::includersOf(FileId file) const {
+  const std::scoped_lock lock(cacheMutex);
+  FileSet &found = includers[file];
+  FileSet seen;
+  for (SmallVector<FileId> pending(found.empty() ? 1 : 0, file); !pending.empty();) {
+    const FileId target = pending.pop_back_val();
+    if (!seen.test_and_set(target))
+      continue;
+    if (isInProject(target))
+      found.set(target);
     if (target < graph().files().size())
-      graph().forAllEdgesInto(target, [&](EdgeId edge) { found.insert(graph().edge(edge).from); });
-    for (const FileId includer : possibleIncluders.lookup(target))
-      found.insert(includer);
+      graph().forAllEdgesInto(target, [&](EdgeId id) { pending.push_back(graph().edge(id).from); });
+    llvm::append_range(pending, valueAt(possibleIncluders, target));
   }
-  found.remove_if([&](FileId includer) { return !isInProject(includer); });
-  return found.takeVector();
+  return found;
 }
 
-std::string Codebase::nameOf(FileId file) const {
-  if (file == NoId)
-    return "the command line";
-  if (pathOf(file).empty())
-    return graph().file(file).name;
-  return owner.workspace().nameOf(pathOf(file)).value_or(pathOf(file).str());
-}
-
-std::string Codebase::describe(Position position) const {
-  return nameOf(position.file) + (position.line == 0 ? "" : ":" + std::to_string(position.line));
+FileSet Codebase::includersOf(ArrayRef<Position> lines) const {
+  FileSet all;
+  for (const Position line : lines)
+    all |= includersOf(line.file);
+  return all;
 }
 
 std::vector<const TranslationUnit *> Codebase::commandsReading(FileId file) const {
@@ -167,8 +162,8 @@ std::vector<const TranslationUnit *> Codebase::commandsTaking(Position line) con
   return commands;
 }
 
-ast::ParseResult Codebase::parse(const ParseUnit &unit, const Edits &edits, bool recordsUses,
-                                 bool recordsFingerprint) const {
+ast::ParseResult Codebase::parseEdited(const ParseUnit &unit, const Edits &edits, bool recordsUses,
+                                       bool recordsFingerprint) const {
   const bool isHeader = unit.file != sourceOf(*unit.command);
   ast::ParseRequest request{.source = isHeader ? pathOf(unit.file).str() : unit.command->sourcePath,
                             .options = &optionsOf(*unit.command),
@@ -178,7 +173,7 @@ ast::ParseResult Codebase::parse(const ParseUnit &unit, const Edits &edits, bool
                             .recordsFingerprint = recordsFingerprint};
   for (const auto &[file, edit] : edits)
     request.editedFiles[file] = applyEditKeepingLineNumbers(SourceLines(textOf(file)), edit);
-  return parser.parse(request);
+  return parse(request);
 }
 
 void Codebase::runInParallel(StringRef what, size_t count,

@@ -23,7 +23,7 @@ struct ParseUnit {
 
 /// A scanned project as `explain` and `fix` see it: its files, the commands that read each one, and
 /// a parser for them. Safe to share between threads.
-class Codebase {
+class Codebase : public ast::UnitParser {
 public:
   /// Both arguments must outlive the object.
   Codebase(const Project &project, const ScanResult &scan);
@@ -32,17 +32,8 @@ public:
   const IncludeGraph &graph() const { return scan.graph; }
   const Coverage &coverage() const { return scan.coverage; }
 
-  FileId findFile(StringRef path) const { return parser.findFile(path); }
-  StringRef pathOf(FileId file) const { return parser.pathOf(file); }
-  /// The name that findings use, or the absolute path of a file outside the project.
-  std::string nameOf(FileId file) const;
-  /// Such as "src/a.cpp:12". A line of 0 is left out.
-  std::string describe(Position position) const;
   /// Whether the file is the project's own: not generated, excluded or outside the root.
   bool isOwn(FileId file) const { return file != NoId && ownFiles.contains(file); }
-  /// The text that Clang sees, which may differ from the file's bytes in its encoding.
-  StringRef textOf(FileId file) const { return parser.textOf(file); }
-
   const ast::SourceText &sourceTextOf(FileId file) const;
   /// Whether the file is below the root or in a build folder.
   bool isInProject(FileId file) const {
@@ -65,7 +56,9 @@ public:
   SmallVector<Target, 1> targetsOf(Position line) const;
   /// The file and all that may include it, directly or not, in any branch. Among them are the files
   /// that sources are made from, such as a grammar or a `.in` file.
-  std::vector<FileId> includersOf(FileId file) const;
+  const FileSet &includersOf(FileId file) const;
+  /// The same for all the files that these lines are in.
+  FileSet includersOf(ArrayRef<Position> lines) const;
 
   /// The compile commands that read the file, or if there are none, the inferred commands that do.
   /// The file's own commands come first, then those that read the fewest files.
@@ -82,8 +75,8 @@ public:
   FileId sourceOf(const TranslationUnit &command) const { return findFile(command.sourcePath); }
 
   /// Parses the unit as it would be after `edits`.
-  ast::ParseResult parse(const ParseUnit &unit, const Edits &edits, bool recordsUses,
-                         bool recordsFingerprint) const;
+  ast::ParseResult parseEdited(const ParseUnit &unit, const Edits &edits, bool recordsUses,
+                               bool recordsFingerprint) const;
 
   /// Calls `work` for each index on all cores, and reports progress as "3 of 10 `what`".
   void runInParallel(StringRef what, size_t count, llvm::function_ref<void(size_t)> work) const;
@@ -94,15 +87,15 @@ private:
 
   const Project &owner;
   const ScanResult &scan;
-  ast::UnitParser parser;
   std::vector<size_t> commandSizes;
   llvm::DenseSet<FileId> ownFiles;
   /// The includes that the graph lacks, by their line and by their target. The flag tells whether
   /// the target fits all of the line's spelling.
   std::map<Position, std::map<FileId, bool>> possibleTargets;
   llvm::DenseMap<FileId, std::set<FileId>> possibleIncluders;
-  mutable std::mutex textMutex;
+  mutable std::mutex cacheMutex;
   mutable std::map<FileId, ast::SourceText> sourceTexts;
+  mutable std::map<FileId, FileSet> includers;
   llvm::DenseMap<FileId, std::vector<const TranslationUnit *>> readers;
 };
 

@@ -25,34 +25,7 @@ bool readsWithout(const IncludeGraph &graph, const TranslationUnit &command, Fil
   return search.reached(target);
 }
 
-} // namespace
-
-Expected<std::vector<ExplainedFinding>>
-explainFindings(const Project &project, const Analysis &analysis, ArrayRef<LineFilter> filters) {
-  const Codebase codebase(project, analysis.scan);
-  Expected<std::vector<FlaggedLine>> lines = selectLines(codebase, analysis, filters);
-  if (!lines)
-    return lines.takeError();
-
-  const IncludeGraph &graph = codebase.graph();
-  std::vector<Explanation> explanations =
-      explainLines(codebase, positionsOf(*lines), /*verifies=*/true);
-  std::vector<ExplainedFinding> explained;
-  for (auto [line, explanation] : llvm::zip_equal(*lines, explanations)) {
-    if (explanation.isRemovable()) {
-      if (std::string obstacle = obstacleInLine(line, graph, codebase); !obstacle.empty())
-        explanation = {.reason = std::move(obstacle)};
-      else if (obstacle = obstacleToRemoving(line, graph, codebase); !obstacle.empty())
-        explanation.reason = "`fix` leaves it to you, since " + obstacle;
-    }
-    const Finding place = Finding::at(graph, line.edge, FindingKind::Forbid);
-    for (const Finding *finding : line.findings.empty() ? std::vector{&place} : line.findings)
-      explained.push_back({*finding, explanation,
-                           countCommandsFreed(codebase, analysis.results.findings, *finding)});
-  }
-  return explained;
-}
-
+/// `findings` are all the findings of the codebase's graph, and `finding` is on an `#include` line.
 CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> findings,
                                  const Finding &finding) {
   const IncludeGraph &graph = codebase.graph();
@@ -83,6 +56,34 @@ CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> fin
   removed.erase(finding.edge);
   freed.hidingLines.assign(removed.begin(), removed.end());
   return freed;
+}
+
+} // namespace
+
+Expected<std::vector<ExplainedFinding>>
+explainFindings(const Project &project, const Analysis &analysis, ArrayRef<LineFilter> filters) {
+  const Codebase codebase(project, analysis.scan);
+  Expected<std::vector<FlaggedLine>> lines = selectLines(codebase, analysis, filters);
+  if (!lines)
+    return lines.takeError();
+
+  const IncludeGraph &graph = codebase.graph();
+  std::vector<Explanation> explanations = explainLines(
+      codebase, positionsOf(llvm::to_vector(llvm::make_pointer_range(*lines))), /*verifies=*/true);
+  std::vector<ExplainedFinding> explained;
+  for (auto [line, explanation] : llvm::zip_equal(*lines, explanations)) {
+    if (explanation.isRemovable()) {
+      if (std::string obstacle = obstacleInLine(line, graph, codebase); !obstacle.empty())
+        explanation = {.reason = std::move(obstacle)};
+      else if (obstacle = obstacleToRemoving(line, graph, codebase); !obstacle.empty())
+        explanation.reason = "`fix` leaves it to you, since " + obstacle;
+    }
+    const Finding place = Finding::at(graph, line.edge, FindingKind::Forbid);
+    for (const Finding *finding : line.findings.empty() ? std::vector{&place} : line.findings)
+      explained.push_back({*finding, explanation,
+                           countCommandsFreed(codebase, analysis.results.findings, *finding)});
+  }
+  return explained;
 }
 
 } // namespace layerlint

@@ -16,10 +16,6 @@ struct CommandsFreed {
   std::vector<EdgeId> hidingLines;
 };
 
-/// `findings` are all the findings of the codebase's graph, and `finding` is on an `#include` line.
-CommandsFreed countCommandsFreed(const Codebase &codebase, ArrayRef<Finding> findings,
-                                 const Finding &finding);
-
 struct ExplainedFinding {
   /// For a line without a finding, this has only the line's place and target, and no rule.
   Finding finding;

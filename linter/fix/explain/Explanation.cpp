@@ -1,8 +1,10 @@
 #include "fix/explain/Explanation.h"
 
 #include "fix/explain/RemovalTrial.h"
+#include "support/Words.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 #include <algorithm>
@@ -24,21 +26,6 @@ std::vector<UsedSymbol> symbolsOf(std::vector<ast::Use> uses, Position line) {
     if (seen.insert(use.symbol).second)
       symbols.push_back({use.symbol, use.at.line});
   return symbols;
-}
-
-Explanation explanationOf(Proposal proposal, Position line) {
-  LineUses &uses = proposal.lines[line];
-  if (!uses.needed.empty())
-    return {Verdict::Needed, symbolsOf(std::move(uses.needed), line)};
-  for (const Objection &objection : proposal.objections)
-    if (objection.file == line.file)
-      return {.reason = objection.reason};
-  if (uses.replaceable.empty())
-    return {Verdict::Unused};
-  std::ranges::sort(uses.replacements);
-  return {.verdict = uses.addsDeclaration ? Verdict::Forward : Verdict::PassesOn,
-          .symbols = symbolsOf(std::move(uses.replaceable), line),
-          .replacements = std::move(uses.replacements)};
 }
 
 /// Explains the lines of one file, which share its parses.
@@ -165,6 +152,29 @@ private:
 };
 
 } // namespace
+
+Explanation explanationOf(const Proposal &proposal, Position line) {
+  LineUses uses = valueAt(proposal.lines, line);
+  if (!uses.needed.empty())
+    return {Verdict::Needed, symbolsOf(std::move(uses.needed), line)};
+  for (const Objection &objection : proposal.objections)
+    if (objection.file == line.file)
+      return {.reason = objection.reason};
+  if (uses.replaceable.empty())
+    return {Verdict::Unused};
+  std::ranges::sort(uses.replacements);
+  return {.verdict = uses.addsDeclaration ? Verdict::Forward : Verdict::PassesOn,
+          .symbols = symbolsOf(std::move(uses.replaceable), line),
+          .replacements = std::move(uses.replacements)};
+}
+
+std::string Explanation::whyItStays() const {
+  constexpr size_t MostSymbols = 3;
+  if (verdict != Verdict::Needed || !reason.empty())
+    return reason;
+  return "the file needs " +
+         listed(llvm::map_to_vector(symbols, std::mem_fn(&UsedSymbol::name)), MostSymbols);
+}
 
 StringRef toString(Verdict verdict) {
   static constexpr std::array Words{"unused", "passes-on", "forward", "needed", "unknown"};

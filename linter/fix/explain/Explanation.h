@@ -1,7 +1,7 @@
 // Says why a file has an `#include` line, by what its code uses.
 #pragma once
 
-#include "fix/explain/Codebase.h"
+#include "fix/explain/Proposal.h"
 
 namespace layerlint {
 
@@ -39,7 +39,12 @@ struct Explanation {
   Strings replacements;
 
   bool isRemovable() const { return verdict < Verdict::Needed; }
+  /// A sentence, or nothing if the line is removable.
+  std::string whyItStays() const;
 };
+
+/// What a proposal to remove the line says about the line's own file.
+Explanation explanationOf(const Proposal &proposal, Position line);
 
 /// Explains each line, on all cores. The recorded uses show most lines to be needed. If `verifies`
 /// is set, each other line is removed in memory to see that its own file keeps its meaning.

@@ -1,6 +1,5 @@
 #include "fix/explain/LineSelection.h"
 
-#include "fix/edit/FileChange.h"
 #include "support/FileTypes.h"
 #include "support/Limits.h"
 #include "support/Paths.h"
@@ -61,6 +60,13 @@ std::string unseenReaderOf(FileId header, const Codebase &codebase) {
   return "";
 }
 
+/// Empty if the file cannot be read.
+StringRef bytesOf(FileId file, const Codebase &codebase) {
+  return llvm::expectedToStdOptional(
+             codebase.project().snapshot().read(codebase.pathOf(file), limits::SourceBytes))
+      .value_or("");
+}
+
 } // namespace
 
 Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const Analysis &analysis,
@@ -106,17 +112,23 @@ Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const A
   return std::vector(sorted.begin(), sorted.end());
 }
 
-std::vector<Position> positionsOf(ArrayRef<FlaggedLine> lines) {
+std::vector<Position> positionsOf(ArrayRef<const FlaggedLine *> lines) {
   std::vector<Position> positions;
-  for (const FlaggedLine &line : lines)
-    positions.push_back(line.position);
+  for (const FlaggedLine *line : lines)
+    positions.push_back(line->position);
   return positions;
 }
 
-StringRef bytesOf(FileId file, const Codebase &codebase) {
-  return llvm::expectedToStdOptional(
-             codebase.project().snapshot().read(codebase.pathOf(file), limits::SourceBytes))
-      .value_or("");
+std::vector<FileChange> changesOf(const Edits &edits, const Codebase &codebase) {
+  std::vector<FileChange> changes;
+  for (const auto &[file, edit] : edits) {
+    const StringRef bytes = bytesOf(file, codebase);
+    const SourceLines text(bytes);
+    const bool gains = !edit.includes.empty() || !edit.declarations.empty();
+    changes.push_back({codebase.pathOf(file).str(), bytes.str(), applyEdit(text, edit),
+                       gains ? applyEdit(text, {{}, edit.includes, edit.declarations}) : ""});
+  }
+  return changes;
 }
 
 std::string obstacleInLine(const FlaggedLine &line, const IncludeGraph &graph,

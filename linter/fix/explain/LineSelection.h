@@ -1,6 +1,7 @@
 // Decides which lines `explain` and `fix` work on, and which they may not edit.
 #pragma once
 
+#include "fix/edit/FileChange.h"
 #include "fix/explain/Codebase.h"
 
 namespace layerlint {
@@ -24,7 +25,7 @@ using LineFilter = Location;
 Expected<std::vector<FlaggedLine>> selectLines(const Codebase &codebase, const Analysis &analysis,
                                                ArrayRef<LineFilter> filters);
 
-std::vector<Position> positionsOf(ArrayRef<FlaggedLine> lines);
+std::vector<Position> positionsOf(ArrayRef<const FlaggedLine *> lines);
 
 /// Says why the line is not for a tool to remove, whatever its file uses. Empty if it is.
 std::string obstacleInLine(const FlaggedLine &line, const IncludeGraph &graph,
@@ -37,7 +38,7 @@ std::string obstacleToRemoving(const FlaggedLine &line, const IncludeGraph &grap
 /// Says why the file must not be edited, as a sentence that names it. Empty if it may be.
 std::string obstacleToEditing(FileId file, const Codebase &codebase);
 
-/// The file's bytes as they were first read. Empty if it cannot be read.
-StringRef bytesOf(FileId file, const Codebase &codebase);
+/// What the edits make of the bytes that the files had when they were first read.
+std::vector<FileChange> changesOf(const Edits &edits, const Codebase &codebase);
 
 } // namespace layerlint

@@ -81,10 +81,7 @@ private:
     bool isInTemplate = false;
   };
 
-  ArrayRef<Body> bodiesOf(StringRef name) const {
-    const auto found = bodies.find(name);
-    return found != bodies.end() ? ArrayRef(found->second) : ArrayRef<Body>();
-  }
+  ArrayRef<Body> bodiesOf(StringRef name) const { return valueAt(bodies, name); }
   void addBodies(FileId file);
   void addProviders(FileId header);
   void addStatement(FileId header, const ast::Statement &statement,

@@ -7,8 +7,7 @@ namespace layerlint {
 namespace {
 
 bool removesLine(const Edits &edits, ast::Position line) {
-  const auto edit = edits.find(line.file);
-  return edit != edits.end() && edit->second.removedLines.contains(line.line);
+  return valueAt(edits, line.file).removedLines.contains(line.line);
 }
 
 /// The first line by which one of the use's providers arrives in time for `neededBy`.
@@ -103,11 +102,10 @@ private:
 SmallVector<FileId, 2> removedTargetsOf(FileId file, const IncludeReachability &table,
                                         const Edits &before, const Edits &after) {
   SmallVector<FileId, 2> targets;
-  if (const auto edit = after.find(file); edit != after.end())
-    for (const unsigned line : edit->second.removedLines)
-      if (const ast::Inclusion *inclusion = table.find({file, line});
-          inclusion != nullptr && !removesLine(before, {file, line}))
-        targets.push_back(inclusion->target);
+  for (const unsigned line : valueAt(after, file).removedLines)
+    if (const ast::Inclusion *inclusion = table.find({file, line});
+        inclusion != nullptr && !removesLine(before, {file, line}))
+      targets.push_back(inclusion->target);
   return targets;
 }
 
@@ -147,10 +145,9 @@ void IncludeReachability::add(const ast::Inclusion &inclusion) {
 }
 
 const ast::Inclusion *IncludeReachability::find(ast::Position line) const {
-  if (const auto own = byIncluder.find(line.file); own != byIncluder.end())
-    for (const size_t index : own->second)
-      if (inclusions[index].at == line)
-        return &inclusions[index];
+  for (const size_t index : valueAt(byIncluder, line.file))
+    if (inclusions[index].at == line)
+      return &inclusions[index];
   return nullptr;
 }
 
@@ -162,15 +159,13 @@ const ast::Inclusion *IncludeReachability::entryOf(FileId file) const {
 SmallVector<std::pair<unsigned, FileId>, 16>
 IncludeReachability::linesOf(FileId file, const Edits &edits) const {
   SmallVector<std::pair<unsigned, FileId>, 16> lines;
-  const auto edit = edits.find(file);
-  if (const auto own = byIncluder.find(file); own != byIncluder.end())
-    for (const size_t index : own->second)
-      if (edit == edits.end() || !edit->second.removedLines.contains(inclusions[index].at.line))
-        lines.emplace_back(inclusions[index].at.line, inclusions[index].target);
+  const FileEdit &edit = valueAt(edits, file);
+  for (const size_t index : valueAt(byIncluder, file))
+    if (!edit.removedLines.contains(inclusions[index].at.line))
+      lines.emplace_back(inclusions[index].at.line, inclusions[index].target);
   // A new include counts as part of the line above it, so that it precedes the line below.
-  if (edit != edits.end())
-    for (const AddedInclude &added : edit->second.includes)
-      lines.emplace_back(added.line - 1, added.target);
+  for (const AddedInclude &added : edit.includes)
+    lines.emplace_back(added.line - 1, added.target);
   return lines;
 }
 

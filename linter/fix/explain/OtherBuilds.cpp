@@ -53,9 +53,7 @@ public:
 
 private:
   std::vector<IncludeStep> readSteps(FileId file) const {
-    const FileEdit none;
-    const FileEdit &old = before.contains(file) ? before.at(file) : none;
-    const FileEdit &now = after.contains(file) ? after.at(file) : none;
+    const FileEdit &old = valueAt(before, file), &now = valueAt(after, file);
     std::vector<AddedInclude> added = now.includes;
     std::ranges::stable_sort(added, {}, &AddedInclude::line);
     auto nextAdded = added.begin();
@@ -115,7 +113,7 @@ struct BuildCheck {
   const Codebase &codebase;
   EditedIncludes includes;
   /// The files that may reach a removed line.
-  llvm::DenseSet<FileId> includers;
+  FileSet includers;
   /// A first pass has no matcher, and only collects the headers that are lost at some point.
   std::optional<NameMatcher> matcher;
   FileIds everLost;
@@ -245,7 +243,7 @@ private:
     if (!objection.empty() || (sureFiles.contains(file) && isReadOnce(file)))
       return;
     const bool isPlain = !codebase.isInProject(file) || ++visits[file] > MaxVisits ||
-                         (lost().empty() && !check.includers.contains(file));
+                         (lost().empty() && !check.includers.test(file));
     if (!isPlain)
       return walk(file, isTaken);
     markRead(file, isTaken);
@@ -465,9 +463,8 @@ std::vector<Objection> checkOtherBuilds(ArrayRef<CheckedFile> files, const Edits
                                         const Codebase &codebase) {
   BuildCheck check{after, facts, codebase, {before, after, facts, codebase}};
   for (const auto &[file, edit] : after)
-    if (!before.contains(file) || before.at(file).removedLines != edit.removedLines)
-      for (const FileId includer : codebase.includersOf(file))
-        check.includers.insert(includer);
+    if (valueAt(before, file).removedLines != edit.removedLines)
+      check.includers |= codebase.includersOf(file);
   FileIds visible;
   for (const CheckedFile root : files) {
     LossWalker(check, root).run();

@@ -41,7 +41,7 @@ void ParseFacts::add(const ParseUnit &unit, ast::ParseResult &parse) {
 
 bool ParseFacts::isSeen(FileId file, const ast::Word &word) const {
   return !word.isInDirective && !word.mayBeDiscarded &&
-         std::ranges::binary_search(get(seen, file), ast::TokenPlace(word.line, word.column));
+         std::ranges::binary_search(valueAt(seen, file), ast::TokenPlace(word.line, word.column));
 }
 
 const ast::SideEffect *ParseFacts::sideEffectIn(FileId file) const {

@@ -26,11 +26,13 @@ public:
   /// Takes the names and the seen tokens out of the result.
   void add(const ParseUnit &unit, ast::ParseResult &parse);
 
-  const std::set<Declaration> &declarationsOf(StringRef name) const { return get(declared, name); }
+  const std::set<Declaration> &declarationsOf(StringRef name) const {
+    return valueAt(declared, name);
+  }
   /// The names that a file declares.
-  const std::set<StringRef> &namesIn(FileId file) const { return get(namesByFile, file); }
+  const std::set<StringRef> &namesIn(FileId file) const { return valueAt(namesByFile, file); }
   /// The variables, functions and aliases of this name, with each class that their types involve.
-  const std::set<ast::TypedName> &typesOf(StringRef name) const { return get(typed, name); }
+  const std::set<ast::TypedName> &typesOf(StringRef name) const { return valueAt(typed, name); }
 
   /// Whether every parse that read the file passed this word to the parser. False if none did.
   bool isSeen(FileId file, const ast::Word &word) const;
@@ -41,18 +43,11 @@ public:
   const ast::SideEffect *sideEffectIn(FileId file) const;
 
   /// The headers that a file outside the project includes, or for `NoId`, a command line.
-  const std::set<FileId> &includesOf(FileId file) const { return get(outsideIncludes, file); }
+  const std::set<FileId> &includesOf(FileId file) const { return valueAt(outsideIncludes, file); }
   /// The header outside the project that has this name, or `NoId` if no parse has read one.
   FileId findOutsideHeader(StringRef name) const;
 
 private:
-  template <class Map, class Key>
-  static const typename Map::mapped_type &get(const Map &map, Key key) {
-    static const typename Map::mapped_type Empty{};
-    const auto found = map.find(key);
-    return found != map.end() ? found->second : Empty;
-  }
-
   const Codebase &codebase;
   std::mutex mutex;
   llvm::StringMap<std::set<Declaration>> declared;

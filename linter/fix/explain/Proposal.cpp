@@ -28,7 +28,7 @@ public:
     for (const Remedy &remedy : remedies)
       apply(remedy);
     if (const auto edit = proposal.edits.find(file); edit != proposal.edits.end())
-      sortIncludes(edit->second.includes, needs);
+      sortIncludes(edit->second.includes, *needs.front()->table);
   }
 
 private:
@@ -61,9 +61,8 @@ private:
 
   /// Whether the class is the same in every build that gets here, so that it can be declared.
   bool mayDeclare(const ast::Use &use, ArrayRef<FileId> plain) const {
-    if (!use.forward || !llvm::is_contained(plain, use.providers.front()))
-      return false;
-    return codebase.sourceTextOf(use.providers.front()).plainClasses.contains(use.symbol);
+    return use.forward && llvm::is_contained(plain, use.providers.front()) &&
+           codebase.sourceTextOf(use.providers.front()).plainClasses.contains(use.symbol);
   }
 
   Remedy remedyFor(const Need &need) {
@@ -102,19 +101,17 @@ private:
 
   /// The file's own removed line that includes `header`, if there is one.
   std::optional<unsigned> removedLineOf(FileId header, const IncludeReachability &table) const {
-    if (const auto edit = proposal.edits.find(file); edit != proposal.edits.end())
-      for (const unsigned line : edit->second.removedLines)
-        if (const ast::Inclusion *inclusion = table.find({file, line});
-            inclusion != nullptr && inclusion->target == header)
-          return line;
+    for (const unsigned line : valueAt(proposal.edits, file).removedLines)
+      if (const ast::Inclusion *inclusion = table.find({file, line});
+          inclusion != nullptr && inclusion->target == header)
+        return line;
     return std::nullopt;
   }
 
   /// The file's own removed line that leads to the need's symbol, or else the need's anchor. The
   /// two differ if an earlier line leads there too, through the removed line's target.
   unsigned removedLineBehind(const Need &need) const {
-    const auto edit = proposal.edits.find(file);
-    if (edit == proposal.edits.end() || edit->second.removedLines.contains(need.anchor))
+    if (valueAt(proposal.edits, file).removedLines.contains(need.anchor))
       return need.anchor;
     for (const FileId target : removedTargetsOf(file, *need.table, before, proposal.edits)) {
       const Reach behind = need.table->reachOf(target, before);
@@ -190,8 +187,7 @@ private:
     return "#include " + spelled;
   }
 
-  void sortIncludes(std::vector<AddedInclude> &includes, ArrayRef<const Need *> needs) const {
-    const IncludeReachability &table = *needs.front()->table;
+  void sortIncludes(std::vector<AddedInclude> &includes, const IncludeReachability &table) const {
     std::ranges::stable_sort(includes, [&](const AddedInclude &a, const AddedInclude &b) {
       if (fallbacks.keepOrder.contains(file))
         return std::less()(table.entryOf(a.target), table.entryOf(b.target));

@@ -1,8 +1,6 @@
 #include "fix/explain/RemovalTrial.h"
 
-#include "support/Words.h"
-
-#include <llvm/ADT/StringExtras.h>
+#include "scan/directives/Characters.h"
 
 namespace layerlint {
 namespace {
@@ -14,42 +12,13 @@ Edits editsFor(const RemovalTrial::Original &original, const Edits &edits) {
   return editsWithin(edits, original.unit.file, original.table);
 }
 
-std::string describeDifference(const ast::Difference &difference, FileId unit,
-                               const Codebase &codebase) {
-  const std::string name = codebase.nameOf(unit);
-  const std::string place = codebase.describe(difference.at);
-  const std::string inUnit = difference.at.file == unit ? "" : " when compiled for " + name;
-  switch (difference.kind) {
-  case ast::Difference::Kind::Failure:
-    return name + " could not be verified: " + difference.detail;
-  case ast::Difference::Kind::Diagnostic:
-    return place + " would get a new diagnostic" + inUnit + ": " + difference.detail;
-  case ast::Difference::Kind::Tokens:
-    return "the macros or #if branches of " + place + " would change" + inUnit;
-  case ast::Difference::Kind::Meaning:
-    return "the code at " + place + " would use another overload, specialisation or type" + inUnit;
-  case ast::Difference::Kind::LostSideEffect:
-    return name + " would lose " + inQuotes(difference.detail) + " of " + place +
-           ", which has an effect even if nothing refers to it";
-  case ast::Difference::Kind::MovedSideEffect:
-    return name + " would initialise " + inQuotes(difference.detail) + " of " + place +
-           " at another time";
-  }
-  llvm_unreachable("unknown kind of difference");
-}
-
 /// The identifiers between the quotes of a message such as "unknown type name 'ns::Point'".
 std::vector<StringRef> quotedNamesOf(const ast::Diagnostic &diagnostic) {
-  auto isWordCharacter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   std::vector<StringRef> names;
   SmallVector<StringRef> parts;
   StringRef(diagnostic.message).split(parts, '\'');
-  for (size_t index = 1; index < parts.size(); index += 2) {
-    for (StringRef rest = parts[index]; !(rest = rest.drop_until(isWordCharacter)).empty();) {
-      names.push_back(rest.take_while(isWordCharacter));
-      rest = rest.drop_front(names.back().size());
-    }
-  }
+  for (size_t index = 1; index < parts.size(); index += 2)
+    forEachIdentifier(parts[index], [&](StringRef name) { names.push_back(name); });
   return names;
 }
 
@@ -69,7 +38,8 @@ std::vector<const RemovalTrial::Original *> RemovalTrial::addUnits(ArrayRef<Pars
   codebase.runInParallel("files parsed", units.size(), [&](size_t index) {
     Subject &subject = subjects[first + index];
     subject.unit = units[index];
-    subject.parse = codebase.parse(subject.unit, accepted, /*recordsUses=*/true, isVerifiable);
+    subject.parse =
+        codebase.parseEdited(subject.unit, accepted, /*recordsUses=*/true, isVerifiable);
     knownFacts.add(subject.unit, subject.parse);
     subject.table = IncludeReachability(std::exchange(subject.parse.inclusions, {}));
     subject.checkedEdits = editsFor(subject, accepted);
@@ -110,8 +80,10 @@ RemovalTrial::Verification RemovalTrial::verify(const Edits &edits) {
   codebase.runInParallel("files verified", changed.size(), [&](size_t index) {
     Subject &subject = *changed[index];
     subject.difference =
-        ast::compareParses(subject.parse, codebase.parse(subject.unit, edits, /*recordsUses=*/false,
-                                                         /*recordsFingerprint=*/true));
+        ast::compareParses(subject.parse,
+                           codebase.parseEdited(subject.unit, edits, /*recordsUses=*/false,
+                                                /*recordsFingerprint=*/true),
+                           subject.unit.file, codebase);
   });
 
   Verification verification;
@@ -119,12 +91,11 @@ RemovalTrial::Verification RemovalTrial::verify(const Edits &edits) {
   for (Subject &subject : subjects) {
     if (!subject.difference)
       continue;
-    std::string reason = describeDifference(*subject.difference, subject.unit.file, codebase);
     if (revise(subject, earlier)) {
       verification.shouldRetry = true;
-      repairedDifference = std::move(reason);
+      repairedDifference = subject.difference->reason;
     } else {
-      verification.objections.push_back({subject.unit.file, std::move(reason)});
+      verification.objections.push_back({subject.unit.file, subject.difference->reason});
     }
   }
   return verification;
@@ -159,9 +130,8 @@ bool RemovalTrial::revise(Subject &subject, const RepairFallbacks &tried) {
 bool RemovalTrial::keepOrderIn(const Edits &edits, const RepairFallbacks &tried) {
   bool canReorder = false;
   for (const auto &[file, edit] : edits) {
-    const auto earlier = accepted.find(file);
     if (!tried.keepOrder.contains(file) && !edit.includes.empty() &&
-        (earlier == accepted.end() || earlier->second.includes != edit.includes)) {
+        valueAt(accepted, file).includes != edit.includes) {
       fallbacks.keepOrder.insert(file);
       canReorder = true;
     }

@@ -1,6 +1,6 @@
 #include "fix/style/Safety.h"
 
-#include "fix/style/StyleEdits.h"
+#include "fix/ast/SourceText.h"
 #include "support/Encoding.h"
 #include "support/Limits.h"
 #include "support/SparseSet.h"
@@ -92,9 +92,9 @@ MacroMentions::MacroMentions(const Project &project, const ScanResult &scan,
   }
 }
 
-void MacroMentions::search(StringRef text, StringRef path) {
+void MacroMentions::search(const std::string &text, StringRef path) {
   bool followsUndef = false;
-  forEachWordOfCode(text, [&](StringRef word) {
+  ast::forEachWordOfCode(text, [&](StringRef word) {
     if (const auto found = places.find(word); found != places.end()) {
       Places &known = found->second;
       if (known.files.size() < 2 && !llvm::is_contained(known.files, path))

@@ -24,7 +24,7 @@ private:
     std::string undefiner;
   };
 
-  void search(StringRef text, StringRef path);
+  void search(const std::string &text, StringRef path);
 
   llvm::StringMap<Places> places;
 };

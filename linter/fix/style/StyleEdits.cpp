@@ -1,5 +1,6 @@
 #include "fix/style/StyleEdits.h"
 
+#include "fix/ast/SourceText.h"
 #include "scan/directives/IncludeOutline.h"
 #include "support/Encoding.h"
 #include "support/InputError.h"
@@ -25,17 +26,6 @@ size_t lengthOfComment(StringRef text) {
   while (end != StringRef::npos && trimBlanks(text.take_front(end)).ends_with("\\"))
     end = text.find('\n', end + 1);
   return std::min(end, text.size());
-}
-
-/// The length of the raw string whose quote is at `quote`, or 0 if that opens none.
-size_t lengthOfRawString(StringRef text, size_t quote) {
-  constexpr size_t LongestDelimiter = 16;
-  const StringRef rest = text.substr(quote);
-  const size_t open = rest.take_front(LongestDelimiter + 2).find_first_of("( \n\"", 1);
-  if (!text.take_front(quote).ends_with("R") || open == StringRef::npos || rest[open] != '(')
-    return 0;
-  const std::string end = (")" + rest.slice(1, open) + "\"").str();
-  return std::min(rest.find(end), rest.size()) + end.size();
 }
 
 /// Whether the comment after an `#endif` only names its guard, even if by an earlier name.
@@ -318,7 +308,7 @@ Error StyleEditor::editGuard(const StyleDetails &wanted, TextEdits &edits) const
       blanks.push_back({directive->offset, textOf(*directive).size()});
   StringRef used;
   if (old != Strings{wanted.text})
-    forEachWordOfCode(applyTextEdits(source, blanks), [&](StringRef word) {
+    ast::forEachWordOfCode(applyTextEdits(source, blanks), [&](StringRef word) {
       if (const auto macro = llvm::find(old, word); macro != old.end() || word == wanted.text)
         used = macro != old.end() ? *macro : wanted.text;
     });
@@ -354,10 +344,6 @@ Expected<std::vector<TextEdit>> StyleEditor::editsFor(const Finding &finding) co
   return edits;
 }
 
-Expected<std::vector<TextEdit>> styleEdits(const Finding &finding, StringRef text) {
-  return StyleEditor(text).editsFor(finding);
-}
-
 std::string applyTextEdits(StringRef text, ArrayRef<TextEdit> edits) {
   std::string edited;
   size_t copied = 0;
@@ -368,35 +354,6 @@ std::string applyTextEdits(StringRef text, ArrayRef<TextEdit> edits) {
     copied = edit.offset + edit.length;
   }
   return edited += text.substr(copied);
-}
-
-void forEachWordOfCode(StringRef text, llvm::function_ref<void(StringRef)> visit) {
-  std::string joined;
-  for (size_t slash = 0; (slash = text.find('\\')) != StringRef::npos;) {
-    const StringRef after = skipBlanks(text.substr(slash + 1));
-    const bool isSplice = after.starts_with("\n");
-    joined += text.take_front(isSplice ? slash : slash + 1);
-    text = isSplice ? after.drop_front() : text.substr(slash + 1);
-  }
-  text = joined += text;
-  size_t codeStart = 0;
-  char quote = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (quote != 0) {
-      at += c == '\\' ? 1 : 0;
-      quote = c == quote || c == '\n' ? '\0' : quote;
-    } else if (const size_t raw = c == '"' ? lengthOfRawString(text, at) : 0; raw != 0) {
-      at += raw - 1;
-    } else if (c == '"' || c == '\'') {
-      quote = c;
-    } else if (const size_t length = c == '/' ? lengthOfComment(text.substr(at)) : 0; length != 0) {
-      forEachIdentifier(text.slice(codeStart, at), visit);
-      codeStart = at + length;
-      at = codeStart - 1;
-    }
-  }
-  forEachIdentifier(text.substr(codeStart), visit);
 }
 
 } // namespace layerlint

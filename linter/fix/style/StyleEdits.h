@@ -53,13 +53,7 @@ private:
   GuardDirectives guardLines;
 };
 
-/// `StyleEditor::editsFor`, for one finding.
-Expected<std::vector<TextEdit>> styleEdits(const Finding &finding, StringRef text);
-
 /// `edits` are sorted, and do not overlap.
 std::string applyTextEdits(StringRef text, ArrayRef<TextEdit> edits);
-
-/// Calls `visit` with each identifier of C or C++ text that is not in a comment.
-void forEachWordOfCode(StringRef text, llvm::function_ref<void(StringRef)> visit);
 
 } // namespace layerlint

@@ -1,6 +1,7 @@
 #include "fix/style/StyleFix.h"
 
 #include "findings/FindingSet.h"
+#include "fix/edit/EditedProject.h"
 #include "fix/style/Safety.h"
 #include "fix/style/StyleEdits.h"
 #include "support/Limits.h"
@@ -55,9 +56,7 @@ struct StyleEdit {
 using StyleEditList = std::vector<const StyleEdit *>;
 
 /// The project with some edits.
-struct EditedProject {
-  std::unique_ptr<Project> judged;
-  Analysis analysis;
+struct EditedProject : AnalyzedProject {
   /// The same with the excluded files scanned too, if there are any, since no edit may break them.
   std::unique_ptr<Project> whole;
   std::optional<ScanResult> wholeScan;
@@ -101,17 +100,14 @@ public:
     }
     std::ranges::stable_sort(result.kept, {},
                              [](const Problem &kept) { return std::tie(kept.file, kept.line); });
-    for (auto &[path, change] : changes)
-      if (change.before != change.after)
-        result.changes.push_back(std::move(change));
-    if (current.judged)
+    if (current.project)
       result.edited = std::move(current.analysis);
     return std::move(result);
   }
 
 private:
-  const Project &project() const { return current.judged ? *current.judged : original; }
-  const Analysis &analysis() const { return current.judged ? current.analysis : originalAnalysis; }
+  const Project &project() const { return current.project ? *current.project : original; }
+  const Analysis &analysis() const { return current.project ? current.analysis : originalAnalysis; }
   const ScanResult &wholeScan() const {
     return current.wholeScan ? *current.wholeScan : analysis().scan;
   }
@@ -119,10 +115,7 @@ private:
   Error scanExcludedFiles() {
     if (original.config().exclude.empty())
       return Error::success();
-    ProjectOptions options = original.options();
-    options.scansExcluded = true;
-    options.scan.isCacheReadOnly = true;
-    if (Error error = Project::open(options, original.revision()).moveInto(current.whole))
+    if (Error error = openWithExcluded(original).moveInto(current.whole))
       return error;
     return current.whole->scan().moveInto(current.wholeScan.emplace());
   }
@@ -229,28 +222,27 @@ private:
     return safe;
   }
 
-  static std::map<const OpenFile *, std::string> textsAfter(const StyleEditList &list) {
+  static std::vector<FileChange> changesOf(const StyleEditList &list) {
     std::map<const OpenFile *, std::vector<TextEdit>> byFile;
     for (const StyleEdit *edit : list)
       llvm::append_range(byFile[edit->file], edit->edits);
-    std::map<const OpenFile *, std::string> texts;
+    std::vector<FileChange> changes;
+    changes.reserve(byFile.size());
     for (const auto &[file, edits] : byFile)
-      texts[file] = encodeLike(file->bytes, applyTextEdits(file->text, edits));
-    return texts;
+      changes.push_back({file->path, file->bytes.str(),
+                         encodeLike(file->bytes, applyTextEdits(file->text, edits))});
+    return changes;
   }
 
   Expected<EditedProject> analyzeWith(const StyleEditList &list) const {
-    Revision revision = project().revision();
-    for (auto &[file, text] : textsAfter(list))
-      revision.snapshot.setFile(file->path, std::move(text));
-    EditedProject edited;
-    if (Error error = project().withRevision(revision).moveInto(edited.judged))
-      return error;
-    if (Error error = edited.judged->analyze().moveInto(edited.analysis))
-      return error;
+    Expected<AnalyzedProject> judged = analyzeChanged(project(), changesOf(list));
+    if (!judged)
+      return judged.takeError();
+    EditedProject edited{std::move(*judged)};
     if (!current.whole)
       return edited;
-    if (Error error = current.whole->withRevision(revision).moveInto(edited.whole))
+    if (Error error =
+            current.whole->withRevision(edited.project->revision()).moveInto(edited.whole))
       return error;
     if (Error error = edited.whole->scan().moveInto(edited.wholeScan.emplace()))
       return error;
@@ -338,9 +330,7 @@ private:
   }
 
   void accept(const StyleEditList &list, EditedProject edited) {
-    for (auto &[file, text] : textsAfter(list))
-      changes.try_emplace(file->path, FileChange{file->path, file->bytes.str()})
-          .first->second.after = std::move(text);
+    llvm::append_range(result.changes, changesOf(list));
     // Two rules that ask for different spellings must not take turns for ever.
     for (const StyleEdit *edit : list)
       if (++repairCounts[identityOf(*edit->finding) + std::to_string(edit->finding->line)] > 2)
@@ -351,14 +341,13 @@ private:
 
   const Project &original;
   const Analysis &originalAnalysis;
-  /// Its `judged` is null until an edit has been accepted.
+  /// Its `project` is null until an edit has been accepted.
   EditedProject current;
   /// The files of this round, by name.
   std::map<std::string, OpenFile> files;
   /// By `identityOf` a finding.
   llvm::StringMap<std::string> refusals;
   llvm::StringMap<unsigned> repairCounts;
-  std::map<std::string, FileChange> changes;
   StyleRepairs result;
 };
 

@@ -11,7 +11,7 @@ struct StyleRepairs {
   size_t repaired = 0;
   /// The findings that stay, each with the reason as its cause. Lines are those after the edits.
   std::vector<Problem> kept;
-  /// Sorted by path.
+  /// In the order of the repairs, so a file may have several.
   std::vector<FileChange> changes;
   /// The analysis of the edited project, if there is a change.
   std::optional<Analysis> edited;
