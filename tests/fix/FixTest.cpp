@@ -180,6 +180,16 @@ void f(M *m) { lock(m); })"}}));
   EXPECT_THAT(program.changedFiles(), ElementsAre("low/a.h"));
 }
 
+TEST(Fix, ARedeclarationOfATemplateIsNoDifference) {
+  const Program program(
+      withUnusedLine({{"base/b.h", header({}, "template <class T> T same(T t) { return t; }")},
+                      {"high/h.h", header({"base/b.h"}, "template <class T> T same(T);")},
+                      {"mid/m.h", header({"base/b.h"}, "inline int one() { return same(1); }")},
+                      {"app/m.cpp", printing({"base/b.h", "low/a.h", "mid/m.h"}, "one()")}}));
+  program.fix();
+  EXPECT_THAT(program.changedFiles(), ElementsAre("low/a.h"));
+}
+
 TEST(Fix, BreaksACycleAtOneLine) {
   const Program program(
       {{"low/a.h", "#ifndef A\n#define A\n#include \"low/b.h\"\nstruct X { Y y; };\n#endif\n"},

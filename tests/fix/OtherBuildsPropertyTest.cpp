@@ -129,13 +129,17 @@ private:
 
 constexpr std::array<const char *, 4> Configurations{"", "-DA", "-DNDEBUG", "-DA -DNDEBUG"};
 
+/// Most builds give the same object file as another, so a program is linked once for each content.
 std::string outputOfEveryBuild(const Project &project) {
-  std::string script;
-  for (const char *compiler : {"gcc", "clang-19"})
+  std::string script = R"(run() {
+  "$@" -std=c++17 -Wall -Werror -Wno-pragma-pack -fno-exceptions -pipe -I. -c */m.cpp -o build/m.o || return
+  program=$(md5sum < build/m.o) && program=build/${program%% *}
+  { test -f $program || gcc build/m.o -o $program; } && $program
+}
+)";
+  for (const char *compiler : {"gcc ", "clang-19 "})
     for (const char *flags : Configurations)
-      script += std::string(compiler) +
-                " -std=c++17 -Wall -Werror -Wno-pragma-pack -fno-exceptions -pipe -I. " + flags +
-                " */m.cpp -o build/program 2>&1 && build/program; echo;";
+      script += std::string("run ") + compiler + flags + " 2>&1; echo;";
   return project.execute({"sh", "-c", script}).output;
 }
 

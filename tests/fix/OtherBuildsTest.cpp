@@ -91,6 +91,41 @@ std::vector<HiddenUse> usesInUnseenText() {
   };
 }
 
+/// Names that the unseen text does not spell out, or not in the usual way.
+std::vector<HiddenUse> disguisedNames() {
+  const std::string two = "inline int f() { return 2; }";
+  const std::string optional = "#if ON(FAST)\nint v = 2;\n#else\nint v = 1;\n#endif" + value("v");
+  const std::string geo = "namespace geo { struct K {}; }\ninline geo::K make() { return {}; "
+                          "}\ninline int f(...) { return 1; }";
+  return {
+      {"NameAfterALineSplice", "#define CALL() \\\nf()", two, valueIfA("return CALL();")},
+      {"NameOfThreePieces", "#define CALL(x) do_##x##_now()", "inline int do_f_now() { return 2; }",
+       valueIfA("return CALL(f);")},
+      {"NamePastedByAnotherMacro", "#define CAT(a, b) a##b\n#define CALL(x) CAT(x, 16)()",
+       "inline int f16() { return 2; }", valueIfA("return CALL(f);")},
+      {"OptionThatIsPasted", "#define ON(x) HAS_##x", ifA("#define HAS_FAST 1"), optional},
+      {"SuffixOfTheStandardLibrary", "",
+       "constexpr int operator\"\"ms(unsigned long long) { return 2; }", valueIfA("return 5ms;")},
+      {"StandardNameUnderAnotherFilesDirective", "namespace std {}\nusing namespace std;",
+       "#include <new>", valueIfA("return sizeof(bad_alloc);")},
+      {"StandardFunctionFoundByArgument",
+       "namespace std { class type_info; }\ninline std::type_info **p;", "#include <new>",
+       valueIfA("return !launder(p + 1) + 2;")},
+      {"OverloadOfAnUnnamedNamespace", geo, "namespace geo { inline int f(K) { return 2; } }",
+       valueIfA("return f(make());")},
+      {"TemplateWithAnAutoParameter", geo + "\nint g(auto k) { return f(k); }",
+       "namespace geo { inline int f(K) { return 2; } }", valueIfA("return g(make());")},
+      {"MemberTemplate",
+       geo + "\nstruct S { template <class T> S(T k) : w{0}, v{f(k)} {} int w, v; };",
+       "namespace geo { inline int f(K) { return 2; } }", valueIfA("return S(make()).v;")},
+      {"ImplicitDestructor",
+       "namespace std { template <class T> struct unique_ptr { ~unique_ptr() { (void)sizeof(T); } "
+       "}; }\n"
+       "struct H;\nstruct S { std::unique_ptr<H> h; };",
+       "struct H {};", valueIfA("S s; return 2;")},
+  };
+}
+
 std::vector<HiddenUse> declarationsInUnseenText() {
   const std::string count =
       "inline int count;\nstruct R { R() { ++count; } R(int) { ++count; } };\n";
@@ -167,6 +202,8 @@ TEST_P(HiddenUseTest, TheOtherBuildPrintsTheSame) {
 
 INSTANTIATE_TEST_SUITE_P(Uses, HiddenUseTest, testing::ValuesIn(usesInUnseenText()),
                          testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Names, HiddenUseTest, testing::ValuesIn(disguisedNames()),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Declarations, HiddenUseTest, testing::ValuesIn(declarationsInUnseenText()),
                          testing::PrintToStringParamName());
 
@@ -185,6 +222,28 @@ TEST(OtherBuilds, ATemplateIsDefinedAfterItsUse) {
        {"low/a.cpp",
         printing({}, "value()", "template <class T> int g();" + valueIfA("return g<int>();")) +
             includes({"high/h.h"})}});
+}
+
+TEST(OtherBuilds, AKeywordOfCxxIsANameInC) {
+  expectNoHarm({{"high/h.h", header({"<stdbool.h>"}, "")},
+                {"low/a.c", printing({"high/h.h"}, "value()", valueIfA("return true;"))}});
+}
+
+TEST(OtherBuilds, AMacroMakesALibraryDefineSomething) {
+  const Project outside;
+  outside.write({{"lib.h", "#ifdef IMPLEMENT\nint f() { return 2; }\n#endif\n"}});
+  expectNoHarm({{"high/h.h", header({"<lib.h>"}, "")},
+                {"low/a.cpp", ifA("#define IMPLEMENT") + includes({"high/h.h"})},
+                {"app/m.cpp", printing({}, "value()", "int f();" + valueIfA("return f();"))}},
+               "-isystem '" + outside.root() + "'");
+}
+
+TEST(OtherBuilds, AConditionTestsAnOptionThroughAMacro) {
+  const Program program(
+      {{"high/h.h", header({}, "/* #undef HAVE_SSL */\nint f();")},
+       {"low/a.cpp", includes({"high/h.h", "base/b.h"}) + "#if SECURE\nint v;\n#endif\n"},
+       {"base/b.h", header({}, "#define SECURE HAVE_SSL")}});
+  EXPECT_THAT(program.fix({"--dry-run"}).errors, HasSubstr("names 'SECURE', and so 'HAVE_SSL'"));
 }
 
 TEST(OtherBuilds, AForcedHeaderHasReaders) {

@@ -47,6 +47,8 @@ std::vector<RawToken> lexRaw(StringRef text, std::vector<MacroText> &macros) {
       }
     }
     StringRef spelling = text.substr(offset, token.getLength());
+    // A line splice counts as part of the token that directly follows it.
+    spelling = spelling.ltrim(token.needsCleaning() ? "\\ \t\r\n" : "");
     startsLine |= token.isAtStartOfLine();
     if (token.isNot(tok::comment)) {
       tokens.push_back({token.getKind(), spelling, line, unsigned(offset - lineStart + 1),
@@ -73,8 +75,11 @@ StringRef impliedNameOf(const RawToken &token, StringRef before, StringRef after
     return "initializer_list";
   if (token.isKeyword && token.text.starts_with("co_"))
     return "coroutine_traits";
-  if (token.kind == tok::numeric_constant)
-    return token.text.contains('_') ? token.text.substr(token.text.find('_')) : "";
+  if (token.kind == tok::numeric_constant) {
+    const StringRef unit = token.text.ltrim("0123456789.'");
+    const bool isDuration = llvm::is_contained({"h", "min", "s", "ms", "us", "ns"}, unit);
+    return isDuration ? unit : unit.substr(unit.find('_'));
+  }
   return tok::isLiteral(token.kind) ? token.text.substr(token.text.find_last_of("\"'") + 1) : "";
 }
 
@@ -215,13 +220,14 @@ private:
       readMacro(operands, name == "undef" ? MacroText::Kind::Undef : MacroText::Kind::Define);
   }
 
-  llvm::MutableArrayRef<Word> addDirectiveWords(Tokens operands) {
-    const size_t first = text.words.size();
-    for (const RawToken &token : operands)
-      if (token.isName() && token.text != "defined")
+  void addDirectiveWords(Tokens operands, bool Word::*role) {
+    for (const RawToken &token : operands) {
+      if (token.isName() && token.text != "defined") {
         text.words.push_back(
             {.name = token.text, .line = token.line, .isCalled = true, .isInDirective = true});
-    return llvm::MutableArrayRef(text.words).drop_front(first);
+        text.words.back().*role = true;
+      }
+    }
   }
 
   void readConditional(StringRef name, Tokens operands, unsigned line) {
@@ -244,14 +250,12 @@ private:
     text.steps.push_back({TextStep::Kind::Open, line});
     const Tokens tested = operands.take_until(
         [](const RawToken &token) { return token.text.starts_with("__has_include"); });
-    for (Word &word : addDirectiveWords(tested))
-      word.isTested = true;
+    addDirectiveWords(tested, &Word::isTested);
     // The header's name in `__has_include(<a/b.h>)` is no macro.
-    const Tokens rest = operands.drop_front(tested.size()).drop_until([](const RawToken &token) {
+    addDirectiveWords(operands.drop_front(tested.size()).drop_until([](const RawToken &token) {
       return token.text == ")";
-    });
-    for (Word &word : addDirectiveWords(rest))
-      word.isTested = true;
+    }),
+                      &Word::isTested);
   }
 
   void readInclude(Tokens operands, unsigned line) {
@@ -264,8 +268,7 @@ private:
     if (name.starts_with("\"") || name.starts_with("<"))
       step.header = name.slice(1, name.find_first_of("\">\r\n", 1));
     else
-      for (Word &word : addDirectiveWords(operands))
-        word.isTested = true;
+      addDirectiveWords(operands, &Word::isTested);
     text.hasComputedInclude |= step.header.empty();
     step.isExported = written.contains("IWYU pragma: export");
     text.steps.push_back(step);
@@ -291,7 +294,7 @@ private:
         has({"diagnostic", "warning", "pack", "visibility", "optimize", "target"});
     openPushes += int(pushes) - int(pops);
     if (!isSetting && !pushes && !pops)
-      std::ignore = addDirectiveWords(operands.drop_front());
+      addDirectiveWords(operands.drop_front(), &Word::isCalled);
     if (!pushes && !pops && !has({"system_header"}) &&
         (isSetting ? openPushes <= 0 : statements.nesting.depth == 0))
       text.lastingPragma = line;
@@ -299,8 +302,7 @@ private:
 
   void readMacro(Tokens operands, MacroText::Kind kind) {
     hasMacro = text.usesPreprocessor = true;
-    for (Word &word : addDirectiveWords(operands.take_front()))
-      word.setsMacro = true;
+    addDirectiveWords(operands.take_front(), &Word::setsMacro);
     MacroText macro{kind, operands[0].text, operands[0].line, !branches.empty()};
     Tokens body = operands.drop_front(), parameters;
     if (!body.empty() && body[0].text == "(" && body[0].text.begin() == macro.name.end()) {
@@ -312,8 +314,7 @@ private:
     StatementReader bodyStatements(expansion);
     for (size_t at = 0; at < body.size(); ++at) {
       bodyStatements.add(bodyWords.add(body, at), /*isConditional=*/true);
-      if (body[at].kind == tok::hashhash && at > 0 && at + 1 < body.size())
-        macro.pasted.append({body[at - 1].text, body[at + 1].text});
+      macro.pastes |= body[at].kind == tok::hashhash;
       macro.hasEffect |= at > 1 && body[at - 2].text == "_Pragma" &&
                          !body[at].text.contains("diagnostic") &&
                          !body[at].text.contains("warning");
@@ -321,8 +322,7 @@ private:
     bodyStatements.finish();
     macro.hasEffect |= llvm::any_of(expansion.statements, std::mem_fn(&Statement::hasEffect));
     llvm::copy_if(expansion.words, std::back_inserter(macro.body), [&](const Word &word) {
-      return !word.isKeyword &&
-             llvm::none_of(parameters, [&](const RawToken &p) { return p.text == word.name; });
+      return llvm::none_of(parameters, [&](const RawToken &p) { return p.text == word.name; });
     });
     text.macros.push_back(std::move(macro));
   }

@@ -31,6 +31,8 @@ struct Word {
   bool declares = false;
 
   bool isInFunctionBody = false;
+  /// The members of a class that is no template are not, unless they are templates themselves.
+  bool isInTemplate = false;
   /// It follows an `if constexpr` in a template, so an instantiation may leave it out.
   bool mayBeDiscarded = false;
   /// It is in a directive, which the parser never sees.
@@ -74,8 +76,8 @@ struct MacroText {
   bool hasEffect = false;
   /// Without the parameters.
   std::vector<Word> body;
-  /// The words that it pastes to an argument with `##`.
-  SmallVector<StringRef, 0> pasted;
+  /// It has a `##`.
+  bool pastes = false;
 };
 
 /// An `#include`, or the start or end of a branch that has one. An include guard is no branch.

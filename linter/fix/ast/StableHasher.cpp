@@ -136,9 +136,11 @@ uint64_t StableHasher::bindingOf(const clang::Decl *declaration) {
 
   uint64_t hash = hash_combine(identityOf(*declaration), isInstantiation(*declaration),
                                ofAttributes(*declaration));
-  // Clang defines an implicit member only once some code uses it.
+  // Clang defines an implicit member only once some code uses it, and places the parameters of an
+  // instantiation in whichever declaration of its template came last.
   if (const clang::NamedDecl *definition = writtenDefinitionOf(*declaration);
-      definition != nullptr && !definition->isImplicit())
+      definition != nullptr && !definition->isImplicit() &&
+      !llvm::isa<clang::ParmVarDecl>(definition))
     hash = hash_combine(hash, locator.hashOf(definition->getLocation()));
 
   if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration))

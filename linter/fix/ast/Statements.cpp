@@ -295,7 +295,29 @@ void StatementReader::noteClass(Tokens head, Statement &statement) {
     text.plainClasses.insert(llvm::join(nesting.namespaces, "") + name.back().text.str());
 }
 
-void StatementReader::noteTemplate(bool isClass, Statement &statement) {
+void StatementReader::markTemplates() {
+  // How deep in brackets the template under way is declared. A member is deeper than its class.
+  std::optional<unsigned> depth;
+  for (const auto [at, token] : llvm::enumerate(pending)) {
+    const StringRef after = at + 1 < pending.size() ? pending[at + 1].text : "";
+    if (depth && token.depth == *depth && token.depth > 0 &&
+        (token.text == ";" || (token.text == "}" && after != "," && after != "{")))
+      depth.reset();
+    if (!token.isWord())
+      continue;
+    Word &word = text.words[token.word];
+    if (!depth && token.text == "template" && after == "<") {
+      depth = token.depth;
+    } else if (!depth && token.text == "auto" && token.depth > 0 && word.call != NoId &&
+               !word.isInFunctionBody) {
+      depth = token.depth - 1;
+      text.words[word.call].isInTemplate = true;
+    }
+    word.isInTemplate = depth.has_value();
+  }
+}
+
+void StatementReader::noteTemplates(bool isClass, Statement &statement) {
   bool mayBeDiscarded = false;
   for (const auto [at, token] : llvm::enumerate(pending)) {
     mayBeDiscarded =
@@ -305,7 +327,8 @@ void StatementReader::noteTemplate(bool isClass, Statement &statement) {
       continue;
     Word &word = text.words[token.word];
     word.mayBeDiscarded = mayBeDiscarded;
-    if (word.declares || (isClass && token.depth == 1 && word.isCalled && !word.isKeyword))
+    if (word.declares ||
+        (isClass && token.depth == 1 && word.isInTemplate && word.isCalled && !word.isKeyword))
       statement.templateNames.push_back(token.text);
   }
 }
@@ -332,8 +355,10 @@ void StatementReader::finish() {
     markFunctionBodies(pending, text.words);
     noteClass(head, statement);
     isScopeInDoubt |= isLoneCall(head) && head.size() == 1;
-    if (llvm::any_of(pending, [](const RawToken &token) { return token.text == "template"; }))
-      noteTemplate(!head.empty() && isTypeHead(head), statement);
+    markTemplates();
+    if (llvm::any_of(llvm::drop_begin(text.words, statement.begin),
+                     std::mem_fn(&Word::isInTemplate)))
+      noteTemplates(!head.empty() && isTypeHead(head), statement);
     text.statements.push_back(std::move(statement));
   }
   pending.clear();

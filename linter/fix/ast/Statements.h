@@ -44,7 +44,8 @@ public:
 
 private:
   void openNamespace();
-  void noteTemplate(bool isClass, Statement &statement);
+  void markTemplates();
+  void noteTemplates(bool isClass, Statement &statement);
   void noteClass(ArrayRef<RawToken> head, Statement &statement);
 
   SourceText &text;

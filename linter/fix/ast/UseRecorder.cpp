@@ -22,13 +22,6 @@ bool isStdTemplate(const clang::RecordDecl *record, ArrayRef<StringRef> names) {
          llvm::is_contained(names, record->getName());
 }
 
-/// Whether a field follows the "pimpl" idiom, in which only the source file knows the class.
-bool isPointerToImplementation(const clang::FieldDecl &field) {
-  const auto *owner = llvm::dyn_cast<clang::CXXRecordDecl>(field.getParent());
-  return isStdTemplate(field.getType()->getAsRecordDecl(), {"unique_ptr"}) && owner != nullptr &&
-         owner->hasUserDeclaredDestructor();
-}
-
 class UseListener : public AstListener {
 public:
   UseListener(Locator &locator, ParseResult &result)
@@ -110,13 +103,22 @@ private:
         needValue(base.getType(), base.getBaseTypeLoc());
   }
 
+  void visitField(const clang::FieldDecl &field) {
+    const auto *owner = llvm::dyn_cast<clang::CXXRecordDecl>(field.getParent());
+    if (owner != nullptr && isStdTemplate(field.getType()->getAsRecordDecl(), {"unique_ptr"})) {
+      // In the "pimpl" idiom, only the file with the destructor knows the class that is owned.
+      if (owner->hasUserDeclaredDestructor())
+        return needDefinition(field.getType(), field.getLocation());
+      // An implicit destructor needs that class in each file that names the owner.
+      addTypedName(*owner, field.getType());
+    }
+    needValue(field.getType(), field.getLocation());
+  }
+
   void visitOtherDeclaration(const clang::Decl &declaration) {
     const SourceLocation at = declaration.getLocation();
     if (const auto *field = llvm::dyn_cast<clang::FieldDecl>(&declaration)) {
-      if (isPointerToImplementation(*field))
-        needDefinition(field->getType(), at);
-      else
-        needValue(field->getType(), at);
+      visitField(*field);
     } else if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
       if (!llvm::isa<clang::ParmVarDecl>(variable) &&
           variable->isThisDeclarationADefinition() != clang::VarDecl::DeclarationOnly) {

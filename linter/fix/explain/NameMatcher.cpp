@@ -3,7 +3,8 @@
 #include "fix/explain/Proposal.h"
 #include "support/FileTypes.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace layerlint {
 namespace {
@@ -47,8 +48,10 @@ void setOnce(unsigned &line, unsigned value) { line = line != 0 ? line : value; 
 NameMatcher::NameMatcher(const Codebase &codebase, const ParseFacts &facts,
                          ArrayRef<FileId> headers, ArrayRef<FileId> visible)
     : codebase(codebase), facts(facts) {
-  for (const FileId file : visible)
+  for (const FileId file : visible) {
     addBodies(file);
+    usesNamespaceStd |= codebase.textOf(file).contains("using namespace std");
+  }
   for (const FileId header : headers)
     addProviders(header);
 }
@@ -61,7 +64,7 @@ void NameMatcher::addBodies(FileId file) {
   for (const ast::Statement &statement : text.statements) {
     const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
     for (const StringRef name : statement.templateNames)
-      bodies[name].push_back({file, words, nullptr, true});
+      bodies[name].push_back({file, words});
     if (!statement.templateNames.empty() || !isUnseen(file, words))
       continue;
     // What a function's body needs is no concern of its callers.
@@ -100,7 +103,7 @@ void NameMatcher::addProviders(FileId header) {
   }
   llvm::DenseSet<StringRef> ownNames(parsed.begin(), parsed.end());
   for (const ast::Word &word : text.words) {
-    if (word.isTested && !isLibrary)
+    if (word.isTested && !(isLibrary && word.name.starts_with("_")))
       providers[word.name].push_back({header, Kind::Tested, true});
     if (!word.declares || isProjectMacro(word.name))
       continue;
@@ -131,7 +134,9 @@ bool NameMatcher::mayExpandToEffect(ArrayRef<ast::Word> words, bool isConditiona
                  isConditional || (body.macro != nullptr && body.macro->isConditional);
              return body.macro != nullptr &&
                     ((varies && body.macro->hasEffect) ||
-                     mayExpandToEffect(body.words.take_front(), varies, expanded));
+                     mayExpandToEffect(
+                         body.words.drop_while(std::mem_fn(&ast::Word::isKeyword)).take_front(),
+                         varies, expanded));
            });
   });
 }
@@ -180,7 +185,9 @@ bool NameMatcher::variesByBuild(StringRef name) {
     return entry->second;
   const bool varies = llvm::any_of(bodiesOf(name), [&](const Body &body) {
     if (body.macro == nullptr)
-      return isUnseen(body.file, body.isTemplate ? body.words : body.words.take_front());
+      return llvm::any_of(body.words, [&](const ast::Word &word) {
+        return (word.isInTemplate || &word == body.words.begin()) && isUnseen(body.file, word);
+      });
     return body.macro->isConditional || llvm::any_of(body.words, [&](const ast::Word &word) {
              return word.isCalled && (word.name == "assert" || variesByBuild(word.name));
            });
@@ -188,11 +195,15 @@ bool NameMatcher::variesByBuild(StringRef name) {
   return varying[name] = varies;
 }
 
+/// The names of the headers that text with this name may need. A macro stands for its whole body,
+/// and a declaration for the classes in its type. A template also stands for what it calls and the
+/// members that it names, which may be looked up only where it is instantiated. All else in it was
+/// settled where it is defined, and is checked there.
 ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
   const auto [entry, isNew] = implied.try_emplace(name);
   if (!isNew)
     return entry->second;
-  std::vector<Implied> pending{{{name}, NoId, false, false}};
+  std::vector<Implied> pending{{{name}}};
   llvm::DenseSet<std::pair<StringRef, unsigned>> known;
   for (size_t next = 0; next < pending.size(); ++next) {
     const Implied from = pending[next];
@@ -207,13 +218,15 @@ ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
       if (!type.isLocal && !from.isType && !from.isInTemplate &&
           (next == 0 || type.isMember == from.word.isMember))
         add({{.name = type.className, .isQualified = true}, type.file, false, true});
-    for (const Body &body :
-         from.word.isMember &&from.isInTemplate ? ArrayRef<Body>() : bodiesOf(from.word.name)) {
+    if (from.word.isMember && from.isInTemplate)
+      continue;
+    for (const Body &body : bodiesOf(from.word.name)) {
       for (const ast::Word &word : body.words) {
         const bool isUnseen = body.macro != nullptr || !facts.isSeen(body.file, word);
         const bool isInType = isUnseen && (body.macro != nullptr || !word.isInFunctionBody);
-        const bool mayDepend = body.isTemplate && !from.isType && (word.isCalled || word.isMember);
-        if (!word.isKeyword && !word.isTested && (isInType || mayDepend))
+        const bool mayDepend =
+            word.isInTemplate && !from.isType && (word.isCalled || word.isMember);
+        if (!word.isTested && (isInType || mayDepend))
           add({word, body.file, isUnseen, false, from.isInTemplate || !isInType});
       }
     }
@@ -221,6 +234,54 @@ ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
   llvm::copy_if(llvm::drop_begin(pending), std::back_inserter(entry->second),
                 [&](const Implied &found) { return providers.contains(found.word.name); });
   return entry->second;
+}
+
+/// The words of a macro and of the macros that it uses, if any of them has a `##`.
+ArrayRef<StringRef> NameMatcher::piecesOf(StringRef macro) {
+  const auto [entry, isNew] = pieces.try_emplace(macro);
+  if (!isNew)
+    return entry->second;
+  llvm::SetVector<StringRef, std::vector<StringRef>> found;
+  found.insert(macro);
+  bool pastes = false;
+  for (size_t next = 0; next < found.size(); ++next) {
+    for (const Body &body : bodiesOf(found[next])) {
+      for (const ast::Word &word : body.macro != nullptr ? body.words : ArrayRef<ast::Word>())
+        found.insert(word.name);
+      pastes |= body.macro != nullptr && body.macro->pastes;
+    }
+  }
+  if (pastes)
+    entry->second = found.takeVector();
+  return entry->second;
+}
+
+/// Matches the names that the macro `words[index]` can make of its words, its arguments and digits.
+void NameMatcher::matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index,
+                              std::vector<NameMatch> &matches) {
+  const ast::Word &macro = words[index];
+  std::vector<StringRef> parts = piecesOf(macro.name);
+  if (parts.empty())
+    return;
+  for (const ast::Word &word : words.drop_front(index + 1)) {
+    if (word.line != macro.line && (word.call == NoId || word.call < index))
+      break;
+    parts.push_back(word.name);
+  }
+  llvm::append_range(parts, llvm::split("0 1 2 3 4 5 6 7 8 9", ' '));
+
+  llvm::SetVector<StringRef> prefixes(parts.begin(), parts.end());
+  for (size_t next = 0; next < prefixes.size(); ++next) {
+    for (const StringRef part : parts) {
+      const std::string joined = (prefixes[next] + part).str();
+      const auto name = providers.lower_bound(joined);
+      if (name != providers.end() && name->first.starts_with(joined) &&
+          prefixes.insert(name->first.take_front(joined.size())))
+        matchName(file, macro,
+                  {{.name = joined, .isCalled = true, .isTested = macro.isTested}, file, true},
+                  /*needsClass=*/true, matches);
+    }
+  }
 }
 
 void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &name,
@@ -232,42 +293,41 @@ void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &n
     const auto [entry, isNew] = hasText.try_emplace({file, text});
     return entry->second = isNew ? codebase.textOf(file).contains(text) : entry->second;
   };
+  // A function of `std` is also found by the types of its arguments.
+  const bool mayBeStandard = name.word.isQualified || name.word.isCalled || usesNamespaceStd;
   for (const auto &[header, kind, isUnseen, scope] : found->second) {
     if (header == file || !canBeMeant(name.word, kind) ||
-        (kind == Kind::Standard && !name.word.isQualified && !fileHas("using namespace std")) ||
+        (kind == Kind::Standard && !mayBeStandard) ||
         (name.isType && !name.isUnseen && !needsClass && kind != Kind::Supplement))
+      continue;
+    // A library defines words such as `bool` for C only, so the parse must have found them there.
+    if (name.word.isKeyword && isLibraryKind(kind) && !facts.namesIn(header).contains(found->first))
       continue;
     // Each library header that has a name has the same thing by it, but for the overloads of `abs`.
     const bool isOverloadable = kind != Kind::Class && kind != Kind::Type && kind != Kind::Other;
-    matches.push_back(
-        {&word, found->first(), name.via, header, kind, name.isUnseen, isUnseen,
-         (isLibraryKind(kind) && found->first() != "abs") || kind == Kind::Member ||
-             kind == Kind::Namespace || !fileHas(scope) || (!isOverloadable && !name.isUnseen),
-         kind == Kind::Class && !name.isUnseen && name.via == NoId && word.isIndirect});
+    matches.push_back({&word, found->first, name.via, header, kind, name.isUnseen, isUnseen,
+                       (isLibraryKind(kind) && found->first != "abs") || kind == Kind::Member ||
+                           kind == Kind::Namespace || (!isOverloadable && !name.isUnseen),
+                       kind == Kind::Class && !name.isUnseen && name.via == NoId && word.isIndirect,
+                       fileHas(scope) ? "" : scope});
   }
 }
 
 void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,
                         std::vector<NameMatch> &matches) {
   const bool needsClass = word.isDereferenced || (call != nullptr && bodies.contains(call->name));
-  matchName(file, word, {word, NoId, isUnseen, false}, needsClass, matches);
+  matchName(file, word, {word, NoId, isUnseen}, needsClass, matches);
   if (word.setsMacro || word.declares)
     return;
   for (Implied name : impliedBy(word.name)) {
     name.isUnseen |= isUnseen;
+    name.word.isTested |= word.isTested;
     matchName(file, word, name, needsClass, matches);
   }
   for (const ast::TypedName &type : facts.typesOf(word.name))
     if (type.isLocal && type.file == file && !word.isMember)
       matchName(file, word, {{.name = type.className, .isQualified = true}, file, isUnseen, true},
                 needsClass, matches);
-  if (call == nullptr || !isUnseen)
-    return;
-  for (const Body &body : bodiesOf(call->name))
-    for (const StringRef piece : body.macro ? ArrayRef(body.macro->pasted) : ArrayRef<StringRef>())
-      for (const std::string &name : {(piece + word.name).str(), (word.name + piece).str()})
-        matchName(file, word, {{.name = name, .isCalled = true}, body.file, true, false}, true,
-                  matches);
 }
 
 /// Marks the words that the parser saw, but that another build may put to another use: the
@@ -310,8 +370,9 @@ const FileMatches &NameMatcher::matchesOf(FileId file, bool isCompiled) {
       found.ownNames.insert(word.name);
     if (!isSeen && !word.setsMacro && word.name != "extern")
       found.unseen.push_back(&word);
-    if (!word.isKeyword)
-      match(file, word, !isSeen || varies[index], call, found.matches);
+    match(file, word, !isSeen || varies[index], call, found.matches);
+    if (!word.setsMacro && (!isSeen || varies[index] || variesByBuild(word.name)))
+      matchPasted(file, text.words, index, found.matches);
   }
   for (const ast::MacroText &macro : isLibrary ? ArrayRef<ast::MacroText>() : ArrayRef(text.macros))
     for (const ast::Word &word : macro.body)

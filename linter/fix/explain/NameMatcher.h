@@ -20,6 +20,9 @@ struct NameMatch {
   bool acceptsOthers;
   /// A forward declaration does as well.
   bool acceptsDeclaration;
+  /// The name's namespace, if the file does not name that. The file can then get at the name only
+  /// through a type or a using-directive of another header that has the namespace.
+  StringRef foreignNamespace;
 };
 
 /// The words of one file that may rely on the headers, each list in the order of the file.
@@ -64,19 +67,21 @@ private:
     bool isUnseen = false;
     StringRef scope;
   };
-  /// Text that becomes part of the code that names it: a macro, a template, or a declaration that
-  /// the parser did not see in full, and so knows no type for.
+  /// Text that becomes part of the code that names it: a macro, a declaration with a template, or
+  /// one that the parser did not see in full, and so knows no type for.
   struct Body {
     FileId file;
     ArrayRef<ast::Word> words;
     const ast::MacroText *macro = nullptr;
-    bool isTemplate = false;
   };
-  /// A name that another name stands for, and that one of the headers declares.
+  /// A name that a word stands for. The word itself is the first of these.
   struct Implied {
     ast::Word word;
-    FileId via;
-    bool isUnseen, isType;
+    /// The file whose text leads to the name.
+    FileId via = NoId;
+    bool isUnseen = false;
+    /// It is only the class of something that is named.
+    bool isType = false;
     /// It stands in a template, where its type was either known at once or comes from the user.
     bool isInTemplate = false;
   };
@@ -92,19 +97,24 @@ private:
   std::vector<bool> findVaryingWords(FileId file);
   bool variesByBuild(StringRef name);
   ArrayRef<Implied> impliedBy(StringRef name);
+  ArrayRef<StringRef> piecesOf(StringRef macro);
   void match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,
              std::vector<NameMatch> &matches);
+  void matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index,
+                   std::vector<NameMatch> &matches);
   void matchName(FileId file, const ast::Word &word, const Implied &name, bool needsClass,
                  std::vector<NameMatch> &matches);
 
   const Codebase &codebase;
   const ParseFacts &facts;
-  llvm::StringMap<SmallVector<Provider, 1>> providers;
+  bool usesNamespaceStd = false;
+  std::map<StringRef, SmallVector<Provider, 1>> providers;
   llvm::DenseMap<FileId, NamelessTraits> traits;
   llvm::DenseMap<StringRef, SmallVector<Body, 1>> bodies;
   llvm::DenseMap<StringRef, SmallVector<FileId, 1>> classDeclarers;
   llvm::DenseMap<StringRef, bool> varying;
   llvm::DenseMap<StringRef, std::vector<Implied>> implied;
+  llvm::DenseMap<StringRef, std::vector<StringRef>> pieces;
   llvm::DenseMap<std::pair<FileId, StringRef>, bool> hasText;
   std::map<std::pair<FileId, bool>, FileMatches> files;
 };

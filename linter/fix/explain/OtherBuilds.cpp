@@ -352,14 +352,20 @@ private:
                         [&](FileId file) { return sureFiles.contains(file); });
   }
 
+  bool hasOtherProvider(const NameMatch &match) {
+    const bool isOutOfReach = !match.foreignNamespace.empty() &&
+                              !isDeclaredSurely(match.foreignNamespace, /*isMember=*/false);
+    return ((match.acceptsOthers || isOutOfReach) &&
+            isDeclaredSurely(match.name, match.kind == ast::DeclaredName::Kind::Member)) ||
+           (match.acceptsDeclaration && isClassDeclaredSurely(match.name));
+  }
+
   void checkMatches(FileId file, ArrayRef<NameMatch> matches, StringRef where) {
     for (const NameMatch &match : matches) {
       const auto header = lost().find(match.header);
       if (header == lost().end() || (match.via != NoId && !visible.contains(match.via)) ||
           (header->second && !match.isWordUnseen && !match.isDeclarationUnseen) ||
-          (match.acceptsOthers &&
-           isDeclaredSurely(match.name, match.kind == ast::DeclaredName::Kind::Member)) ||
-          (match.acceptsDeclaration && isClassDeclaredSurely(match.name)))
+          hasOtherProvider(match))
         continue;
       const std::string name = codebase.nameOf(match.header);
       const std::string use =
@@ -476,9 +482,15 @@ std::vector<Objection> checkOtherBuilds(ArrayRef<CheckedFile> files, const Edits
     check.matcher.emplace(codebase, facts, check.everLost.getArrayRef(), visible.getArrayRef());
 
   std::vector<Objection> objections;
-  for (const CheckedFile root : files)
-    if (std::string reason = LossWalker(check, root).run(); !reason.empty())
+  for (const CheckedFile root : files) {
+    std::string reason = LossWalker(check, root).run();
+    // One matcher for all files is quick, but it may follow a name through text that this file
+    // never reads. So each objection is confirmed with a matcher for its file alone.
+    if (!reason.empty() && files.size() > 1)
+      llvm::append_range(objections, checkOtherBuilds(root, before, after, facts, codebase));
+    else if (!reason.empty())
       objections.push_back({root.file, std::move(reason)});
+  }
   return objections;
 }
 
