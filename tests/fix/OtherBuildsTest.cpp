@@ -113,6 +113,27 @@ std::vector<HiddenUse> disguisedNames() {
        valueIfA("return !launder(p + 1) + 2;")},
       {"OverloadOfAnUnnamedNamespace", geo, "namespace geo { inline int f(K) { return 2; } }",
        valueIfA("return f(make());")},
+      {"OverloadUnderAnotherFilesDirective",
+       "namespace geo {}\nusing namespace geo;\ninline int f(long) { return 1; }",
+       "namespace geo { inline int f(int) { return 2; } }", valueIfA("return f(0);")},
+      {"ClassUnderALostDirective", "namespace geo { struct K { char c[2]; }; }",
+       "using namespace geo;", valueIfA("return sizeof(K);")},
+      {"OperatorUnderALostDirective",
+       "struct K { operator int() { return 1; } };\nnamespace geo { inline int operator-(K) { "
+       "return 2; } }",
+       "using namespace geo;", valueIfA("return -K() + 1;")},
+      {"NameBehindANamespaceAlias", "namespace geo {}\nnamespace g = geo;",
+       "namespace geo { enum { Two = 2 }; }", valueIfA("return g::Two;")},
+      {"NameInANamespaceFromAMacro", "#define OPEN namespace geo {",
+       "namespace geo { enum { Two = 2 }; }",
+       "OPEN\nextern \"C\"" + valueIfA("return Two;") + "}\nextern \"C\" int value();"},
+      {"MethodThatCallsAnother",
+       geo + "\ntemplate <class T> struct B { int a() { return this->b(); } int b() { return "
+             "f(T()); } };\nstruct D : B<geo::K> {};",
+       "namespace geo { inline int f(K) { return 2; } }", valueIfA("return D().a();")},
+      {"OperatorTemplateOfAPlainClass",
+       geo + "\nstruct S { template <class T> int operator()(T k) { return f(k); } };",
+       "namespace geo { inline int f(K) { return 2; } }", valueIfA("return S{}(make());")},
       {"TemplateWithAnAutoParameter", geo + "\nint g(auto k) { return f(k); }",
        "namespace geo { inline int f(K) { return 2; } }", valueIfA("return g(make());")},
       {"MemberTemplate",
@@ -314,6 +335,36 @@ TEST(OtherBuilds, OnlyAClassThatIsTheSameInEveryBuildIsDeclared) {
         {{"high/h.h", header({}, high)}, {"low/a.cpp", includes({"high/h.h"}) + "H *p;\n"}});
     EXPECT_THAT(program.verdicts(), ElementsAre("needed H")) << high;
   }
+}
+
+TEST(OtherBuilds, ANameThatCannotBeMeantKeepsNoLine) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"namespace a { struct H {}; }", "namespace b { struct H {}; }", "int size = sizeof(a::H);"},
+      {"namespace a { struct H {}; H *get(); }", "namespace b { struct H {}; }",
+       "int size = sizeof(*a::get());"},
+      {"namespace a { struct K {}; }", "using namespace a;", "int other;"},
+      {"namespace a { struct K {}; }", "struct H : a::K {};", "int other;"},
+      {"struct H;\nstruct S { template <class T> void f(T) {} void g(H *) { h(); } void h(); };",
+       "void h(int);", "S s;"},
+      {"template <class T> struct C { int a() { return 1; } int b() { return h(T()); } };\nstruct "
+       "S { int a(); };",
+       "int h(int);", "int v = S().a();"}};
+  for (const auto &[base, high, code] : cases) {
+    const Program program({{"base/b.h", header({}, base)},
+                           {"high/h.h", header({"base/b.h"}, high)},
+                           {"low/a.cpp", includes({"base/b.h", "high/h.h"}) + ifA(code)}});
+    EXPECT_THAT(program.fix().errors, HasSubstr("removed 1 of 1")) << base << "\n" << high;
+  }
+}
+
+TEST(OtherBuilds, AnUnrelatedHeaderOfTheSameNameIsNoVariant) {
+  const Program program(
+      {{"base/util.h", header({}, "struct U {};")},
+       {"samples/demo/util.h", header({}, "int start();\nstatic int started = start();")},
+       {"high/h.h", header({"<util.h>"}, "")},
+       {"low/a.cpp", includes({"high/h.h"})}},
+      {.flags = "-Ibase"});
+  EXPECT_THAT(program.fix().errors, HasSubstr("removed 1 of 1"));
 }
 
 TEST(OtherBuilds, HarmlessBranchesKeepNoLine) {

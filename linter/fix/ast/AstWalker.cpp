@@ -92,6 +92,12 @@ const clang::NamedDecl *writtenDefinitionOf(const clang::Decl &declaration) {
   return tag != nullptr ? tag->getDefinition() : nullptr;
 }
 
+std::string namespaceOf(const clang::Decl &declaration) {
+  const auto *space =
+      dyn_cast<clang::NamespaceDecl>(declaration.getDeclContext()->getRedeclContext());
+  return space != nullptr && !space->isInline() ? space->getName().str() : "";
+}
+
 std::string symbolNameOf(const clang::NamedDecl &declaration) {
   const clang::DeclContext *parent = declaration.getDeclContext();
   if (llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(declaration))

@@ -32,6 +32,10 @@ bool isInstantiation(const clang::Decl &declaration);
 /// the template or partial specialisation that was chosen. Null if the unit has no definition.
 const clang::NamedDecl *writtenDefinitionOf(const clang::Decl &declaration);
 
+/// The namespace that has the declaration as a member. Empty for an inline one, or if there is
+/// none.
+std::string namespaceOf(const clang::Decl &declaration);
+
 /// The qualified name without template arguments, such as "std::vector::push_back". A constructor
 /// or destructor has the name of its class.
 std::string symbolNameOf(const clang::NamedDecl &declaration);

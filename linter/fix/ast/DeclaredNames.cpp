@@ -1,5 +1,7 @@
 #include "fix/ast/Recorders.h"
 
+#include "fix/ast/AstWalker.h"
+
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclTemplate.h>
 
@@ -50,12 +52,6 @@ private:
     if (const auto *tag = llvm::dyn_cast<clang::TagDecl>(&named))
       return tag->isThisDeclarationADefinition() || tag->getDefinition() == nullptr;
     return true;
-  }
-
-  static std::string namespaceOf(const clang::NamedDecl &named) {
-    const auto *space =
-        llvm::dyn_cast<clang::NamespaceDecl>(named.getDeclContext()->getRedeclContext());
-    return space != nullptr && !space->isInline() ? space->getName().str() : "";
   }
 
   DeclaredName::Kind kindOf(const clang::NamedDecl &named, bool isInStd) {

@@ -80,6 +80,8 @@ struct DeclaredName {
     Supplement,
     /// The file gives this class an attribute, such as a visibility, which templates pass on.
     Attributed,
+    /// The file has a using-directive for the namespace of this class or variable.
+    Imported,
     /// The file tests this macro.
     Tested,
     /// The file has this macro in a comment.
@@ -99,6 +101,8 @@ struct TypedName {
   /// The file that declares the variable, function or alias.
   FileId file = NoId;
   bool isLocal = false, isMember = false;
+  /// As `DeclaredName::scope`, of the class.
+  std::string scope;
 
   auto operator<=>(const TypedName &) const = default;
 };

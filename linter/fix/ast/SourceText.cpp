@@ -106,6 +106,7 @@ public:
           {.name = token.text,
            .line = token.line,
            .column = token.column,
+           .qualifier = before == "::" && at > 1 ? tokens[at - 2].text : "",
            .call = call,
            .isKeyword = token.isKeyword,
            .isMember = before == "." || before == "->",

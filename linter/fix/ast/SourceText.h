@@ -12,6 +12,8 @@ namespace layerlint::ast {
 struct Word {
   StringRef name;
   unsigned line = 0, column = 0;
+  /// The name before its `::`, if there is one.
+  StringRef qualifier;
   /// The index of the word whose parentheses this one stands in, such as `assert`, or `NoId`.
   uint32_t call = NoId;
 
@@ -29,6 +31,8 @@ struct Word {
   bool isTemplateArgument = false;
   /// It is the name that a statement declares at namespace scope.
   bool declares = false;
+  /// It stands where a class declares a member function, though it may be a macro.
+  bool declaresMethod = false;
 
   bool isInFunctionBody = false;
   /// The members of a class that is no template are not, unless they are templates themselves.
@@ -41,6 +45,12 @@ struct Word {
   bool isTested = false;
   /// It is the subject of a `#define` or an `#undef`.
   bool setsMacro = false;
+};
+
+/// A name by which code can instantiate a template, and the indices of the words that then count.
+struct TemplateText {
+  StringRef name;
+  uint32_t begin = 0, end = 0;
 };
 
 /// A declaration at namespace scope.
@@ -56,8 +66,11 @@ struct Statement {
   uint32_t subjectBegin = 0, subjectEnd = 0;
   /// It defines a class with a macro or an attribute before its name.
   bool isAttributedClass = false;
-  /// If it is or holds a template, the names by which other code can instantiate that.
-  SmallVector<StringRef, 1> templateNames;
+  /// If it is or holds a template: itself, and each member function that is in a template.
+  /// An operator goes by the name of its class.
+  SmallVector<TemplateText, 1> templates;
+  /// The namespaces around it, such as "::outer::inner::".
+  std::string scope;
 };
 
 struct MacroText {

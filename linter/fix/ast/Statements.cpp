@@ -146,7 +146,7 @@ bool isDeclarator(Tokens tokens, size_t at, bool isEnum) {
                   : after == ")" && at + 2 < tokens.size() &&
                         llvm::is_contained({"(", "["}, tokens[at + 2].text) &&
                         !tokens[at - 1].isName();
-  if (token.depth > 0 || at == 0)
+  if (token.depth > 0 || at == 0 || token.text == "final")
     return false;
   if (at + 2 < tokens.size() && looksLikeMacro(tokens[at + 1]) && tokens[at + 2].text == ";")
     return tokens[at - 1].text != "typedef";
@@ -191,7 +191,7 @@ void markFunctionBodies(Tokens tokens, std::vector<Word> &words) {
 /// The class in `void Shape<T>::draw()`. Empty if the head defines no member of one.
 Tokens classOfMember(Tokens head) {
   Tokens name = head.take_until(
-      [](const RawToken &token) { return token.text == "(" || token.text == "operator"; });
+      [](const RawToken &token) { return llvm::is_contained({"(", ":", "operator"}, token.text); });
   const bool isOperator = name.size() < head.size() && name.end()->text == "operator";
   name = name.drop_back(isOperator || name.empty() ? 0 : 1);
   name = name.drop_back(!name.empty() && name.back().text == "~" ? 1 : 0);
@@ -213,6 +213,14 @@ Tokens operandsOf(Tokens head) {
   });
   return rest.size() > 1 && !rest[1].text.starts_with("\"\"") && hasAny(rest, {"("}) ? rest
                                                                                      : Tokens();
+}
+
+/// Whether the token ends a member of a class, if it is as deep in brackets as the members are.
+bool endsMember(Tokens tokens, size_t at) {
+  // In a constructor, braces may also hold the value of a field.
+  return tokens[at].text == ";" ||
+         (tokens[at].text == "}" &&
+          !(at + 1 < tokens.size() && llvm::is_contained({",", "{"}, tokens[at + 1].text)));
 }
 
 /// Also a deduction guide or a using-directive.
@@ -295,14 +303,16 @@ void StatementReader::noteClass(Tokens head, Statement &statement) {
     text.plainClasses.insert(llvm::join(nesting.namespaces, "") + name.back().text.str());
 }
 
-void StatementReader::markTemplates() {
+void StatementReader::markTemplates(bool isClass) {
+  bool mayBeDiscarded = false;
   // How deep in brackets the template under way is declared. A member is deeper than its class.
   std::optional<unsigned> depth;
   for (const auto [at, token] : llvm::enumerate(pending)) {
     const StringRef after = at + 1 < pending.size() ? pending[at + 1].text : "";
-    if (depth && token.depth == *depth && token.depth > 0 &&
-        (token.text == ";" || (token.text == "}" && after != "," && after != "{")))
+    if (depth == token.depth && token.depth > 0 && endsMember(pending, at))
       depth.reset();
+    mayBeDiscarded = token.depth > (isClass ? 1 : 0) &&
+                     (mayBeDiscarded || (token.text == "if" && after == "constexpr"));
     if (!token.isWord())
       continue;
     Word &word = text.words[token.word];
@@ -314,22 +324,38 @@ void StatementReader::markTemplates() {
       text.words[word.call].isInTemplate = true;
     }
     word.isInTemplate = depth.has_value();
+    word.mayBeDiscarded = mayBeDiscarded;
   }
 }
 
-void StatementReader::noteTemplates(bool isClass, Statement &statement) {
-  bool mayBeDiscarded = false;
-  for (const auto [at, token] : llvm::enumerate(pending)) {
-    mayBeDiscarded =
-        token.depth > (isClass ? 1 : 0) &&
-        (mayBeDiscarded || (token.text == "constexpr" && pending[at - 1].text == "if"));
+void StatementReader::noteMembers(Statement &statement) {
+  const ArrayRef<Word> declared =
+      ArrayRef(text.words).drop_front(statement.begin).drop_until(std::mem_fn(&Word::declares));
+  SmallVector<StringRef, 1> names;
+  uint32_t begin = statement.headEnd;
+  bool isInValue = false;
+  for (const auto [at, token] : llvm::enumerate(llvm::drop_end(pending))) {
+    if (token.depth != 1)
+      continue;
+    if (endsMember(pending, at)) {
+      for (const StringRef name : std::exchange(names, {}))
+        statement.templates.push_back({name, begin, token.word});
+      begin = token.word;
+      isInValue = false;
+    }
+    isInValue |= token.text == "=";
     if (!token.isWord())
       continue;
     Word &word = text.words[token.word];
-    word.mayBeDiscarded = mayBeDiscarded;
-    if (word.declares ||
-        (isClass && token.depth == 1 && word.isInTemplate && word.isCalled && !word.isKeyword))
-      statement.templateNames.push_back(token.text);
+    const StringRef before = pending[at - 1].text, after = pending[at + 1].text;
+    word.declaresMethod = !isInValue && token.isName() && after == "(";
+    const bool initialisesField = !names.empty() && (before == ":" || before == ",");
+    const bool isType = before == "using" || (pending[at - 1].isClassKey() &&
+                                              llvm::is_contained({"{", ":", "final"}, after));
+    if (word.isInTemplate && token.isName() && (isType || (after == "(" && !initialisesField)))
+      names.push_back(word.name);
+    else if (word.isInTemplate && word.name == "operator" && !declared.empty())
+      names.push_back(declared.front().name);
   }
 }
 
@@ -342,6 +368,7 @@ void StatementReader::finish() {
         .headEnd = wordAfter(head.empty() ? pending.front() : head.back()),
         .end = wordAfter(pending.back()),
         .hasEffect = mayHaveEffect(pending),
+        .scope = "::" + llvm::join(nesting.namespaces, ""),
     };
     for (const Tokens subject :
          {operandsOf(head), classOfMember(head), isSpecialisation(pending) ? head : Tokens()}) {
@@ -355,10 +382,14 @@ void StatementReader::finish() {
     markFunctionBodies(pending, text.words);
     noteClass(head, statement);
     isScopeInDoubt |= isLoneCall(head) && head.size() == 1;
-    markTemplates();
-    if (llvm::any_of(llvm::drop_begin(text.words, statement.begin),
-                     std::mem_fn(&Word::isInTemplate)))
-      noteTemplates(!head.empty() && isTypeHead(head), statement);
+    const bool isClass = !head.empty() && isTypeHead(head);
+    markTemplates(isClass);
+    for (const Word &word :
+         ArrayRef(text.words).take_front(statement.end).drop_front(statement.begin))
+      if (word.declares && word.isInTemplate)
+        statement.templates.push_back({word.name, statement.begin, statement.end});
+    if (isClass)
+      noteMembers(statement);
     text.statements.push_back(std::move(statement));
   }
   pending.clear();

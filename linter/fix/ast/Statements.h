@@ -44,8 +44,8 @@ public:
 
 private:
   void openNamespace();
-  void markTemplates();
-  void noteTemplates(bool isClass, Statement &statement);
+  void markTemplates(bool isClass);
+  void noteMembers(Statement &statement);
   void noteClass(ArrayRef<RawToken> head, Statement &statement);
 
   SourceText &text;

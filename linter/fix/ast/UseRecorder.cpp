@@ -188,7 +188,7 @@ private:
           {named.getName().str(),
            {name->getName().str(), locator.fileOf(named.getLocation()),
             llvm::isa<clang::ParmVarDecl>(named) || named.getDeclContext()->isFunctionOrMethod(),
-            named.getDeclContext()->isRecord()}});
+            named.getDeclContext()->isRecord(), namespaceOf(*tag)}});
     if (const auto *instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(tag))
       for (const clang::TemplateArgument &argument :
            instance->getTemplateArgs().asArray().take_front(2))

@@ -4,6 +4,8 @@
 #include "support/Parallel.h"
 #include "support/Paths.h"
 
+#include <llvm/ADT/SetOperations.h>
+
 #include <algorithm>
 #include <mutex>
 
@@ -31,6 +33,22 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
   }
 }
 
+/// Whether two headers share no more than their base name. The variants of one header, such as
+/// those for two platforms, lie in folders side by side or declare some of the same things.
+bool Codebase::areUnrelated(FileId first, FileId second) const {
+  if (pathOf(first).count('/') == pathOf(second).count('/'))
+    return false;
+  auto namesIn = [&](FileId file) {
+    std::set<StringRef> names;
+    for (const ast::Word &word : sourceTextOf(file).words)
+      if (word.declares || word.setsMacro)
+        names.insert(word.name);
+    return names;
+  };
+  const std::set<StringRef> ours = namesIn(first), theirs = namesIn(second);
+  return !ours.empty() && !theirs.empty() && llvm::set_intersection(ours, theirs).empty();
+}
+
 /// Whether other include folders may take the line to this file, whose base name fits.
 bool Codebase::mayLeadTo(const Edge &edge, FileId file) const {
   if (file == edge.to || (edge.isMissing && !edge.isGuessed))
@@ -41,10 +59,12 @@ bool Codebase::mayLeadTo(const Edge &edge, FileId file) const {
     return false;
   // A header that compile commands read, or that goes by a longer name, is no stand-in for another.
   return edge.evidence != Evidence::Active ||
-         llvm::none_of(graph().edgesInto(file), [&](EdgeId id) {
-           return graph().edge(id).evidence == Evidence::Active ||
-                  graph().edge(id).spelling != edge.spelling;
-         });
+         (llvm::none_of(graph().edgesInto(file),
+                        [&](EdgeId id) {
+                          return graph().edge(id).evidence == Evidence::Active ||
+                                 graph().edge(id).spelling != edge.spelling;
+                        }) &&
+          !areUnrelated(edge.to, file));
 }
 
 void Codebase::addPossibleIncludes() {

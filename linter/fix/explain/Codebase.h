@@ -82,6 +82,7 @@ public:
   void runInParallel(StringRef what, size_t count, llvm::function_ref<void(size_t)> work) const;
 
 private:
+  bool areUnrelated(FileId first, FileId second) const;
   bool mayLeadTo(const Edge &edge, FileId file) const;
   void addPossibleIncludes();
 

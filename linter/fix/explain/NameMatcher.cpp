@@ -41,6 +41,17 @@ ArrayRef<ast::Word> wordsIn(const ast::SourceText &text, uint32_t begin, uint32_
   return ArrayRef(text.words).take_front(end).drop_front(begin);
 }
 
+/// The namespace that the words are a using-directive for. Empty if they are none.
+StringRef namespaceUsedBy(ArrayRef<ast::Word> words) {
+  return words.size() > 2 && words[0].name == "using" && words[1].name == "namespace"
+             ? words.back().name
+             : "";
+}
+
+ast::Word wordFor(const ast::TypedName &type) {
+  return {.name = type.className, .qualifier = type.scope, .isQualified = true};
+}
+
 void setOnce(unsigned &line, unsigned value) { line = line != 0 ? line : value; }
 
 } // namespace
@@ -48,33 +59,49 @@ void setOnce(unsigned &line, unsigned value) { line = line != 0 ? line : value; 
 NameMatcher::NameMatcher(const Codebase &codebase, const ParseFacts &facts,
                          ArrayRef<FileId> headers, ArrayRef<FileId> visible)
     : codebase(codebase), facts(facts) {
-  for (const FileId file : visible) {
+  for (const FileId file : visible)
     addBodies(file);
-    usesNamespaceStd |= codebase.textOf(file).contains("using namespace std");
-  }
   for (const FileId header : headers)
     addProviders(header);
 }
 
 void NameMatcher::addBodies(FileId file) {
   const ast::SourceText &text = codebase.sourceTextOf(file);
-  for (const ast::MacroText &macro : text.macros)
+  for (const ast::MacroText &macro : text.macros) {
     if (macro.kind == ast::MacroText::Kind::Define)
       bodies[macro.name].push_back({file, macro.body, &macro});
+    for (const ast::Word &word : ArrayRef(macro.body).drop_until([](const ast::Word &word) {
+           return word.name == "namespace";
+         }))
+      scopeOpeners[word.name].push_back(file);
+  }
+  for (const StringRef name : text.namespaces)
+    namespaceFiles[name].push_back(file);
   for (const ast::Statement &statement : text.statements) {
     const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
-    for (const StringRef name : statement.templateNames)
-      bodies[name].push_back({file, words});
-    if (!statement.templateNames.empty() || !isUnseen(file, words))
+    for (const auto &[name, begin, end] : statement.templates)
+      bodies[name].push_back({file, wordsIn(text, begin, end), nullptr, true});
+    if (const StringRef space = namespaceUsedBy(words); !space.empty())
+      scopeOpeners[space].push_back(file);
+    if (!isUnseen(file, words))
       continue;
-    // What a function's body needs is no concern of its callers.
+    // What a function's body needs is no concern of its callers, and a qualified name has been
+    // declared before.
     for (const ast::Word &word : wordsIn(text, statement.begin, statement.headEnd))
-      if (word.declares && (!word.isCalled || !facts.isSeen(file, word)))
+      if (word.declares && !word.isInTemplate && !word.isQualified &&
+          (!word.isCalled || !facts.isSeen(file, word)))
         bodies[word.name].push_back(
             {file, word.isCalled ? wordsIn(text, statement.begin, statement.headEnd) : words});
   }
   for (const StringRef name : text.declaredClasses)
     classDeclarers[name].push_back(file);
+}
+
+bool NameMatcher::isType(StringRef name) const {
+  return classDeclarers.contains(name) ||
+         llvm::any_of(facts.declarationsOf(name), [](const ParseFacts::Declaration &known) {
+           return known.kind == Kind::Class || known.kind == Kind::Type;
+         });
 }
 
 bool NameMatcher::isUnseen(FileId file, ArrayRef<ast::Word> words) const {
@@ -152,30 +179,66 @@ void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
   if ((statement.hasEffect && (!facts.wasParsed(header) || isUnseen(header, words))) ||
       mayExpandToEffect(head, /*isConditional=*/false, expanded))
     setOnce(own.unseenEffect, line);
-  for (const ast::Word &word : head)
+  for (const ast::Word &word : head) {
     if (statement.isAttributedClass && word.declares)
       providers[word.name].push_back({header, Kind::Attributed, true});
-  if (!statement.isNameless)
+    if (word.call != NoId && isType(word.name))
+      foundByArgument.insert(text.words[word.call].name);
+  }
+  const bool isHeadUnseen = isUnseen(header, head);
+  if (!statement.isNameless || addImportedNames(header, namespaceUsedBy(words), isHeadUnseen))
     return;
 
   // An operator or a specialisation for some classes can be used only together with one of those.
-  const bool isHeadUnseen = isUnseen(header, head);
   bool hasSubject = false;
   for (const ast::Word &word : wordsIn(text, statement.subjectBegin, statement.subjectEnd)) {
-    if (word.isKeyword || word.declares)
-      continue;
-    const std::set<ParseFacts::Declaration> &known = facts.declarationsOf(word.name);
-    const bool isType = llvm::any_of(known, [](const ParseFacts::Declaration &declaration) {
-      return declaration.kind == Kind::Class || declaration.kind == Kind::Type;
-    });
-    if (isType || (known.empty() && ownNames.contains(word.name)) ||
-        classDeclarers.contains(word.name)) {
+    if (!word.isKeyword && !word.declares &&
+        (isType(word.name) ||
+         (facts.declarationsOf(word.name).empty() && ownNames.contains(word.name)))) {
       providers[word.name].push_back({header, Kind::Supplement, isHeadUnseen});
       hasSubject = true;
     }
   }
   if (!hasSubject)
     setOnce(isHeadUnseen ? own.unseenNameless : own.nameless, line);
+}
+
+/// A header with a using-directive provides the names of that namespace. Returns false if it may
+/// provide more than these, since a library has the namespace too, or an operator lies in it.
+bool NameMatcher::addImportedNames(FileId header, StringRef space, bool isDirectiveUnseen) {
+  bool isComplete =
+      namespaceFiles.contains(space) &&
+      llvm::all_of(facts.declarationsOf(space), [&](const ParseFacts::Declaration &known) {
+        return codebase.isInProject(known.file);
+      });
+  const std::string part = ("::" + space + "::").str();
+  for (const FileId file : valueAt(namespaceFiles, space)) {
+    const ast::SourceText &text = codebase.sourceTextOf(file);
+    for (const ast::Statement &statement : text.statements) {
+      if (!StringRef(statement.scope).contains(part))
+        continue;
+      const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
+      for (const ast::Word &word : words) {
+        const bool isForward = &word == &words.back() && text.declaredClasses.contains(word.name);
+        if ((word.declares && !word.isQualified) || isForward)
+          providers[word.name].push_back(
+              {header, word.isCalled ? Kind::Function : Kind::Imported, isDirectiveUnseen});
+      }
+      isComplete &=
+          namespaceUsedBy(words).empty() &&
+          (!statement.isNameless || text.words[statement.subjectBegin].name != "operator");
+    }
+  }
+  return isComplete;
+}
+
+/// Whether a call by this name may look into the classes that its arguments point to.
+bool NameMatcher::mayNeedWholeArguments(StringRef name) const {
+  return llvm::any_of(bodiesOf(name), [](const Body &body) {
+    return body.macro != nullptr || llvm::any_of(body.words, [](const ast::Word &word) {
+             return word.isInFunctionBody || word.name == "sizeof";
+           });
+  });
 }
 
 /// Whether the name is a macro or template that may do something else with its arguments.
@@ -185,9 +248,7 @@ bool NameMatcher::variesByBuild(StringRef name) {
     return entry->second;
   const bool varies = llvm::any_of(bodiesOf(name), [&](const Body &body) {
     if (body.macro == nullptr)
-      return llvm::any_of(body.words, [&](const ast::Word &word) {
-        return (word.isInTemplate || &word == body.words.begin()) && isUnseen(body.file, word);
-      });
+      return isUnseen(body.file, body.isTemplate ? body.words : body.words.take_front());
     return body.macro->isConditional || llvm::any_of(body.words, [&](const ast::Word &word) {
              return word.isCalled && (word.name == "assert" || variesByBuild(word.name));
            });
@@ -204,28 +265,28 @@ ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
   if (!isNew)
     return entry->second;
   std::vector<Implied> pending{{{name}}};
-  llvm::DenseSet<std::pair<StringRef, unsigned>> known;
+  llvm::DenseSet<std::tuple<StringRef, StringRef, unsigned>> known;
   for (size_t next = 0; next < pending.size(); ++next) {
     const Implied from = pending[next];
     auto add = [&](Implied name) {
       name.isUnseen |= from.isUnseen;
       const unsigned flags = name.word.isMember | name.word.isCalled << 1 | name.isUnseen << 2 |
                              name.isType << 3 | name.isInTemplate << 4;
-      if (known.insert({name.word.name, name.via << 5 | flags}).second)
+      if (known.insert({name.word.name, name.word.qualifier, name.via << 5 | flags}).second)
         pending.push_back(name);
     };
     for (const ast::TypedName &type : facts.typesOf(from.word.name))
       if (!type.isLocal && !from.isType && !from.isInTemplate &&
           (next == 0 || type.isMember == from.word.isMember))
-        add({{.name = type.className, .isQualified = true}, type.file, false, true});
-    if (from.word.isMember && from.isInTemplate)
-      continue;
+        add({wordFor(type), type.file, false, true});
     for (const Body &body : bodiesOf(from.word.name)) {
+      // A template calls members of its own class, or of a class that its user has to name.
+      if (from.word.isMember && from.isInTemplate && body.file != from.via)
+        continue;
       for (const ast::Word &word : body.words) {
         const bool isUnseen = body.macro != nullptr || !facts.isSeen(body.file, word);
         const bool isInType = isUnseen && (body.macro != nullptr || !word.isInFunctionBody);
-        const bool mayDepend =
-            word.isInTemplate && !from.isType && (word.isCalled || word.isMember);
+        const bool mayDepend = body.isTemplate && !from.isType && (word.isCalled || word.isMember);
         if (!word.isTested && (isInType || mayDepend))
           add({word, body.file, isUnseen, false, from.isInTemplate || !isInType});
       }
@@ -277,11 +338,33 @@ void NameMatcher::matchPasted(FileId file, ArrayRef<ast::Word> words, size_t ind
       const auto name = providers.lower_bound(joined);
       if (name != providers.end() && name->first.starts_with(joined) &&
           prefixes.insert(name->first.take_front(joined.size())))
-        matchName(file, macro,
-                  {{.name = joined, .isCalled = true, .isTested = macro.isTested}, file, true},
-                  /*needsClass=*/true, matches);
+        matchName(
+            file, macro,
+            {{.name = joined, .isQualified = true, .isCalled = true, .isTested = macro.isTested},
+             file,
+             true},
+            /*needsClass=*/true, matches);
     }
   }
+}
+
+/// Whether the file has text in the namespace, as in the definition of a member, or a directive for
+/// it.
+bool NameMatcher::seesNamespace(FileId file, StringRef space) {
+  const auto [entry, isNew] = seenNamespaces.try_emplace({file, space});
+  if (!isNew)
+    return entry->second;
+  const ast::SourceText &text = codebase.sourceTextOf(file);
+  bool sees = space.empty() || isFragment(codebase.pathOf(file));
+  unsigned namespaceLine = 0;
+  for (const ast::Word &word : text.words) {
+    namespaceLine = word.name == "namespace" ? word.line : namespaceLine;
+    sees |= word.name == space && word.line == namespaceLine;
+  }
+  for (const ast::Statement &statement : text.statements)
+    for (const ast::Word &word : wordsIn(text, statement.begin, statement.headEnd))
+      sees |= word.name == space && word.call == NoId && space != "std";
+  return entry->second = sees || text.namespaces.contains(space);
 }
 
 void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &name,
@@ -289,33 +372,43 @@ void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &n
   const auto found = providers.find(name.word.name);
   if (found == providers.end())
     return;
-  auto fileHas = [&](StringRef text) {
-    const auto [entry, isNew] = hasText.try_emplace({file, text});
-    return entry->second = isNew ? codebase.textOf(file).contains(text) : entry->second;
-  };
-  // A function of `std` is also found by the types of its arguments.
-  const bool mayBeStandard = name.word.isQualified || name.word.isCalled || usesNamespaceStd;
   for (const auto &[header, kind, isUnseen, scope] : found->second) {
     if (header == file || !canBeMeant(name.word, kind) ||
-        (kind == Kind::Standard && !mayBeStandard) ||
-        (name.isType && !name.isUnseen && !needsClass && kind != Kind::Supplement))
+        (name.isType &&
+         (kind == Kind::Imported || (!name.isUnseen && !needsClass && kind != Kind::Supplement))))
+      continue;
+    const StringRef space = kind == Kind::Standard ? "std" : scope;
+    // A qualifier that is no namespace of the project may be an alias for any.
+    const bool isInScope =
+        name.word.isQualified
+            ? space.empty() || isLibraryKind(kind) || name.word.qualifier == space ||
+                  !namespaceFiles.contains(name.word.qualifier)
+            : (!name.isInTemplate && seesNamespace(file, space)) ||
+                  (name.via != NoId && seesNamespace(name.via, space)) ||
+                  (name.word.isCalled &&
+                   (isLibraryKind(kind) || foundByArgument.contains(found->first)));
+    const ArrayRef<FileId> openers =
+        isInScope || name.isType ? ArrayRef<FileId>() : valueAt(scopeOpeners, space);
+    if (!isInScope && openers.empty())
       continue;
     // A library defines words such as `bool` for C only, so the parse must have found them there.
     if (name.word.isKeyword && isLibraryKind(kind) && !facts.namesIn(header).contains(found->first))
       continue;
     // Each library header that has a name has the same thing by it, but for the overloads of `abs`.
-    const bool isOverloadable = kind != Kind::Class && kind != Kind::Type && kind != Kind::Other;
+    const bool isOverloadable =
+        kind != Kind::Class && kind != Kind::Type && kind != Kind::Other && kind != Kind::Imported;
     matches.push_back({&word, found->first, name.via, header, kind, name.isUnseen, isUnseen,
                        (isLibraryKind(kind) && found->first != "abs") || kind == Kind::Member ||
                            kind == Kind::Namespace || (!isOverloadable && !name.isUnseen),
                        kind == Kind::Class && !name.isUnseen && name.via == NoId && word.isIndirect,
-                       fileHas(scope) ? "" : scope});
+                       openers});
   }
 }
 
 void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,
                         std::vector<NameMatch> &matches) {
-  const bool needsClass = word.isDereferenced || (call != nullptr && bodies.contains(call->name));
+  const bool needsClass =
+      word.isDereferenced || (call != nullptr && mayNeedWholeArguments(call->name));
   matchName(file, word, {word, NoId, isUnseen}, needsClass, matches);
   if (word.setsMacro || word.declares)
     return;
@@ -326,8 +419,7 @@ void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const
   }
   for (const ast::TypedName &type : facts.typesOf(word.name))
     if (type.isLocal && type.file == file && !word.isMember)
-      matchName(file, word, {{.name = type.className, .isQualified = true}, file, isUnseen, true},
-                needsClass, matches);
+      matchName(file, word, {wordFor(type), file, isUnseen, true}, needsClass, matches);
 }
 
 /// Marks the words that the parser saw, but that another build may put to another use: the
@@ -335,8 +427,21 @@ void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const
 std::vector<bool> NameMatcher::findVaryingWords(FileId file) {
   const ast::SourceText &text = codebase.sourceTextOf(file);
   std::vector<bool> varies(text.words.size());
+  auto isCall = [&](const ast::Word &word) {
+    return !word.declaresMethod || isProjectMacro(word.name);
+  };
+  // The overloads of a member come with its class.
+  auto isFreeCall = [&](const ast::Word &word) {
+    const std::set<ParseFacts::Declaration> &known = facts.declarationsOf(word.name);
+    return word.isCalled && !word.isMember && isCall(word) &&
+           (known.empty() || bodies.contains(word.name) ||
+            llvm::any_of(known, [](const ParseFacts::Declaration &each) {
+              return each.kind != Kind::Member;
+            }));
+  };
   for (const auto [index, word] : llvm::enumerate(text.words))
     varies[index] = word.call != NoId && (word.isInFunctionBody || !word.isIndirect) &&
+                    isCall(text.words[word.call]) &&
                     (varies[word.call] || variesByBuild(text.words[word.call].name));
   for (const ast::Statement &statement : text.statements)
     if (llvm::any_of(wordsIn(text, statement.begin, statement.end), [&](const ast::Word &word) {
@@ -344,8 +449,7 @@ std::vector<bool> NameMatcher::findVaryingWords(FileId file) {
                  variesByBuild(word.name);
         }))
       for (uint32_t index = statement.headEnd; index < statement.end; ++index)
-        varies[index] =
-            varies[index] || (text.words[index].isCalled && !text.words[index].isMember);
+        varies[index] = varies[index] || isFreeCall(text.words[index]);
   return varies;
 }
 

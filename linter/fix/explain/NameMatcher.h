@@ -20,9 +20,8 @@ struct NameMatch {
   bool acceptsOthers;
   /// A forward declaration does as well.
   bool acceptsDeclaration;
-  /// The name's namespace, if the file does not name that. The file can then get at the name only
-  /// through a type or a using-directive of another header that has the namespace.
-  StringRef foreignNamespace;
+  /// If there are any, the name is in scope only after one of these files.
+  ArrayRef<FileId> scopeOpeners;
 };
 
 /// The words of one file that may rely on the headers, each list in the order of the file.
@@ -73,6 +72,7 @@ private:
     FileId file;
     ArrayRef<ast::Word> words;
     const ast::MacroText *macro = nullptr;
+    bool isTemplate = false;
   };
   /// A name that a word stands for. The word itself is the first of these.
   struct Implied {
@@ -91,10 +91,13 @@ private:
   void addProviders(FileId header);
   void addStatement(FileId header, const ast::Statement &statement,
                     const llvm::DenseSet<StringRef> &ownNames);
+  bool addImportedNames(FileId header, StringRef space, bool isDirectiveUnseen);
+  bool isType(StringRef name) const;
   bool isUnseen(FileId file, ArrayRef<ast::Word> words) const;
   bool mayExpandToEffect(ArrayRef<ast::Word> words, bool isConditional,
                          llvm::DenseSet<StringRef> &expanded) const;
   std::vector<bool> findVaryingWords(FileId file);
+  bool mayNeedWholeArguments(StringRef name) const;
   bool variesByBuild(StringRef name);
   ArrayRef<Implied> impliedBy(StringRef name);
   ArrayRef<StringRef> piecesOf(StringRef macro);
@@ -102,12 +105,18 @@ private:
              std::vector<NameMatch> &matches);
   void matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index,
                    std::vector<NameMatch> &matches);
+  bool seesNamespace(FileId file, StringRef space);
   void matchName(FileId file, const ast::Word &word, const Implied &name, bool needsClass,
                  std::vector<NameMatch> &matches);
 
   const Codebase &codebase;
   const ParseFacts &facts;
-  bool usesNamespaceStd = false;
+  /// The visible files that open each namespace.
+  llvm::DenseMap<StringRef, SmallVector<FileId, 1>> namespaceFiles;
+  /// The files whose using-directive or macro may bring a namespace into the scope of later files.
+  llvm::DenseMap<StringRef, SmallVector<FileId, 1>> scopeOpeners;
+  /// The headers' functions that take a class, whose namespace a call then searches unasked.
+  llvm::DenseSet<StringRef> foundByArgument;
   std::map<StringRef, SmallVector<Provider, 1>> providers;
   llvm::DenseMap<FileId, NamelessTraits> traits;
   llvm::DenseMap<StringRef, SmallVector<Body, 1>> bodies;
@@ -115,7 +124,7 @@ private:
   llvm::DenseMap<StringRef, bool> varying;
   llvm::DenseMap<StringRef, std::vector<Implied>> implied;
   llvm::DenseMap<StringRef, std::vector<StringRef>> pieces;
-  llvm::DenseMap<std::pair<FileId, StringRef>, bool> hasText;
+  llvm::DenseMap<std::pair<FileId, StringRef>, bool> seenNamespaces;
   std::map<std::pair<FileId, bool>, FileMatches> files;
 };
 

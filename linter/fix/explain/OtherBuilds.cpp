@@ -51,6 +51,15 @@ public:
             pending.push_back(step.target);
   }
 
+  /// The file, and those that it includes in every build after the edit.
+  const llvm::DenseSet<FileId> &surelyReadWith(FileId start) {
+    llvm::DenseSet<FileId> &found = sureIncludes[start];
+    search(
+        start, [&](FileId file) { return found.insert(file).second; },
+        [](const IncludeStep &step) { return !step.isConditional && !step.isRemoved; });
+    return found;
+  }
+
 private:
   std::vector<IncludeStep> readSteps(FileId file) const {
     const FileEdit &old = valueAt(before, file), &now = valueAt(after, file);
@@ -104,6 +113,7 @@ private:
   const ParseFacts &facts;
   const Codebase &codebase;
   llvm::DenseMap<FileId, std::vector<IncludeStep>> steps;
+  llvm::DenseMap<FileId, llvm::DenseSet<FileId>> sureIncludes;
 };
 
 /// What all files of one check share.
@@ -290,7 +300,9 @@ private:
       } else if (step.isRemoved) {
         lose(step, isTaken && step.isTaken);
       } else {
+        isBeforeItsCode[file] = !step.followsCode && !step.followsMacro;
         enter(step.target, isTaken && step.isTaken);
+        isBeforeItsCode[file] = false;
       }
     }
     checkLines(file, line, UINT_MAX);
@@ -352,10 +364,21 @@ private:
                         [&](FileId file) { return sureFiles.contains(file); });
   }
 
+  /// Whether the files by which the word would get to the name have been read. One that includes
+  /// the name's header itself cannot miss it.
+  bool canBeMeantHere(FileId file, const NameMatch &match) {
+    auto isRead = [&](FileId opener) {
+      return visible.contains(opener) && !isBeforeItsCode.lookup(opener);
+    };
+    if (!match.scopeOpeners.empty() && llvm::none_of(match.scopeOpeners, isRead))
+      return false;
+    return match.via == NoId || match.via == file ||
+           (visible.contains(match.via) &&
+            !includes.surelyReadWith(match.via).contains(match.header));
+  }
+
   bool hasOtherProvider(const NameMatch &match) {
-    const bool isOutOfReach = !match.foreignNamespace.empty() &&
-                              !isDeclaredSurely(match.foreignNamespace, /*isMember=*/false);
-    return ((match.acceptsOthers || isOutOfReach) &&
+    return (match.acceptsOthers &&
             isDeclaredSurely(match.name, match.kind == ast::DeclaredName::Kind::Member)) ||
            (match.acceptsDeclaration && isClassDeclaredSurely(match.name));
   }
@@ -363,7 +386,7 @@ private:
   void checkMatches(FileId file, ArrayRef<NameMatch> matches, StringRef where) {
     for (const NameMatch &match : matches) {
       const auto header = lost().find(match.header);
-      if (header == lost().end() || (match.via != NoId && !visible.contains(match.via)) ||
+      if (header == lost().end() || !canBeMeantHere(file, match) ||
           (header->second && !match.isWordUnseen && !match.isDeclarationUnseen) ||
           hasOtherProvider(match))
         continue;
@@ -457,6 +480,8 @@ private:
   FileIds sureFiles;
   SparseSet readByParse, visible;
   llvm::DenseMap<FileId, unsigned> visits;
+  /// The files under way that have so far had nothing but includes.
+  llvm::DenseMap<FileId, bool> isBeforeItsCode;
   std::vector<Loss> losses;
   std::optional<LostHeaders> lostNow;
   std::string objection;
