@@ -2,7 +2,6 @@
 
 #include "baseline/BaselineUpdate.h"
 #include "baseline/ProjectBaseline.h"
-#include "fix/FindingChanges.h"
 #include "support/Limits.h"
 
 #include <functional>

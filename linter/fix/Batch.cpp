@@ -2,7 +2,10 @@
 
 #include "fix/CommandScreen.h"
 #include "fix/explain/Explanation.h"
+#include "graph/RouteSearch.h"
 #include "support/FileTypes.h"
+
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -14,7 +17,13 @@ public:
   BatchFixer(const BatchContext &context, ArrayRef<const FlaggedLine *> lines)
       : context(context), codebase(context.codebase), lines(lines),
         trial(codebase, context.accepted, /*isVerifiable=*/true),
-        screen(codebase, context.accepted, trial.facts()) {
+        screen(codebase, context.accepted, trial.facts()),
+        compiledWithLines(codebase.graph(), RouteSearch::Direction::Backward) {
+    for (const Edge &edge : codebase.graph().edges()) {
+      allIncludes.add({{edge.from, edge.line}, edge.to});
+      if (edge.evidence != Evidence::Inactive)
+        takenIncludes.add({{edge.from, edge.line}, edge.to});
+    }
     linesChanged();
   }
 
@@ -48,6 +57,12 @@ private:
     positions = positionsOf(lines);
     trial.setRemovedLines(positions);
     losingFiles.reset();
+    holders.clear();
+    for (const Position line : positions)
+      holders.insert(line.file);
+    compiledWithLines.run(holders.getArrayRef(), [&](EdgeId edge) {
+      return codebase.graph().edge(edge).evidence == Evidence::Active;
+    });
   }
 
   /// Drops each line that `reasonFor` returns a reason for. Returns whether there was one.
@@ -65,9 +80,6 @@ private:
   bool dropLines(ArrayRef<Objection> objections) {
     if (objections.empty())
       return false;
-    std::set<FileId> holders;
-    for (const Position position : positions)
-      holders.insert(position.file);
     const bool isTraced = dropLines([&](const FlaggedLine &line) {
       for (const auto &[file, reason] : objections)
         if (holders.contains(file) ? file == line.position.file : reaches(file, line.position))
@@ -124,10 +136,20 @@ private:
     });
   }
 
+  /// The files that reach fewer headers without the lines, sorted by path.
   const std::vector<FileId> &filesThatLoseHeaders() {
-    if (!losingFiles)
-      losingFiles =
-          context.impact.filesThatLoseHeaders(positions, context.accepted, trial.removals());
+    if (losingFiles)
+      return *losingFiles;
+    losingFiles.emplace();
+    for (const FileId file : codebase.includersOf(positions)) {
+      auto losesIn = [&](const IncludeReachability &table) {
+        return table.reachOf(file, trial.removals()).size() <
+               table.reachOf(file, context.accepted).size();
+      };
+      if (losesIn(takenIncludes) || losesIn(allIncludes))
+        losingFiles->push_back(file);
+    }
+    std::ranges::sort(*losingFiles, {}, [&](FileId file) { return codebase.pathOf(file); });
     return *losingFiles;
   }
 
@@ -204,7 +226,7 @@ private:
   bool parseLosingHeaders() {
     std::vector<FileId> headers = filesThatLoseHeaders();
     std::erase_if(headers, [&](FileId file) {
-      return isSourceFile(codebase.pathOf(file)) || !context.impact.isCompiledWith(file, positions);
+      return isSourceFile(codebase.pathOf(file)) || !compiledWithLines.reached(file);
     });
     return parseFiles(headers);
   }
@@ -215,7 +237,7 @@ private:
   bool checkOtherBuilds(llvm::function_ref<bool(FileId, bool isCompiled)> isWanted) {
     std::vector<CheckedFile> files;
     for (const FileId file : codebase.includersOf(positions)) {
-      const bool isCompiled = context.impact.isCompiledWith(file, positions);
+      const bool isCompiled = compiledWithLines.reached(file);
       if (isWanted(file, isCompiled))
         files.push_back({file, isCompiled || isParsedWithLine(file, positions)});
     }
@@ -273,13 +295,18 @@ private:
 
   const BatchContext &context;
   const Codebase &codebase;
-  /// The lines that nothing has objected to so far, and their positions.
+  /// The lines that nothing has objected to so far, and their positions and files.
   std::vector<const FlaggedLine *> lines;
   std::vector<Position> positions;
+  llvm::SetVector<FileId> holders;
   std::optional<std::vector<FileId>> losingFiles;
+  /// The lines of the graph that compile commands or inferred ones take, and all of them.
+  IncludeReachability takenIncludes, allIncludes;
 
   RemovalTrial trial;
   CommandScreen screen;
+  /// Has reached the files that lead to one of the lines by includes that compile commands take.
+  RouteSearch compiledWithLines;
   std::set<UnitKey> requested;
   std::vector<const RemovalTrial::Original *> originals;
 

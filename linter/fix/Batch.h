@@ -4,7 +4,6 @@
 // and the rest start over, reusing the parses that are still valid.
 #pragma once
 
-#include "fix/Impact.h"
 #include "fix/LintCheck.h"
 
 namespace layerlint {
@@ -12,7 +11,6 @@ namespace layerlint {
 /// What the batches of one run share.
 struct BatchContext {
   const Codebase &codebase;
-  const Impact &impact;
   const LintCheck &lint;
   /// The edits that earlier batches verified, and the lines that those remove.
   const Edits &accepted;

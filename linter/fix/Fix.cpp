@@ -1,7 +1,6 @@
 #include "fix/Fix.h"
 
 #include "fix/Batch.h"
-#include "fix/FindingChanges.h"
 #include "fix/StylePlan.h"
 #include "fix/edit/EditedProject.h"
 #include "fix/explain/Explanation.h"
@@ -31,7 +30,7 @@ class FixPlanner {
 public:
   FixPlanner(const Codebase &codebase, const Analysis &analysis, const BaselineEdit &baseline,
              bool allowsMove)
-      : codebase(codebase), original(analysis), baseline(baseline), impact(codebase),
+      : codebase(codebase), original(analysis), baseline(baseline),
         lint(codebase, analysis, baseline, allowsMove) {}
 
   Expected<FixPlan> run(ArrayRef<FlaggedLine> lines) {
@@ -124,7 +123,7 @@ private:
       removedAtLastTry.erase(line);
       return true;
     });
-    BatchResult result = fixBatch({codebase, impact, lint, edits, removed}, lines);
+    BatchResult result = fixBatch({codebase, lint, edits, removed}, lines);
     for (auto &[line, reason] : result.reasons) {
       reasons[line] = std::move(reason);
       removedAtLastTry[line] = removed.size() + result.removed.size();
@@ -196,7 +195,6 @@ private:
   const Codebase &codebase;
   const Analysis &original;
   const BaselineEdit &baseline;
-  const Impact impact;
   const LintCheck lint;
 
   /// The verified edits, the lines that they remove, and the analysis of the project after them.

@@ -1,6 +1,5 @@
 #include "fix/LintCheck.h"
 
-#include "fix/FindingChanges.h"
 #include "fix/edit/EditedProject.h"
 #include "graph/RouteSearch.h"
 #include "support/FileTypes.h"

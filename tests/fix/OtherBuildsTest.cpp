@@ -127,6 +127,8 @@ std::vector<HiddenUse> disguisedNames() {
       {"NameInANamespaceFromAMacro", "#define OPEN namespace geo {",
        "namespace geo { enum { Two = 2 }; }",
        "OPEN\nextern \"C\"" + valueIfA("return Two;") + "}\nextern \"C\" int value();"},
+      {"NameThatAMacroQualifies", "#define GEO(x) geo::x\nnamespace geo {}",
+       "namespace geo { enum { Two = 2 }; }", valueIfA("return GEO(Two);")},
       {"MethodThatCallsAnother",
        geo + "\ntemplate <class T> struct B { int a() { return this->b(); } int b() { return "
              "f(T()); } };\nstruct D : B<geo::K> {};",

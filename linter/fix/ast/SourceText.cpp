@@ -322,9 +322,16 @@ private:
     }
     bodyStatements.finish();
     macro.hasEffect |= llvm::any_of(expansion.statements, std::mem_fn(&Statement::hasEffect));
-    llvm::copy_if(expansion.words, std::back_inserter(macro.body), [&](const Word &word) {
-      return llvm::none_of(parameters, [&](const RawToken &p) { return p.text == word.name; });
-    });
+    bool followsNamespace = false;
+    for (const Word &word : expansion.words) {
+      const bool isParameter =
+          llvm::any_of(parameters, [&](const RawToken &p) { return p.text == word.name; });
+      followsNamespace |= word.name == "namespace";
+      if (followsNamespace || (isParameter && word.isQualified))
+        text.macroScopes.insert(isParameter ? word.qualifier : word.name);
+      if (!isParameter)
+        macro.body.push_back(word);
+    }
     text.macros.push_back(std::move(macro));
   }
 

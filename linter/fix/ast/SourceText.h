@@ -121,6 +121,8 @@ struct SourceText {
   std::vector<MacroText> macros;
   std::vector<TextStep> steps;
   std::set<StringRef> namespaces;
+  /// The namespaces in which its macros may have a later name looked up.
+  std::set<StringRef> macroScopes;
   /// The classes that it declares in every build.
   std::set<StringRef> declaredClasses;
   /// The qualified names of those that are the same in every build: no macro, attribute or `#if`
@@ -136,6 +138,12 @@ struct SourceText {
   bool hasUnconditionalCode = false;
   /// It has a branch, a macro or a pragma, so its place among other headers may matter.
   bool usesPreprocessor = false;
+
+  ArrayRef<Word> wordsIn(uint32_t begin, uint32_t end) const {
+    return ArrayRef(words).take_front(end).drop_front(begin);
+  }
+  ArrayRef<Word> wordsOf(const Statement &each) const { return wordsIn(each.begin, each.end); }
+  ArrayRef<Word> headOf(const Statement &each) const { return wordsIn(each.begin, each.headEnd); }
 
   /// Whether a line that is inserted before this one is in a branch that has an `#include`.
   bool isConditional(unsigned line) const {

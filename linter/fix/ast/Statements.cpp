@@ -329,8 +329,7 @@ void StatementReader::markTemplates(bool isClass) {
 }
 
 void StatementReader::noteMembers(Statement &statement) {
-  const ArrayRef<Word> declared =
-      ArrayRef(text.words).drop_front(statement.begin).drop_until(std::mem_fn(&Word::declares));
+  const ArrayRef<Word> declared = text.wordsOf(statement).drop_until(std::mem_fn(&Word::declares));
   SmallVector<StringRef, 1> names;
   uint32_t begin = statement.headEnd;
   bool isInValue = false;
@@ -384,8 +383,7 @@ void StatementReader::finish() {
     isScopeInDoubt |= isLoneCall(head) && head.size() == 1;
     const bool isClass = !head.empty() && isTypeHead(head);
     markTemplates(isClass);
-    for (const Word &word :
-         ArrayRef(text.words).take_front(statement.end).drop_front(statement.begin))
+    for (const Word &word : text.wordsOf(statement))
       if (word.declares && word.isInTemplate)
         statement.templates.push_back({word.name, statement.begin, statement.end});
     if (isClass)

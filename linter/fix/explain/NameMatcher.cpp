@@ -37,10 +37,6 @@ bool canBeMeant(const ast::Word &word, NameKind kind) {
   }
 }
 
-ArrayRef<ast::Word> wordsIn(const ast::SourceText &text, uint32_t begin, uint32_t end) {
-  return ArrayRef(text.words).take_front(end).drop_front(begin);
-}
-
 /// The namespace that the words are a using-directive for. Empty if they are none.
 StringRef namespaceUsedBy(ArrayRef<ast::Word> words) {
   return words.size() > 2 && words[0].name == "using" && words[1].name == "namespace"
@@ -67,31 +63,27 @@ NameMatcher::NameMatcher(const Codebase &codebase, const ParseFacts &facts,
 
 void NameMatcher::addBodies(FileId file) {
   const ast::SourceText &text = codebase.sourceTextOf(file);
-  for (const ast::MacroText &macro : text.macros) {
+  for (const ast::MacroText &macro : text.macros)
     if (macro.kind == ast::MacroText::Kind::Define)
       bodies[macro.name].push_back({file, macro.body, &macro});
-    for (const ast::Word &word : ArrayRef(macro.body).drop_until([](const ast::Word &word) {
-           return word.name == "namespace";
-         }))
-      scopeOpeners[word.name].push_back(file);
-  }
+  for (const StringRef name : text.macroScopes)
+    scopeOpeners[name].push_back(file);
   for (const StringRef name : text.namespaces)
     namespaceFiles[name].push_back(file);
   for (const ast::Statement &statement : text.statements) {
-    const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
+    const ArrayRef<ast::Word> words = text.wordsOf(statement);
     for (const auto &[name, begin, end] : statement.templates)
-      bodies[name].push_back({file, wordsIn(text, begin, end), nullptr, true});
+      bodies[name].push_back({file, text.wordsIn(begin, end), nullptr, true});
     if (const StringRef space = namespaceUsedBy(words); !space.empty())
       scopeOpeners[space].push_back(file);
     if (!isUnseen(file, words))
       continue;
     // What a function's body needs is no concern of its callers, and a qualified name has been
     // declared before.
-    for (const ast::Word &word : wordsIn(text, statement.begin, statement.headEnd))
+    for (const ast::Word &word : text.headOf(statement))
       if (word.declares && !word.isInTemplate && !word.isQualified &&
           (!word.isCalled || !facts.isSeen(file, word)))
-        bodies[word.name].push_back(
-            {file, word.isCalled ? wordsIn(text, statement.begin, statement.headEnd) : words});
+        bodies[word.name].push_back({file, word.isCalled ? text.headOf(statement) : words});
   }
   for (const StringRef name : text.declaredClasses)
     classDeclarers[name].push_back(file);
@@ -154,25 +146,26 @@ void NameMatcher::addProviders(FileId header) {
 /// Whether another build may expand the macros among the words to a statement with an effect.
 bool NameMatcher::mayExpandToEffect(ArrayRef<ast::Word> words, bool isConditional,
                                     llvm::DenseSet<StringRef> &expanded) const {
-  return llvm::any_of(words, [&](const ast::Word &word) {
-    return !word.isInDirective && expanded.insert(word.name).second &&
-           llvm::any_of(bodiesOf(word.name), [&](const Body &body) {
-             const bool varies =
-                 isConditional || (body.macro != nullptr && body.macro->isConditional);
-             return body.macro != nullptr &&
-                    ((varies && body.macro->hasEffect) ||
-                     mayExpandToEffect(
-                         body.words.drop_while(std::mem_fn(&ast::Word::isKeyword)).take_front(),
-                         varies, expanded));
-           });
-  });
+  for (const ast::Word &word : words) {
+    if (word.isInDirective || !expanded.insert(word.name).second)
+      continue;
+    for (const Body &body : bodiesOf(word.name)) {
+      if (body.macro == nullptr)
+        continue;
+      const bool varies = isConditional || body.macro->isConditional;
+      const auto firstName = body.words.drop_while(std::mem_fn(&ast::Word::isKeyword)).take_front();
+      if ((varies && body.macro->hasEffect) || mayExpandToEffect(firstName, varies, expanded))
+        return true;
+    }
+  }
+  return false;
 }
 
 void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
                                const llvm::DenseSet<StringRef> &ownNames) {
   const ast::SourceText &text = codebase.sourceTextOf(header);
-  const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
-  const ArrayRef<ast::Word> head = wordsIn(text, statement.begin, statement.headEnd);
+  const ArrayRef<ast::Word> words = text.wordsOf(statement);
+  const ArrayRef<ast::Word> head = text.headOf(statement);
   const unsigned line = words.front().line;
   NamelessTraits &own = traits[header];
   llvm::DenseSet<StringRef> expanded;
@@ -191,7 +184,7 @@ void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
 
   // An operator or a specialisation for some classes can be used only together with one of those.
   bool hasSubject = false;
-  for (const ast::Word &word : wordsIn(text, statement.subjectBegin, statement.subjectEnd)) {
+  for (const ast::Word &word : text.wordsIn(statement.subjectBegin, statement.subjectEnd)) {
     if (!word.isKeyword && !word.declares &&
         (isType(word.name) ||
          (facts.declarationsOf(word.name).empty() && ownNames.contains(word.name)))) {
@@ -217,7 +210,7 @@ bool NameMatcher::addImportedNames(FileId header, StringRef space, bool isDirect
     for (const ast::Statement &statement : text.statements) {
       if (!StringRef(statement.scope).contains(part))
         continue;
-      const ArrayRef<ast::Word> words = wordsIn(text, statement.begin, statement.end);
+      const ArrayRef<ast::Word> words = text.wordsOf(statement);
       for (const ast::Word &word : words) {
         const bool isForward = &word == &words.back() && text.declaredClasses.contains(word.name);
         if ((word.declares && !word.isQualified) || isForward)
@@ -336,20 +329,16 @@ void NameMatcher::matchPasted(FileId file, ArrayRef<ast::Word> words, size_t ind
     for (const StringRef part : parts) {
       const std::string joined = (prefixes[next] + part).str();
       const auto name = providers.lower_bound(joined);
+      const ast::Word pasted{
+          .name = joined, .isQualified = true, .isCalled = true, .isTested = macro.isTested};
       if (name != providers.end() && name->first.starts_with(joined) &&
           prefixes.insert(name->first.take_front(joined.size())))
-        matchName(
-            file, macro,
-            {{.name = joined, .isQualified = true, .isCalled = true, .isTested = macro.isTested},
-             file,
-             true},
-            /*needsClass=*/true, matches);
+        matchName(file, macro, {pasted, file, true}, /*needsClass=*/true, matches);
     }
   }
 }
 
-/// Whether the file has text in the namespace, as in the definition of a member, or a directive for
-/// it.
+/// Whether the file opens the namespace, has a directive for it, or may define one of its members.
 bool NameMatcher::seesNamespace(FileId file, StringRef space) {
   const auto [entry, isNew] = seenNamespaces.try_emplace({file, space});
   if (!isNew)
@@ -362,9 +351,21 @@ bool NameMatcher::seesNamespace(FileId file, StringRef space) {
     sees |= word.name == space && word.line == namespaceLine;
   }
   for (const ast::Statement &statement : text.statements)
-    for (const ast::Word &word : wordsIn(text, statement.begin, statement.headEnd))
+    for (const ast::Word &word : text.headOf(statement))
       sees |= word.name == space && word.call == NoId && space != "std";
   return entry->second = sees || text.namespaces.contains(space);
+}
+
+/// Whether the name may be looked up in the namespace without the help of a third file.
+bool NameMatcher::isLookedUpIn(StringRef space, FileId file, const Implied &name, bool isLibrary) {
+  const ast::Word &word = name.word;
+  // A qualifier that is no namespace of the project may be an alias for any.
+  if (word.isQualified)
+    return space.empty() || isLibrary || word.qualifier == space ||
+           !namespaceFiles.contains(word.qualifier);
+  return (!name.isInTemplate && seesNamespace(file, space)) ||
+         (name.via != NoId && seesNamespace(name.via, space)) ||
+         (word.isCalled && (isLibrary || foundByArgument.contains(word.name)));
 }
 
 void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &name,
@@ -378,15 +379,7 @@ void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &n
          (kind == Kind::Imported || (!name.isUnseen && !needsClass && kind != Kind::Supplement))))
       continue;
     const StringRef space = kind == Kind::Standard ? "std" : scope;
-    // A qualifier that is no namespace of the project may be an alias for any.
-    const bool isInScope =
-        name.word.isQualified
-            ? space.empty() || isLibraryKind(kind) || name.word.qualifier == space ||
-                  !namespaceFiles.contains(name.word.qualifier)
-            : (!name.isInTemplate && seesNamespace(file, space)) ||
-                  (name.via != NoId && seesNamespace(name.via, space)) ||
-                  (name.word.isCalled &&
-                   (isLibraryKind(kind) || foundByArgument.contains(found->first)));
+    const bool isInScope = isLookedUpIn(space, file, name, isLibraryKind(kind));
     const ArrayRef<FileId> openers =
         isInScope || name.isType ? ArrayRef<FileId>() : valueAt(scopeOpeners, space);
     if (!isInScope && openers.empty())
@@ -444,7 +437,7 @@ std::vector<bool> NameMatcher::findVaryingWords(FileId file) {
                     isCall(text.words[word.call]) &&
                     (varies[word.call] || variesByBuild(text.words[word.call].name));
   for (const ast::Statement &statement : text.statements)
-    if (llvm::any_of(wordsIn(text, statement.begin, statement.end), [&](const ast::Word &word) {
+    if (llvm::any_of(text.wordsOf(statement), [&](const ast::Word &word) {
           return !word.isCalled && !word.isInDirective && !word.isMember &&
                  variesByBuild(word.name);
         }))

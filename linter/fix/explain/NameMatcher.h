@@ -106,6 +106,7 @@ private:
   void matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index,
                    std::vector<NameMatch> &matches);
   bool seesNamespace(FileId file, StringRef space);
+  bool isLookedUpIn(StringRef space, FileId file, const Implied &name, bool isLibrary);
   void matchName(FileId file, const ast::Word &word, const Implied &name, bool needsClass,
                  std::vector<NameMatch> &matches);
 
