@@ -218,9 +218,8 @@ Tokens operandsOf(Tokens head) {
 /// Whether the token ends a member of a class, if it is as deep in brackets as the members are.
 bool endsMember(Tokens tokens, size_t at) {
   // In a constructor, braces may also hold the value of a field.
-  return tokens[at].text == ";" ||
-         (tokens[at].text == "}" &&
-          !(at + 1 < tokens.size() && llvm::is_contained({",", "{"}, tokens[at + 1].text)));
+  const StringRef after = at + 1 < tokens.size() ? tokens[at + 1].text : "";
+  return tokens[at].text == ";" || (tokens[at].text == "}" && after != "," && after != "{");
 }
 
 /// Also a deduction guide or a using-directive.
