@@ -21,7 +21,8 @@ public:
       if (classifier.kindOf(source) == FileKind::Project)
         addForced(source, forced);
       // A unity source hands its options on to the sources that it includes.
-      for (const Resolution &line : classifier.isInBuildFolder(source) ? lines : std::nullopt)
+      for (const Resolution &line :
+           classifier.isInBuildFolder(source) ? lines : ArrayRef<Resolution>())
         if (line.isTaken != 0 && line.isFound() && isSourceFile(tree[line.target].path) &&
             classifier.kindOf(line.target) == FileKind::Project)
           addForced(line.target, forced);
