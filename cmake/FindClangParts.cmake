@@ -7,6 +7,27 @@
 set(LAYERLINT_LLVM_VERSION "" CACHE STRING "The LLVM to build with: 19 or 22. Empty takes the first found.")
 option(LAYERLINT_STATIC "Link statically, as far as the libraries have archives" ON)
 
+# Prefers lib<name>.a if LAYERLINT_STATIC is on.
+function(find_linkable variable name)
+  set(names ${name})
+  if(LAYERLINT_STATIC)
+    list(PREPEND names lib${name}.a)
+  endif()
+  find_library(${variable} NAMES ${names} REQUIRED)
+endfunction()
+
+add_library(layerlint_llvm INTERFACE)
+add_library(layerlint_clang INTERFACE)
+
+# A cross build has no llvm-config to run, so its toolchain file in cross/ says where LLVM is.
+if(DEFINED LAYERLINT_LLVM_LIBRARIES)
+  set(llvm_major 19)
+  set(LAYERLINT_BUILTIN_HEADERS /usr/lib/llvm-19/lib/clang/19/include)
+  target_include_directories(layerlint_llvm SYSTEM INTERFACE ${LAYERLINT_LLVM_HEADERS})
+  target_link_libraries(layerlint_llvm INTERFACE ${LAYERLINT_LLVM_LIBRARIES})
+  return()
+endif()
+
 set(versions 19 22)
 if(LAYERLINT_LLVM_VERSION)
   set(versions ${LAYERLINT_LLVM_VERSION})
@@ -51,15 +72,6 @@ endif()
 find_path(LAYERLINT_BUILTIN_HEADERS stddef.h NO_DEFAULT_PATH REQUIRED
           PATHS "${llvm_lib}/clang/${llvm_major}/include" "/usr/lib/clang/${llvm_major}/include")
 
-# Prefers lib<name>.a if LAYERLINT_STATIC is on.
-function(find_linkable variable name)
-  set(names ${name})
-  if(LAYERLINT_STATIC)
-    list(PREPEND names lib${name}.a)
-  endif()
-  find_library(${variable} NAMES ${names} REQUIRED)
-endfunction()
-
 # Debian's libc++ packages put a cxxabi.h and an unwind.h beside LLVM's folders, where they would
 # shadow those of the compiler's own library.
 if(EXISTS "${llvm_include}/cxxabi.h" OR EXISTS "${llvm_include}/unwind.h")
@@ -71,8 +83,6 @@ if(EXISTS "${llvm_include}/cxxabi.h" OR EXISTS "${llvm_include}/unwind.h")
   set(llvm_include "${links}")
 endif()
 
-add_library(layerlint_llvm INTERFACE)
-add_library(layerlint_clang INTERFACE)
 target_include_directories(layerlint_llvm SYSTEM INTERFACE "${llvm_include}")
 find_package(Threads REQUIRED)
 

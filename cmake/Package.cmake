@@ -1,5 +1,5 @@
-# Configures the .tar.gz and the .deb, with the licence notices of the libraries inside the program.
-# integrations/python/layerlint_wheel.py makes the wheel from the .tar.gz.
+# Configures the .tar.gz and the .deb, or the .zip, with the licence notices of the libraries inside the program.
+# integrations/python/layerlint_wheel.py makes the wheel from the archive.
 
 set(LAYERLINT_CONTACT "The layerlint project" CACHE STRING "The Maintainer field of the .deb")
 
@@ -11,9 +11,15 @@ set(notices
     "cli11=doc/libcli11-dev/copyright"
     "pugixml=doc/libpugixml-dev/copyright"
     "yaml-cpp=doc/libyaml-cpp-dev/copyright"
-    "zlib=doc/zlib1g-dev/copyright"
-    "zstd=doc/libzstd-dev/copyright"
     "Apache-2.0=common-licenses/Apache-2.0")
+if(MINGW)
+  list(APPEND notices
+       "mingw-w64=doc/mingw-w64-common/copyright"
+       "gcc-runtime=doc/libstdc++6/copyright"
+       "GPL-3=common-licenses/GPL-3")
+else()
+  list(APPEND notices "zlib=doc/zlib1g-dev/copyright" "zstd=doc/libzstd-dev/copyright")
+endif()
 get_target_property(is_static layerlint LAYERLINT_IS_STATIC)
 if(is_static)
   list(APPEND notices
@@ -36,6 +42,9 @@ foreach(notice IN LISTS notices)
 endforeach()
 
 set(CPACK_GENERATOR TGZ DEB)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+endif()
 set(CPACK_PACKAGE_CONTACT "${LAYERLINT_CONTACT}")
 set(CPACK_PACKAGE_VENDOR "")
 string(TOLOWER "layerlint-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"
@@ -44,7 +53,7 @@ set(CPACK_PACKAGE_DESCRIPTION
     "layerlint takes the #include edges of a project from Clang, checks them against
 rules in YAML, and reports drift from the include maps in its Doxygen output.")
 set(CPACK_STRIP_FILES ON)
-if(is_static)
+if(is_static AND NOT CMAKE_CROSSCOMPILING)
   # With Clang, CMake picks llvm-strip, which rejects a static program that GNU ld has linked.
   find_program(LAYERLINT_STRIP strip REQUIRED)
   set(CMAKE_STRIP "${LAYERLINT_STRIP}" CACHE FILEPATH "The program that strips a package" FORCE)

@@ -1,5 +1,5 @@
-# Links the program with no shared library at all, so that one file runs on every Linux. This is
-# the only part of the build that is specific to Linux.
+# Links the program with no shared library at all, so that one file runs on every Linux. On
+# Windows it needs only the system's own DLLs. macOS has no static programs.
 #
 # The program keeps glibc's allocator. On Arm NN, jemalloc saved no measurable CPU time and used 2 to
 # 3 MB more memory.
@@ -10,6 +10,14 @@ include(CheckLinkerFlag)
 #
 # Does nothing, apart from a message, unless the C and C++ libraries and each LIBRARY are archives.
 function(layerlint_link_statically target)
+  if(MINGW)
+    # Every thread gets this size of stack, which is WorkerStackBytes of linter/support/Parallel.h.
+    target_link_options(${target} PRIVATE -static LINKER:--stack,0x4000000)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+      target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cross/CallOnce.cpp")
+    endif()
+    return()
+  endif()
   # The sanitizers' runtimes need the dynamic loader.
   if(NOT LAYERLINT_STATIC OR LAYERLINT_SANITIZE OR LAYERLINT_FUZZERS
      OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -39,3 +39,6 @@ endforeach()
 
 add_subdirectory(bench)
 add_subdirectory(editors)
+add_test(NAME Platforms.ThisOnePassesWhatAllMust
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/platforms/platform_test.py" "${LAYERLINT_PRODUCT_DIR}/layerlint")
+set_tests_properties(Platforms.ThisOnePassesWhatAllMust PROPERTIES LABELS integration TIMEOUT 300)

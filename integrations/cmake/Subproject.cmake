@@ -8,6 +8,11 @@ if(TARGET layerlint::layerlint)
   return()
 endif()
 
+if(CMAKE_HOST_WIN32)
+  message(FATAL_ERROR "layerlint cannot be built on Windows. Install its wheel or its .zip, and use "
+                      "find_package(layerlint).")
+endif()
+
 set(LAYERLINT_CMAKE_ARGS "" CACHE STRING
     "CMake options for layerlint's own build, such as -DLAYERLINT_LLVM_CONFIG=/path/to/llvm-config")
 

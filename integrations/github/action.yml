@@ -4,7 +4,7 @@ description: Check the includes of a C or C++ project against its layer rules, a
 inputs:
   package:
     description: >-
-      The path or URL of a layerlint wheel or .tar.gz to install. By default, the action uses the
+      The path or URL of a layerlint wheel, .tar.gz or .zip to install. By default, the action uses the
       layerlint on PATH, or else builds one.
   config:
     description: The config file. By default, .layerlint.yaml.

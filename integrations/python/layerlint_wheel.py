@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""usage: layerlint_wheel.py layerlint-VERSION-linux-MACHINE.tar.gz
+"""usage: layerlint_wheel.py layerlint-VERSION-SYSTEM-MACHINE.{tar.gz,zip}
 
 Repacks the release archive as a wheel, in the same folder. The wheel has no Python code: installers
 put the program in the environment's bin folder, and the other files in its share folder.
@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 NOTICES = "share/doc/layerlint/third-party/"
 DESCRIPTION = """Summary: A linter for the layers of a C or C++ codebase
+Classifier: Operating System :: Microsoft :: Windows
 Classifier: Operating System :: POSIX :: Linux
 Classifier: Programming Language :: C
 Classifier: Programming Language :: C++
@@ -72,20 +73,27 @@ def name_in_wheel(installed: str, version: str) -> str:
     return f"layerlint-{version}.data/data/{installed}"
 
 
-def repack(archive: Path) -> Path:
-    parts = re.fullmatch(r"layerlint-(.+)-linux-(.+)\.tar\.gz", archive.name)
-    if not parts:
-        sys.exit(f"{archive} is not named layerlint-VERSION-linux-MACHINE.tar.gz")
-    version, machine = parts.groups()
-    members = []
+def files_in(archive: Path) -> list[Member]:
+    if archive.suffix == ".zip":
+        with zipfile.ZipFile(archive) as source:
+            return [Member(entry.filename, source.read(entry), entry.external_attr >> 16 & 0o777)
+                    for entry in source.infolist() if not entry.is_dir()]
     with tarfile.open(archive) as tar:
-        for entry in tar:
-            if content := tar.extractfile(entry):
-                installed = entry.name.split("/", 1)[1]
-                members.append(
-                    Member(name_in_wheel(installed, version), content.read(), entry.mode))
-    # The program is static, so it runs with either C library.
-    platforms = [f"manylinux_2_17_{machine}", f"musllinux_1_1_{machine}"]
+        return [Member(entry.name, content.read(), entry.mode)
+                for entry in tar if (content := tar.extractfile(entry))]
+
+
+def repack(archive: Path) -> Path:
+    parts = re.fullmatch(r"layerlint-(.+)-(?:linux-(.+)\.tar\.gz|windows-x86_64\.zip)",
+                         archive.name)
+    if not parts:
+        sys.exit(f"{archive} is not named as an archive for Linux or Windows is")
+    version, machine = parts.groups()
+    members = [member._replace(name=name_in_wheel(member.name.split("/", 1)[1], version))
+               for member in files_in(archive)]
+    # Linux's program is static, so it runs with either C library.
+    platforms = ([f"manylinux_2_17_{machine}", f"musllinux_1_1_{machine}"] if machine
+                 else ["win_amd64"])
     return write_wheel(archive.parent, "layerlint", version, platforms, sorted(members),
                        DESCRIPTION)
 

@@ -19,7 +19,12 @@ std::optional<StringRef> withoutPchSuffix(StringRef path) {
 
 /// Where PATH leads for a program's name, or else where a system would install it.
 std::string findOnPath(const Snapshot &snapshot, StringRef name) {
-  return snapshot.findProgram(name).value_or(joinPath("/usr/bin", name));
+  if (std::optional<std::string> path = snapshot.findProgram(name))
+    return *path;
+  // Windows has no such place, and MinGW may lack `cc`.
+  const std::optional<std::string> gcc =
+      IsWindows && name == "cc" ? snapshot.findProgram("gcc") : std::nullopt;
+  return joinPath(gcc ? folderOf(*gcc) : "/usr/bin", name);
 }
 
 bool namesSource(StringRef word, StringRef file) {

@@ -98,16 +98,18 @@ std::string targetOfWindowsCompiler(const DriverOptions &options, llvm::vfs::Fil
            "-pc-windows-msvc";
   if (!IsWindows || options.isMsvcStyle || vendorOf(options.compiler))
     return "";
+  auto hasMsvc = [&] {
+    return !folderInVariable("INCLUDE").empty() ||
+           !findMsvcToolset(options.compiler, files).empty();
+  };
+  // A `cc` that does not exist is the compiler of the config's `flags`, and stands for any.
+  if (baseName(options.compiler) == "cc" && hasMsvc())
+    return "x86_64-pc-windows-msvc";
   for (const StringRef target : {"x86_64-w64-mingw32", "i686-w64-mingw32", "aarch64-w64-mingw32"})
     if (files.exists(joinPath(prefix, target)))
       return target.str();
-  // `cc` is the compiler of the config's `flags`, and so stands for whichever is installed.
-  const bool isMinGw = files.exists(joinPath(prefix, "include/_mingw.h")) ||
-                       (isGcc(options) && programName(options.compiler) != "cc");
-  return isMinGw || (folderInVariable("INCLUDE").empty() &&
-                     findMsvcToolset(options.compiler, files).empty())
-             ? ""
-             : "x86_64-pc-windows-msvc";
+  const bool isMinGw = isGcc(options) || files.exists(joinPath(prefix, "include/_mingw.h"));
+  return !isMinGw && hasMsvc() ? "x86_64-pc-windows-msvc" : "";
 }
 
 Strings sdkFlags(const DriverOptions &options, const llvm::Triple &target,

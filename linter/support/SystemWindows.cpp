@@ -43,6 +43,9 @@ std::wstring widened(StringRef text) {
   std::wstring wide;
   if (llvm::ConvertUTF8toWide(text, wide))
     return wide;
+  // A path may join a folder in UTF-8 and a name from a source in the code page.
+  if (const size_t slash = text.find('/'); slash != StringRef::npos)
+    return widened(text.take_front(slash)) + L'/' + widened(text.substr(slash + 1));
   wide.resize(text.size());
   wide.resize(::MultiByteToWideChar(CP_ACP, 0, text.data(), int(text.size()), wide.data(),
                                     int(wide.size())));

@@ -190,7 +190,8 @@ std::string Workspace::buildFolderOf(StringRef folder) const {
   const std::scoped_lock lock(mutex);
   if (auto known = buildFolders.find(folder); known != buildFolders.end())
     return known->second;
-  std::string found = buildFolderOf(folderOf(folder));
+  // A folder on another drive has no ancestor in common with the root.
+  std::string found = hasParent(folder) ? buildFolderOf(folderOf(folder)) : "";
   if (found.empty() && isBuildFolder(folder))
     found = folder;
   return buildFolders[folder] = found;

@@ -168,6 +168,12 @@ TEST_F(GitHub, TheExampleWorkflowPassesActionlint) {
   EXPECT_THAT(sh("actionlint"), failsWith("sariff"));
 }
 
+TEST_F(GitHub, TheReleaseWorkflowPassesActionlint) {
+  if (!has("actionlint"))
+    GTEST_SKIP() << "actionlint is not on PATH";
+  EXPECT_THAT(sh(R"(actionlint "$SOURCE/.github/workflows/release.yml")"), succeeds());
+}
+
 class GitLab : public Pipeline {
 protected:
   static YAML::Node job() { return load("gitlab/layerlint.yml")["layerlint"]; }

@@ -136,11 +136,14 @@ TEST_P(WheelHook, InstallsTheWheelOfflineAndRunsOnceForACommitOrAPush) {
   if (!has(GetParam()))
     GTEST_SKIP() << GetParam() << " is not on PATH";
   copyExample("pre-commit");
-  mustRun("sed -i -e 's|https://example.com/layerlint.git|" + publish() + "|' -e 's|https:.*whl|" +
-          makeStubWheel() + "|' .pre-commit-config.yaml && git add -A");
+  // Another platform's wheel lies beside this one's, and cannot be installed.
+  makeStubWheel();
+  mustRun("touch ~/made/layerlint-" LAYERLINT_VERSION "-py3-none-win_amd64.whl");
+  mustRun("sed -i -e 's|https://example.com/layerlint.git|" + publish() +
+          "|' -e 's|https:.*wheels/|" + homePath("made") + "|' .pre-commit-config.yaml && git add -A");
   mustRun(GetParam() + " install -t pre-commit -t prepare-commit-msg -t commit-msg -t post-commit "
                        "-t post-checkout -t pre-push");
-  const ShellResult first = sh("PIP_NO_INDEX=1 git commit -qm first");
+  const ShellResult first = sh("git commit -qm first");
   EXPECT_THAT(first, succeeds());
   EXPECT_EQ(StringRef(first.text).count("layerlint...."), 1U) << first.text;
 

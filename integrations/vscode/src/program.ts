@@ -14,8 +14,9 @@ function isProgram(file: string): boolean {
   }
 }
 
-function locate(setting: string, workspace: string | undefined): string {
-  if (setting.includes('/')) {
+function locate(given: string, workspace: string | undefined): string {
+  const setting = process.platform === 'win32' && path.extname(given) === '' ? `${given}.exe` : given;
+  if (setting !== path.basename(setting)) {
     const file = setting.startsWith('~/')
       ? path.join(homedir(), setting.slice(2))
       : path.resolve(workspace ?? homedir(), setting);
