@@ -149,6 +149,76 @@ std::vector<HiddenUse> disguisedNames() {
   };
 }
 
+/// Namespaces that the text calls by another name, or enters in another file.
+std::vector<HiddenUse> disguisedNamespaces() {
+  const std::string two = "namespace geo { enum { Two = 2 }; }", directive = "using namespace geo;";
+  auto between = [](const std::string &open, const std::string &close) {
+    return open + "\nextern \"C\"" + valueIfA("return Two;") + close +
+           "\nextern \"C\" int value();";
+  };
+  return {
+      {"NamedByAMacro", "#define NS geo", two, between("namespace NS {", "}")},
+      {"OpenedByTwoMacros", "#define NS geo\n#define OPEN namespace NS {", two,
+       between("OPEN", "}")},
+      {"LeftOpenByAHeader",
+       "",
+       two,
+       between("#include \"open.h\"", "}"),
+       {{"open.h", "namespace geo {\n"}}},
+      {"DirectiveForAnAlias", "namespace geo {}\nnamespace g = geo;", two,
+       "using namespace g;" + valueIfA("return Two;")},
+      {"AliasNamedLikeANamespace",
+       "namespace geo {}\nnamespace db { namespace impl {} }\nnamespace impl = geo;", two,
+       valueIfA("return impl::Two;")},
+      {"MemberOfAnImportedClass", "namespace geo { struct W { int f(); }; }\nusing geo::W;", two,
+       "int W::f() {" + ifA("return Two;", "return 0;") + "}" + value("W().f()")},
+      {"LostDirectiveForASuffix",
+       "namespace geo { constexpr int operator\"\"_kb(unsigned long long) { return 2; } }",
+       directive, valueIfA("return 4_kb;")},
+      {"LostDirectiveForAnImportedName",
+       "#include \"k.h\"\nnamespace geo { using core::K; }",
+       directive,
+       valueIfA("return sizeof(K);"),
+       {{"base/k.h", "namespace core { struct K {}; }\n"}}},
+      {"LostDirectiveForANameFromAMacro",
+       "#define FLAG(n) enum { FLAG_##n = 2 }\nnamespace geo { FLAG(fast); }", directive,
+       valueIfA("return FLAG_fast;")},
+      {"LostDirectiveForANamespaceFromAMacro",
+       "#define OPEN namespace geo {\nnamespace geo {}\nOPEN" + ifA("enum { Two = 2 };") + "}",
+       directive, valueIfA("return Two;")},
+      {"LostDirectiveForAnIncludedList",
+       "namespace geo {\nenum {\n#include \"list.def\"\n};\n}",
+       directive,
+       valueIfA("return Two;"),
+       {{"base/list.def", "Two = 2,\n"}}},
+  };
+}
+
+/// Overloads that a template finds by its arguments, once unseen text instantiates it.
+std::vector<HiddenUse> overloadsBehindTemplates() {
+  const std::string fallback =
+      "namespace geo { struct K {}; }\ntemplate <class T> int f(T) { return 1; }\n";
+  const std::string overload = "namespace geo { inline int f(K) { return 2; } }";
+  const std::string log = "struct L { template <class T> int operator<<(T k) { return f(k); } };";
+  const std::string k = "geo::K k;";
+  return {
+      {"OperatorOfAVariable", fallback + log + "\ninline L logger;", overload,
+       k + valueIfA("return logger << k;")},
+      {"OperatorOfALocalVariable", fallback + log, overload,
+       k + "\nint value() { L l;" + ifA("return l << k;", "return 0;") + "}"},
+      {"FreeOperator",
+       fallback + "struct L {};\ntemplate <class T> int operator<<(L, T k) { return f(k); }",
+       overload, k + valueIfA("return L() << k;")},
+      {"MethodInAnotherFile",
+       "#include \"s.h\"\nstruct L { S s; template <class T> int a(T k) { return s.b(k); } };",
+       overload,
+       k + "L l;" + valueIfA("return l.a(k);"),
+       {{"base/s.h", fallback + "struct S { template <class T> int b(T k) { return f(k); } };"}}},
+      {"GenericFunction", "namespace geo { struct K {}; }",
+       "namespace geo { template <class T> int f(T) { return 2; } }", k + valueIfA("return f(k);")},
+  };
+}
+
 std::vector<HiddenUse> declarationsInUnseenText() {
   const std::string count =
       "inline int count;\nstruct R { R() { ++count; } R(int) { ++count; } };\n";
@@ -199,6 +269,22 @@ std::vector<HiddenUse> declarationsInUnseenText() {
        {{"posix/port.h", "#pragma once\n"}, {"win/port.h", "static R port;\n"}},
        "-Iposix",
        "-Iwin"},
+      {"OptionOfAnotherIncludeFolder",
+       "",
+       "#include <options.h>",
+       "#ifdef SMALL\nint v = 2;\n#else\nint v = 1;\n#endif" + value("v"),
+       {{"posix/options.h", "#define THREADS 1\n"}, {"boards/a/options.h", "#define SMALL 1\n"}},
+       "-Iposix",
+       "-Iboards/a"},
+      {"HeaderThatOnlyOneVariantIncludes",
+       "#include <port.h>",
+       "#include \"two.h\"",
+       valueIfA("return Two;"),
+       {{"two.h", "#pragma once\nenum { Two = 2 };\n"},
+        {"posix/port.h", "#include \"two.h\"\n"},
+        {"win/port.h", ""}},
+       "-Iposix",
+       "-Iwin -DA"},
   };
 }
 
@@ -227,6 +313,10 @@ INSTANTIATE_TEST_SUITE_P(Uses, HiddenUseTest, testing::ValuesIn(usesInUnseenText
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Names, HiddenUseTest, testing::ValuesIn(disguisedNames()),
                          testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Namespaces, HiddenUseTest, testing::ValuesIn(disguisedNamespaces()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Templates, HiddenUseTest, testing::ValuesIn(overloadsBehindTemplates()),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Declarations, HiddenUseTest, testing::ValuesIn(declarationsInUnseenText()),
                          testing::PrintToStringParamName());
 
@@ -245,6 +335,14 @@ TEST(OtherBuilds, ATemplateIsDefinedAfterItsUse) {
        {"low/a.cpp",
         printing({}, "value()", "template <class T> int g();" + valueIfA("return g<int>();")) +
             includes({"high/h.h"})}});
+}
+
+TEST(OtherBuilds, AnUmbrellaIncludesTheHeaderOnlyAfterTheUse) {
+  expectNoHarm({{"base/all.h", "#define GET() Two\n" + includes({"base/use.h", "base/two.h"})},
+                {"base/use.h", valueIfA("return GET();")},
+                {"base/two.h", header({}, "enum { Two = 2 };")},
+                {"high/h.h", header({"base/two.h"}, "")},
+                {"low/a.cpp", printing({"high/h.h", "base/all.h"}, "value()")}});
 }
 
 TEST(OtherBuilds, AKeywordOfCxxIsANameInC) {

@@ -160,6 +160,8 @@ public:
         statements.add(words.add(tokens, &token - tokens.data()), !branches.empty());
     }
     statements.finish();
+    if (!statements.nesting.namespaces.empty())
+      text.lastingScopes.insert(text.namespaces.begin(), text.namespaces.end());
     if (openPushes != 0)
       text.lastingPragma = lastPragma;
     return std::move(text);
@@ -328,7 +330,7 @@ private:
           llvm::any_of(parameters, [&](const RawToken &p) { return p.text == word.name; });
       followsNamespace |= word.name == "namespace";
       if (followsNamespace || (isParameter && word.isQualified))
-        text.macroScopes.insert(isParameter ? word.qualifier : word.name);
+        text.lastingScopes.insert(isParameter ? word.qualifier : word.name);
       if (!isParameter)
         macro.body.push_back(word);
     }

@@ -51,6 +51,8 @@ struct Word {
 struct TemplateText {
   StringRef name;
   uint32_t begin = 0, end = 0;
+  /// The name is a word of the operands, so any object of that class may lead here.
+  bool isOperator = false;
 };
 
 /// A declaration at namespace scope.
@@ -67,7 +69,6 @@ struct Statement {
   /// It defines a class with a macro or an attribute before its name.
   bool isAttributedClass = false;
   /// If it is or holds a template: itself, and each member function that is in a template.
-  /// An operator goes by the name of its class.
   SmallVector<TemplateText, 1> templates;
   /// The namespaces around it, such as "::outer::inner::".
   std::string scope;
@@ -121,8 +122,9 @@ struct SourceText {
   std::vector<MacroText> macros;
   std::vector<TextStep> steps;
   std::set<StringRef> namespaces;
-  /// The namespaces in which its macros may have a later name looked up.
-  std::set<StringRef> macroScopes;
+  /// The namespaces in which a later file may have a name looked up, since this one leaves them
+  /// open, or its macros do.
+  std::set<StringRef> lastingScopes;
   /// The classes that it declares in every build.
   std::set<StringRef> declaredClasses;
   /// The qualified names of those that are the same in every build: no macro, attribute or `#if`

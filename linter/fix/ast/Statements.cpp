@@ -329,15 +329,15 @@ void StatementReader::markTemplates(bool isClass) {
 
 void StatementReader::noteMembers(Statement &statement) {
   const ArrayRef<Word> declared = text.wordsOf(statement).drop_until(std::mem_fn(&Word::declares));
-  SmallVector<StringRef, 1> names;
+  SmallVector<TemplateText, 1> names;
   uint32_t begin = statement.headEnd;
   bool isInValue = false;
   for (const auto [at, token] : llvm::enumerate(llvm::drop_end(pending))) {
     if (token.depth != 1)
       continue;
     if (endsMember(pending, at)) {
-      for (const StringRef name : std::exchange(names, {}))
-        statement.templates.push_back({name, begin, token.word});
+      for (const TemplateText &each : std::exchange(names, {}))
+        statement.templates.push_back({each.name, begin, token.word, each.isOperator});
       begin = token.word;
       isInValue = false;
     }
@@ -351,9 +351,9 @@ void StatementReader::noteMembers(Statement &statement) {
     const bool isType = before == "using" || (pending[at - 1].isClassKey() &&
                                               llvm::is_contained({"{", ":", "final"}, after));
     if (word.isInTemplate && token.isName() && (isType || (after == "(" && !initialisesField)))
-      names.push_back(word.name);
+      names.push_back({word.name});
     else if (word.isInTemplate && word.name == "operator" && !declared.empty())
-      names.push_back(declared.front().name);
+      names.push_back({.name = declared.front().name, .isOperator = true});
   }
 }
 
@@ -385,6 +385,9 @@ void StatementReader::finish() {
     for (const Word &word : text.wordsOf(statement))
       if (word.declares && word.isInTemplate)
         statement.templates.push_back({word.name, statement.begin, statement.end});
+    for (const RawToken &token : operandsOf(head))
+      if (token.isName() && text.words[token.word].isInTemplate)
+        statement.templates.push_back({token.text, statement.begin, statement.end, true});
     if (isClass)
       noteMembers(statement);
     text.statements.push_back(std::move(statement));

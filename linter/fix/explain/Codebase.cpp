@@ -34,14 +34,15 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
 }
 
 /// Whether two headers share no more than their base name. The variants of one header, such as
-/// those for two platforms, lie in folders side by side or declare some of the same things.
+/// those for two platforms, lie in folders side by side, declare some of the same things, or only
+/// define macros.
 bool Codebase::areUnrelated(FileId first, FileId second) const {
   if (pathOf(first).count('/') == pathOf(second).count('/'))
     return false;
   auto namesIn = [&](FileId file) {
     std::set<StringRef> names;
     for (const ast::Word &word : sourceTextOf(file).words)
-      if (word.declares || word.setsMacro)
+      if (word.declares)
         names.insert(word.name);
     return names;
   };
@@ -95,6 +96,16 @@ void Codebase::addPossibleIncludes() {
     if (file != NoId && file >= graph().files().size() && textOf(file).contains("include"))
       for (const ast::TextStep &step : sourceTextOf(file).steps)
         add({file, step.line}, step.header, anyFile);
+  }
+  for (const Position line : llvm::make_first_range(possibleTargets)) {
+    SmallVector<Target, 1> targets = targetsOf(line);
+    llvm::erase_if(targets, [&](const Target &target) {
+      return !target.isSure || graph().file(target.file).isMissing;
+    });
+    for (const Target &one : targets)
+      for (const Target &other : targets)
+        if (one.file != other.file)
+          variants[one.file].insert(other.file);
   }
 }
 

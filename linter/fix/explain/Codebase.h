@@ -54,6 +54,8 @@ public:
   /// Another build may have other include folders, and so take the line to another file of that
   /// name. Line 0 stands for the `-include` options of the file's commands.
   SmallVector<Target, 1> targetsOf(Position line) const;
+  /// The other files that some line for this one may lead to.
+  const std::set<FileId> &variantsOf(FileId file) const { return valueAt(variants, file); }
   /// The file and all that may include it, directly or not, in any branch. Among them are the files
   /// that sources are made from, such as a grammar or a `.in` file.
   const FileSet &includersOf(FileId file) const;
@@ -93,7 +95,7 @@ private:
   /// The includes that the graph lacks, by their line and by their target. The flag tells whether
   /// the target fits all of the line's spelling.
   std::map<Position, std::map<FileId, bool>> possibleTargets;
-  llvm::DenseMap<FileId, std::set<FileId>> possibleIncluders;
+  llvm::DenseMap<FileId, std::set<FileId>> possibleIncluders, variants;
   mutable std::mutex cacheMutex;
   mutable std::map<FileId, ast::SourceText> sourceTexts;
   mutable std::map<FileId, FileSet> includers;

@@ -37,13 +37,6 @@ bool canBeMeant(const ast::Word &word, NameKind kind) {
   }
 }
 
-/// The namespace that the words are a using-directive for. Empty if they are none.
-StringRef namespaceUsedBy(ArrayRef<ast::Word> words) {
-  return words.size() > 2 && words[0].name == "using" && words[1].name == "namespace"
-             ? words.back().name
-             : "";
-}
-
 ast::Word wordFor(const ast::TypedName &type) {
   return {.name = type.className, .qualifier = type.scope, .isQualified = true};
 }
@@ -54,7 +47,10 @@ void setOnce(unsigned &line, unsigned value) { line = line != 0 ? line : value; 
 
 NameMatcher::NameMatcher(const Codebase &codebase, const ParseFacts &facts,
                          ArrayRef<FileId> headers, ArrayRef<FileId> visible)
-    : codebase(codebase), facts(facts) {
+    : codebase(codebase), facts(facts), namespaces(codebase, visible) {
+  for (const FileId file : visible)
+    for (const StringRef name : codebase.sourceTextOf(file).declaredClasses)
+      classDeclarers[name].push_back(file);
   for (const FileId file : visible)
     addBodies(file);
   for (const FileId header : headers)
@@ -66,16 +62,11 @@ void NameMatcher::addBodies(FileId file) {
   for (const ast::MacroText &macro : text.macros)
     if (macro.kind == ast::MacroText::Kind::Define)
       bodies[macro.name].push_back({file, macro.body, &macro});
-  for (const StringRef name : text.macroScopes)
-    scopeOpeners[name].push_back(file);
-  for (const StringRef name : text.namespaces)
-    namespaceFiles[name].push_back(file);
   for (const ast::Statement &statement : text.statements) {
     const ArrayRef<ast::Word> words = text.wordsOf(statement);
-    for (const auto &[name, begin, end] : statement.templates)
-      bodies[name].push_back({file, text.wordsIn(begin, end), nullptr, true});
-    if (const StringRef space = namespaceUsedBy(words); !space.empty())
-      scopeOpeners[space].push_back(file);
+    for (const auto &[name, begin, end, isOperator] : statement.templates)
+      if (!isOperator || isType(name))
+        bodies[name].push_back({file, text.wordsIn(begin, end), nullptr, true, isOperator});
     if (!isUnseen(file, words))
       continue;
     // What a function's body needs is no concern of its callers, and a qualified name has been
@@ -85,8 +76,6 @@ void NameMatcher::addBodies(FileId file) {
           (!word.isCalled || !facts.isSeen(file, word)))
         bodies[word.name].push_back({file, word.isCalled ? text.headOf(statement) : words});
   }
-  for (const StringRef name : text.declaredClasses)
-    classDeclarers[name].push_back(file);
 }
 
 bool NameMatcher::isType(StringRef name) const {
@@ -177,9 +166,13 @@ void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
       providers[word.name].push_back({header, Kind::Attributed, true});
     if (word.call != NoId && isType(word.name))
       foundByArgument.insert(text.words[word.call].name);
+    if (word.declares && word.isCalled && word.isInTemplate)
+      foundByArgument.insert(word.name);
   }
   const bool isHeadUnseen = isUnseen(header, head);
-  if (!statement.isNameless || addImportedNames(header, namespaceUsedBy(words), isHeadUnseen))
+  const StringRef imported = namespaceUsedBy(words);
+  if (!statement.isNameless ||
+      (!imported.empty() && addImportedNames(header, imported, isHeadUnseen)))
     return;
 
   // An operator or a specialisation for some classes can be used only together with one of those.
@@ -197,31 +190,45 @@ void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
 }
 
 /// A header with a using-directive provides the names of that namespace. Returns false if it may
-/// provide more than these, since a library has the namespace too, or an operator lies in it.
+/// provide more than these, as when a library has the namespace too, or an operator lies in it.
 bool NameMatcher::addImportedNames(FileId header, StringRef space, bool isDirectiveUnseen) {
-  bool isComplete =
-      namespaceFiles.contains(space) &&
-      llvm::all_of(facts.declarationsOf(space), [&](const ParseFacts::Declaration &known) {
-        return codebase.isInProject(known.file);
-      });
-  const std::string part = ("::" + space + "::").str();
-  for (const FileId file : valueAt(namespaceFiles, space)) {
-    const ast::SourceText &text = codebase.sourceTextOf(file);
-    for (const ast::Statement &statement : text.statements) {
-      if (!StringRef(statement.scope).contains(part))
-        continue;
-      const ArrayRef<ast::Word> words = text.wordsOf(statement);
-      for (const ast::Word &word : words) {
-        const bool isForward = &word == &words.back() && text.declaredClasses.contains(word.name);
-        if ((word.declares && !word.isQualified) || isForward)
-          providers[word.name].push_back(
-              {header, word.isCalled ? Kind::Function : Kind::Imported, isDirectiveUnseen});
-      }
-      isComplete &=
-          namespaceUsedBy(words).empty() &&
-          (!statement.isNameless || text.words[statement.subjectBegin].name != "operator");
-    }
+  const std::set<ParseFacts::Declaration> &openings = facts.declarationsOf(space);
+  bool isComplete = !openings.empty();
+  llvm::DenseSet<FileId> readFiles;
+  auto addParsed = [&](FileId file) {
+    if (!readFiles.insert(file).second)
+      return;
+    for (const StringRef name : facts.namesIn(file))
+      for (const ParseFacts::Declaration &known : facts.declarationsOf(name))
+        if (known.file == file && known.scope == space)
+          providers[name].push_back({header,
+                                     known.kind == Kind::Function ? Kind::Function : Kind::Imported,
+                                     isDirectiveUnseen});
+  };
+  for (const ParseFacts::Declaration &opening : openings) {
+    isComplete &= opening.kind == Kind::Namespace && codebase.isInProject(opening.file);
+    addParsed(opening.file);
   }
+  namespaces.forEachStatementIn(space, [&](FileId file, const ast::Statement &statement) {
+    const ast::SourceText &text = codebase.sourceTextOf(file);
+    const ArrayRef<ast::Word> words = text.wordsOf(statement);
+    for (const ast::Word &word : words) {
+      const bool isForward = &word == &words.back() && text.declaredClasses.contains(word.name);
+      if ((word.declares && (!word.isQualified || words.front().name == "using")) || isForward)
+        providers[word.name].push_back(
+            {header, word.isCalled ? Kind::Function : Kind::Imported, isDirectiveUnseen});
+    }
+    isComplete &= namespaceUsedBy(words).empty() &&
+                  !(isProjectMacro(words.front().name) && !facts.wasParsed(file)) &&
+                  llvm::none_of(text.headOf(statement), [](const ast::Word &word) {
+                    return word.name == "operator" && !word.isQualified;
+                  });
+    // The names in it may come from a list in another file.
+    for (const ast::TextStep &step : text.steps)
+      if (step.followsCode && step.kind == ast::TextStep::Kind::Include)
+        for (const Codebase::Target &target : codebase.targetsOf({file, step.line}))
+          addParsed(target.file);
+  });
   return isComplete;
 }
 
@@ -253,11 +260,11 @@ bool NameMatcher::variesByBuild(StringRef name) {
 /// and a declaration for the classes in its type. A template also stands for what it calls and the
 /// members that it names, which may be looked up only where it is instantiated. All else in it was
 /// settled where it is defined, and is checked there.
-ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
-  const auto [entry, isNew] = implied.try_emplace(name);
+ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name, bool isType) {
+  const auto [entry, isNew] = implied.try_emplace({name, isType});
   if (!isNew)
     return entry->second;
-  std::vector<Implied> pending{{{name}}};
+  std::vector<Implied> pending{{.word = {name}, .isType = isType}};
   llvm::DenseSet<std::tuple<StringRef, StringRef, unsigned>> known;
   for (size_t next = 0; next < pending.size(); ++next) {
     const Implied from = pending[next];
@@ -273,13 +280,15 @@ ArrayRef<NameMatcher::Implied> NameMatcher::impliedBy(StringRef name) {
           (next == 0 || type.isMember == from.word.isMember))
         add({wordFor(type), type.file, false, true});
     for (const Body &body : bodiesOf(from.word.name)) {
-      // A template calls members of its own class, or of a class that its user has to name.
-      if (from.word.isMember && from.isInTemplate && body.file != from.via)
+      // A template calls members of a class that it knows, or of one that its user has to name.
+      if (from.word.isMember && from.isInTemplate &&
+          !codebase.includersOf(body.file).test(from.via))
         continue;
+      const bool mayBeInstantiated = body.isTemplate && (!from.isType || body.isOperator);
       for (const ast::Word &word : body.words) {
         const bool isUnseen = body.macro != nullptr || !facts.isSeen(body.file, word);
         const bool isInType = isUnseen && (body.macro != nullptr || !word.isInFunctionBody);
-        const bool mayDepend = body.isTemplate && !from.isType && (word.isCalled || word.isMember);
+        const bool mayDepend = mayBeInstantiated && (word.isCalled || word.isMember);
         if (!word.isTested && (isInType || mayDepend))
           add({word, body.file, isUnseen, false, from.isInTemplate || !isInType});
       }
@@ -338,33 +347,13 @@ void NameMatcher::matchPasted(FileId file, ArrayRef<ast::Word> words, size_t ind
   }
 }
 
-/// Whether the file opens the namespace, has a directive for it, or may define one of its members.
-bool NameMatcher::seesNamespace(FileId file, StringRef space) {
-  const auto [entry, isNew] = seenNamespaces.try_emplace({file, space});
-  if (!isNew)
-    return entry->second;
-  const ast::SourceText &text = codebase.sourceTextOf(file);
-  bool sees = space.empty() || isFragment(codebase.pathOf(file));
-  unsigned namespaceLine = 0;
-  for (const ast::Word &word : text.words) {
-    namespaceLine = word.name == "namespace" ? word.line : namespaceLine;
-    sees |= word.name == space && word.line == namespaceLine;
-  }
-  for (const ast::Statement &statement : text.statements)
-    for (const ast::Word &word : text.headOf(statement))
-      sees |= word.name == space && word.call == NoId && space != "std";
-  return entry->second = sees || text.namespaces.contains(space);
-}
-
 /// Whether the name may be looked up in the namespace without the help of a third file.
 bool NameMatcher::isLookedUpIn(StringRef space, FileId file, const Implied &name, bool isLibrary) {
   const ast::Word &word = name.word;
-  // A qualifier that is no namespace of the project may be an alias for any.
   if (word.isQualified)
-    return space.empty() || isLibrary || word.qualifier == space ||
-           !namespaceFiles.contains(word.qualifier);
-  return (!name.isInTemplate && seesNamespace(file, space)) ||
-         (name.via != NoId && seesNamespace(name.via, space)) ||
+    return space.empty() || isLibrary || namespaces.mayQualify(word.qualifier, space);
+  return (!name.isInTemplate && namespaces.isSeenIn(file, space)) ||
+         (name.via != NoId && namespaces.isSeenIn(name.via, space)) ||
          (word.isCalled && (isLibrary || foundByArgument.contains(word.name)));
 }
 
@@ -381,7 +370,7 @@ void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &n
     const StringRef space = kind == Kind::Standard ? "std" : scope;
     const bool isInScope = isLookedUpIn(space, file, name, isLibraryKind(kind));
     const ArrayRef<FileId> openers =
-        isInScope || name.isType ? ArrayRef<FileId>() : valueAt(scopeOpeners, space);
+        isInScope || name.isType ? ArrayRef<FileId>() : namespaces.openersOf(space);
     if (!isInScope && openers.empty())
       continue;
     // A library defines words such as `bool` for C only, so the parse must have found them there.
@@ -405,14 +394,20 @@ void NameMatcher::match(FileId file, const ast::Word &word, bool isUnseen, const
   matchName(file, word, {word, NoId, isUnseen}, needsClass, matches);
   if (word.setsMacro || word.declares)
     return;
-  for (Implied name : impliedBy(word.name)) {
-    name.isUnseen |= isUnseen;
-    name.word.isTested |= word.isTested;
-    matchName(file, word, name, needsClass, matches);
+  auto matchAll = [&](ArrayRef<Implied> names) {
+    for (Implied name : names) {
+      name.isUnseen |= isUnseen;
+      name.word.isTested |= word.isTested;
+      matchName(file, word, name, needsClass, matches);
+    }
+  };
+  matchAll(impliedBy(word.name, /*isType=*/false));
+  for (const ast::TypedName &type : facts.typesOf(word.name)) {
+    if (type.isLocal && type.file == file && !word.isMember) {
+      matchAll(Implied{wordFor(type), file, false, true});
+      matchAll(impliedBy(type.className, /*isType=*/true));
+    }
   }
-  for (const ast::TypedName &type : facts.typesOf(word.name))
-    if (type.isLocal && type.file == file && !word.isMember)
-      matchName(file, word, {wordFor(type), file, isUnseen, true}, needsClass, matches);
 }
 
 /// Marks the words that the parser saw, but that another build may put to another use: the

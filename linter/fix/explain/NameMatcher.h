@@ -1,6 +1,7 @@
 // Guesses by name what text needs of some headers, where no parse can tell.
 #pragma once
 
+#include "fix/explain/Namespaces.h"
 #include "fix/explain/ParseFacts.h"
 
 namespace layerlint {
@@ -72,7 +73,7 @@ private:
     FileId file;
     ArrayRef<ast::Word> words;
     const ast::MacroText *macro = nullptr;
-    bool isTemplate = false;
+    bool isTemplate = false, isOperator = false;
   };
   /// A name that a word stands for. The word itself is the first of these.
   struct Implied {
@@ -99,33 +100,28 @@ private:
   std::vector<bool> findVaryingWords(FileId file);
   bool mayNeedWholeArguments(StringRef name) const;
   bool variesByBuild(StringRef name);
-  ArrayRef<Implied> impliedBy(StringRef name);
+  ArrayRef<Implied> impliedBy(StringRef name, bool isType);
   ArrayRef<StringRef> piecesOf(StringRef macro);
   void match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,
              std::vector<NameMatch> &matches);
   void matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index,
                    std::vector<NameMatch> &matches);
-  bool seesNamespace(FileId file, StringRef space);
   bool isLookedUpIn(StringRef space, FileId file, const Implied &name, bool isLibrary);
   void matchName(FileId file, const ast::Word &word, const Implied &name, bool needsClass,
                  std::vector<NameMatch> &matches);
 
   const Codebase &codebase;
   const ParseFacts &facts;
-  /// The visible files that open each namespace.
-  llvm::DenseMap<StringRef, SmallVector<FileId, 1>> namespaceFiles;
-  /// The files whose using-directive or macro may bring a namespace into the scope of later files.
-  llvm::DenseMap<StringRef, SmallVector<FileId, 1>> scopeOpeners;
-  /// The headers' functions that take a class, whose namespace a call then searches unasked.
+  Namespaces namespaces;
+  /// The headers' functions that may take a class, whose namespace a call then searches unasked.
   llvm::DenseSet<StringRef> foundByArgument;
   std::map<StringRef, SmallVector<Provider, 1>> providers;
   llvm::DenseMap<FileId, NamelessTraits> traits;
   llvm::DenseMap<StringRef, SmallVector<Body, 1>> bodies;
   llvm::DenseMap<StringRef, SmallVector<FileId, 1>> classDeclarers;
   llvm::DenseMap<StringRef, bool> varying;
-  llvm::DenseMap<StringRef, std::vector<Implied>> implied;
+  std::map<std::pair<StringRef, bool>, std::vector<Implied>> implied;
   llvm::DenseMap<StringRef, std::vector<StringRef>> pieces;
-  llvm::DenseMap<std::pair<FileId, StringRef>, bool> seenNamespaces;
   std::map<std::pair<FileId, bool>, FileMatches> files;
 };
 

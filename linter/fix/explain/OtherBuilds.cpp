@@ -93,7 +93,13 @@ private:
 
   /// A target that the line has in some builds only gets a branch of its own.
   void addTargets(FileId file, const IncludeStep &line, std::vector<IncludeStep> &found) const {
-    for (const Codebase::Target &target : codebase.targetsOf({file, line.line})) {
+    const bool isInEveryVariant = llvm::all_of(codebase.variantsOf(file), [&](FileId variant) {
+      return llvm::any_of(codebase.sourceTextOf(variant).steps, [&](const ast::TextStep &other) {
+        return other.header == line.header && !other.isConditional;
+      });
+    });
+    for (Codebase::Target target : codebase.targetsOf({file, line.line})) {
+      target.isSure &= isInEveryVariant;
       IncludeStep step = line;
       const bool isOutside = !codebase.isInProject(target.file);
       const FileId parsed = isOutside ? facts.findOutsideHeader(line.header) : NoId;
@@ -302,7 +308,7 @@ private:
       } else {
         isBeforeItsCode[file] = !step.followsCode && !step.followsMacro;
         enter(step.target, isTaken && step.isTaken);
-        isBeforeItsCode[file] = false;
+        isBeforeItsCode.erase(file);
       }
     }
     checkLines(file, line, UINT_MAX);
@@ -364,8 +370,8 @@ private:
                         [&](FileId file) { return sureFiles.contains(file); });
   }
 
-  /// Whether the files by which the word would get to the name have been read. One that includes
-  /// the name's header itself cannot miss it.
+  /// Whether the files by which the word would get to the name have been read. One that has been
+  /// read to its end, and includes the name's header itself, cannot miss it.
   bool canBeMeantHere(FileId file, const NameMatch &match) {
     auto isRead = [&](FileId opener) {
       return visible.contains(opener) && !isBeforeItsCode.lookup(opener);
@@ -374,7 +380,8 @@ private:
       return false;
     return match.via == NoId || match.via == file ||
            (visible.contains(match.via) &&
-            !includes.surelyReadWith(match.via).contains(match.header));
+            (isBeforeItsCode.contains(match.via) ||
+             !includes.surelyReadWith(match.via).contains(match.header)));
   }
 
   bool hasOtherProvider(const NameMatch &match) {
@@ -480,7 +487,7 @@ private:
   FileIds sureFiles;
   SparseSet readByParse, visible;
   llvm::DenseMap<FileId, unsigned> visits;
-  /// The files under way that have so far had nothing but includes.
+  /// For each file that is in the middle of an `#include`, whether it has had nothing but includes.
   llvm::DenseMap<FileId, bool> isBeforeItsCode;
   std::vector<Loss> losses;
   std::optional<LostHeaders> lostNow;
