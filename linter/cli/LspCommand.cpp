@@ -13,6 +13,7 @@ Expected<ExitCode> runLsp(Invocation &invocation) {
     if (llvm::errorToBool(inFolder.locate()) || inFolder.options.config.empty())
       return std::nullopt;
     inFolder.options.scan.onProgress = nullptr;
+    inFolder.options.scan.mapsCache = false;
     return std::move(inFolder.options);
   };
   bool wasShutDown = false;

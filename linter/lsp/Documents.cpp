@@ -69,11 +69,15 @@ void Documents::close(const std::string &uri) {
     byPath.try_emplace(document.path, &document);
 }
 
-UnsavedFiles Documents::unsaved() const {
+bool Document::isSaved() const {
   const Snapshot disk;
+  return llvm::expectedToOptional(disk.read(path, limits::SourceBytes)) == StringRef(text);
+}
+
+UnsavedFiles Documents::unsaved() const {
   UnsavedFiles files;
   for (const auto &[path, document] : byPath)
-    if (llvm::expectedToOptional(disk.read(path, limits::SourceBytes)) != StringRef(document->text))
+    if (!document->isSaved())
       files[path] = document->text;
   return files;
 }

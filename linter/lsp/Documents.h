@@ -10,6 +10,9 @@ struct Document {
   std::string uri, path;
   std::string text;
   int64_t version = 0;
+
+  /// Whether the disk has this text.
+  bool isSaved() const;
 };
 
 class Documents {

@@ -165,7 +165,6 @@ private:
   void noteWatchedFiles(const json::Object &params) {
     for (const json::Object *change : objectsAt(params, "changes")) {
       const StringRef uri = textAt(*change, {"uri"}).value_or("");
-      // The file itself may be a symlink that has changed, so only its folder is resolved.
       const std::optional<std::string> path = documents.pathOf(uri),
                                        folder = documents.pathOf(uri.rsplit('/').first);
       if (!path || StringRef(*path).contains(CacheFolderName))
@@ -173,8 +172,9 @@ private:
       needsConfigSearch = true;
       for (auto &[config, project] : projects) {
         project.noteChangedOnDisk(*path);
-        if (folder && folderOf(*path) != *folder)
-          project.noteChangedOnDisk(*folder);
+        // The file itself may be a symlink that has changed.
+        if (const std::optional<std::string> spelled = pathOfUri(uri); spelled && folder)
+          project.noteChangedOnDisk(joinPath(*folder, baseName(*spelled)));
       }
     }
   }
@@ -197,8 +197,10 @@ private:
     }
     if (documents.open().contains(uri))
       edited.insert(uri);
-    // Not every editor watches files, and none watches those outside its folder.
-    const bool looksAtDisk = event == "didOpen" || event == "didSave";
+    // Not every editor watches files, and none watches those outside its folder. An edit that gives
+    // the disk's text may be a reload after a checkout.
+    const bool looksAtDisk = event != "didChange" || !documents.open().contains(uri) ||
+                             documents.open().at(uri).isSaved();
     needsConfigSearch = needsConfigSearch || looksAtDisk;
     for (auto &[config, project] : projects)
       looksAtDisk ? project.noteAnythingMayHaveChanged() : project.noteEdit();

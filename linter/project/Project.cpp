@@ -81,12 +81,28 @@ BuildRequest buildRequestOf(const ProjectOptions &options, const Config &config)
   return request;
 }
 
+/// git lists only the ignored files that are on the disk.
+std::optional<Strings> ignoredWithUnsaved(const Revision &revision, const std::optional<Git> &git) {
+  std::optional<Strings> ignored = revision.ignoredPaths;
+  if (!git || !ignored || !revision.snapshot.isOverlayUnsaved())
+    return ignored;
+  Strings absent;
+  for (const StringRef path : revision.snapshot.overlaidPaths())
+    if (sys::entryAt(path).kind == EntryKind::Absent && pathBelow(git->top(), path))
+      absent.push_back(path.str());
+  if (!absent.empty())
+    llvm::append_range(*ignored, git->ignoredAmong(absent));
+  return ignored;
+}
+
 } // namespace
 
 Revision revisionWith(const UnsavedFiles &unsaved) {
   Revision revision;
   for (const auto &[path, text] : unsaved)
     revision.snapshot.setFile(path, text);
+  if (!unsaved.empty())
+    revision.snapshot.markOverlayUnsaved();
   return revision;
 }
 
@@ -172,7 +188,8 @@ Error Project::load(Revision revision, llvm::function_ref<Error(const Project &)
       return error;
   Snapshot recorded = opened.snapshot;
   recorded.recordIn({scanner->table(), Reader::Project});
-  files = std::make_unique<Workspace>(settings.root, std::move(recorded), opened.ignoredPaths);
+  files = std::make_unique<Workspace>(settings.root, std::move(recorded),
+                                      ignoredWithUnsaved(opened, git));
   configuration = {};
   problems.clear();
   notes.clear();

@@ -16,7 +16,7 @@ constexpr size_t EntriesWrittenPerChange = 1000;
 std::optional<CacheSlot> slotFor(const ScanOptions &options, StringRef kind, StringRef key) {
   if (options.cacheFolder.empty())
     return std::nullopt;
-  return CacheSlot(options.cacheFolder, kind, key.str() + char(options.engine));
+  return CacheSlot(options.cacheFolder, kind, key.str() + char(options.engine), options.mapsCache);
 }
 
 /// An edit to a file that only the engines read is left out, since it may be just to code.

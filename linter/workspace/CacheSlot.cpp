@@ -36,10 +36,12 @@ uint64_t checksumOf(StringRef bytes, unsigned jobs) {
 
 } // namespace
 
-CacheSlot::CacheSlot(std::string folder, StringRef kind, StringRef variant)
+CacheSlot::CacheSlot(std::string folder, StringRef kind, StringRef variant, bool mayMap)
     : folder(std::move(folder)),
       path(joinPath(this->folder,
-                    kind.str() + "-" + llvm::utohexstr(llvm::xxh3_64bits(variant), true, 16))) {}
+                    kind.str() + "-" + llvm::utohexstr(llvm::xxh3_64bits(variant), true, 16))),
+      // Windows cannot replace a file that is mapped.
+      mayMap(mayMap && !IsWindows) {}
 
 /// A hash of what every cached result depends on. The binary's file status stands for its version.
 /// The folder's inode ensures that a cache which arrives in a pull request is never trusted. The
@@ -60,10 +62,9 @@ uint64_t CacheSlot::identity() const {
 Expected<CachedBytes> CacheSlot::load(unsigned jobs) const {
   if (sys::entryAt(path).kind != EntryKind::File)
     return failure("there was no cache");
-  // Windows cannot replace a file that is mapped, so there it is read.
   auto file =
       llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                  /*RequiresNullTerminator=*/IsWindows, /*IsVolatile=*/IsWindows);
+                                  /*RequiresNullTerminator=*/!mayMap, /*IsVolatile=*/!mayMap);
   if (!file)
     return failure("the cache could not be read: " + file.getError().message());
 

@@ -10,7 +10,7 @@
 
 namespace layerlint {
 
-/// The content of a cache file, mapped into memory.
+/// The content of a cache file.
 struct CachedBytes {
   std::unique_ptr<llvm::MemoryBuffer> file;
   StringRef bytes;
@@ -21,7 +21,7 @@ class CacheSlot {
 public:
   /// `kind` starts the file's name. Runs with another `variant` get another file, so that they do
   /// not evict each other's results.
-  CacheSlot(std::string folder, StringRef kind, StringRef variant);
+  CacheSlot(std::string folder, StringRef kind, StringRef variant, bool mayMap);
 
   /// The error says why there is nothing to use.
   Expected<CachedBytes> load(unsigned jobs) const;
@@ -32,6 +32,7 @@ private:
   uint64_t identity() const;
 
   std::string folder, path;
+  bool mayMap;
 };
 
 } // namespace layerlint

@@ -92,6 +92,11 @@ public:
   /// Removes a file, or a folder with all that the disk has below it.
   void remove(StringRef path);
 
+  /// The overlay is text that is not saved yet, and no revision's. So git's ignore rules hold for
+  /// it.
+  void markOverlayUnsaved() { isUnsaved = true; }
+  bool isOverlayUnsaved() const { return isUnsaved; }
+
   auto overlaidPaths() const { return overrides.keys(); }
   /// Whether the overlay, not the disk, decides what is at `path`.
   bool isOverlaid(StringRef path) const { return overrides.contains(path) || !isOnDisk(path); }
@@ -129,6 +134,7 @@ private:
   llvm::StringMap<llvm::StringSet<>> children;
   /// The folders that have an override anywhere below them.
   llvm::StringSet<> ancestors;
+  bool isUnsaved = false;
 };
 
 } // namespace layerlint

@@ -90,7 +90,7 @@ private:
         continue;
       std::string path = joinPath(folder.path, entry.name);
       const bool isIgnored = folder.isIgnored || ignored.contains(path);
-      if (isIgnored && !files.hasOverlayAtOrBelow(path))
+      if (isIgnored && (files.isOverlayUnsaved() || !files.hasOverlayAtOrBelow(path)))
         continue;
       listing.hasIgnoredFiles = listing.hasIgnoredFiles || isIgnored;
       if (isFile)

@@ -59,6 +59,48 @@ TEST_F(Lsp, JudgesANewFileThatWasNeverSaved) {
   EXPECT_THAT(editor.places(), ElementsAre("ui/new/b.cpp:1 r"));
 }
 
+TEST_F(Lsp, JudgesABufferThatWasReloadedFromTheDisk) {
+  Editor editor(*this);
+  editor.open("ui/a.cpp", "");
+  ASSERT_THAT(editor.places(), IsEmpty());
+  write({{"ui/a.cpp", includes({"db/store.h"})}});
+  editor.edit("ui/a.cpp", includes({"db/store.h"}));
+  EXPECT_THAT(editor.places(), ElementsAre("ui/a.cpp:1 r"));
+  write({{"ui/a.cpp", ""}});
+  editor.close("ui/a.cpp");
+  EXPECT_THAT(editor.places(), IsEmpty());
+}
+
+TEST_F(Lsp, FollowsASymlinkThatIsPointedElsewhereInItsFolder) {
+  write({{"ui/a.cpp", includes({"util/link.h"})}, {"util/plain.h", ""}});
+  shell("ln -s plain.h util/link.h");
+  Editor editor(*this);
+  ASSERT_THAT(editor.places(), IsEmpty());
+  shell("ln -sfn u.h util/link.h");
+  editor.reportChangeOnDisk("util/link.h");
+  EXPECT_THAT(editor.places(), ElementsAre("util/u.h:1 r"));
+}
+
+TEST_F(Lsp, IsSilentOnFilesThatGitIgnores) {
+  write({{".gitignore", "*.old.cpp\n"}, {"ui/b.old.cpp", ""}});
+  shell("git init -q");
+  Editor editor(*this);
+  for (const char *name : {"ui/a.cpp", "ui/b.old.cpp", "ui/new.old.cpp"})
+    editor.edit(name, includes({"db/store.h"}));
+  EXPECT_THAT(editor.places(), ElementsAre("ui/a.cpp:1 r"));
+}
+
+TEST_F(Lsp, SurvivesACacheFileThatIsCutShort) {
+  write({{"ui/b.cpp", includes({"<regex>"})}});
+  ASSERT_EQ(run({"check"}).exitCode, 0);
+  Editor editor(*this);
+  editor.edit("ui/a.cpp", includes({"<map>"}));
+  ASSERT_THAT(editor.places(), IsEmpty());
+  shell("truncate --no-create --size=0 .layerlint-cache/scan-*");
+  editor.edit("ui/a.cpp", includes({"<regex>", "db/store.h"}));
+  EXPECT_THAT(editor.places(), ElementsAre("ui/a.cpp:2 r"));
+}
+
 TEST_F(Lsp, SurvivesEachPrefixOfAHalfTypedLine) {
   Editor editor(*this);
   const std::string text = "#if defined(A) || 1\n#include <db/store.h>\n#endif\n";

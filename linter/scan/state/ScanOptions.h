@@ -29,6 +29,8 @@ struct ScanOptions {
   /// Use the cache but leave it as it is, so that a scan of another revision or of in-memory edits
   /// does not evict the work tree's results.
   bool isCacheReadOnly = false;
+  /// Mapping is quicker than reading, but ends the process if the file is cut short meanwhile.
+  bool mapsCache = true;
   /// Called after each unit that is preprocessed, from any thread but never from two at once.
   std::function<void(StringRef what, size_t done, size_t total)> onProgress;
   /// Fill `ScanResult::reads`.
