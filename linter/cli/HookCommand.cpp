@@ -129,6 +129,7 @@ Expected<ExitCode> checkPush(Invocation &invocation, const Git &git, ArrayRef<Pu
       return scope.takeError();
     if (!*scope)
       continue;
+    sys::releaseFreeMemory();
     Expected<ExitCode> exitCode = checkScope(invocation, git, **scope, &ref == &refs.back());
     if (!exitCode)
       return exitCode;

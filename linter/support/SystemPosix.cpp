@@ -279,6 +279,12 @@ void prepareHeap([[maybe_unused]] size_t bytes) {
 #endif
 }
 
+void releaseFreeMemory() {
+#ifdef __GLIBC__
+  ::malloc_trim(0);
+#endif
+}
+
 void ignoreInterrupts() {
   // The signals are blocked, because LLVM would replace SIG_IGN with its own handler. That handler
   // would also take a write past a size limit for a crash.

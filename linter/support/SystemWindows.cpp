@@ -310,6 +310,8 @@ Strings startProgram(int /*count*/, char ** /*words*/) {
 
 void prepareHeap(size_t /*bytes*/) {}
 
+void releaseFreeMemory() {}
+
 void ignoreInterrupts() { ::SetConsoleCtrlHandler(nullptr, TRUE); }
 
 Strings environmentWithout(ArrayRef<StringRef> names) {

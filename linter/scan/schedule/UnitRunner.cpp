@@ -83,9 +83,12 @@ UnitRunner::~UnitRunner() {
   // can save. After many units or scans, the cache would mostly hold what is not needed again.
   constexpr size_t FewUnits = 200, FewScans = 32;
   workers.clear();
-  if (state.engineCache &&
-      (statistics.units - statistics.reused > FewUnits || ++state.engineCache->scans == FewScans))
+  if (statistics.units - statistics.reused > FewUnits) {
     state.engineCache.reset();
+  } else if (state.engineCache && ++state.engineCache->scans == FewScans) {
+    state.engineCache.reset();
+    sys::releaseFreeMemory();
+  }
 }
 
 void UnitRunner::run(ArrayRef<ScanUnit> units, StringRef what) {
