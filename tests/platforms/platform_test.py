@@ -41,7 +41,8 @@ class Scratch(unittest.TestCase):
     """Runs programs in a folder that has a space and an accent in its name."""
 
     def setUp(self) -> None:
-        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        scratch = tempfile.TemporaryDirectory(dir=os.environ.get("LAYERLINT_SCRATCH"),
+                                              ignore_cleanup_errors=True)
         self.addCleanup(scratch.cleanup)
         self.scratch = Path(scratch.name)
         self.root = self.scratch / "un été"
