@@ -11,25 +11,29 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
-#include <string_view>
 
 namespace layerlint {
 namespace {
 
-using CharSet = std::array<bool, 256>;
-
-constexpr CharSet setOf(std::string_view chars) {
-  CharSet set{};
-  set[0] = true; // Every search stops at the terminating NUL.
-  for (const char c : chars)
-    set[uint8_t(c)] = true;
-  return set;
+/// The first NUL or one of `Stops` from `at` on. `*end` is a NUL. This is the scanner's inner loop,
+/// so it compares sixteen bytes at a time.
+template <char... Stops>
+const char *findStop(const char *at, const char *end) {
+  using Block = char __attribute__((vector_size(16)));
+  static_assert(std::endian::native == std::endian::little);
+  for (Block block; end - at >= ptrdiff_t{sizeof block}; at += sizeof block) {
+    std::memcpy(&block, at, sizeof block);
+    const auto [low, high] =
+        std::bit_cast<std::array<uint64_t, 2>>(((block == '\0') | ... | (block == Stops)));
+    if ((low | high) != 0)
+      return at + (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+  }
+  while (((*at != '\0') && ... && (*at != Stops)))
+    ++at;
+  return at;
 }
-
-constexpr CharSet StopsCode = setOf("\n\\/\"'(),\x1a");
-// The last four are the bytes that the Unicode spaces start with.
-constexpr CharSet StopsDirective = setOf("\n\\/\"'<\xC2\xE1\xE2\xE3");
 
 class DirectiveScanner {
 public:
@@ -312,13 +316,11 @@ private:
   void skipCode(unsigned moduleLine) {
     while (true) {
       // Every argument of a call starts here, after a parenthesis, comma, comment or line break.
-      while (isBlank(*at))
-        ++at;
+      at = std::find_if_not(at, end, isBlank);
       if (mayStartPragma(*at) &&
           (startsLikePragma(restFrom(at)) || startsLikePastedPragma(restFrom(at))))
         notePossiblePragma();
-      while (!StopsCode[uint8_t(*at)])
-        ++at;
+      at = findStop<'\n', '\\', '/', '"', '\'', '(', ')', ',', '\x1a'>(at, end);
       if (at == end || *at == '\n')
         break;
       if (*at == '(') {
@@ -410,8 +412,8 @@ private:
     logicalLine.literals.clear();
     while (true) {
       const char *start = at;
-      while (!StopsDirective[uint8_t(*at)])
-        ++at;
+      // The last four are the bytes that the Unicode spaces start with.
+      at = findStop<'\n', '\\', '/', '"', '\'', '<', '\xC2', '\xE1', '\xE2', '\xE3'>(at, end);
       text.append(start, at);
       if (at == end || *at == '\n')
         return commentCrossedLine;

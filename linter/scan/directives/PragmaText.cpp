@@ -15,12 +15,16 @@ bool startsLikePragma(StringRef text) {
 }
 
 bool startsLikePastedPragma(StringRef text) {
-  for (StringRef word : {"once", "push_macro", "pop_macro", "include_alias"}) {
-    if (text.starts_with(word))
-      return false;
-    for (StringRef rest = text; rest.consume_front(word.take_front()); rest = rest.ltrim(" \t,#"))
-      if (word = word.drop_front(); word.empty())
-        return true;
+  for (const StringRef word : {"once", "push_macro", "pop_macro", "include_alias"}) {
+    size_t matched = 0;
+    for (const char c : text) {
+      if (c == word[matched])
+        ++matched;
+      else if (matched == 0 || (c != ' ' && c != '\t' && c != ',' && c != '#'))
+        break;
+      if (matched == word.size())
+        return !text.starts_with(word);
+    }
   }
   return false;
 }
