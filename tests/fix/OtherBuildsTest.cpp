@@ -364,7 +364,7 @@ TEST(OtherBuilds, AConditionTestsAnOptionThroughAMacro) {
       {{"high/h.h", header({}, "/* #undef HAVE_SSL */\nint f();")},
        {"low/a.cpp", includes({"high/h.h", "base/b.h"}) + "#if SECURE\nint v;\n#endif\n"},
        {"base/b.h", header({}, "#define SECURE HAVE_SSL")}});
-  EXPECT_THAT(program.fix({"--dry-run"}).errors, HasSubstr("names 'SECURE', and so 'HAVE_SSL'"));
+  EXPECT_THAT(program.fix({"--dry-run"}).errors, HasSubstr("names 'SECURE' (and so 'HAVE_SSL')"));
 }
 
 TEST(OtherBuilds, AForcedHeaderHasReaders) {

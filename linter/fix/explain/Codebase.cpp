@@ -100,11 +100,11 @@ void Codebase::addPossibleIncludes() {
   for (const Position line : llvm::make_first_range(possibleTargets)) {
     SmallVector<Target, 1> targets = targetsOf(line);
     llvm::erase_if(targets, [&](const Target &target) {
-      return !target.isSure || graph().file(target.file).isMissing;
+      return !target.isSure || !isInProject(target.file) || graph().file(target.file).isMissing;
     });
     for (const Target &one : targets)
       for (const Target &other : targets)
-        if (one.file != other.file)
+        if (one.file != other.file && !areUnrelated(one.file, other.file))
           variants[one.file].insert(other.file);
   }
 }

@@ -166,8 +166,8 @@ void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
       providers[word.name].push_back({header, Kind::Attributed, true});
     if (word.call != NoId && isType(word.name))
       foundByArgument.insert(text.words[word.call].name);
-    if (word.declares && word.isCalled && word.isInTemplate)
-      foundByArgument.insert(word.name);
+    if (word.declares && word.isInTemplate)
+      templates.insert(word.name);
   }
   const bool isHeadUnseen = isUnseen(header, head);
   const StringRef imported = namespaceUsedBy(words);
@@ -371,19 +371,24 @@ void NameMatcher::matchName(FileId file, const ast::Word &word, const Implied &n
     const bool isInScope = isLookedUpIn(space, file, name, isLibraryKind(kind));
     const ArrayRef<FileId> openers =
         isInScope || name.isType ? ArrayRef<FileId>() : namespaces.openersOf(space);
-    if (!isInScope && openers.empty())
-      continue;
     // A library defines words such as `bool` for C only, so the parse must have found them there.
     if (name.word.isKeyword && isLibraryKind(kind) && !facts.namesIn(header).contains(found->first))
       continue;
     // Each library header that has a name has the same thing by it, but for the overloads of `abs`.
     const bool isOverloadable =
         kind != Kind::Class && kind != Kind::Type && kind != Kind::Other && kind != Kind::Imported;
-    matches.push_back({&word, found->first, name.via, header, kind, name.isUnseen, isUnseen,
-                       (isLibraryKind(kind) && found->first != "abs") || kind == Kind::Member ||
-                           kind == Kind::Namespace || (!isOverloadable && !name.isUnseen),
-                       kind == Kind::Class && !name.isUnseen && name.via == NoId && word.isIndirect,
-                       openers});
+    const bool acceptsOthers = (isLibraryKind(kind) && found->first != "abs") ||
+                               kind == Kind::Member || kind == Kind::Namespace ||
+                               (!isOverloadable && !name.isUnseen);
+    if (isInScope || !openers.empty())
+      matches.push_back(
+          {&word, found->first, name.via, header, kind, name.isUnseen, isUnseen, acceptsOthers,
+           kind == Kind::Class && !name.isUnseen && name.via == NoId && word.isIndirect, openers});
+    // A template of another namespace is taken to be meant only if nothing else has its name.
+    if (!isInScope && kind == Kind::Function && name.word.isCalled && !name.word.isQualified &&
+        templates.contains(found->first))
+      matches.push_back({&word, found->first, name.via, header, kind, name.isUnseen, isUnseen,
+                         /*acceptsOthers=*/true});
   }
 }
 

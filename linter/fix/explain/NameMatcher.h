@@ -113,8 +113,9 @@ private:
   const Codebase &codebase;
   const ParseFacts &facts;
   Namespaces namespaces;
-  /// The headers' functions that may take a class, whose namespace a call then searches unasked.
-  llvm::DenseSet<StringRef> foundByArgument;
+  /// The headers' functions that take a class, whose namespace a call then searches unasked, and
+  /// their templates, which may take one.
+  llvm::DenseSet<StringRef> foundByArgument, templates;
   std::map<StringRef, SmallVector<Provider, 1>> providers;
   llvm::DenseMap<FileId, NamelessTraits> traits;
   llvm::DenseMap<StringRef, SmallVector<Body, 1>> bodies;

@@ -378,10 +378,11 @@ private:
     };
     if (!match.scopeOpeners.empty() && llvm::none_of(match.scopeOpeners, isRead))
       return false;
-    return match.via == NoId || match.via == file ||
-           (visible.contains(match.via) &&
-            (isBeforeItsCode.contains(match.via) ||
-             !includes.surelyReadWith(match.via).contains(match.header)));
+    if (match.via == NoId || match.via == file)
+      return true;
+    const bool isHalfRead = isBeforeItsCode.contains(match.via) && !isBeforeItsCode.at(match.via);
+    return visible.contains(match.via) &&
+           (isHalfRead || !includes.surelyReadWith(match.via).contains(match.header));
   }
 
   bool hasOtherProvider(const NameMatch &match) {
@@ -400,7 +401,7 @@ private:
       const std::string name = codebase.nameOf(match.header);
       const std::string use =
           codebase.describe({file, match.word->line}) + " names " + inQuotes(match.word->name) +
-          (match.name == match.word->name ? "" : ", and so " + inQuotes(match.name) + ",");
+          (match.name == match.word->name ? "" : " (and so " + inQuotes(match.name) + ")");
       if (match.isWordUnseen)
         return object(use + " " + where + "; it may need " + name + IncludeItThere);
       return object(use +
