@@ -388,7 +388,7 @@ TEST(Fix, AnInterruptBeforeTheFirstWriteLeavesEveryFileWhole) {
   const ProcessResult result = program.execute(
       {"sh", "-c",
        "mkfifo ../diff; \"$0\" fix > ../diff & exec < ../diff; read -r line; kill $!; wait $!",
-       LAYERLINT_BINARY});
+       programPath()});
   EXPECT_EQ(result.exitCode, 128 + SIGTERM);
   EXPECT_THAT(program.changedFiles(), IsEmpty());
 }
@@ -398,7 +398,7 @@ TEST(Fix, AFullDiskLeavesEveryFileWhole) {
   const Program program(
       withUnusedLine({{"low/b.cpp", includes({"high/h.h"}) + "\n\n\n\n" + padding}}));
   const ProcessResult result =
-      program.execute({"sh", "-c", "ulimit -f 2 && exec \"$0\" fix --no-cache", LAYERLINT_BINARY});
+      program.execute({"sh", "-c", "ulimit -f 2 && exec \"$0\" fix --no-cache", programPath()});
   EXPECT_EQ(result.exitCode, 2);
   EXPECT_THAT(result.errors, HasSubstr("low/b.cpp: error: cannot be written"));
   EXPECT_THAT(result.errors, HasSubstr("no file was changed"));

@@ -281,8 +281,8 @@ std::vector<HiddenUse> declarationsInUnseenText() {
        "#include \"two.h\"",
        valueIfA("return Two;"),
        {{"two.h", "#pragma once\nenum { Two = 2 };\n"},
-        {"posix/port.h", "#include \"two.h\"\n"},
-        {"win/port.h", ""}},
+        {"posix/port.h", "#include \"two.h\"\nint pageSize();\n"},
+        {"win/port.h", "int pageSize();\n"}},
        "-Iposix",
        "-Iwin -DA"},
   };
@@ -464,6 +464,15 @@ TEST(OtherBuilds, AnUnrelatedHeaderOfTheSameNameIsNoVariant) {
        {"high/h.h", header({"<util.h>"}, "")},
        {"low/a.cpp", includes({"high/h.h"})}},
       {.flags = "-Ibase"});
+  EXPECT_THAT(program.fix().errors, HasSubstr("removed 1 of 1"));
+}
+
+TEST(OtherBuilds, AFileInOneBranchKeepsNoLineForANamespace) {
+  const Program program({{"base/b.h", header({}, "namespace n { struct B {}; }")},
+                         {"high/h.h", header({}, "namespace n { struct H {}; }")},
+                         {"low/a.h", header({"base/b.h", "high/h.h"}, "")},
+                         {"app/m.cpp", includes({"low/a.h"}) + "int main() {}\n"},
+                         {"app/other.cpp", ifA(includes({"low/a.h"}) + "n::B b;")}});
   EXPECT_THAT(program.fix().errors, HasSubstr("removed 1 of 1"));
 }
 

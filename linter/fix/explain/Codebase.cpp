@@ -33,12 +33,9 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
   }
 }
 
-/// Whether two headers share no more than their base name. The variants of one header, such as
-/// those for two platforms, lie in folders side by side, declare some of the same things, or only
-/// define macros.
+/// The variants of one header, such as those for two platforms, declare some of the same things, or
+/// only define macros.
 bool Codebase::areUnrelated(FileId first, FileId second) const {
-  if (pathOf(first).count('/') == pathOf(second).count('/'))
-    return false;
   auto namesIn = [&](FileId file) {
     std::set<StringRef> names;
     for (const ast::Word &word : sourceTextOf(file).words)
@@ -59,13 +56,14 @@ bool Codebase::mayLeadTo(const Edge &edge, FileId file) const {
       pathOf(edge.to) == tidyPath(joinPath(folderOf(includer), edge.spelling)))
     return false;
   // A header that compile commands read, or that goes by a longer name, is no stand-in for another.
+  // One in a folder at the same depth may be, whatever it declares.
   return edge.evidence != Evidence::Active ||
          (llvm::none_of(graph().edgesInto(file),
                         [&](EdgeId id) {
                           return graph().edge(id).evidence == Evidence::Active ||
                                  graph().edge(id).spelling != edge.spelling;
                         }) &&
-          !areUnrelated(edge.to, file));
+          (pathOf(edge.to).count('/') == pathOf(file).count('/') || !areUnrelated(edge.to, file)));
 }
 
 void Codebase::addPossibleIncludes() {

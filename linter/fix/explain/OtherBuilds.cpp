@@ -88,18 +88,33 @@ private:
         addTargets(file, {step, NoId, true, now.removedLines.contains(step.line)}, found);
     }
     addNewLines(UINT_MAX);
+    return codebase.variantsOf(file).empty() ? found : asOneVariant(file, found);
+  }
+
+  /// Another build may read another file in this one's place. So all of it is one branch, after
+  /// which only what every variant includes is sure.
+  std::vector<IncludeStep> asOneVariant(FileId file, ArrayRef<IncludeStep> own) const {
+    std::vector<IncludeStep> found{{{StepKind::Open}}}, common;
+    for (const IncludeStep &step : own) {
+      found.push_back(step);
+      found.back().isConditional = true;
+      if (step.target != NoId && !step.isConditional && !step.isRemoved &&
+          llvm::all_of(codebase.variantsOf(file), [&](FileId variant) {
+            return llvm::any_of(codebase.sourceTextOf(variant).steps,
+                                [&](const ast::TextStep &other) {
+                                  return other.header == step.header && !other.isConditional;
+                                });
+          }))
+        common.emplace_back(step).line = UINT_MAX;
+    }
+    found.push_back({{StepKind::Close, UINT_MAX}});
+    llvm::append_range(found, common);
     return found;
   }
 
   /// A target that the line has in some builds only gets a branch of its own.
   void addTargets(FileId file, const IncludeStep &line, std::vector<IncludeStep> &found) const {
-    const bool isInEveryVariant = llvm::all_of(codebase.variantsOf(file), [&](FileId variant) {
-      return llvm::any_of(codebase.sourceTextOf(variant).steps, [&](const ast::TextStep &other) {
-        return other.header == line.header && !other.isConditional;
-      });
-    });
-    for (Codebase::Target target : codebase.targetsOf({file, line.line})) {
-      target.isSure &= isInEveryVariant;
+    for (const Codebase::Target &target : codebase.targetsOf({file, line.line})) {
       IncludeStep step = line;
       const bool isOutside = !codebase.isInProject(target.file);
       const FileId parsed = isOutside ? facts.findOutsideHeader(line.header) : NoId;
@@ -151,7 +166,7 @@ public:
       checkEffects();
       // A template or an inline function may be defined after its use.
       for (const NameMatch &match : matchesOf(root.file).matches)
-        if (match.isWordUnseen)
+        if (match.isWordUnseen && match.kind != ast::DeclaredName::Kind::Namespace)
           checkMatches(root.file, match, InUnseenText);
       checkMatches(root.file, matchesOf(root.file).macroMatches, "in the body of a macro");
     }
