@@ -131,16 +131,19 @@ test_windows() {
   tests/platforms/in-wine "$WINDOWS" build-windows-x86_64/package/*.whl
 }
 
-# The tests stay x86-64 programs. In their build folder, a script that runs the arm64 program in
-# qemu takes the place of layerlint.
+# The tests stay x86-64 programs. A script that runs the arm64 program in qemu takes the place of
+# layerlint.
 test_arm64() {
+  local program=$PWD/build-linux-arm64/qemu/layerlint
   command_package linux-arm64
-  need "${TEST_PACKAGES[@]}" libstdc++-12-dev-arm64-cross qemu-user
-  configure build-qemu -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-19
-  compile build-qemu all
-  printf '#!/bin/sh\nexec qemu-aarch64 "%s" "$@"\n' "$PWD/build-linux-arm64/layerlint" >build-qemu/layerlint
-  tests/platforms/platform_test.py build-qemu/layerlint
-  LAYERLINT_TEST_SEEDS=${LAYERLINT_TEST_SEEDS:-1} run_tests build-qemu -LE integration "$@"
+  need libstdc++-12-dev-arm64-cross qemu-user
+  install -D /dev/stdin "$program" <<END
+#!/bin/sh
+exec qemu-aarch64 "$PWD/build-linux-arm64/layerlint" "\$@"
+END
+  tests/platforms/platform_test.py "$program"
+  LAYERLINT_TEST_PROGRAM=$program LAYERLINT_TEST_SEEDS=${LAYERLINT_TEST_SEEDS:-1} \
+    command_test -LE integration "$@"
 }
 
 compile_for_macos() {

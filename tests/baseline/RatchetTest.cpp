@@ -125,7 +125,7 @@ TEST_F(RatchetTest, AFullDiskLeavesTheOldFileWhole) {
   write({{"ui/new.cpp", includes({"db/d.h"})}});
   const ProcessResult result =
       execute({"sh", "-c", R"((ulimit -f 0; "$0" baseline --no-cache; echo "exit $?") 2>&1 | cat)",
-               LAYERLINT_BINARY});
+               programPath()});
   EXPECT_THAT(result.output, HasSubstr("exit 2"));
   EXPECT_EQ(read(BaselineName), before);
   EXPECT_EQ(execute({"sh", "-c", "ls -A | grep -c baseline"}).output, "1\n");

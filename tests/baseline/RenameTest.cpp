@@ -121,7 +121,7 @@ TEST_F(RenameTest, GitsHistoryIsNotReadUnlessAFindingIsNewAndAFileIsGone) {
   auto readsHistory = [&] {
     return StringRef(execute({"sh", "-c",
                               R"(GIT_TRACE="$PWD/../trace" "$0" check; cat ../trace; rm ../trace)",
-                              LAYERLINT_BINARY})
+                              programPath()})
                          .output)
         .contains("git log");
   };

@@ -244,7 +244,7 @@ TEST_F(Base, APushIsJudgedAgainstItsOwnRemoteAndOnlyIfItHasCode) {
   shell("for r in origin fork; do git init -q --bare ../$r && git remote add $r ../$r; done && "
         "git push -q origin HEAD:refs/heads/main");
   write({{"ui/old.cpp", includes({"db/d.h"})},
-         {".git/hooks/pre-push", "#!/bin/sh\nexec '" LAYERLINT_BINARY "' hook \"$@\"\n"}});
+         {".git/hooks/pre-push", "#!/bin/sh\nexec '" + programPath() + "' hook \"$@\"\n"}});
   commit();
   shell("git push -q --no-verify fork HEAD:refs/heads/topic && chmod +x .git/hooks/pre-push && "
         "git notes add -m text && git push -q origin refs/notes/commits");
@@ -341,8 +341,7 @@ TEST_F(Base, TheIndexOfAHookIsUsedOnlyInItsOwnRepository) {
   shell("cp .git/index .git/next && GIT_INDEX_FILE=.git/next git add -A && "
         "cd ../other && git init -q && git add -A");
   auto exitCodeWith = [&](const std::string &index) {
-    return execute({"env", "GIT_INDEX_FILE=" + index, LAYERLINT_BINARY, "check", "--staged"})
-        .exitCode;
+    return execute({"env", "GIT_INDEX_FILE=" + index, programPath(), "check", "--staged"}).exitCode;
   };
   EXPECT_EQ(exitCodeWith(".git/next"), 1);
   EXPECT_EQ(exitCodeWith("../other/.git/index"), 0);

@@ -132,7 +132,7 @@ TEST_F(Changed, AShallowCloneWithoutTheBaseIsExplained) {
 TEST_F(Changed, AFailedGitIsNoticedThoughChildSignalsAreIgnored) {
   commit();
   const ProcessResult result =
-      execute({"env", "--ignore-signal=CHLD", LAYERLINT_BINARY, "check", "--since", "absent"});
+      execute({"env", "--ignore-signal=CHLD", programPath(), "check", "--since", "absent"});
   EXPECT_EQ(result.exitCode, 2);
   EXPECT_THAT(result.errors, HasSubstr("git knows no revision 'absent'"));
 }

@@ -15,7 +15,7 @@ protected:
 
   /// `line` calls layerlint as `$L`.
   void installHook(const std::string &path, const std::string &line) const {
-    write({{path, "#!/bin/sh\nL='" LAYERLINT_BINARY "'\n" + line + "\n"}});
+    write({{path, "#!/bin/sh\nL='" + programPath() + "'\n" + line + "\n"}});
     shell("chmod +x " + path);
   }
 
@@ -87,10 +87,10 @@ TEST_F(HookScope, APushOfARepositoryWhoseSubmoduleIsTheProject) {
 TEST_F(HookScope, ARangeBetweenUnrelatedHistoriesIsJudgedWhole) {
   write({{"ui/a.cpp", bad}});
   shell("git checkout -q --orphan fresh && git commit -qam squashed");
-  EXPECT_EQ(execute({"env", "PRE_COMMIT_FROM_REF=main", "PRE_COMMIT_TO_REF=fresh", LAYERLINT_BINARY,
-                     "hook"})
-                .exitCode,
-            1);
+  EXPECT_EQ(
+      execute({"env", "PRE_COMMIT_FROM_REF=main", "PRE_COMMIT_TO_REF=fresh", programPath(), "hook"})
+          .exitCode,
+      1);
 }
 
 } // namespace

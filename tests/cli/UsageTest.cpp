@@ -12,7 +12,7 @@ protected:
 
   /// Runs a shell line in which `$0` is layerlint.
   ProcessResult inShell(const std::string &line) const {
-    return execute({"sh", "-c", line, LAYERLINT_BINARY});
+    return execute({"sh", "-c", line, programPath()});
   }
 };
 

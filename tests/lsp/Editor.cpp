@@ -50,7 +50,7 @@ Editor::Editor(const Project &project) : project(project) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, to[0], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, from[1], STDOUT_FILENO);
-  std::string program = LAYERLINT_BINARY, command = "lsp";
+  std::string program = programPath(), command = "lsp";
   const std::array<char *, 3> words{program.data(), command.data(), nullptr};
   EXPECT_EQ(posix_spawn(&server, words[0], &actions, nullptr, words.data(), environ), 0);
   posix_spawn_file_actions_destroy(&actions);

@@ -50,7 +50,7 @@ TEST_F(ProjectFiles, AnUntrackedCloneIsJudgedOnlyWhereACommandReachesIt) {
 TEST_F(ProjectFiles, IgnoredFilesStayOutWithoutATemporaryFolder) {
   write({{"ui/scratch.cpp", violation}, {".gitignore", "scratch.cpp\n"}});
   commit();
-  EXPECT_EQ(execute({"env", "TMPDIR=" + path("absent"), LAYERLINT_BINARY, "check"}).exitCode, 0);
+  EXPECT_EQ(execute({"env", "TMPDIR=" + path("absent"), programPath(), "check"}).exitCode, 0);
 }
 
 TEST_F(ProjectFiles, AChangedFileRunLeavesOutOnlyWhatGitIgnores) {
@@ -79,7 +79,7 @@ TEST_F(ProjectFiles, ACommitsFilesCountInAFolderThatIsIgnoredToday) {
 
 TEST_F(ProjectFiles, AReportToStandardOutputKeepsTheLogThatItIsAppendedTo) {
   write({{"log", "earlier\n"}});
-  shell("'" LAYERLINT_BINARY "' check --report junit=/dev/stdout >> log");
+  shell("'" + programPath() + "' check --report junit=/dev/stdout >> log");
   EXPECT_TRUE(read("log").starts_with("earlier\n<?xml")) << read("log");
   EXPECT_THAT(read("log"), HasSubstr("passed:"));
 }

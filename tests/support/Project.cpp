@@ -23,6 +23,10 @@ std::string textOf(const llvm::json::Value &value) {
 
 } // namespace
 
+std::string programPath() {
+  return llvm::sys::Process::GetEnv("LAYERLINT_TEST_PROGRAM").value_or(LAYERLINT_BINARY);
+}
+
 unsigned seedCount(unsigned usual) {
   llvm::to_integer(llvm::sys::Process::GetEnv("LAYERLINT_TEST_SEEDS").value_or(""), usual);
   return usual;
@@ -122,7 +126,7 @@ void Project::shell(StringRef line) const {
 void Project::commit() const { shell("git init -q && git add -A && git commit -qm change"); }
 
 ProcessResult Project::run(const Strings &arguments, StringRef folder) const {
-  Strings command{LAYERLINT_BINARY};
+  Strings command{programPath()};
   llvm::append_range(command, arguments);
   return execute(command, folder);
 }

@@ -23,6 +23,9 @@ std::string includes(const Strings &headers);
 /// The seeds of a property test: `usual` of them, or as many as LAYERLINT_TEST_SEEDS says.
 unsigned seedCount(unsigned usual);
 
+/// The program under test: this build's, or the one that LAYERLINT_TEST_PROGRAM names.
+std::string programPath();
+
 /// The exit code and parsed report of one run of `check --format json`.
 struct Checked {
   int exitCode;
