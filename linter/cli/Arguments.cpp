@@ -336,6 +336,7 @@ Expected<Arguments> parseArguments(Strings words) {
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->label("Positionals", "Arguments");
   app.option_defaults()->take_last();
+  app.allow_windows_style_options(false);
   app.set_version_flag("--version", "layerlint " + layerlintVersion().str() + " (Clang " +
                                         clangVersion().str() + ")");
   app.require_subcommand(0, 1)->footer(MainFooter);

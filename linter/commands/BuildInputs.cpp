@@ -10,8 +10,9 @@ namespace {
 
 constexpr StringRef DatabaseName = "compile_commands.json";
 constexpr StringRef HowToGetOne =
-    "make one with `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, `meson setup build` or "
-    "`bear -- make`; name it with -p; or put `flags: [-Iinclude]` in the config";
+    "make one with `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` (with Ninja or Make), "
+    "`meson setup build` or `bear -- make`; name it with -p; or put `flags: [-Iinclude]` in the "
+    "config";
 
 std::optional<std::string> inputIn(const Snapshot &snapshot, StringRef folder) {
   for (const StringRef name : {DatabaseName, FlagFileName})

@@ -263,7 +263,13 @@ Expected<StringRef> readFile(StringRef path, size_t limit,
 
 bool containsBytes(StringRef text, StringRef part) { return text.contains(part); }
 
-std::optional<int> standardStreamAt(StringRef /*path*/) { return std::nullopt; }
+// A script that other platforms run too may use their names.
+std::optional<int> standardStreamAt(StringRef path) {
+  const StringRef name = path.drop_front(driveOf(path).size());
+  if (name != "dev/stdout" && name != "dev/stderr")
+    return std::nullopt;
+  return name == "dev/stdout" ? 1 : 2;
+}
 
 // A new file gets the permissions of its folder, as files on Windows usually have.
 void copyPermissions(StringRef /*path*/, int /*descriptor*/) {}

@@ -66,6 +66,25 @@ void addIndexRecord(const Git &git, StringRef record, GitStatus &status) {
   status.uncompared.push_back({joinPath(git.top(), path), objectOf(fields[1], fields[2])});
 }
 
+/// Where the disk ignores case, git keeps its own spelling of a file that was renamed in case only.
+/// The disk's is the one that counts, so two spellings of one file become one change.
+void useListedPaths(Changes &changes, const Snapshot &disk) {
+  llvm::StringMap<size_t> positions;
+  Changes merged;
+  for (PathChange &change : changes) {
+    change.path = disk.listedPath(change.path);
+    const auto [known, isNew] = positions.try_emplace(change.path, merged.size());
+    if (isNew) {
+      merged.push_back(std::move(change));
+      continue;
+    }
+    for (GitObject PathChange::*side : {&PathChange::before, &PathChange::after})
+      if ((change.*side).kind != GitObject::Kind::Absent)
+        merged[known->second].*side = change.*side;
+  }
+  changes = std::move(merged);
+}
+
 Expected<Changes> runDiff(const Git &git, Strings arguments) {
   arguments.insert(arguments.begin() + 1, {"-z", "--raw", "--no-abbrev", "--no-renames",
                                            "--no-ext-diff", "--ignore-submodules=none"});
@@ -82,6 +101,7 @@ Expected<Changes> runDiff(const Git &git, Strings arguments) {
     changes.push_back({joinPath(git.top(), records[i + 1]), objectOf(fields[0], fields[2]),
                        objectOf(fields[1], fields[3])});
   }
+  useListedPaths(changes, Snapshot());
   return changes;
 }
 
@@ -106,6 +126,9 @@ Expected<GitStatus> readStatus(const Git &git) {
     addStatusRecord(git, record, status);
   for (const StringRef record : splitRecords(index))
     addIndexRecord(git, record, status);
+  const Snapshot disk;
+  useListedPaths(status.staged, disk);
+  useListedPaths(status.unstaged, disk);
   return status;
 }
 

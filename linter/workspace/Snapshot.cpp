@@ -33,6 +33,14 @@ public:
     return listed.empty() ? sys::linkTarget(path) : listed.str();
   }
 
+  std::string listedPath(StringRef path) {
+    if (!hasParent(path))
+      return path.str();
+    const std::string folder = listedPath(folderOf(path)), own = joinPath(folder, baseName(path));
+    const StringRef listed = statusOf(own).kind == EntryKind::Absent ? "" : listedName(own);
+    return listed.empty() ? own : joinPath(folder, listed);
+  }
+
   Expected<StringRef> read(StringRef path, size_t limit) {
     std::unique_lock tableLock(mutex);
     Slot &slot = files[path];
@@ -200,6 +208,8 @@ std::string Snapshot::realPath(StringRef path, llvm::function_ref<void(StringRef
   }
   return real;
 }
+
+std::string Snapshot::listedPath(StringRef path) const { return disk->listedPath(path); }
 
 Expected<std::vector<FolderEntry>> Snapshot::list(StringRef folder) const {
   const NodeId node = record(folder, Aspect::Content);

@@ -49,6 +49,8 @@ public:
   /// Resolves the symlinks of the part of `path` that exists, and normalises the rest. `onStep`
   /// hears of each path on the way.
   std::string realPath(StringRef path, llvm::function_ref<void(StringRef)> onStep = nullptr) const;
+  /// The path with each name as the disk lists it, which differs only on a disk that ignores case.
+  std::string listedPath(StringRef path) const;
 
   /// Sorted by name.
   Expected<std::vector<FolderEntry>> list(StringRef folder) const;

@@ -255,9 +255,40 @@ class Commands(Project):
             for engine in "fast", "reference":
                 self.assertEqual(self.places("--engine", engine), [FINDING], name)
 
+    def test_a_change_is_judged_if_git_spells_its_file_in_another_case(self) -> None:
+        if not (self.root / "SRC").exists():
+            self.skipTest("this disk minds case")
+        (self.root / "src/core/Log.cpp").rename(self.root / "src/core/log.cpp")
+        self.break_rule()
+        self.git("add", "-u")
+        self.break_rule("")
+        self.assertEqual(self.places("--staged"), [FINDING.replace("Log", "log")])
+        self.git("commit", "-qm", "second")
+        self.assertEqual(self.places("--rev", "HEAD", "--since", "HEAD~1"),
+                         [FINDING.replace("Log", "log")])
+
+    def test_a_header_may_be_renamed_in_case_only(self) -> None:
+        if not (self.root / "SRC").exists():
+            self.skipTest("this disk minds case")
+        self.git("mv", "src/core/Log.h", "src/core/log.h")
+        self.assertEqual(self.places("--staged", expect=0), [])
+
 
 @windows_only
 class Windows(Project):
+    def test_a_path_is_tidied_before_the_disk_is_asked(self) -> None:
+        self.database(r'cl "/I{root}\build\absent\..\..\src" /c "{file}"')
+        for name in "absent/../ui/Fenêtre.h", "ui./Fenêtre.h.":
+            self.break_rule(f'#include "{name}"\n')
+            for engine in "fast", "reference":
+                self.assertEqual(self.places("--engine", engine), [FINDING], name)
+
+    def test_an_argument_may_be_a_path_as_other_systems_write_it(self) -> None:
+        self.break_rule()
+        file = (self.root / "src/core/Log.cpp").as_posix()[2:]
+        self.assertIn("<testsuite", self.lint("check", file, "--report", "junit=/dev/stdout",
+                                              expect=1))
+
     def test_backslashes_and_drives_in_an_include_are_judged(self) -> None:
         for name in r"ui\Fenêtre.h", r"..\ui\Fenêtre.h", str(self.root / "src/ui/Fenêtre.h"):
             self.break_rule(f'#include "{name}"\n')

@@ -70,6 +70,16 @@ Error readSource(const Snapshot &snapshot, StringRef path, bool inProject, std::
   return Error::success();
 }
 
+/// Windows removes `name/..`, and the dots and spaces that end a name, before it looks at the disk.
+std::string asWindowsLooksUp(StringRef path) {
+  const std::string tidy = tidyPath(path);
+  std::string result;
+  for (const StringRef name : llvm::split(tidy, '/'))
+    result += (name == ".." ? name : name.rtrim(". ")).str() + '/';
+  result.pop_back();
+  return result;
+}
+
 } // namespace
 
 SourceTree::SourceTree(const Workspace &workspace)
@@ -85,7 +95,7 @@ void SourceTree::use(const Workspace &workspace) {
 }
 
 NodeId SourceTree::find(NodeId folder, StringRef path, std::optional<Aspect> ofToolchain) {
-  const NodeId id = IsWindows ? files->find(folder, internalPath(path), ofToolchain)
+  const NodeId id = IsWindows ? files->find(folder, asWindowsLooksUp(path), ofToolchain)
                               : files->find(folder, path, ofToolchain);
   const bool mayBeCopy =
       copies != nullptr && !ofToolchain && id != NoId && (*files)[id].entry.kind == EntryKind::File;
