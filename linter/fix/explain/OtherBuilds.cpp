@@ -164,7 +164,7 @@ public:
     enter(root.file, /*isTaken=*/true);
     if (!lost().empty() && check.matcher) {
       checkEffects();
-      // A template or an inline function may be defined after its use.
+      // A template or an inline function may be defined after its use, but no namespace.
       for (const NameMatch &match : matchesOf(root.file).matches)
         if (match.isWordUnseen && match.kind != ast::DeclaredName::Kind::Namespace)
           checkMatches(root.file, match, InUnseenText);
