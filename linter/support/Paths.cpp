@@ -69,7 +69,7 @@ bool hasParent(StringRef path, PathStyle style) {
 std::string joinPath(StringRef folder, StringRef path, PathStyle style) {
   if (style == PathStyle::Posix)
     return joinInternalPaths(isAbsolute(path, style) ? "" : folder, path);
-  const std::string internal = internalPath(path, style);
+  std::string internal = internalPath(path, style);
   // No name on Windows has a `<`, so such a path is that of a builtin header, and is on no drive.
   if (!driveOf(internal, style).empty() || internal.starts_with("/<"))
     return internal;

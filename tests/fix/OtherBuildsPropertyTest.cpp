@@ -134,7 +134,7 @@ std::string outputOfEveryBuild(const Project &project) {
   std::string script = R"(run() {
   "$@" -std=c++17 -Wall -Werror -Wno-pragma-pack -fno-exceptions -pipe -I. -c */m.cpp -o build/m.o || return
   program=$(md5sum < build/m.o) && program=build/${program%% *}
-  { test -f $program || gcc build/m.o -o $program; } && $program
+  { test -f $program || g++ build/m.o -o $program; } && $program
 }
 )";
   for (const char *compiler : {"gcc ", "clang-19 "})

@@ -140,7 +140,8 @@ TEST_P(WheelHook, InstallsTheWheelOfflineAndRunsOnceForACommitOrAPush) {
   makeStubWheel();
   mustRun("touch ~/made/layerlint-" LAYERLINT_VERSION "-py3-none-win_amd64.whl");
   mustRun("sed -i -e 's|https://example.com/layerlint.git|" + publish() +
-          "|' -e 's|https:.*wheels/|" + homePath("made") + "|' .pre-commit-config.yaml && git add -A");
+          "|' -e 's|https:.*wheels/|" + homePath("made") +
+          "|' .pre-commit-config.yaml && git add -A");
   mustRun(GetParam() + " install -t pre-commit -t prepare-commit-msg -t commit-msg -t post-commit "
                        "-t post-checkout -t pre-push");
   const ShellResult first = sh("git commit -qm first");

@@ -115,7 +115,7 @@ class Examples(Scratch):
             listing = self.root / "CMakeLists.txt"
             listing.write_text(listing.read_text().partition("find_package")[0])
             self.write("targets.cmake", self.lint("cmake-script"))
-            self.execute("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+            self.execute("cmake", "-B", "build", "-GNinja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                          f"-DCMAKE_PROJECT_INCLUDE={(self.root / 'targets.cmake').as_posix()}")
         self.assert_found(["links app/main.c:1 log/log.h 3196b447d8ddf35ae376f666811047c2"])
 

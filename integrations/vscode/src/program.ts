@@ -15,7 +15,8 @@ function isProgram(file: string): boolean {
 }
 
 function locate(given: string, workspace: string | undefined): string {
-  const setting = process.platform === 'win32' && path.extname(given) === '' ? `${given}.exe` : given;
+  const lacksExtension = process.platform === 'win32' && path.extname(given) === '';
+  const setting = lacksExtension ? `${given}.exe` : given;
   if (setting !== path.basename(setting)) {
     const file = setting.startsWith('~/')
       ? path.join(homedir(), setting.slice(2))

@@ -127,7 +127,8 @@ public:
                        .column = token.column,
                        .call = call,
                        .isQualified = true,
-                       .isCalled = true});
+                       .isCalled = true,
+                       .declares = before == "operator" && token.text.starts_with("\"\"")});
     return token;
   }
 

@@ -219,7 +219,7 @@ bool NameMatcher::addImportedNames(FileId header, StringRef space, bool isDirect
             {header, word.isCalled ? Kind::Function : Kind::Imported, isDirectiveUnseen});
     }
     isComplete &= namespaceUsedBy(words).empty() &&
-                  !(isProjectMacro(words.front().name) && !facts.wasParsed(file)) &&
+                  (!isProjectMacro(words.front().name) || facts.wasParsed(file)) &&
                   llvm::none_of(text.headOf(statement), [](const ast::Word &word) {
                     return word.name == "operator" && !word.isQualified;
                   });
@@ -320,7 +320,7 @@ ArrayRef<StringRef> NameMatcher::piecesOf(StringRef macro) {
 }
 
 /// Matches the names that the macro `words[index]` can make of its words, its arguments and digits.
-void NameMatcher::matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index,
+void NameMatcher::matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index, bool isUnseen,
                               std::vector<NameMatch> &matches) {
   const ast::Word &macro = words[index];
   std::vector<StringRef> parts = piecesOf(macro.name);
@@ -342,7 +342,7 @@ void NameMatcher::matchPasted(FileId file, ArrayRef<ast::Word> words, size_t ind
           .name = joined, .isQualified = true, .isCalled = true, .isTested = macro.isTested};
       if (name != providers.end() && name->first.starts_with(joined) &&
           prefixes.insert(name->first.take_front(joined.size())))
-        matchName(file, macro, {pasted, file, true}, /*needsClass=*/true, matches);
+        matchName(file, macro, {pasted, file, isUnseen}, /*needsClass=*/true, matches);
     }
   }
 }
@@ -468,8 +468,9 @@ const FileMatches &NameMatcher::matchesOf(FileId file, bool isCompiled) {
     if (!isSeen && !word.setsMacro && word.name != "extern")
       found.unseen.push_back(&word);
     match(file, word, !isSeen || varies[index], call, found.matches);
-    if (!word.setsMacro && (!isSeen || varies[index] || variesByBuild(word.name)))
-      matchPasted(file, text.words, index, found.matches);
+    if (!word.setsMacro)
+      matchPasted(file, text.words, index, !isSeen || varies[index] || variesByBuild(word.name),
+                  found.matches);
   }
   for (const ast::MacroText &macro : isLibrary ? ArrayRef<ast::MacroText>() : ArrayRef(text.macros))
     for (const ast::Word &word : macro.body)

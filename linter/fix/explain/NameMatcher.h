@@ -104,7 +104,7 @@ private:
   ArrayRef<StringRef> piecesOf(StringRef macro);
   void match(FileId file, const ast::Word &word, bool isUnseen, const ast::Word *call,
              std::vector<NameMatch> &matches);
-  void matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index,
+  void matchPasted(FileId file, ArrayRef<ast::Word> words, size_t index, bool isUnseen,
                    std::vector<NameMatch> &matches);
   bool isLookedUpIn(StringRef space, FileId file, const Implied &name, bool isLibrary);
   void matchName(FileId file, const ast::Word &word, const Implied &name, bool needsClass,

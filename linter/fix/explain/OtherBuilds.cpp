@@ -21,6 +21,9 @@ struct IncludeStep : ast::TextStep {
   /// Some command of the database takes the line.
   bool isTaken = true;
   bool isRemoved = false, isAdded = false;
+  /// The parse has Clang's macros, so it may take a line that the command's own compiler skips, or
+  /// the reverse. The line then counts as taken, but the parse does not show what it loses.
+  bool isDisputed = false;
 };
 
 /// The includes of every file, in all branches, both before and after an edit.
@@ -119,7 +122,10 @@ private:
       const bool isOutside = !codebase.isInProject(target.file);
       const FileId parsed = isOutside ? facts.findOutsideHeader(line.header) : NoId;
       step.target = parsed != NoId ? parsed : target.file;
-      step.isTaken = target.isTaken;
+      const bool isParsed = facts.wasTaken({file, line.line});
+      step.isDisputed =
+          line.line != 0 && target.isSure && facts.wasRead(file) && isParsed != target.isTaken;
+      step.isTaken = target.isTaken || (isParsed && target.isSure);
       step.isConditional |= !target.isSure;
       if (!target.isSure)
         found.push_back({{StepKind::Open, line.line}});
@@ -252,7 +258,9 @@ private:
       includes.search(
           loss.start,
           [&](FileId file) { return loss.files.contains(file) && taken.insert(file).second; },
-          [](const IncludeStep &step) { return step.isTaken && !step.isAdded; });
+          [](const IncludeStep &step) {
+            return step.isTaken && !step.isDisputed && !step.isAdded;
+          });
       auto add = [&](FileId file) {
         if (!loss.files.contains(file) || !all.insert(file).second)
           return false;
@@ -319,7 +327,7 @@ private:
         branches.pop_back();
         lostNow.reset();
       } else if (step.isRemoved) {
-        lose(step, isTaken && step.isTaken);
+        lose(step, isTaken && step.isTaken && !step.isDisputed);
       } else {
         isBeforeItsCode[file] = !step.followsCode && !step.followsMacro;
         enter(step.target, isTaken && step.isTaken);

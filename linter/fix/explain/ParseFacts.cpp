@@ -18,6 +18,8 @@ void ParseFacts::add(const ParseUnit &unit, ast::ParseResult &parse) {
     if (unit.depth != ast::ParseDepth::Preprocess)
       parsedFiles.insert(line.target);
     const bool isFromProject = line.at.file != NoId && codebase.isInProject(line.at.file);
+    if (isFromProject)
+      takenLines.insert(line.at);
     if (!isFromProject && line.target != unit.file)
       outsideIncludes[line.at.file].insert(line.target);
     if (!codebase.isInProject(line.target) && (isFromProject || line.header.front() == '<'))

@@ -37,6 +37,8 @@ public:
   /// Whether every parse that read the file passed this word to the parser. False if none did.
   bool isSeen(FileId file, const ast::Word &word) const;
   bool wasRead(FileId file) const { return readFiles.contains(file); }
+  /// Whether some parse took the `#include` on this line of the project.
+  bool wasTaken(Position line) const { return takenLines.contains(line); }
   /// Whether it was more than preprocessed.
   bool wasParsed(FileId file) const { return parsedFiles.contains(file); }
   /// The first side effect that a parse found in the file, or null.
@@ -58,6 +60,7 @@ private:
   std::map<FileId, std::set<FileId>> outsideIncludes;
   llvm::StringMap<FileId> outsideHeaders;
   llvm::DenseSet<FileId> readFiles, parsedFiles;
+  std::set<Position> takenLines;
 };
 
 } // namespace layerlint
