@@ -102,19 +102,23 @@ public:
     lastName = token.isName() ? token.word : NoId;
 
     if (token.isWord()) {
-      words.push_back(
-          {.name = token.text,
-           .line = token.line,
-           .column = token.column,
-           .qualifier = before == "::" && at > 1 ? tokens[at - 2].text : "",
-           .call = call,
-           .isKeyword = token.isKeyword,
-           .isMember = before == "." || before == "->",
-           .isQualified = before == "::",
-           .isCalled = after == "(" || after == "<",
-           .isIndirect = llvm::is_contained({"*", "&", "&&", ";", ">"}, after),
-           .isDereferenced = before == "delete" || llvm::is_contained({".", "->", "["}, after),
-           .isTemplateArgument = before == "<" || after == ">" || after == ">>"});
+      const bool followsUnaryStar =
+          before == "*" && at > 1 &&
+          llvm::is_contained({"(", "=", ",", "{", ";", "<<", "return", "sizeof"},
+                             tokens[at - 2].text);
+      words.push_back({.name = token.text,
+                       .line = token.line,
+                       .column = token.column,
+                       .qualifier = before == "::" && at > 1 ? tokens[at - 2].text : "",
+                       .call = call,
+                       .isKeyword = token.isKeyword,
+                       .isMember = before == "." || before == "->",
+                       .isQualified = before == "::",
+                       .isCalled = after == "(" || after == "<",
+                       .isIndirect = llvm::is_contained({"*", "&", "&&", ";", ">"}, after),
+                       .isDereferenced = followsUnaryStar || before == "delete" ||
+                                         llvm::is_contained({".", "->", "["}, after),
+                       .isTemplateArgument = before == "<" || after == ">" || after == ">>"});
     } else if (at > 1 && tokens[at - 2].text == "_Pragma") {
       forEachIdentifier(token.text, [&](StringRef name) {
         words.push_back(
