@@ -258,7 +258,8 @@ class Commands(Project):
     def test_a_change_is_judged_if_git_spells_its_file_in_another_case(self) -> None:
         if not (self.root / "SRC").exists():
             self.skipTest("this disk minds case")
-        (self.root / "src/core/Log.cpp").rename(self.root / "src/core/log.cpp")
+        (self.root / "src/core/Log.cpp").unlink()
+        self.write("src/core/log.cpp", "")
         self.break_rule()
         self.git("add", "-u")
         self.break_rule("")
