@@ -104,24 +104,9 @@ std::vector<HiddenUse> disguisedNames() {
       {"NamePastedByAnotherMacro", "#define CAT(a, b) a##b\n#define CALL(x) CAT(x, 16)()",
        "inline int f16() { return 2; }", valueIfA("return CALL(f);")},
       {"OptionThatIsPasted", "#define ON(x) HAS_##x", ifA("#define HAS_FAST 1"), optional},
-      {"NamePastedInCompiledCode",
-       "#define CALL(x) x##_impl()\n#ifndef A\n#include \"f.h\"\n#endif",
-       "#include \"base/f.h\"",
-       value("CALL(f)"),
-       {{"base/f.h", header({}, "inline int f_impl() { return 2; }")}}},
-      {"ClassBehindAStarInCompiledCode",
-       "struct H;\nH *get();\n#ifndef A\n#include \"h.h\"\n#endif",
-       "#include \"base/h.h\"",
-       value("sizeof(*get())"),
-       {{"base/h.h", header({}, "struct H { char c[2]; };")}}},
       {"SuffixInASkippedBranch", "",
        ifA("constexpr int operator\"\"_kb(unsigned long long) { return 2; }"),
        valueIfA("return 5_kb;")},
-      {"HeaderThatOnlyClangGetsOtherwise",
-       "#ifdef __clang__\n#include \"two.h\"\n#endif",
-       "#include \"base/two.h\"",
-       value("Two"),
-       {{"base/two.h", header({}, "enum { Two = 2 };")}}},
       {"SuffixOfTheStandardLibrary", "",
        "constexpr int operator\"\"ms(unsigned long long) { return 2; }", valueIfA("return 5ms;")},
       {"StandardNameUnderAnotherFilesDirective", "namespace std {}\nusing namespace std;",
@@ -164,6 +149,27 @@ std::vector<HiddenUse> disguisedNames() {
        "}; }\n"
        "struct H;\nstruct S { std::unique_ptr<H> h; };",
        "struct H {};", valueIfA("S s; return 2;")},
+  };
+}
+
+/// Compiled code whose header the parse still gets another way, though some builds do not.
+std::vector<HiddenUse> routesOfSomeBuilds() {
+  return {
+      {"NamePastedInCompiledCode",
+       "#define CALL(x) x##_impl()\n#ifndef A\n#include \"f.h\"\n#endif",
+       "#include \"base/f.h\"",
+       value("CALL(f)"),
+       {{"base/f.h", header({}, "inline int f_impl() { return 2; }")}}},
+      {"ClassBehindAStarInCompiledCode",
+       "struct H;\nH *get();\n#ifndef A\n#include \"h.h\"\n#endif",
+       "#include \"base/h.h\"",
+       value("sizeof(*get())"),
+       {{"base/h.h", header({}, "struct H { char c[2]; };")}}},
+      {"HeaderThatOnlyClangGetsOtherwise",
+       "#ifdef __clang__\n#include \"two.h\"\n#endif",
+       "#include \"base/two.h\"",
+       value("Two"),
+       {{"base/two.h", header({}, "enum { Two = 2 };")}}},
   };
 }
 
@@ -330,6 +336,8 @@ TEST_P(HiddenUseTest, TheOtherBuildPrintsTheSame) {
 INSTANTIATE_TEST_SUITE_P(Uses, HiddenUseTest, testing::ValuesIn(usesInUnseenText()),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Names, HiddenUseTest, testing::ValuesIn(disguisedNames()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Routes, HiddenUseTest, testing::ValuesIn(routesOfSomeBuilds()),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Namespaces, HiddenUseTest, testing::ValuesIn(disguisedNamespaces()),
                          testing::PrintToStringParamName());
