@@ -142,8 +142,7 @@ test_arm64() {
 exec qemu-aarch64 "$PWD/build-linux-arm64/layerlint" "\$@"
 END
   tests/platforms/platform_test.py "$program"
-  LAYERLINT_TEST_PROGRAM=$program LAYERLINT_TEST_SEEDS=${LAYERLINT_TEST_SEEDS:-1} \
-    command_test -LE integration "$@"
+  LAYERLINT_TEST_PROGRAM=$program command_test -LE integration "$@"
 }
 
 compile_for_macos() {
