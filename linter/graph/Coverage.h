@@ -26,6 +26,8 @@ struct Problem {
   std::string unit = "line";
   /// If the cause is a header that is not found: its spelling.
   std::string missingHeader;
+
+  auto order() const { return std::tie(file, line, cause); }
 };
 
 /// The counts, problems and notes that describe how complete a run was.
@@ -57,5 +59,24 @@ struct Coverage {
 
   bool isComplete() const { return problems.empty(); }
 };
+
+/// Lists the fields for a `ByteWriter` or a `ByteReader`.
+template <typename Stream, typename Problems>
+void transferProblems(Stream &stream, Problems &problems) {
+  stream.list(problems, [&](auto &problem) {
+    auto &[file, line, cause, help, count, unit, missingHeader] = problem;
+    stream.fields(file, line, cause, help, count, unit, missingHeader);
+  });
+}
+
+template <typename Stream, typename Stored>
+void transferCoverage(Stream &stream, Stored &coverage) {
+  auto &[commands, failed, skipped, excluded, files, inferredFiles, unresolved, allowedMissing,
+         unfollowed, maps, problems, notes] = coverage;
+  stream.fields(commands, failed, skipped, excluded, files, inferredFiles, unresolved,
+                allowedMissing, maps);
+  for (auto *list : {&unfollowed, &problems, &notes})
+    transferProblems(stream, *list);
+}
 
 } // namespace layerlint

@@ -63,12 +63,13 @@ FileId GraphBuilder::addLeaf(StringRef spelling) {
 EdgeId GraphBuilder::addEdge(Edge edge) {
   edge.spelling = edge.spelling.copy(*graph.edgeTexts);
   edge.condition = edge.condition.copy(*graph.edgeTexts);
+  edge.otherName = edge.otherName.copy(*graph.edgeTexts);
   return addEdgeWithSharedTexts(edge);
 }
 
 EdgeId GraphBuilder::addEdgeWithSharedTexts(const Edge &edge) {
   assert(edge.from < graph.allFiles.size() && edge.to < graph.allFiles.size());
-  graph.allEdges.emplace_back(edge).otherName = edge.otherName.copy(*graph.edgeTexts);
+  graph.allEdges.push_back(edge);
   return EdgeId(graph.allEdges.size() - 1);
 }
 
@@ -129,7 +130,7 @@ void GraphBuilder::sortEdges(ArrayRef<FileId> newFileIds) {
   }
 
   const auto edges = llvm::MutableArrayRef(graph.allEdges).drop_front(start);
-  const std::vector<EdgeId> sortedIds = sortInPlace(edges, [&](const Edge &a, const Edge &b) {
+  std::vector<EdgeId> sortedIds = sortInPlace(edges, [&](const Edge &a, const Edge &b) {
     return key(a) != key(b) ? key(a) < key(b) : tieBreak(a) < tieBreak(b);
   });
   std::vector<EdgeId> mergedIds(edges.size());
@@ -141,55 +142,59 @@ void GraphBuilder::sortEdges(ArrayRef<FileId> newFileIds) {
     mergedIds[id] = EdgeId(start + kept - 1);
   }
   graph.allEdges.resize(start + kept);
+  firstMovedEdge = start;
+  for (EdgeId &id : sortedIds)
+    id = mergedIds[id];
+  movedEdges = std::move(sortedIds);
   for (EdgeId &id : graph.groupedEdges)
-    if (id >= start)
-      id = mergedIds[sortedIds[id - start]];
+    id = finalId(id);
 }
 
-void GraphBuilder::mergeCommands() {
-  std::vector<CommandEdges> unmerged = std::exchange(graph.allCommands, {});
+void GraphData::mergeCommands() {
+  std::vector<CommandEdges> unmerged = std::exchange(allCommands, {});
   const std::vector<uint32_t> sortedIds =
       sortInPlace<CommandEdges>(unmerged, [](const CommandEdges &a, const CommandEdges &b) {
         return a.evidence < b.evidence;
       });
 
   std::vector<uint32_t> mergedIds(unmerged.size(), NoId);
-  auto hasEdges = [&](uint32_t group) {
-    return graph.groupStarts[group] < graph.groupStarts[group + 1];
-  };
+  auto hasEdges = [&](uint32_t group) { return groupStarts[group] < groupStarts[group + 1]; };
   // Equal sets start with the same group, which is their source's. Comparing only those is much
   // quicker than hashing every set.
-  std::vector<uint32_t> lastSetStartingWith(graph.groupStarts.size(), NoId);
+  std::vector<uint32_t> lastSetStartingWith(groupStarts.size(), NoId);
   for (auto [id, command] : llvm::enumerate(unmerged)) {
     if (llvm::none_of(*command.edgeGroups, hasEdges))
       continue;
     uint32_t &last = lastSetStartingWith[command.edgeGroups->front()];
-    if (last == NoId || *graph.allCommands[last].edgeGroups != *command.edgeGroups) {
-      last = uint32_t(graph.allCommands.size());
-      graph.allCommands.push_back(std::move(command));
+    if (last == NoId || *allCommands[last].edgeGroups != *command.edgeGroups) {
+      last = uint32_t(allCommands.size());
+      allCommands.push_back(std::move(command));
     }
     mergedIds[id] = last;
   }
-  for (TranslationUnit &unit : graph.allUnits)
+  for (TranslationUnit &unit : allUnits)
     unit.edgeSet = mergedIds[sortedIds[unit.edgeSet]];
 }
 
-/// Also fills the compact copies of the files and edges.
-void GraphBuilder::addEndpoints() {
-  std::vector<Endpoint> &endpoints = graph.allEndpoints;
-  endpoints.reserve(graph.allFiles.size());
-  for (const auto [id, file] : llvm::enumerate(graph.allFiles)) {
-    graph.kinds.push_back(file.kind);
+void GraphData::addEndpoints() {
+  kinds.clear();
+  hops.clear();
+  explicitCount = 0;
+  std::vector<Endpoint> &endpoints = allEndpoints;
+  endpoints.clear();
+  endpoints.reserve(allFiles.size());
+  for (const auto [id, file] : llvm::enumerate(allFiles)) {
+    kinds.push_back(file.kind);
     endpoints.push_back({FileId(id)});
     if (file.kind == FileKind::Outside)
       endpoints.back().spelling = file.name.substr(1, file.name.size() - 2);
   }
 
   std::map<std::tuple<FileId, std::string, StringRef>, EndpointId> spelled;
-  graph.hops.reserve(graph.allEdges.size());
-  for (Edge &edge : graph.allEdges) {
+  hops.reserve(allEdges.capacity());
+  for (Edge &edge : allEdges) {
     edge.endpoint = edge.to;
-    if (const bool hasSpelling = edge.isGuessed || graph.kinds[edge.to] == FileKind::Excluded;
+    if (const bool hasSpelling = edge.isGuessed || kinds[edge.to] == FileKind::Excluded;
         hasSpelling || !edge.otherName.empty()) {
       const std::string spelling = hasSpelling ? tidySpelling(edge.spelling) : "";
       auto [entry, added] =
@@ -198,48 +203,37 @@ void GraphBuilder::addEndpoints() {
         endpoints.push_back({edge.to, spelling, edge.otherName});
       edge.endpoint = entry->second;
     }
-    graph.hops.push_back({edge.from, edge.to, edge.endpoint, edge.evidence, edge.kind});
-    graph.explicitCount += edge.isImplicit ? 0 : 1;
+    hops.push_back(edge.hop());
+    explicitCount += edge.isImplicit ? 0 : 1;
   }
 }
 
-void GraphBuilder::indexEdges() {
-  const size_t files = graph.allFiles.size();
+void GraphData::indexEdges() {
+  const size_t files = allFiles.size();
   auto indexOf = [&](size_t edge, FileId file) {
-    return file + (edge < graph.explicitCount ? 0 : files);
+    return file + (edge < explicitCount ? 0 : files);
   };
-  graph.firstOut.assign(2 * files + 1, 0);
-  graph.firstIn = graph.firstOut;
-  for (const auto [id, hop] : llvm::enumerate(graph.hops)) {
-    ++graph.firstOut[indexOf(id, hop.from) + 1];
-    ++graph.firstIn[indexOf(id, hop.to) + 1];
+  firstOut.assign(2 * files + 1, 0);
+  firstIn = firstOut;
+  for (const auto [id, hop] : llvm::enumerate(hops)) {
+    ++firstOut[indexOf(id, hop.from) + 1];
+    ++firstIn[indexOf(id, hop.to) + 1];
   }
-  std::partial_sum(graph.firstOut.begin(), graph.firstOut.end(), graph.firstOut.begin());
-  std::partial_sum(graph.firstIn.begin(), graph.firstIn.end(), graph.firstIn.begin());
+  std::partial_sum(firstOut.begin(), firstOut.end(), firstOut.begin());
+  std::partial_sum(firstIn.begin(), firstIn.end(), firstIn.begin());
 
-  std::vector<EdgeId> next = graph.firstIn;
-  graph.incoming.resize(graph.hops.size());
-  for (const auto [id, hop] : llvm::enumerate(graph.hops))
-    graph.incoming[next[indexOf(id, hop.to)]++] = id;
-}
-
-IncludeGraph GraphBuilder::partialGraph(std::vector<File> files, ArrayRef<Edge> edges) {
-  GraphBuilder builder;
-  builder.graph.allFiles = std::move(files);
-  for (const Edge &edge : edges)
-    builder.addEdge(edge);
-  builder.addEndpoints();
-  builder.indexEdges();
-  builder.graph.lacksEdges = true;
-  return std::move(builder.graph);
+  std::vector<EdgeId> next = firstIn;
+  incoming.resize(hops.size());
+  for (const auto [id, hop] : llvm::enumerate(hops))
+    incoming[next[indexOf(id, hop.to)]++] = id;
 }
 
 IncludeGraph GraphBuilder::finish() {
   sortEdges(sortFiles());
-  mergeCommands();
-  addEndpoints();
-  indexEdges();
-  return std::move(graph);
+  graph.mergeCommands();
+  graph.addEndpoints();
+  graph.indexEdges();
+  return IncludeGraph(std::move(graph));
 }
 
 } // namespace layerlint

@@ -19,7 +19,7 @@ public:
   /// Edges with the same file, line and target are merged into the one with the strongest evidence.
   /// The edge's texts are copied.
   EdgeId addEdge(Edge edge);
-  /// `addEdge` for an edge whose spelling and condition lie in what `keepAlive` was given.
+  /// `addEdge` for an edge whose texts lie in what `keepAlive` was given.
   EdgeId addEdgeWithSharedTexts(const Edge &edge);
   void keepAlive(std::shared_ptr<const void> owner);
 
@@ -40,18 +40,18 @@ public:
   void reserve(size_t files, size_t edges);
 
   IncludeGraph finish();
-
-  /// See `IncludeGraph::isPartial`. Both lists are in the order of a finished graph.
-  static IncludeGraph partialGraph(std::vector<File> files, ArrayRef<Edge> edges);
+  /// After `finish`: the id that an edge has in the graph.
+  EdgeId finalId(EdgeId id) const {
+    return id < firstMovedEdge ? id : movedEdges[id - firstMovedEdge];
+  }
 
 private:
   std::vector<FileId> sortFiles();
   void sortEdges(ArrayRef<FileId> newFileIds);
-  void mergeCommands();
-  void addEndpoints();
-  void indexEdges();
 
-  IncludeGraph graph;
+  GraphData graph;
+  EdgeId firstMovedEdge = 0;
+  std::vector<EdgeId> movedEdges;
   /// The files from the first that was added out of order. Those before it are found by bisection.
   llvm::StringMap<FileId, llvm::BumpPtrAllocator> unsortedFiles;
 };

@@ -47,25 +47,26 @@ std::vector<EdgeId> IncludeGraph::edgesOf(const CommandEdges &command) const {
   edges.reserve(command.edgeGroups->size() * 4);
   for (const uint32_t group : *command.edgeGroups)
     llvm::copy_if(edgeGroup(group), std::back_inserter(edges),
-                  [&](EdgeId id) { return id < explicitCount; });
+                  [&](EdgeId id) { return id < data->explicitCount; });
   return edges;
 }
 
 std::string IncludeGraph::targetName(const Edge &edge) const {
-  return edge.otherName.empty() || edge.isToCopy ? allFiles[edge.to].name : edge.otherName.str();
+  return edge.otherName.empty() || edge.isToCopy ? data->allFiles[edge.to].name
+                                                 : edge.otherName.str();
 }
 
 void IncludeGraph::moveEdge(EdgeId id, unsigned line, unsigned column, unsigned length) {
-  Edge &edge = allEdges[id];
+  Edge &edge = data->allEdges[id];
   std::tie(edge.line, edge.column, edge.length) = std::tie(line, column, length);
 }
 
 std::optional<FileId> IncludeGraph::find(StringRef name) const {
   const auto found =
-      llvm::partition_point(allFiles, [&](const File &file) { return file.name < name; });
-  if (found == allFiles.end() || found->name != name)
+      llvm::partition_point(data->allFiles, [&](const File &file) { return file.name < name; });
+  if (found == data->allFiles.end() || found->name != name)
     return std::nullopt;
-  return FileId(found - allFiles.begin());
+  return FileId(found - data->allFiles.begin());
 }
 
 } // namespace layerlint

@@ -114,6 +114,15 @@ EdgeKind kindOfOption(StringRef option);
 /// "include" or "import", which messages also use as a verb.
 inline StringRef toString(EdgeKind kind) { return kind == EdgeKind::Import ? "import" : "include"; }
 
+/// The fields of an edge that searches read. They are kept apart as well, since a search of a large
+/// graph spends most of its time waiting for memory.
+struct Hop {
+  FileId from, to;
+  EndpointId endpoint;
+  Evidence evidence;
+  EdgeKind kind;
+};
+
 /// One `#include` or `import` line and one file that it resolves to.
 struct Edge {
   FileId from = 0;
@@ -152,15 +161,7 @@ struct Edge {
   std::optional<Evidence> missedBy;
 
   bool isConditional() const { return !condition.empty(); }
-};
-
-/// The fields of an edge that searches read. They are kept apart as well, since a search of a large
-/// graph spends most of its time waiting for memory.
-struct Hop {
-  FileId from, to;
-  EndpointId endpoint;
-  Evidence evidence;
-  EdgeKind kind;
+  Hop hop() const { return {from, to, endpoint, evidence, kind}; }
 };
 
 /// What a selector matches at the end of an edge. That is usually just the target file. But an
@@ -202,93 +203,117 @@ struct TranslationUnit {
   StringRef cmakeTarget() const;
 };
 
+/// What an `IncludeGraph` is made of. Only the code that builds, edits or stores one uses this.
+struct GraphData {
+  std::shared_ptr<llvm::BumpPtrAllocator> edgeTexts = std::make_shared<llvm::BumpPtrAllocator>();
+  std::vector<std::shared_ptr<const void>> textOwners;
+  std::vector<File> allFiles;
+  std::vector<Edge> allEdges;
+  std::vector<CommandEdges> allCommands;
+  std::vector<TranslationUnit> allUnits;
+  /// Edge group `g` is `groupedEdges[groupStarts[g]]` up to `groupedEdges[groupStarts[g + 1]]`.
+  std::vector<uint32_t> groupStarts{0};
+  std::vector<EdgeId> groupedEdges;
+  bool lacksEdges = false;
+
+  /// Fills `kinds`, `allEndpoints`, `hops` and `explicitCount`. Files and edges must be in order.
+  void addEndpoints();
+  /// Fills `firstOut`, `firstIn` and `incoming` from `hops`.
+  void indexEdges();
+  /// Sorts the commands, and drops those that repeat another or have no edge.
+  void mergeCommands();
+
+  std::vector<FileKind> kinds;
+  std::vector<Endpoint> allEndpoints;
+  std::vector<Hop> hops;
+  EdgeId explicitCount = 0;
+  /// The implicit edges of a file are listed at its id plus the number of files.
+  std::vector<EdgeId> firstOut, firstIn, incoming;
+};
+
 /// Files are numbered in the order of their names, and edges in the order of file, line and
 /// target, so nothing that is derived from ids depends on how the scan was scheduled.
 ///
 /// Implicit edges come after all others. Only rules about forbidden routes follow them, so only the
 /// functions with `all` in their name list them.
+///
+/// Copies share their data.
 class IncludeGraph {
 public:
-  ArrayRef<File> files() const { return allFiles; }
-  ArrayRef<Edge> edges() const { return ArrayRef(allEdges).take_front(explicitCount); }
-  ArrayRef<Endpoint> endpoints() const { return allEndpoints; }
+  IncludeGraph() : IncludeGraph(GraphData()) {}
+  explicit IncludeGraph(GraphData whole) : data(std::make_shared<GraphData>(std::move(whole))) {}
+
+  ArrayRef<File> files() const { return data->allFiles; }
+  ArrayRef<Edge> edges() const { return ArrayRef(data->allEdges).take_front(data->explicitCount); }
+  ArrayRef<Endpoint> endpoints() const { return data->allEndpoints; }
   /// The sets of edges that commands take, with the strongest evidence first. Commands for one
   /// source that take the same edges usually share one set.
-  ArrayRef<CommandEdges> commands() const { return allCommands; }
+  ArrayRef<CommandEdges> commands() const { return data->allCommands; }
   /// The compile commands in the order of their databases, followed by the inferred commands.
-  ArrayRef<TranslationUnit> units() const { return allUnits; }
+  ArrayRef<TranslationUnit> units() const { return data->allUnits; }
   /// The edges that a command or a unit takes, in no particular order.
   std::vector<EdgeId> edgesOf(const CommandEdges &command) const;
   std::vector<EdgeId> edgesOf(const TranslationUnit &unit) const {
-    return unit.edgeSet == NoId ? std::vector<EdgeId>() : edgesOf(allCommands[unit.edgeSet]);
+    return unit.edgeSet == NoId ? std::vector<EdgeId>() : edgesOf(data->allCommands[unit.edgeSet]);
   }
 
   /// The edges of one of the groups that `CommandEdges::edgeGroups` lists, implicit ones too.
   ArrayRef<EdgeId> edgeGroup(uint32_t id) const {
-    return ArrayRef(groupedEdges).slice(groupStarts[id], groupStarts[id + 1] - groupStarts[id]);
+    return ArrayRef(data->groupedEdges)
+        .slice(data->groupStarts[id], data->groupStarts[id + 1] - data->groupStarts[id]);
   }
-  uint32_t edgeGroupCount() const { return groupStarts.size() - 1; }
+  uint32_t edgeGroupCount() const { return data->groupStarts.size() - 1; }
 
-  const File &file(FileId id) const { return allFiles[id]; }
-  const Edge &edge(EdgeId id) const { return allEdges[id]; }
-  const Hop &hop(EdgeId id) const { return hops[id]; }
-  auto fileIds() const { return llvm::seq<FileId>(0, allFiles.size()); }
-  auto edgeIds() const { return llvm::seq<EdgeId>(0, explicitCount); }
-  auto allEdgeIds() const { return llvm::seq<EdgeId>(0, allEdges.size()); }
+  const File &file(FileId id) const { return data->allFiles[id]; }
+  const Edge &edge(EdgeId id) const { return data->allEdges[id]; }
+  const Hop &hop(EdgeId id) const { return data->hops[id]; }
+  auto fileIds() const { return llvm::seq<FileId>(0, data->allFiles.size()); }
+  auto edgeIds() const { return llvm::seq<EdgeId>(0, data->explicitCount); }
+  auto allEdgeIds() const { return llvm::seq<EdgeId>(0, data->allEdges.size()); }
 
-  auto edgesFrom(FileId id) const { return llvm::seq<EdgeId>(firstOut[id], firstOut[id + 1]); }
+  auto edgesFrom(FileId id) const {
+    return llvm::seq<EdgeId>(data->firstOut[id], data->firstOut[id + 1]);
+  }
   ArrayRef<EdgeId> edgesInto(FileId id) const {
-    return ArrayRef(incoming).slice(firstIn[id], firstIn[id + 1] - firstIn[id]);
+    return ArrayRef(data->incoming)
+        .slice(data->firstIn[id], data->firstIn[id + 1] - data->firstIn[id]);
   }
   /// Calls `visit` with each edge, implicit ones too.
   template <typename Visit>
   void forAllEdgesFrom(FileId id, Visit visit) const {
     llvm::for_each(edgesFrom(id), visit);
-    if (explicitCount != allEdges.size())
-      llvm::for_each(edgesFrom(id + allFiles.size()), visit);
+    if (data->explicitCount != data->allEdges.size())
+      llvm::for_each(edgesFrom(id + data->allFiles.size()), visit);
   }
   template <typename Visit>
   void forAllEdgesInto(FileId id, Visit visit) const {
     llvm::for_each(edgesInto(id), visit);
-    if (explicitCount != allEdges.size())
-      llvm::for_each(edgesInto(id + allFiles.size()), visit);
+    if (data->explicitCount != data->allEdges.size())
+      llvm::for_each(edgesInto(id + data->allFiles.size()), visit);
   }
 
   /// What findings call the edge's target. For a generated header, that is not the file's name.
   std::string targetName(const Edge &edge) const;
 
   /// Whether the file is in the project and not excluded. Findings are reported only in such files.
-  bool isProjectFile(FileId id) const { return kinds[id] == FileKind::Project; }
-  bool isOutside(FileId id) const { return kinds[id] == FileKind::Outside; }
+  bool isProjectFile(FileId id) const { return data->kinds[id] == FileKind::Project; }
+  bool isOutside(FileId id) const { return data->kinds[id] == FileKind::Outside; }
 
   std::optional<FileId> find(StringRef name) const;
 
   /// A partial graph has every file, but only some edges, and no commands. It is for showing
   /// findings, and not for rules.
-  bool isPartial() const { return lacksEdges; }
+  bool isPartial() const { return data->lacksEdges; }
 
-  /// For an edit that leaves the order of the file's lines as it was.
+  /// For an edit that leaves the order of the file's lines as it was. Copies see it too.
   void moveEdge(EdgeId id, unsigned line, unsigned column, unsigned length);
 
-private:
-  friend class GraphBuilder;
+  const GraphData &parts() const { return *data; }
 
-  std::shared_ptr<llvm::BumpPtrAllocator> edgeTexts = std::make_shared<llvm::BumpPtrAllocator>();
-  std::vector<std::shared_ptr<const void>> textOwners;
-  std::vector<File> allFiles;
-  std::vector<FileKind> kinds;
-  std::vector<Edge> allEdges;
-  std::vector<Hop> hops;
-  std::vector<Endpoint> allEndpoints;
-  std::vector<CommandEdges> allCommands;
-  std::vector<TranslationUnit> allUnits;
-  /// Edge group `g` is `groupedEdges[groupStarts[g]]` up to `groupedEdges[groupStarts[g + 1]]`.
-  std::vector<uint32_t> groupStarts{0};
-  std::vector<EdgeId> groupedEdges;
-  /// The implicit edges of a file are listed at its id plus the number of files.
-  std::vector<EdgeId> firstOut, firstIn, incoming;
-  EdgeId explicitCount = 0;
-  bool lacksEdges = false;
+private:
+  friend class GraphEditor;
+
+  std::shared_ptr<GraphData> data;
 };
 
 } // namespace layerlint

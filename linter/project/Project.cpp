@@ -281,6 +281,8 @@ Expected<ScanResult> Project::scan(bool listsReads) const {
   options.removeFlags = configuration.removeFlags;
   if (!settings.scansExcluded)
     options.isExcluded = [&](StringRef name) { return configuration.excludes(name); };
+  if (!settings.onMissingHeader)
+    options.key = keyOfFindings() + llvm::join(build.databases, "\n");
   options.mayBeMissing = [&](StringRef spelling) {
     if (settings.onMissingHeader)
       settings.onMissingHeader(spelling);

@@ -1,6 +1,6 @@
 #include "project/StoredAnalysis.h"
 
-#include "graph/GraphBuilder.h"
+#include "graph/StoredGraph.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -20,14 +20,6 @@ void transferTexts(Stream &stream, Texts &texts) {
 template <typename Stream, typename Edges>
 void transferRoute(Stream &stream, Edges &route) {
   stream.list(route, [&](auto &edge) { stream.edge(edge); });
-}
-
-template <typename Stream, typename Problems>
-void transferProblems(Stream &stream, Problems &problems) {
-  stream.list(problems, [&](auto &problem) {
-    auto &[file, line, cause, help, count, unit, missingHeader] = problem;
-    stream.fields(file, line, cause, help, count, unit, missingHeader);
-  });
 }
 
 template <typename Stream, typename Summary>
@@ -77,35 +69,14 @@ void transferFindings(Stream &stream, Findings &findings) {
 
 template <typename Stream, typename Stored>
 void transferResults(Stream &stream, Stored &analysis) {
-  auto &[commands, failed, skipped, excluded, files, inferredFiles, unresolved, allowedMissing,
-         unfollowed, mapsRead, problems, notes] = analysis.scan.coverage;
-  auto &[findings, waived, groups, maps, undecided, ruleNotes, ruleProblems, pathsRead] =
-      analysis.results;
-  stream.fields(commands, failed, skipped, excluded, files, inferredFiles, unresolved,
-                allowedMissing, mapsRead, maps, analysis.hasStaleEntries);
-  for (auto *list : {&unfollowed, &problems, &notes, &undecided, &ruleNotes, &ruleProblems})
+  transferCoverage(stream, analysis.scan.coverage);
+  auto &[findings, waived, groups, maps, undecided, notes, problems, pathsRead] = analysis.results;
+  stream.fields(maps, analysis.hasStaleEntries);
+  for (auto *list : {&undecided, &notes, &problems})
     transferProblems(stream, *list);
   for (auto *list : {&findings, &waived, &analysis.staleEntries})
     transferFindings(stream, *list);
   transferTexts(stream, pathsRead);
-}
-
-/// Leaves out what only the rules need: waivers, aliases and layouts.
-template <typename Stream, typename Files>
-void transferFiles(Stream &stream, Files &files) {
-  stream.list(files, [&](auto &file) {
-    stream.fields(file.name, file.path, file.kind, file.scanned, file.hasUnknownInclude,
-                  file.isMissing);
-  });
-}
-
-template <typename Stream, typename Stored>
-void transferEdge(Stream &stream, Stored &edge) {
-  auto &[from, to, line, column, length, position, evidence, computed, isAngled, spelling,
-         condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit, isToCopy,
-         missedBy] = edge;
-  stream.fields(from, to, line, column, length, position, evidence, computed, isAngled, spelling,
-                condition, otherName, isMissing, isGuessed, kind, isImplicit, isToCopy, missedBy);
 }
 
 /// Collects the edges that are named. What findings share is written once, and then by its number.
@@ -216,16 +187,10 @@ std::string encodeAnalysis(const Analysis &analysis) {
   llvm::sort(edges);
 
   // The results come first, since their lists of ids have to stay aligned.
-  const IncludeGraph &graph = analysis.scan.graph;
   ByteWriter out{std::move(results.bytes)};
   const size_t resultsSize = out.bytes.size();
-  const ArrayRef<File> files = graph.files();
-  out.bytes.reserve(resultsSize + files.size() * 256);
-  transferFiles(out, files);
-  out.list(edges, [&](EdgeId id) {
-    out.field(id);
-    transferEdge(out, graph.edge(id));
-  });
+  out.array(edges);
+  writePartialGraph(out, analysis.scan.graph, edges);
   out.field(resultsSize);
   return std::move(out.bytes);
 }
@@ -235,15 +200,9 @@ Analysis decodeAnalysis(const std::shared_ptr<const std::string> &encoded) {
   const auto resultsSize = ByteReader(bytes.take_back(sizeof(size_t))).read<size_t>();
   AnalysisReader results(bytes.take_front(resultsSize), encoded);
   ByteReader in(bytes.substr(resultsSize));
-  std::vector<File> files;
-  std::vector<Edge> edges;
-  transferFiles(in, files);
-  in.list(edges, [&](Edge &edge) {
-    in.field(results.originalEdges.emplace_back());
-    transferEdge(in, edge);
-  });
+  in.array(results.originalEdges);
   Analysis analysis;
-  analysis.scan.graph = GraphBuilder::partialGraph(std::move(files), edges);
+  analysis.scan.graph = readPartialGraph(in, encoded);
   transferResults(results, analysis);
   return analysis;
 }

@@ -1,11 +1,11 @@
 #include "scan/Scan.h"
 
-#include "scan/assemble/GraphAssembler.h"
+#include "scan/ScanUpdate.h"
 #include "scan/assemble/ReadGraphAssembler.h"
 #include "scan/assemble/ScanProblems.h"
+#include "scan/cache/CacheFile.h"
 #include "scan/cache/ListingCache.h"
 #include "scan/schedule/Planner.h"
-#include "scan/schedule/UnitRunner.h"
 #include "support/Encoding.h"
 #include "support/FileTypes.h"
 #include "support/Paths.h"
@@ -35,33 +35,81 @@ public:
   ScanRun(ScanState &state, const ProjectFiles &files, const BuildInputs &inputs,
           const ScanOptions &options)
       : state(state), workspace(state.tree.workspace()), options(options), inputs(inputs),
-        listing(files.listing), listedNodes(files.nodes), classifier(state.tree, options) {}
+        listing(files.listing), listedNodes(files.nodes), classifier(state.tree, options),
+        copies(*state.tree.table(), workspace, listing, state.originals), runner(state, options) {}
 
   Expected<ScanResult> run() {
-    if (Error error = readInputs())
+    std::optional<LastGraph> last = std::exchange(state.lastGraph, std::nullopt);
+    listFiles();
+    if (copies.reviseKnown()) {
+      state.reusable = ReusableResults();
+      last.reset();
+    }
+    result.statistics.hasEditedGraph = last && update(*last);
+    if (!result.statistics.hasEditedGraph) {
+      last.reset();
+      if (Error error = scanAll(last.emplace()))
+        return error;
+    }
+    describeUnits();
+    recordUsesOfCode();
+    result.graph = last->graph;
+    result.coverage = last->coverage;
+    result.unitOptions = last->unitOptions;
+    if (!options.key.empty())
+      state.lastGraph = std::move(last);
+    return std::move(result);
+  }
+
+private:
+  std::string key() const { return options.key + listing.gitTrouble; }
+
+  bool update(LastGraph &last) {
+    if (last.key != key() || last.listed != listed || options.listsReads ||
+        state.commands.settings.empty())
+      return false;
+    HeaderGuesser guesser(state, listing);
+    ModuleIndex modules(state, listed);
+    state.tree.setCopyFinder(&copies);
+    const auto reset = llvm::make_scope_exit([&] { state.tree.setCopyFinder(nullptr); });
+    return updateGraph(state, {state, classifier, guesser, modules, listed, options}, runner, last);
+  }
+
+  /// Plans all units, runs those that have no result, and assembles the whole graph.
+  Error scanAll(LastGraph &made) {
+    restoreWholeState(state, options.jobs);
+    state.clearTotals();
+    // A later scan may skip this step and still depend on what it reads, so that is recorded apart.
+    Snapshot unrecorded = workspace.snapshot();
+    unrecorded.recordIn({});
+    Workspace ofCommands(workspace.root(), std::move(unrecorded));
+    ofCommands.snapshot().recordIn({state.tree.table(), Reader::Commands});
+    if (Error error = readCommands(ofCommands))
       return error;
-    Planner planner(state, classifier, options, edits, listed, log);
+    CommandParser parser(ofCommands, edits);
+    Planner planner(state, classifier, options, parser, listed, log);
     HeaderGuesser guesser(state, listing);
     ModuleIndex modules(state, listed);
     if (Error error = scanUnits(planner, guesser, modules))
       return error;
 
-    result.graph = assembleGraph({state, classifier, guesser, modules, listed, options}, log,
-                                 result.unitOptions);
+    Assembly assembly = assembleGraph({state, classifier, guesser, modules, listed, options}, log);
     if (options.listsReads)
-      result.reads = assembleReadGraph(state, classifier, result.graph);
+      result.reads = assembleReadGraph(state, classifier, assembly.graph);
     reportDiagnostics(state, classifier, options, log);
     reportWorkspaceProblems();
-    result.coverage = std::move(log.coverage);
-    result.coverage.problems = log.problems.sorted();
-    result.coverage.notes = log.notes.sorted();
-    describeUnits();
-    recordUsesOfCode();
-    return std::move(result);
+    log.coverage.problems = log.problems.sorted();
+    log.coverage.notes = log.notes.sorted();
+    made = {key(),
+            listed,
+            std::move(assembly.graph),
+            std::move(log.coverage),
+            std::move(assembly.unitOptions),
+            std::move(assembly.ids.record)};
+    return Error::success();
   }
 
-private:
-  Error readCommands() {
+  Error readCommands(const Workspace &recorded) {
     ErrorList errors;
     edits.added = options.extraFlags;
     for (const std::string &glob : options.removeFlags) {
@@ -81,11 +129,7 @@ private:
       return Error::success();
     state.commands = {};
     state.tree.table()->forget(Reader::Commands);
-    Snapshot snapshot = workspace.snapshot();
-    snapshot.recordIn({});
-    Workspace parsed(workspace.root(), std::move(snapshot));
-    parsed.snapshot().recordIn({state.tree.table(), Reader::Commands});
-    if (Error error = parseDatabases(parsed, inputs.databases, edits).moveInto(state.commands))
+    if (Error error = parseDatabases(recorded, inputs.databases, edits).moveInto(state.commands))
       return error;
     state.commands.settings = std::move(settings.bytes);
     for (const ParsedDatabase &database : state.commands.databases)
@@ -93,9 +137,7 @@ private:
     return Error::success();
   }
 
-  Error readInputs() {
-    if (Error error = readCommands())
-      return error;
+  void listFiles() {
     for (const auto [path, file] : llvm::zip_equal(listing.files, listedNodes))
       if (file != NoId)
         listed.push_back(file);
@@ -105,7 +147,6 @@ private:
       if (const NodeId file = mayHoldIncludes(path) ? state.tree.findFile(path) : NoId;
           file != NoId && holdsIncludes(file))
         listed.push_back(file);
-    return Error::success();
   }
 
   /// For a file whose name leaves that open: a `.def` file may list a DLL's exports, a `.pch` file
@@ -128,18 +169,15 @@ private:
     Expected<std::vector<ScanUnit>> commands = planner.commands(inputs.flagSets);
     if (!commands)
       return commands.takeError();
-    CopyFinder copies(*state.tree.table(), workspace, listing, state.originals);
-    if (copies.reviseKnown())
-      state.reusable = ReusableResults();
     state.tree.setCopyFinder(&copies);
     const auto reset = llvm::make_scope_exit([&] { state.tree.setCopyFinder(nullptr); });
-    UnitRunner runner(state, options, result.statistics);
     runner.run(*commands, "compile commands");
     if (Error error = planner.confirmCommandsReachProject())
       return error;
     for (std::vector<ScanUnit> units; !(units = planner.unbuiltFiles(guesser, modules)).empty();)
       runner.run(units, "unbuilt files");
     state.reusable = ReusableResults();
+    runner.releaseWorkers();
     return Error::success();
   }
 
@@ -163,9 +201,12 @@ private:
   }
 
   void describeUnits() {
+    ScanStatistics &statistics = result.statistics;
+    statistics.units = state.units.size();
+    statistics.reused = statistics.units - std::min(statistics.units, runner.countPreprocessed());
     for (const ScannedUnit &scanned : state.units) {
       if (!scanned.result.fallbackReason.empty())
-        ++result.statistics.fallbacks[scanned.result.fallbackReason];
+        ++statistics.fallbacks[scanned.result.fallbackReason];
       if (!options.listsCommandFiles || scanned.unit.kind != UnitKind::Command)
         continue;
       CommandFiles &files = result.commandFiles.emplace_back();
@@ -203,6 +244,8 @@ private:
   const Listing &listing;
   ArrayRef<NodeId> listedNodes;
   FileClassifier classifier;
+  CopyFinder copies;
+  UnitRunner runner;
   FlagEdits edits;
   std::vector<InputError> unreadable = listing.unreadable;
   std::vector<NodeId> listed;

@@ -1,6 +1,8 @@
 // One scan, which turns a project and its compile commands into the include graph. Scanner.h is the
 // entry point, and keeps what one scan leaves for the next.
 //
+// After edits to sources, ScanUpdate.h tries to edit the last graph first.
+//
 // Each folder of scan/ uses only those listed below it:
 //
 //   schedule/     decides which units to preprocess, and runs them on several threads

@@ -19,10 +19,15 @@ std::optional<CacheSlot> slotFor(const ScanOptions &options, StringRef kind, Str
   return CacheSlot(options.cacheFolder, kind, key.str() + char(options.engine), options.mapsCache);
 }
 
-/// An edit to a file that only the engines read is left out, since it may be just to code.
+bool isEditToSource(NodeChange change, const PathNode &node) {
+  return change == NodeChange::Content && node.directiveHash != 0;
+}
+
+/// An edit to a source that only the engines read is left out, since it may be just to code.
 bool concernsKeptResult(NodeChange change, const PathNode &node) {
-  return change >= NodeChange::Presence || node.isUsed(Aspect::Status) ||
-         (change == NodeChange::Content && node.isUsed(Aspect::Content));
+  return node.isUsed(Aspect::Status) ||
+         (isEditToSource(change, node) ? node.isUsed(Aspect::Content)
+                                       : change > NodeChange::Status);
 }
 
 bool concernsListing(NodeChange change, const PathNode &node) {
@@ -63,10 +68,7 @@ void Scanner::load() {
   files = std::move(table);
   listings.read(in);
   in.fields(storedStateId, keptKey);
-  for (uint32_t left = in.count(); left > 0; --left) {
-    const auto id = in.read<NodeId>();
-    in.field(sinceSave[id]);
-  }
+  in.map(sinceSave, [&](NodeChange &change) { in.field(change); });
   sinceScan = sinceSave;
   if (const auto bytes = in.read<StringRef>(); !bytes.empty())
     keptBytes = std::make_shared<const std::string>(bytes);
@@ -82,7 +84,7 @@ Error Scanner::saveTable() {
   files->write(out);
   listings.write(out);
   out.fields(storedStateId, keptKey);
-  out.list(sinceSave, [&](const auto &change) { out.fields(change.first, change.second); });
+  out.map(sinceSave, [&](NodeChange change) { out.field(change); });
   out.field(result);
   isKeptResultStored = !result.empty();
   return tableSlot->save(std::move(out.bytes), jobs);
@@ -163,6 +165,9 @@ NodeChanges Scanner::update(const Workspace &workspace) {
       return concerns(change.second, (*files)[change.first]);
     });
   };
+  hasSeenOnlyEdits = hasSeenOnlyEdits && !anyChange([](NodeChange change, const PathNode &node) {
+                       return change > NodeChange::Status && !isEditToSource(change, node);
+                     });
   if (isEnvironmentChanged || anyChange(concernsListing))
     dropListing();
   else if (anyChange(concernsKeptResult))
@@ -201,13 +206,18 @@ void Scanner::keep(std::string key, std::string bytes) {
 /// Brings the state of the last scan, from memory or from the cache, up to date.
 Error Scanner::resumeState(const Workspace &workspace,
                            const std::shared_future<const ProjectFiles &> &listing) {
+  const bool mayEditGraph = llvm::all_of(sinceScan, [&](const auto &change) {
+    return isEditToSource(change.second, (*files)[change.first]);
+  });
   if (state) {
     state->startScan(workspace);
+    if (!mayEditGraph)
+      state->lastGraph.reset();
   } else if (storedStateId == 0) {
     return failure(whyNoState);
   } else {
     state = std::make_unique<ScanState>(files, workspace);
-    if (Error error = loadScanState(*stateSlot, storedStateId, *state, jobs))
+    if (Error error = loadScanState(*stateSlot, storedStateId, *state, mayEditGraph, jobs))
       return error;
   }
   listing.wait(); // It adds to the table of files.
@@ -255,8 +265,11 @@ Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs
   if (!result)
     return result;
 
+  // The next edit is likely to be such a one too, and should find a graph that it can edit.
+  const bool missedGraph = hasSeenOnlyEdits && state->lastGraph && !options.listsReads &&
+                           !result->statistics.hasEditedGraph;
   if (stateSlot && !options.isCacheReadOnly &&
-      (storedStateId == 0 ||
+      (storedStateId == 0 || missedGraph ||
        state->unsavedChanges > state->units.size() / EntriesWrittenPerChange)) {
     Error error = saveState();
     if (!error)

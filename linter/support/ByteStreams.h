@@ -35,11 +35,37 @@ public:
     bytes.append(reinterpret_cast<const char *>(ids->data()), ids->size() * sizeof(uint32_t));
   }
 
+  /// A list of plain values, in one piece.
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  void array(const std::vector<T> &values) {
+    field(StringRef(reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T)));
+  }
+
   template <typename Items, typename Each>
   void list(const Items &items, Each each) {
     field(uint32_t(items.size()));
     for (const auto &item : items)
       each(item);
+  }
+
+  /// Puts its size before what `write` writes, so that the reader can leave it for later.
+  template <typename Write>
+  void section(Write write) {
+    field(size_t{0});
+    const size_t start = bytes.size();
+    write();
+    const size_t size = bytes.size() - start;
+    std::memcpy(&bytes[start - sizeof size], &size, sizeof size);
+  }
+
+  /// `each` gets each value of a map.
+  template <typename Map, typename Each>
+  void map(const Map &entries, Each each) {
+    list(entries, [&](const auto &entry) {
+      field(entry.first);
+      each(entry.second);
+    });
   }
 
   template <typename... Ts>
@@ -84,11 +110,27 @@ public:
     ids = {{reinterpret_cast<const uint32_t *>(raw.data()), raw.size() / sizeof(uint32_t)}, owner};
   }
 
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  void array(std::vector<T> &values) {
+    const auto raw = read<StringRef>();
+    values.resize(raw.size() / sizeof(T));
+    std::copy_n(raw.data(), values.size() * sizeof(T), reinterpret_cast<char *>(values.data()));
+  }
+
   template <typename Items, typename Each>
   void list(Items &items, Each each) {
     items.resize(count());
     for (auto &item : items)
       each(item);
+  }
+
+  ByteReader section() { return ByteReader(take(read<size_t>()), owner); }
+
+  template <typename Map, typename Each>
+  void map(Map &entries, Each each) {
+    for (uint32_t left = count(); left > 0; --left)
+      each(entries[read<typename Map::key_type>()]);
   }
 
   template <typename... Ts>

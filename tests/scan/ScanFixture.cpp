@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <set>
 
@@ -15,6 +16,16 @@ Strings placesAndCauses(ArrayRef<Problem> problems) {
   for (const Problem &problem : problems)
     lines.push_back(problem.file + ":" + std::to_string(problem.line) + ": " + problem.cause);
   return lines;
+}
+
+void describeFile(const File &file, llvm::raw_ostream &out) {
+  out << file.name << ' ' << int(file.kind) << file.scanned << file.hasUnknownInclude;
+  for (const Annotation &note : file.annotations)
+    out << ' ' << note.line << ':' << note.column << ':' << note.includeLine << note.text;
+  llvm::interleaveComma(std::set(file.aliases.begin(), file.aliases.end()), out << ' ');
+  llvm::interleaveComma(file.realPaths, out << ' ');
+  if (file.layout)
+    out << ' ' << file.layout->guard.line << ':' << file.layout->includes.size();
 }
 
 } // namespace
@@ -41,29 +52,36 @@ Strings Scanned::notes() const { return placesAndCauses(coverage.notes); }
 std::string Scanned::everything() const {
   std::string text = refusal + "\n" + llvm::join(edges(), "\n") + "\n";
   llvm::raw_string_ostream out(text);
-  for (const Edge &edge : graph.edges())
-    out << edge.column << '+' << edge.length << ' ' << edge.spelling << edge.condition
-        << edge.isGuessed << '\n';
-  for (const EdgeId id : llvm::drop_begin(graph.allEdgeIds(), graph.edges().size()))
-    out << graph.edge(id).from << ':' << graph.edge(id).line << ' ' << graph.edge(id).to
-        << toString(graph.edge(id).evidence) << '\n';
-  for (const File &file : graph.files()) {
-    out << file.name << ' ' << int(file.kind) << file.scanned << file.hasUnknownInclude << '\n';
-    for (const Annotation &note : file.annotations)
-      out << note.line << ':' << note.column << ':' << note.includeLine << note.text << '\n';
+  for (const EdgeId id : graph.allEdgeIds()) {
+    const Edge &edge = graph.edge(id);
+    const Hop &hop = graph.hop(id);
+    out << llvm::formatv("{0}:{1}:{2}+{3} #{4} {5}/{6} {7} {8}{9} {10} ", hop.from, edge.line,
+                         edge.column, edge.length, edge.position, hop.to, hop.endpoint,
+                         toString(hop.evidence), edge.spelling, edge.condition, edge.otherName)
+        << edge.isGuessed << edge.isMissing << edge.missedBy.has_value() << '\n';
+  }
+  for (const Endpoint &endpoint : graph.endpoints().drop_front(graph.files().size()))
+    out << endpoint.file << ' ' << endpoint.spelling << ' ' << endpoint.otherName << '\n';
+  for (const FileId id : graph.fileIds()) {
+    describeFile(graph.file(id), out);
+    graph.forAllEdgesFrom(id, [&](EdgeId edge) { out << " >" << edge; });
+    graph.forAllEdgesInto(id, [&](EdgeId edge) { out << " <" << edge; });
+    out << '\n';
   }
   for (const TranslationUnit &unit : graph.units()) {
     std::set<EdgeId> taken;
     for (const uint32_t group :
          unit.edgeSet == NoId ? ArrayRef<uint32_t>() : *graph.commands()[unit.edgeSet].edgeGroups)
       taken.insert(graph.edgeGroup(group).begin(), graph.edgeGroup(group).end());
-    llvm::interleaveComma(taken, out << toString(unit.evidence) << ' ');
+    llvm::interleaveComma(taken,
+                          out << unit.source << toString(unit.evidence) << unit.edgeSet << ' ');
     out << '\n';
   }
   for (const auto *list : {&coverage.problems, &coverage.notes, &coverage.unfollowed})
     for (const auto [problem, line] : llvm::zip(*list, placesAndCauses(*list)))
-      out << line << " x" << problem.count << '\n';
-  out << coverage.failed << ' ' << coverage.skipped << ' ' << coverage.unresolved << '\n';
+      out << line << problem.help << " x" << problem.count << '\n';
+  out << coverage.failed << ' ' << coverage.skipped << ' ' << coverage.unresolved << ' '
+      << coverage.allowedMissing << ' ' << coverage.inferredFiles << '\n';
   return text;
 }
 
@@ -74,14 +92,15 @@ size_t Scanned::fallbacks() const {
   return count;
 }
 
-Scanned ScanFixture::scanWith(const ScanOptions &chosen) const {
+Scanned ScanFixture::scanWith(const ScanOptions &chosen, Scanner *scanner) const {
   Snapshot snapshot;
   editSnapshot(snapshot);
   Workspace workspace(root(), snapshot);
   Expected<BuildInputs> inputs = findBuildInputs(workspace, build);
   if (!inputs)
     return {{}, llvm::toString(inputs.takeError())};
-  Expected<ScanResult> result = scanProject(workspace, *inputs, chosen);
+  Expected<ScanResult> result = scanner != nullptr ? scanner->scan(workspace, *inputs, chosen)
+                                                   : scanProject(workspace, *inputs, chosen);
   if (!result)
     return {{}, llvm::toString(result.takeError())};
   return {std::move(*result), ""};

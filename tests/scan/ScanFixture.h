@@ -32,7 +32,8 @@ protected:
   Scanned scan() const;
   /// Scans with a cache, and fails the test unless a scan without one agrees.
   Scanned scanCached() const;
-  Scanned scanWith(const ScanOptions &chosen) const;
+  /// Without `scanner`, the scan has one of its own.
+  Scanned scanWith(const ScanOptions &chosen, Scanner *scanner = nullptr) const;
 
   /// Makes each source file a command with these flags.
   void useFlags(Strings flags) { build.flags = options.defaultFlags = std::move(flags); }

@@ -3,6 +3,7 @@
 #include "scan/assemble/ImplicitEdges.h"
 #include "scan/assemble/ScanProblems.h"
 #include "support/Parallel.h"
+#include "support/StandardHeaders.h"
 
 namespace layerlint {
 namespace {
@@ -16,8 +17,9 @@ public:
         ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)},
         names(input, resolutions, builder, ids) {}
 
-  IncludeGraph run(std::vector<CompileOptions> &unitOptions) {
-    auto sorting = runConcurrently(options.jobs, [&] { resolutions = ResolutionsByFile(state); });
+  Assembly run() {
+    auto sorting = runConcurrently(
+        options.jobs, [&] { resolutions = ResolutionsByFile(state, state.usedIncludes); });
     const ArrayRef<NodeId> listed = input.listed;
     builder.reserve(listed.size() + state.enteredFiles.size() / 4, state.usedIncludes.size());
     std::vector<NodeId> files = listed.vec();
@@ -40,26 +42,50 @@ public:
 
     for (const NodeId file : files)
       if (state.bestEntryOf(file))
-        addLines(file, resolutions.of(file).take_until(std::mem_fn(&Resolution::isForced)));
+        addLines(file);
     addImplicitEdges(input, resolutions, names, builder, ids);
     if (ids.hasGuesses)
       llvm::sort(ids.unconditionalEdges);
-    unitOptions = assembleUnits(state, ids, builder);
-
-    IncludeGraph graph = builder.finish();
+    Assembly assembly = finish(assembleUnits(state, ids, builder));
+    const IncludeGraph &graph = assembly.graph;
     reportMissingHeaders(missing, state, graph, log);
     log.coverage.files =
         llvm::count_if(graph.fileIds(), [&](FileId id) { return graph.isProjectFile(id); });
-    std::ranges::sort(log.coverage.unfollowed, {}, [](const Problem &problem) {
-      return std::tie(problem.file, problem.line, problem.cause);
-    });
-    return graph;
+    return assembly;
+  }
+
+  Assembly run(ArrayRef<NodeId> files, ArrayRef<ResolvedIncludeId> used) {
+    resolutions = ResolutionsByFile(state, used);
+    for (const NodeId file : files) {
+      names.fileOf(file);
+      addLines(file);
+    }
+    return finish({});
   }
 
 private:
-  /// Adds the edges of a file that some unit entered, given all that its lines resolved to.
-  void addLines(NodeId file, ArrayRef<Resolution> resolutions) {
-    const std::vector<IncludeLine> &lines = tree.knownSummary(file)->outline.includes;
+  Assembly finish(std::vector<CompileOptions> unitOptions) {
+    IncludeGraph graph = builder.finish();
+    for (EdgeId &id : ids.edgeIds)
+      id = id == NoId ? NoId : builder.finalId(id);
+    for (auto &[include, edges] : ids.record.implicitEdges)
+      for (EdgeId &id : edges)
+        id = builder.finalId(id);
+    std::ranges::sort(log.coverage.unfollowed, {}, &Problem::order);
+    log.coverage.allowedMissing = ids.record.allowedMissing.size();
+    return {std::move(graph), std::move(unitOptions), std::move(ids)};
+  }
+
+  /// Adds the edges of a file that some unit entered.
+  void addLines(NodeId file) {
+    const FileSummary &summary = *tree.knownSummary(file);
+    if (!summary.outline.modules.empty() || !summary.readError.empty() || names.isWrapper(file))
+      ids.record.pin(file);
+    addLines(file, summary.outline.includes,
+             resolutions.of(file).take_until(std::mem_fn(&Resolution::isForced)));
+  }
+
+  void addLines(NodeId file, ArrayRef<IncludeLine> lines, ArrayRef<Resolution> resolutions) {
     for (ArrayRef<Resolution> rest = resolutions; !rest.empty();) {
       const uint32_t position = rest.front().position;
       const ArrayRef<Resolution> ofLine =
@@ -97,10 +123,14 @@ private:
         missed != resolutions.end() ? std::optional(missed->evidence) : std::nullopt;
     auto isTaken = [](const Resolution &resolved) { return resolved.isTaken != 0; };
     const ArrayRef<Resolution> taken = resolutions.take_while(isTaken);
+    const Resolution &first = resolutions.front();
+    // One target may then overrule another, which decides whether the graph has that at all.
+    if ((missedBy || taken.size() != resolutions.size()) &&
+        llvm::any_of(resolutions, [&](const Resolution &r) { return r.target != first.target; }))
+      ids.record.pin(first.file);
     if (llvm::any_of(taken, std::mem_fn(&Resolution::isFound)))
       resolutions = taken;
 
-    const Resolution &first = resolutions.front();
     if (isModuleName(headerOf(first, line)))
       return addModuleImport(first, line);
     EdgeId edge = NoId;
@@ -134,6 +164,8 @@ private:
   EdgeId addMissing(const Resolution &resolved, const IncludeLine &line,
                     ArrayRef<Resolution> resolutions) {
     const NodeId guess = guesser.guess(resolved);
+    if (guess != NoId)
+      ids.record.pin(resolved.file, resolved.isTaken != 0 ? Pin::Readers : Pin::Lines);
     bool isFoundElsewhere = false, isGuessConfirmed = false;
     for (const Resolution &other : resolutions) {
       if (other.isFound() && other.evidence <= resolved.evidence &&
@@ -166,7 +198,9 @@ private:
                 .isAngled = headerOf(resolved, line).starts_with("<"),
                 .spelling = headerOf(resolved, line).drop_front(),
                 .condition = line.condition,
-                .otherName = target.otherName,
+                .otherName = target.otherName.empty()
+                                 ? StringRef()
+                                 : tree.names()[tree.names().intern(target.otherName)],
                 .isMissing = resolved.target == NoId && !isModuleName(line.header),
                 .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include,
                 .isToCopy = target.isCopy});
@@ -177,12 +211,17 @@ private:
       return;
     const StringRef header = tree.names()[resolved.header];
     const std::string file = classifier.nameOf(resolved.file);
-    if (options.mayBeMissing(header.drop_front()))
-      log.coverage.allowedMissing += guess == NoId ? 1 : 0;
-    else if (resolved.evidence == Evidence::Active)
+    if (options.mayBeMissing(header.drop_front())) {
+      if (guess == NoId)
+        ids.record.allowedMissing.push_back(resolved.file);
+    } else if (resolved.evidence == Evidence::Active) {
       missing.push_back({resolved.id, file, line, guess == NoId ? "" : classifier.nameOf(guess)});
-    else if (guess == NoId)
+      // The advice on a standard header depends on the languages of the commands that miss it.
+      ids.record.pin(resolved.file,
+                     isStandardHeader(header.drop_front()) ? Pin::Readers : Pin::Lines);
+    } else if (guess == NoId) {
       log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
+    }
   }
 
   const GraphInput &input;
@@ -202,9 +241,13 @@ private:
 
 } // namespace
 
-IncludeGraph assembleGraph(const GraphInput &input, ScanLog &log,
-                           std::vector<CompileOptions> &unitOptions) {
-  return GraphAssembler(input, log).run(unitOptions);
+Assembly assembleGraph(const GraphInput &input, ScanLog &log) {
+  return GraphAssembler(input, log).run();
+}
+
+Assembly assembleLines(const GraphInput &input, ArrayRef<NodeId> files,
+                       ArrayRef<ResolvedIncludeId> used, ScanLog &log) {
+  return GraphAssembler(input, log).run(files, used);
 }
 
 } // namespace layerlint

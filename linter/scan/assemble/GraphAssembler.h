@@ -1,6 +1,7 @@
 // Merges the results of all units into one include graph.
 #pragma once
 
+#include "scan/assemble/UnitAssembler.h"
 #include "scan/guess/HeaderGuesser.h"
 #include "scan/guess/ModuleIndex.h"
 #include "scan/state/ProblemLog.h"
@@ -18,9 +19,20 @@ struct GraphInput {
   const ScanOptions &options;
 };
 
-/// Adds the includes that were not found to `log`, and fills `unitOptions` for
-/// `TranslationUnit::options`.
-IncludeGraph assembleGraph(const GraphInput &input, ScanLog &log,
-                           std::vector<CompileOptions> &unitOptions);
+struct Assembly {
+  IncludeGraph graph;
+  /// For `TranslationUnit::options`.
+  std::vector<CompileOptions> unitOptions;
+  /// Only `edgeIds` and `record` are valid for `graph`.
+  BuilderIds ids;
+};
+
+/// Adds the includes that were not found to `log`.
+Assembly assembleGraph(const GraphInput &input, ScanLog &log);
+
+/// A graph of just these files, their lines, and what those lead to. `used` must have their
+/// includes and those of the pinned files. Of `log`, it fills only the lines that are not followed.
+Assembly assembleLines(const GraphInput &input, ArrayRef<NodeId> files,
+                       ArrayRef<ResolvedIncludeId> used, ScanLog &log);
 
 } // namespace layerlint

@@ -117,8 +117,9 @@ NamedTarget HeaderNames::ofFound(const ResolvedInclude &resolved, StringRef spel
 
   if (const NodeId original = isGenerated ? forwardedBy(target) : NoId; original != NoId)
     return {fileOf(original), classifier.nameOf(target), /*isCopy=*/true};
-  if ((!isGenerated && hasAliases.insert(target)) || spelling.contains("..") ||
-      isAbsolute(spelling))
+  if ((!isGenerated && !hasAliases.contains(target) && !isStandardHeader(tidySpelling(spelling)) &&
+       hasAliases.insert(target)) ||
+      spelling.contains("..") || isAbsolute(spelling))
     addAliases(fileOf(target), spelling, path);
   if (!isGenerated)
     return withNameOfCopy(resolved, spelling);

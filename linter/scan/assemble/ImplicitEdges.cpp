@@ -64,6 +64,8 @@ private:
 
   void addForced(NodeId source, const Resolution &forced, const Resolution &header) {
     std::string spelling = spellingOf(header).str();
+    if (header.isFound())
+      ids.record.pin(header.target);
     // A line of the source itself is the better place for a finding.
     if (llvm::any_of(resolutions.of(source), [&](const Resolution &line) {
           return !line.isForced() && line.isTaken != 0 && line.evidence == Evidence::Active &&
@@ -93,7 +95,7 @@ private:
     edge.otherName = target.otherName;
     edge.isToCopy = target.isCopy;
     edge.isImplicit = true;
-    ids.implicitEdges[resolved.id].push_back(builder.addEdge(edge));
+    ids.record.implicitEdges[resolved.id].push_back(builder.addEdge(edge));
   }
 
   const SourceTree &tree;

@@ -13,17 +13,17 @@ Evidence evidenceOf(const ResolvedInclude &resolved, UnitKind strongestUser) {
 
 } // namespace
 
-ResolutionsByFile::ResolutionsByFile(const ScanState &state)
-    : all(state.usedIncludes.size()), first(state.tree.size() + 1) {
-  for (const auto [id, user] : llvm::enumerate(state.usedBy))
-    if (user)
-      ++first[state.resolvedIncludes[id].file + 1];
+ResolutionsByFile::ResolutionsByFile(const ScanState &state, ArrayRef<ResolvedIncludeId> used)
+    : all(used.size()), first(state.tree.size() + 1) {
+  for (const ResolvedIncludeId id : used)
+    ++first[state.resolvedIncludes[id].file + 1];
   std::partial_sum(first.begin(), first.end(), first.begin());
 
   std::vector<uint32_t> next = first;
-  for (const auto [id, user] : llvm::enumerate(state.usedBy))
-    if (const ResolvedInclude &resolved = state.resolvedIncludes[id]; user)
-      all[next[resolved.file]++] = {resolved, ResolvedIncludeId(id), evidenceOf(resolved, *user)};
+  for (const ResolvedIncludeId id : used) {
+    const ResolvedInclude &resolved = state.resolvedIncludes[id];
+    all[next[resolved.file]++] = {resolved, id, evidenceOf(resolved, *state.usedBy[id])};
+  }
   for (NodeId file = 0; file + 1 < first.size(); ++file)
     std::ranges::sort(all.begin() + first[file], all.begin() + first[file + 1], {},
                       [](const Resolution &r) { return std::tuple(r.position, r.evidence, r.id); });

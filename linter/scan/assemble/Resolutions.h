@@ -16,7 +16,8 @@ struct Resolution : ResolvedInclude {
 class ResolutionsByFile {
 public:
   ResolutionsByFile() = default;
-  explicit ResolutionsByFile(const ScanState &state);
+  /// `used` are some or all of `state.usedIncludes`.
+  ResolutionsByFile(const ScanState &state, ArrayRef<ResolvedIncludeId> used);
 
   /// Sorted by position, and for one position with the strongest evidence first.
   ArrayRef<Resolution> of(NodeId file) const {

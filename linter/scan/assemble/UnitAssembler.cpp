@@ -13,11 +13,15 @@ namespace {
 /// Turns each `FileVisit` into an edge group of the graph, and each unit into a list of those.
 class UnitAssembler {
 public:
-  UnitAssembler(const ScanState &state, const BuilderIds &ids, GraphBuilder &builder)
+  UnitAssembler(const ScanState &state, BuilderIds &ids, GraphBuilder &builder)
       : state(state), ids(ids), builder(builder) {}
 
   std::vector<CompileOptions> run() {
     addEdgeGroups();
+    if (ids.hasGuesses)
+      addGroupsBehindGuesses();
+    std::vector<SharedIds> groups = edgeGroupsOfUnits(state, ids.record);
+    auto nextGroups = groups.begin();
     std::vector<CompileOptions> unitOptions;
     llvm::DenseMap<const CompileOptions *, uint32_t> optionIds;
     for (const ScannedUnit &scanned : state.units) {
@@ -35,29 +39,18 @@ public:
            .folder = unit.folder.str(),
            .output = unit.output.str(),
            .options = optionId->second},
-          edgeGroupsOf(scanned.result));
+          std::move(*nextGroups++));
     }
     return unitOptions;
   }
 
 private:
-  SmallVector<EdgeId, 16> takenEdges(ListId visit) const {
-    SmallVector<EdgeId, 16> edges;
-    for (const ResolvedIncludeId id : state.visit(visit).includes) {
-      if (ids.edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
-        edges.push_back(ids.edgeIds[id]);
-      else if (const auto implicit = ids.implicitEdges.find(id);
-               implicit != ids.implicitEdges.end())
-        llvm::append_range(edges, implicit->second);
-    }
-    return edges;
-  }
-
   /// Gives the group of each visit the visit's own id, so that a unit's list of visits serves as
   /// its list of groups. The lists that are no visits get empty groups.
   void addEdgeGroups() {
     for (ListId id = 0; id < state.visitedBy.size(); ++id) {
-      const auto edges = state.visitedBy[id] ? takenEdges(id) : SmallVector<EdgeId, 16>();
+      const auto edges =
+          state.visitedBy[id] ? ids.edgesTakenIn(state, id) : SmallVector<EdgeId, 16>();
       if (ids.hasGuesses &&
           llvm::any_of(edges, [&](EdgeId edge) { return builder.edge(edge).isGuessed; }))
         visitsWithGuesses.insert(id);
@@ -66,14 +59,18 @@ private:
     }
   }
 
-  SharedIds edgeGroupsOf(const UnitResult &result) {
-    const std::vector<EdgeId> edges =
-        ids.hasGuesses ? edgesBehindGuesses(result) : std::vector<EdgeId>();
-    if (edges.empty())
-      return result.visits;
-    std::vector<uint32_t> groups = result.visits->vec();
-    groups.push_back(builder.addEdgeGroup(edges));
-    return groups;
+  void addGroupsBehindGuesses() {
+    // Visits that later edits add need ids below these groups.
+    constexpr unsigned SpareGroups = 4096;
+    for (unsigned left = SpareGroups; left > 0; --left)
+      ids.record.visitLimit = builder.addEdgeGroup({});
+    for (const auto [index, scanned] : llvm::enumerate(state.units))
+      if (scanned.unit.kind != UnitKind::ResolvedOnly)
+        if (const std::vector<EdgeId> edges = edgesBehindGuesses(scanned.result); !edges.empty())
+          ids.record.groupsBehindGuesses[index] = builder.addEdgeGroup(edges);
+    for (const auto [node, file] : llvm::enumerate(ids.fileIds))
+      if (file != NoId && isBehindGuess.contains(file))
+        ids.record.pin(node);
   }
 
   /// The preprocessor did not enter the guessed headers of a unit. These are the edges that it
@@ -82,7 +79,7 @@ private:
     std::vector<FileId> pending;
     for (const ListId visit : *result.visits)
       if (visitsWithGuesses.contains(visit))
-        for (const EdgeId id : takenEdges(visit))
+        for (const EdgeId id : ids.edgesTakenIn(state, visit))
           pending.push_back(builder.edge(id).to);
     if (pending.empty())
       return {};
@@ -97,6 +94,7 @@ private:
       pending.pop_back();
       if (!enteredByUnit.insert(file))
         continue;
+      isBehindGuess.insert(file);
       for (const auto &[from, id] :
            std::ranges::equal_range(ids.unconditionalEdges, file, {}, &FileEdge::first)) {
         Edge &edge = builder.edge(id);
@@ -109,16 +107,45 @@ private:
   }
 
   const ScanState &state;
-  const BuilderIds &ids;
+  BuilderIds &ids;
   GraphBuilder &builder;
-  SparseSet visitsWithGuesses;
+  SparseSet visitsWithGuesses, isBehindGuess;
   /// The files that the current unit has entered, really or through a guess.
   SparseSet enteredByUnit;
 };
 
 } // namespace
 
-std::vector<CompileOptions> assembleUnits(const ScanState &state, const BuilderIds &ids,
+SmallVector<EdgeId, 16> BuilderIds::edgesTakenIn(const ScanState &state, ListId visit) const {
+  SmallVector<EdgeId, 16> edges;
+  for (const ResolvedIncludeId id : state.visit(visit).includes) {
+    if (edgeIds[id] != NoId && state.resolvedIncludes[id].isTaken != 0)
+      edges.push_back(edgeIds[id]);
+    else if (const auto implicit = record.implicitEdges.find(id);
+             implicit != record.implicitEdges.end())
+      llvm::append_range(edges, implicit->second);
+  }
+  return edges;
+}
+
+std::vector<SharedIds> edgeGroupsOfUnits(const ScanState &state, const AssemblyRecord &record) {
+  std::vector<SharedIds> all;
+  all.reserve(state.units.size());
+  for (const auto [index, scanned] : llvm::enumerate(state.units)) {
+    if (scanned.unit.kind == UnitKind::ResolvedOnly)
+      continue;
+    all.push_back(scanned.result.visits);
+    if (const auto more = record.groupsBehindGuesses.find(index);
+        more != record.groupsBehindGuesses.end()) {
+      std::vector<uint32_t> groups = all.back()->vec();
+      groups.push_back(more->second);
+      all.back() = std::move(groups);
+    }
+  }
+  return all;
+}
+
+std::vector<CompileOptions> assembleUnits(const ScanState &state, BuilderIds &ids,
                                           GraphBuilder &builder) {
   return UnitAssembler(state, ids, builder).run();
 }

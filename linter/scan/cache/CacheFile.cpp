@@ -1,30 +1,12 @@
 #include "scan/cache/CacheFile.h"
 
-#include "support/ByteStreams.h"
+#include "graph/StoredGraph.h"
 #include "support/Parallel.h"
 
 namespace layerlint {
 namespace {
 
 // Each `transfer` function lists the fields of one type once, for both writing and reading.
-
-/// Gives all layouts one owner. A graph shares that of every file, and one counter is much quicker
-/// to raise than thousands that lie apart.
-struct SummaryReader : ByteReader {
-  std::shared_ptr<std::deque<FileLayout>> layouts = std::make_shared<std::deque<FileLayout>>();
-};
-
-void transferSharedLayout(ByteWriter &out, const std::shared_ptr<const FileLayout> &layout) {
-  transferLayout(out, *layout);
-  out.fields(layout->guard.line, layout->guard.column, layout->guard.length);
-}
-
-void transferSharedLayout(SummaryReader &in, std::shared_ptr<const FileLayout> &shared) {
-  FileLayout &layout = in.layouts->emplace_back();
-  transferLayout(in, layout);
-  in.fields(layout.guard.line, layout.guard.column, layout.guard.length);
-  shared = {in.layouts, &layout};
-}
 
 template <typename Stream, typename Summary>
 void transferSummary(Stream &stream, Summary &summary) {
@@ -35,11 +17,8 @@ void transferSummary(Stream &stream, Summary &summary) {
                   line.isDead, line.header, line.condition);
   });
   stream.list(summary.outline.modules, [&](auto &name) { stream.field(name); });
-  stream.list(summary.outline.annotations, [&](auto &note) {
-    stream.fields(note.line, note.column, note.includeLine, note.text);
-  });
-  if (summary.readError.empty())
-    transferSharedLayout(stream, summary.outline.layout);
+  transferAnnotations(stream, summary.outline.annotations);
+  transferSharedLayout(stream, summary.outline.layout);
 }
 
 template <typename Stream, typename Units>
@@ -47,7 +26,8 @@ void transferUnits(Stream &stream, Units &units) {
   stream.list(units, [&](auto &scanned) {
     auto &[visits, outsideFiles, lookedUpNames, diagnostics, dependsOnCode, fallbackReason] =
         scanned.result;
-    stream.fields(scanned.key, visits, outsideFiles, lookedUpNames, dependsOnCode, fallbackReason);
+    stream.fields(scanned.unit.source, scanned.unit.kind, scanned.key, visits, outsideFiles,
+                  lookedUpNames, dependsOnCode, fallbackReason);
     stream.list(diagnostics, [&](auto &diagnostic) {
       stream.fields(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
     });
@@ -71,7 +51,6 @@ void transferOptions(Stream &stream, Options &options) {
 
 template <typename Stream, typename Commands>
 void transferCommands(Stream &stream, Commands &commands) {
-  stream.field(commands.settings);
   stream.list(commands.options, [&](auto &options) { transferOptions(stream, options); });
   stream.list(commands.databases, [&](auto &database) {
     stream.field(database.path);
@@ -82,18 +61,46 @@ void transferCommands(Stream &stream, Commands &commands) {
   });
 }
 
-void writeSummaries(ByteWriter &out, const SourceTree &tree) {
-  out.field(tree.size());
+template <typename Stream, typename State>
+void transferPlanAndTotals(Stream &stream, State &state) {
+  stream.fields(state.commands.settings, state.entriesInUse, state.builtFilesHash);
+  for (auto *files : {&state.originals, &state.nearestBuilt})
+    stream.map(*files, [&](auto &value) { stream.field(value); });
+  for (auto &counts : state.useCounts)
+    stream.array(counts);
+  for (auto *users : {&state.enteredBy, &state.visitedBy, &state.usedBy})
+    stream.array(*users);
+}
+
+template <typename Stream, typename Last>
+void transferAllButGraph(Stream &stream, Last &last) {
+  auto &[key, listed, graph, coverage, unitOptions, record] = last;
+  auto &[pins, implicitEdges, groupsBehindGuesses, visitLimit, allowedMissing] = record;
+  stream.fields(key, visitLimit);
+  stream.array(listed);
+  stream.array(allowedMissing);
+  transferCoverage(stream, coverage);
+  stream.list(unitOptions, [&](auto &options) { transferOptions(stream, options); });
+  auto transferValue = [&](auto &value) { stream.field(value); };
+  stream.map(pins, transferValue);
+  stream.map(groupsBehindGuesses, transferValue);
+  stream.map(implicitEdges, [&](auto &edges) { stream.list(edges, transferValue); });
+}
+
+/// Returns where each starts in the file, or 0.
+std::vector<size_t> writeSummaries(ByteWriter &out, const SourceTree &tree) {
+  std::vector<size_t> offsets(tree.size());
   for (NodeId id = SourceTree::Root; id < tree.size(); ++id) {
-    const FileSummary *summary = tree.knownSummary(id);
-    out.field(summary != nullptr);
-    if (summary != nullptr)
+    if (const FileSummary *summary = tree.knownSummary(id)) {
+      offsets[id] = out.bytes.size();
       transferSummary(out, *summary);
+    }
   }
+  return offsets;
 }
 
 void writeResults(ByteWriter &out, const ScanState &state) {
-  transferCommands(out, state.commands);
+  transferPlanAndTotals(out, state);
   out.field(state.resolvedIncludes.size());
   for (ResolvedIncludeId id = 0; id < state.resolvedIncludes.size(); ++id)
     out.field(state.resolvedIncludes[id]);
@@ -101,83 +108,91 @@ void writeResults(ByteWriter &out, const ScanState &state) {
   out.field(state.lists.size() - 1);
   for (ListId id = IdListTable::EmptyList + 1; id < state.lists.size(); ++id)
     out.field(SharedIds(state.lists[id], nullptr));
-
-  out.list(state.originals, [&](const auto &file) { out.fields(file.first, file.second); });
-  out.fields(state.entriesInUse, state.builtFilesHash, uint32_t(state.nearestBuilt.size()));
-  for (const auto &[file, index] : state.nearestBuilt)
-    out.fields(file, index);
-
   transferUnits(out, state.units);
 }
 
-bool readSummaries(SummaryReader in, SourceTree &tree) {
-  const uint32_t count = in.count();
-  for (NodeId id = SourceTree::Root; id < count; ++id)
-    if (in.read<bool>())
-      transferSummary(in, *(tree.summarySlot(id) = std::make_unique<FileSummary>()));
-  return !in.isBroken();
-}
-
-bool readResults(ByteReader in, ScanState &state) {
-  transferCommands(in, state.commands);
+void readResults(ByteReader in, ScanState &state) {
+  transferPlanAndTotals(in, state);
   for (uint32_t left = in.count(); left > 0; --left)
     state.resolvedIncludes.restore(in.read<ResolvedInclude>());
 
   for (uint32_t left = in.count(); left > 0; --left)
     state.lists.restore(*in.read<SharedIds>());
-
-  for (uint32_t left = in.count(); left > 0; --left) {
-    const auto file = in.read<NodeId>();
-    in.field(state.originals[file]);
-  }
-  in.fields(state.entriesInUse, state.builtFilesHash);
-  for (uint32_t left = in.count(); left > 0; --left) {
-    const auto file = in.read<NodeId>();
-    in.field(state.nearestBuilt[file]);
-  }
-
   std::deque<ScannedUnit> units;
   transferUnits(in, units);
   state.reusable = ReusableResults(std::move(units));
-  return !in.isBroken();
 }
-
-/// The last bytes of the file. The size lets both parts be read at once.
-struct StateTrailer {
-  uint64_t id;
-  size_t summariesSize;
-};
 
 } // namespace
 
-Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs) {
+Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, bool needsGraph,
+                    unsigned jobs) {
   Expected<CachedBytes> cached = slot.load(jobs);
   if (!cached)
     return cached.takeError();
   const StringRef bytes = cached->bytes;
-  const auto trailer = ByteReader(bytes.take_back(sizeof(StateTrailer))).read<StateTrailer>();
-  if (trailer.id != id)
-    return failure("another run wrote a part of the cache");
   state.cacheFile = std::move(cached->file);
-  std::future<bool> hasResults = runConcurrently(jobs, [&] {
-    return readResults(ByteReader(bytes.substr(trailer.summariesSize), state.cacheFile), state);
+  ByteReader in(bytes, state.cacheFile);
+  if (in.read<uint64_t>() != id)
+    return failure("another run wrote a part of the cache");
+  in.section(); // The summaries, which are found by their offsets.
+  std::vector<size_t> offsets;
+  in.array(offsets);
+  const ByteReader commands = in.section(), results = in.section();
+  ByteReader last = in.section();
+  if (in.isBroken())
+    return failure("the cache was damaged");
+
+  state.tree.restoreFrom([bytes, offsets = std::move(offsets)](NodeId file) {
+    std::unique_ptr<FileSummary> summary;
+    if (file < offsets.size() && offsets[file] != 0) {
+      ByteReader stored(bytes.substr(offsets[file]));
+      transferSummary(stored, *(summary = std::make_unique<FileSummary>()));
+    }
+    return summary;
   });
-  const bool hasSummaries = readSummaries({ByteReader(bytes)}, state.tree);
-  return hasResults.get() && hasSummaries ? Error::success() : failure("the cache was damaged");
+  state.restoreCommands = [&state, stored = commands]() mutable {
+    transferCommands(stored, state.commands);
+  };
+  auto readingResults = runConcurrently(jobs, [&] { readResults(results, state); });
+  if (needsGraph && last.read<bool>()) {
+    transferAllButGraph(last, state.lastGraph.emplace());
+    state.lastGraph->graph = readGraph(last, state.cacheFile, jobs);
+  }
+  readingResults.get();
+  return Error::success();
 }
 
-Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state, unsigned jobs) {
+void restoreWholeState(ScanState &state, unsigned jobs) {
+  if (!state.restoreCommands)
+    return;
+  auto restoring = runConcurrently(jobs, std::exchange(state.restoreCommands, nullptr));
+  state.tree.restoreAll(jobs);
+  restoring.get();
+}
+
+Error saveScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs) {
+  restoreWholeState(state, jobs);
   ByteWriter out;
   size_t ids = 0;
   for (const ScannedUnit &scanned : state.units)
     ids += scanned.result.visits->size() + 16;
   // Generous, since growing the buffer would copy it, while unused pages cost nothing.
-  out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 512 +
-                    size_t{state.resolvedIncludes.size()} * 128);
-  writeSummaries(out, state.tree);
-  const StateTrailer trailer{id, out.bytes.size()};
-  writeResults(out, state);
-  out.field(trailer);
+  out.bytes.reserve(ids * sizeof(uint32_t) + size_t{state.tree.size()} * 1024 +
+                    size_t{state.resolvedIncludes.size()} * 256);
+  out.field(id);
+  std::vector<size_t> offsets;
+  out.section([&] { offsets = writeSummaries(out, state.tree); });
+  out.array(offsets);
+  out.section([&] { transferCommands(out, state.commands); });
+  out.section([&] { writeResults(out, state); });
+  out.section([&] {
+    out.field(state.lastGraph.has_value());
+    if (!state.lastGraph)
+      return;
+    transferAllButGraph(out, *state.lastGraph);
+    writeGraph(out, state.lastGraph->graph);
+  });
   return slot.save(std::move(out.bytes), jobs);
 }
 

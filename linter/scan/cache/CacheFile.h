@@ -9,8 +9,11 @@ namespace layerlint {
 
 /// Fills a newly created state, if the file is the one that was saved as `id`. After an error, the
 /// state must be discarded.
-Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs);
+Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, bool needsGraph,
+                    unsigned jobs);
+/// Decodes what only a whole scan needs, and `loadScanState` has therefore left.
+void restoreWholeState(ScanState &state, unsigned jobs);
 
-Error saveScanState(const CacheSlot &slot, uint64_t id, const ScanState &state, unsigned jobs);
+Error saveScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs);
 
 } // namespace layerlint

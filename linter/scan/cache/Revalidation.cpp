@@ -126,12 +126,40 @@ private:
   std::vector<Invalidation> listChanges;
 };
 
-void dropOutdatedResults(ScanState &state, const OutdatedResultFinder &finder, unsigned jobs) {
+/// The units whose source has changed, if no other unit can have read a changed file. That spares
+/// the usual edit a pass over the visits of all units.
+std::optional<std::vector<size_t>> soleReaders(const ScanState &state,
+                                               ArrayRef<Invalidation> changes) {
+  std::vector<size_t> units;
+  for (const size_t index : llvm::seq(state.reusable.size())) {
+    const ArrayRef<ListId> visits = *state.reusable[index].result.visits;
+    const NodeId source = state.reusable[index].unit.source;
+    if (changes[source] != Invalidation::None && !visits.empty() &&
+        state.visit(visits.front()).file == source)
+      units.push_back(index);
+  }
+  size_t readers = 0;
+  for (const auto [id, user] : llvm::enumerate(state.visitedBy))
+    if (user && changes[state.visit(id).file] != Invalidation::None)
+      readers += state.countVisitors(id);
+  return readers == units.size() ? std::optional(std::move(units)) : std::nullopt;
+}
+
+/// `areVisited` says that each unit which depends on a changed file has a visit of it.
+void dropOutdatedResults(ScanState &state, const std::vector<Invalidation> &changes,
+                         bool areVisited, unsigned jobs) {
+  OutdatedResultFinder finder(state, changes);
+  if (const auto units = areVisited ? soleReaders(state, changes) : std::nullopt) {
+    for (const size_t index : *units)
+      if (finder.contains(state.reusable[index].result))
+        state.reusable.drop(index);
+    return;
+  }
   std::vector<std::optional<OutdatedResultFinder>> finders(jobs);
   parallelFor(jobs, state.reusable.size(), [&](unsigned worker, size_t index) {
     if (!finders[worker])
       finders[worker].emplace(finder);
-    if (finders[worker]->contains(state.reusable[index]))
+    if (finders[worker]->contains(state.reusable[index].result))
       state.reusable.drop(index);
   });
 }
@@ -144,7 +172,9 @@ Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
     return failure("the cache had grown stale");
   const std::vector<std::pair<NodeId, NodeChange>> changed(changes.begin(), changes.end());
   std::vector<std::unique_ptr<FileSummary>> oldSummaries;
+  state.editedFiles.clear();
   for (const auto &[id, change] : changed) {
+    state.editedFiles.push_back(id);
     oldSummaries.push_back(std::move(tree.summarySlot(id)));
     if (concerns(change, tree[id], Reader::Commands))
       state.commands.settings.clear();
@@ -157,9 +187,9 @@ Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
   // A folder may have become a build folder, or ceased to be one.
   SparseSet isFolderTested;
   for (NodeId id = 0; id < tree.size(); ++id)
-    if (const FileSummary *summary = tree.knownSummary(id);
-        summary != nullptr && !changes.contains(id) && isFolderTested.insert(tree[id].parent) &&
-        summary->inProject != tree.workspace().contains(tree[id].path))
+    if (!isFolderTested.contains(tree[id].parent) && !changes.contains(id) &&
+        tree.knownSummary(id) != nullptr && isFolderTested.insert(tree[id].parent) &&
+        tree.knownSummary(id)->inProject != tree.workspace().contains(tree[id].path))
       return failure(tree[id].path + " has changed");
 
   std::vector<Invalidation> byNode(tree.size(), Invalidation::None);
@@ -172,7 +202,11 @@ Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
   state.unsavedChanges += edits;
   if (edits == 0)
     return Error::success();
-  dropOutdatedResults(state, OutdatedResultFinder(state, std::move(byNode)), jobs);
+  // The totals are whole after a scan that left a graph, and an outside header has no visit.
+  const bool areVisited = state.lastGraph && llvm::all_of(oldSummaries, [](const auto &old) {
+                            return old != nullptr && old->inProject;
+                          });
+  dropOutdatedResults(state, byNode, areVisited, jobs);
   return Error::success();
 }
 

@@ -32,19 +32,19 @@ size_t sharedFolderLength(StringRef first, StringRef second) {
 } // namespace
 
 bool HeaderGuesser::isIncludeFolder(StringRef folder) {
-  if (!includeFolders) {
+  if (std::exchange(unitsSeen, state.units.size()) != state.units.size()) {
     llvm::DenseSet<const CompileOptions *> seenOptions;
     llvm::StringSet<> seenPaths;
-    includeFolders.emplace();
     for (const ScannedUnit &scanned : state.units) {
-      if (!seenOptions.insert(scanned.unit.compileOptions).second)
+      if (scanned.unit.kind == UnitKind::ResolvedOnly ||
+          !seenOptions.insert(scanned.unit.compileOptions).second)
         continue;
       for (const IncludeFolder &added : scanned.unit.compileOptions->includeFolders)
         if (isAbsolute(added.path) && seenPaths.insert(added.path).second)
-          includeFolders->insert(state.tree.workspace().snapshot().realPath(added.path));
+          includeFolders.insert(state.tree.workspace().snapshot().realPath(added.path));
     }
   }
-  return includeFolders->contains(folder);
+  return includeFolders.contains(folder);
 }
 
 bool HeaderGuesser::holdsPublicHeaders(StringRef folder) {

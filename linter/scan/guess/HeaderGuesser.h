@@ -54,8 +54,9 @@ private:
   llvm::DenseMap<std::tuple<NodeId, uint32_t, NameId>, NodeId> guesses;
   /// Files are indexed by their base name in lower case, and folders by their exact base name.
   PathsByName files, folders;
-  /// The real paths of the include folders of all commands.
-  std::optional<llvm::StringSet<>> includeFolders;
+  /// The real paths of the include folders of the first `unitsSeen` units.
+  llvm::StringSet<> includeFolders;
+  size_t unitsSeen = 0;
 };
 
 } // namespace layerlint

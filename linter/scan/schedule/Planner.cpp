@@ -30,10 +30,9 @@ bool isCompiledByFlags(StringRef path) {
 } // namespace
 
 Planner::Planner(ScanState &state, FileClassifier &classifier, const ScanOptions &options,
-                 const FlagEdits &edits, ArrayRef<NodeId> listed, ScanLog &log)
+                 CommandParser &parser, ArrayRef<NodeId> listed, ScanLog &log)
     : state(state), tree(state.tree), classifier(classifier), options(options), listed(listed),
-      log(log), parser(tree.workspace(), edits),
-      defaultFlags{tree.workspace().root(), options.defaultFlags} {}
+      log(log), parser(parser), defaultFlags{tree.workspace().root(), options.defaultFlags} {}
 
 Planner::~Planner() = default;
 

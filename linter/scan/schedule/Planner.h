@@ -16,9 +16,10 @@ class NearestCommand;
 
 class Planner {
 public:
-  /// `listed` are the project's files.
+  /// `listed` are the project's files. `parser` makes the options of the commands that are in no
+  /// database.
   Planner(ScanState &state, FileClassifier &classifier, const ScanOptions &options,
-          const FlagEdits &edits, ArrayRef<NodeId> listed, ScanLog &log);
+          CommandParser &parser, ArrayRef<NodeId> listed, ScanLog &log);
   ~Planner();
 
   /// The units for the compile commands. Fails if a database belongs to another checkout, or if
@@ -51,8 +52,7 @@ private:
   const ScanOptions &options;
   ArrayRef<NodeId> listed;
   ScanLog &log;
-  /// Makes the options of the commands that are in no database.
-  CommandParser parser;
+  CommandParser &parser;
 
   struct GeneratedOnlyDatabase {
     std::string database, example;

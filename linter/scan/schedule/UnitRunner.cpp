@@ -72,18 +72,22 @@ private:
   std::unique_ptr<Engine> fast, reference;
 };
 
-UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options, ScanStatistics &statistics)
-    : state(state), options(options), statistics(statistics), workers(options.jobs) {
+UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options)
+    : state(state), options(options), workers(options.jobs) {
   if (state.engineCache)
     state.engineCache->directiveCache.dropOutdatedPrograms();
 }
 
-UnitRunner::~UnitRunner() {
+UnitRunner::~UnitRunner() { releaseWorkers(); }
+
+void UnitRunner::releaseWorkers() {
+  if (workers.empty())
+    return;
   // A few units spend most of their time on setting up and on system headers, which the next scan
   // can save. After many units or scans, the cache would mostly hold what is not needed again.
   constexpr size_t FewUnits = 200, FewScans = 32;
   workers.clear();
-  if (statistics.units - statistics.reused > FewUnits) {
+  if (preprocessed > FewUnits) {
     state.engineCache.reset();
   } else if (state.engineCache && ++state.engineCache->scans == FewScans) {
     state.engineCache.reset();
@@ -92,28 +96,33 @@ UnitRunner::~UnitRunner() {
 }
 
 void UnitRunner::run(ArrayRef<ScanUnit> units, StringRef what) {
+  std::vector<ScannedUnit *> unknown;
+  for (const ScanUnit &unit : units) {
+    ScannedUnit &scanned = state.units.emplace_back(ScannedUnit{unit, keyOf(unit)});
+    if (const UnitResult *known = state.reusable.find(scanned.key))
+      scanned.result = *known;
+    else
+      unknown.push_back(&scanned);
+  }
+  preprocess(unknown, what);
+  state.addToTotals(state.units.size() - units.size(), options.jobs);
+}
+
+void UnitRunner::preprocess(ArrayRef<ScannedUnit *> units, StringRef what) {
   // A source that two targets compile with the same options is preprocessed once.
   llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey;
   std::vector<ScannedUnit *> pending, repeats;
-  for (const ScanUnit &unit : units) {
-    const uint64_t key = keyOf(unit);
-    ScannedUnit &scanned = state.units.emplace_back(ScannedUnit{unit, key});
-    if (const UnitResult *known = state.reusable.find(key))
-      scanned.result = *known;
-    else
-      (firstWithKey.try_emplace(key, &scanned).second ? pending : repeats).push_back(&scanned);
-  }
-  statistics.units += units.size();
-  statistics.reused += units.size() - pending.size();
+  for (ScannedUnit *scanned : units)
+    (firstWithKey.try_emplace(scanned->key, scanned).second ? pending : repeats).push_back(scanned);
   if (!pending.empty())
     scanAll(std::move(pending), what);
   for (ScannedUnit *repeat : repeats)
     repeat->result = firstWithKey[repeat->key]->result;
-  state.addToTotals(state.units.size() - units.size(), options.jobs);
 }
 
 void UnitRunner::scanAll(std::vector<ScannedUnit *> pending, StringRef what) {
   state.unsavedChanges += pending.size();
+  preprocessed += pending.size();
   if (!state.engineCache)
     state.engineCache = std::make_shared<EngineCache>(state.tree);
   // After sorting, consecutive units share a toolchain and a search path, and so reuse most cached

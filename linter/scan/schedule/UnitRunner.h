@@ -8,12 +8,17 @@ namespace layerlint {
 
 class UnitRunner {
 public:
-  UnitRunner(ScanState &state, const ScanOptions &options, ScanStatistics &statistics);
+  UnitRunner(ScanState &state, const ScanOptions &options);
   ~UnitRunner();
 
   /// Appends the units, with their results, to `state.units`. `what` is their name in progress
   /// reports.
   void run(ArrayRef<ScanUnit> units, StringRef what);
+  /// Gives these units of `state.units` new results, and leaves the totals to the caller.
+  void preprocess(ArrayRef<ScannedUnit *> units, StringRef what);
+  /// Frees the memory of the engines, once all units have run.
+  void releaseWorkers();
+  size_t countPreprocessed() const { return preprocessed; }
 
 private:
   class Worker;
@@ -22,7 +27,7 @@ private:
 
   ScanState &state;
   const ScanOptions &options;
-  ScanStatistics &statistics;
+  size_t preprocessed = 0;
   std::vector<std::unique_ptr<Worker>> workers;
 };
 

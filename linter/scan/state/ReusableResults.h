@@ -18,14 +18,23 @@ struct ScannedUnit {
 /// order, and then finds them without a hash table.
 class ReusableResults {
 public:
-  /// Only the keys and results of `units` are used.
+  /// Of each `ScanUnit`, only the source and the kind are still valid.
   explicit ReusableResults(std::deque<ScannedUnit> units = {})
       : units(std::move(units)), isDropped(this->units.size()) {}
 
   size_t size() const { return units.size(); }
-  const UnitResult &operator[](size_t index) const { return units[index].result; }
+  const ScannedUnit &operator[](size_t index) const { return units[index]; }
   /// Threads may drop different results at once.
   void drop(size_t index) { isDropped[index] = 1; }
+
+  std::vector<size_t> dropped() const {
+    std::vector<size_t> found;
+    llvm::copy_if(llvm::seq(size()), std::back_inserter(found),
+                  [&](size_t index) { return isDropped[index] != 0; });
+    return found;
+  }
+  /// All units, the dropped ones too.
+  std::deque<ScannedUnit> take() && { return std::move(units); }
 
   /// Null if there is none, or if it was dropped.
   const UnitResult *find(uint64_t key) {

@@ -21,6 +21,9 @@ struct ScanOptions {
   std::function<bool(StringRef)> isExcluded = [](StringRef) { return false; };
   /// Whether the config's `allow_missing` selects the header with this spelling.
   std::function<bool(StringRef)> mayBeMissing = [](StringRef) { return false; };
+  /// All that the settings above depend on and that the table of files lacks. A scan with the key
+  /// of the one before may edit that one's graph. With an empty key it never does.
+  std::string key;
 
   EngineKind engine = EngineKind::Fast;
   unsigned jobs = 1;
@@ -46,6 +49,8 @@ struct ScanStatistics {
   size_t units = 0;
   /// How many of those units did not have to be preprocessed again.
   size_t reused = 0;
+  /// The graph of the last scan was edited, and not assembled anew.
+  bool hasEditedGraph = false;
   /// For each reason, how many units fell back from the fast engine to the reference engine.
   std::map<std::string, size_t> fallbacks;
   /// Why the cache was not read or not written, if so.

@@ -5,29 +5,23 @@
 namespace layerlint {
 namespace {
 
-/// A unit's visit, or its list of outside files.
-struct ListUse {
-  ListId list;
-  UnitKind kind;
-  bool isVisit;
+/// The index into `UseCounts`.
+size_t roleOf(UnitKind kind, bool isVisit) { return size_t(kind) * 2 + size_t(isVisit); }
 
-  uint8_t bit() const { return uint8_t(1U << (unsigned(kind) * 2 + unsigned(isVisit))); }
+/// The uses of lists in one stretch of the units.
+struct CountedUses {
+  /// A large project has tens of millions of visits, and nearly all have been seen before.
+  void add(ArrayRef<ListId> used, size_t role, size_t listCount) {
+    counts[role].resize(listCount);
+    uint32_t *count = counts[role].data();
+    for (const ListId list : used)
+      if (count[list]++ == 0)
+        firstUses.emplace_back(list, role);
+  }
+
+  ScanState::UseCounts counts;
+  std::vector<std::pair<ListId, size_t>> firstUses;
 };
-
-/// Appends the uses that `seen` lacks, and adds them to it. A large project has tens of millions of
-/// visits, and nearly all have been seen before.
-void addFirstUses(const ScannedUnit &scanned, uint8_t *seen, std::vector<ListUse> &uses) {
-  auto add = [&](ListUse use) {
-    if ((seen[use.list] & use.bit()) != 0)
-      return;
-    seen[use.list] |= use.bit();
-    uses.push_back(use);
-  };
-  const UnitKind kind = scanned.unit.kind;
-  for (const ListId visit : *scanned.result.visits)
-    add({visit, kind, /*isVisit=*/true});
-  add({scanned.result.outsideFiles, kind, /*isVisit=*/false});
-}
 
 } // namespace
 
@@ -45,11 +39,32 @@ void ScanState::startScan(const Workspace &workspace) {
   }
   if (!units.empty()) // They are empty after a scan that failed before it ran any.
     reusable = ReusableResults(std::exchange(units, {}));
-  enteredFiles.clear();
-  usedIncludes.clear();
-  enteredBy.clear();
-  usedBy.clear();
-  visitedBy.clear();
+}
+
+void ScanState::clearTotals() {
+  useCounts = {};
+  totalFromCounts();
+}
+
+void ScanState::addUse(ListId list, size_t role) {
+  const auto kind = UnitKind(role / 2);
+  auto add = [&](ArrayRef<uint32_t> ids, llvm::MutableArrayRef<std::optional<UnitKind>> best,
+                 std::vector<uint32_t> &all) {
+    for (const uint32_t id : ids) {
+      assert(id < best.size() && "a result refers to an entry that its table lacks");
+      if (!best[id])
+        all.push_back(id);
+      best[id] = std::min(best[id].value_or(kind), kind);
+    }
+  };
+  if (role != roleOf(kind, /*isVisit=*/true)) {
+    add(lists[list], enteredBy, enteredFiles);
+  } else if (!visitedBy[list] || kind < *visitedBy[list]) {
+    visitedBy[list] = kind;
+    add(visit(list).file, enteredBy, enteredFiles);
+    add(visit(list).includes, usedBy, usedIncludes);
+  }
+  entriesInUse = usedIncludes.size() + enteredFiles.size() + units.size();
 }
 
 void ScanState::addToTotals(size_t firstUnit, unsigned jobs) {
@@ -60,35 +75,52 @@ void ScanState::addToTotals(size_t firstUnit, unsigned jobs) {
   // More threads would only wait for memory.
   constexpr unsigned MostThreads = 4;
   const size_t count = units.size() - firstUnit;
-  std::vector<std::vector<ListUse>> parts(std::min(jobs, MostThreads));
+  std::vector<CountedUses> parts(std::min(jobs, MostThreads));
   parallelFor(jobs, parts.size(), [&](unsigned /*worker*/, size_t part) {
-    std::vector<uint8_t> seen(lists.size());
     for (const size_t index :
-         llvm::seq(count * part / parts.size(), count * (part + 1) / parts.size()))
-      addFirstUses(units[firstUnit + index], seen.data(), parts[part]);
-  });
-
-  auto add = [&](ArrayRef<uint32_t> ids, UnitKind kind,
-                 llvm::MutableArrayRef<std::optional<UnitKind>> best, std::vector<uint32_t> &all) {
-    for (const uint32_t id : ids) {
-      assert(id < best.size() && "a result refers to an entry that its table lacks");
-      if (!best[id])
-        all.push_back(id);
-      best[id] = std::min(best[id].value_or(kind), kind);
+         llvm::seq(count * part / parts.size(), count * (part + 1) / parts.size())) {
+      const auto &[unit, key, result] = units[firstUnit + index];
+      parts[part].add(*result.visits, roleOf(unit.kind, /*isVisit=*/true), visitedBy.size());
+      parts[part].add(result.outsideFiles, roleOf(unit.kind, /*isVisit=*/false), visitedBy.size());
     }
-  };
-  for (const std::vector<ListUse> &part : parts) {
-    for (const auto [list, kind, isVisit] : part) {
-      if (!isVisit) {
-        add(lists[list], kind, enteredBy, enteredFiles);
-      } else if (!visitedBy[list] || kind < *visitedBy[list]) {
-        visitedBy[list] = kind;
-        add(visit(list).file, kind, enteredBy, enteredFiles);
-        add(visit(list).includes, kind, usedBy, usedIncludes);
-      }
+  });
+  for (const CountedUses &part : parts) {
+    for (const auto &[list, role] : part.firstUses) {
+      useCounts[role].resize(visitedBy.size());
+      useCounts[role][list] += part.counts[role][list];
+      addUse(list, role);
     }
   }
-  entriesInUse = usedIncludes.size() + enteredFiles.size() + units.size();
+}
+
+void ScanState::countUses(UnitKind kind, const UnitResult &result, int times) {
+  for (const bool isVisit : {false, true}) {
+    std::vector<uint32_t> &counts = useCounts[roleOf(kind, isVisit)];
+    counts.resize(lists.size());
+    for (const ListId list : isVisit ? *result.visits : ArrayRef(result.outsideFiles))
+      counts[list] += times;
+  }
+}
+
+size_t ScanState::countVisitors(ListId id) const {
+  size_t sum = 0;
+  for (const UnitKind kind : {UnitKind::Command, UnitKind::Inferred, UnitKind::ResolvedOnly})
+    if (const std::vector<uint32_t> &counts = useCounts[roleOf(kind, /*isVisit=*/true)];
+        id < counts.size())
+      sum += counts[id];
+  return sum;
+}
+
+void ScanState::totalFromCounts() {
+  enteredFiles.clear();
+  usedIncludes.clear();
+  enteredBy.assign(tree.size(), std::nullopt);
+  usedBy.assign(resolvedIncludes.size(), std::nullopt);
+  visitedBy.assign(lists.size(), std::nullopt);
+  for (const auto [role, counts] : llvm::enumerate(useCounts))
+    for (const auto [list, count] : llvm::enumerate(counts))
+      if (count != 0)
+        addUse(list, role);
 }
 
 /// `Workspace::nameOf`, but quicker for the many files that lie side by side in no build folder.

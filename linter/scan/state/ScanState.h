@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scan/state/LastGraph.h"
 #include "scan/state/ParsedDatabases.h"
 #include "scan/state/ResolvedIncludeTable.h"
 #include "scan/state/ReusableResults.h"
@@ -15,12 +16,16 @@ struct ScanState {
   ScanState(std::shared_ptr<FileTable> table, const Workspace &workspace)
       : tree(std::move(table), workspace) {}
 
-  /// Makes the units of the last scan `reusable`, and resets the totals.
+  /// Makes the units of the last scan `reusable`.
   void startScan(const Workspace &workspace);
 
-  /// Adds the units from `firstUnit` on to the totals from `enteredFiles` to `usedBy`, so that
-  /// later steps need not visit every unit.
+  // The totals are the members from `useCounts` to `usedBy`. With them, later steps need not visit
+  // every unit.
+  void clearTotals();
   void addToTotals(size_t firstUnit, unsigned jobs);
+  /// Adds `times` to the counts of a unit's lists. `totalFromCounts` then does the rest.
+  void countUses(UnitKind kind, const UnitResult &result, int times);
+  void totalFromCounts();
 
   /// The strongest kind of unit that entered the file, if any did.
   std::optional<UnitKind> bestEntryOf(NodeId file) const {
@@ -28,11 +33,15 @@ struct ScanState {
   }
 
   FileVisit visit(ListId id) const { return FileVisit(lists[id]); }
+  /// How many units make the visit.
+  size_t countVisitors(ListId id) const;
 
   /// The mapped cache file, which the outlines that were read from it point into.
   std::shared_ptr<const void> cacheFile;
   SourceTree tree;
   ParsedDatabases commands;
+  /// Reads the rest of `commands` from the cache file, while only their settings have been read.
+  std::function<void()> restoreCommands;
   Originals originals;
   ResolvedIncludeTable resolvedIncludes;
   IdListTable lists;
@@ -40,6 +49,9 @@ struct ScanState {
   /// What the engines keep for the next scan in this process. May be null.
   std::shared_ptr<EngineCache> engineCache;
 
+  /// For each kind of unit, how many have each list as their outside files, and as a visit.
+  using UseCounts = std::array<std::vector<uint32_t>, 6>;
+  UseCounts useCounts;
   /// The files that some unit entered and the includes that they resolved, in the order first seen.
   std::vector<NodeId> enteredFiles;
   std::vector<ResolvedIncludeId> usedIncludes;
@@ -47,6 +59,10 @@ struct ScanState {
   std::vector<std::optional<UnitKind>> enteredBy, visitedBy, usedBy;
 
   ReusableResults reusable;
+  /// Unset if the changes since were more than edits to the text of sources.
+  std::optional<LastGraph> lastGraph;
+  /// The paths that have changed since the last scan.
+  std::vector<NodeId> editedFiles;
   /// The hash of the list of built files that `nearestBuilt` refers to.
   uint64_t builtFilesHash = 0;
   /// For each unbuilt file, the index of the built file whose flags it is read with.
@@ -55,6 +71,9 @@ struct ScanState {
   size_t entriesInUse = 0;
   /// How many files and units had to be worked on since the state was stored.
   size_t unsavedChanges = 0;
+
+private:
+  void addUse(ListId list, size_t role);
 };
 
 /// Gives each file of the source tree its project name, and says whether it is a project file,

@@ -83,6 +83,8 @@ struct UnitDiagnostic {
   NodeId file = NoId;
   unsigned line = 0;
   std::string text;
+
+  bool operator==(const UnitDiagnostic &) const = default;
 };
 
 /// A project file that a unit entered, and what each of its `#include` lines resolved to there.

@@ -3,6 +3,7 @@
 #include "scan/directives/Layout.h"
 #include "support/Encoding.h"
 #include "support/Limits.h"
+#include "support/Parallel.h"
 #include "support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -125,7 +126,18 @@ NodeId SourceTree::findFile(StringRef path) {
 std::unique_ptr<FileSummary> &SourceTree::summarySlot(NodeId file) {
   while (summaries.size() <= file)
     summaries.append();
-  return summaries[file];
+  return restored(file);
+}
+
+void SourceTree::restoreFrom(StoredSummaries summaries) {
+  summarySlot(size() - 1);
+  isStored.assign(size(), 1);
+  stored = std::move(summaries);
+}
+
+void SourceTree::restoreAll(unsigned jobs) const {
+  parallelFor(jobs, isStored.size(), [&](unsigned /*worker*/, size_t file) { restored(file); });
+  isStored.clear();
 }
 
 ScannedDirectives SourceTree::load(NodeId file, std::string &text) {

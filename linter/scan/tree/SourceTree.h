@@ -23,7 +23,7 @@ struct FileSummary {
   std::string readError;
 };
 
-/// Safe to share between threads, apart from `use`, `setCopyFinder` and `summarySlot`.
+/// Safe to share between threads, apart from `use`, `setCopyFinder` and what the cache calls.
 class SourceTree {
 public:
   static constexpr NodeId Root = FileTable::Root;
@@ -54,12 +54,18 @@ public:
 
   /// Reads the file, unless its summary is known from this run or from the cache.
   const FileSummary &summary(NodeId file);
-  /// Null if the file has not been read.
+  /// Null if the file has not been read. Threads may not ask for the same file at once.
   const FileSummary *knownSummary(NodeId file) const {
-    return file < summaries.size() ? summaries[file].get() : nullptr;
+    return file < summaries.size() ? restored(file).get() : nullptr;
   }
-  /// For the cache, which fills and resets summaries.
+  /// For the cache, which resets summaries.
   std::unique_ptr<FileSummary> &summarySlot(NodeId file);
+  /// Gives the summary that the cache has of a file, or null. It is asked once for each.
+  using StoredSummaries = std::function<std::unique_ptr<FileSummary>(NodeId)>;
+  /// Has summaries decoded only as they are needed, since a small change needs few.
+  void restoreFrom(StoredSummaries summaries);
+  /// Quicker than needing them one after the other.
+  void restoreAll(unsigned jobs) const;
 
   /// Scans the file's directives. They always agree with the file's summary.
   ScannedDirectives directivesOf(NodeId file);
@@ -74,6 +80,11 @@ public:
 
 private:
   ScannedDirectives load(NodeId file, std::string &text);
+  std::unique_ptr<FileSummary> &restored(NodeId file) const {
+    if (file < isStored.size() && std::exchange(isStored[file], 0) != 0)
+      summaries[file] = stored(file);
+    return summaries[file];
+  }
 
   std::shared_ptr<FileTable> files;
   const Workspace *space;
@@ -84,7 +95,10 @@ private:
   std::string lastFolderPath;
   NodeId lastFolder = Root;
   /// By `NodeId`.
-  StableVector<std::unique_ptr<FileSummary>> summaries;
+  mutable StableVector<std::unique_ptr<FileSummary>> summaries;
+  /// Whether `stored` has yet to be asked.
+  mutable std::vector<uint8_t> isStored;
+  StoredSummaries stored;
   llvm::DenseMap<NodeId, std::unique_ptr<std::string>> texts;
   std::atomic<bool> sawOutdatedSummary = false;
 };
