@@ -22,7 +22,11 @@ bool hasConfig(const Workspace &workspace, StringRef folder) {
 std::set<std::string> configFoldersAbove(const Workspace &workspace, ArrayRef<StringRef> files) {
   llvm::StringSet<> seen;
   std::set<std::string> found;
+  StringRef lastFolder;
   for (StringRef path : files) {
+    if (const StringRef own = path.take_front(path.rfind('/') + 1);
+        std::exchange(lastFolder, own) == own)
+      continue;
     for (size_t end = 0; (end = path.rfind('/')) != StringRef::npos; path = path.take_front(end)) {
       const StringRef folder = path.take_front(end + 1);
       if (!seen.insert(folder).second)

@@ -32,8 +32,12 @@ bool CommandIndex::isIndexed() {
 /// except that a compile command takes inferred edges behind a guessed header.
 Evidence CommandIndex::bestCommandFor(EdgeId edge) {
   const Evidence own = graph.hop(edge).evidence;
+  // A guessed header is an endpoint of its own.
+  auto isGuessed = [&](EdgeId id) {
+    return graph.hop(id).endpoint != graph.hop(id).to && graph.edge(id).isGuessed;
+  };
   if (own == Evidence::Inferred && !hasGuesses)
-    hasGuesses = llvm::any_of(graph.edges(), [](const Edge &other) { return other.isGuessed; });
+    hasGuesses = llvm::any_of(graph.edgeIds(), isGuessed);
   return own == Evidence::Inferred && *hasGuesses ? Evidence::Active : own;
 }
 

@@ -11,6 +11,9 @@
 
 #include "support/Basics.h"
 
+#include <algorithm>
+#include <memory>
+
 namespace layerlint {
 
 /// Something that kept a run from checking code. All occurrences of one cause make one problem,
@@ -26,8 +29,25 @@ struct Problem {
   std::string unit = "line";
   /// If the cause is a header that is not found: its spelling.
   std::string missingHeader;
+};
+
+/// An `#include` in an unbuilt file or a skipped branch whose header is not found or has a computed
+/// name, or an import of an unknown module. A project can have one in every file.
+struct UnfollowedLine {
+  StringRef file;
+  unsigned line = 0;
+  /// As in `Edge`.
+  uint32_t position = 0;
+  StringRef cause;
+  bool isImport = false;
 
   auto order() const { return std::tie(file, line, cause); }
+  Problem toProblem() const {
+    return {.file = file.str(),
+            .line = line,
+            .cause = cause.str(),
+            .unit = isImport ? "import" : "line"};
+  }
 };
 
 /// The counts, problems and notes that describe how complete a run was.
@@ -45,9 +65,9 @@ struct Coverage {
   /// Active `#include` lines that were not found and are not allowed to be missing.
   size_t unresolved = 0;
   size_t allowedMissing = 0;
-  /// The `#include` lines in unbuilt files and skipped branches whose header is not found or has a
-  /// computed name.
-  std::vector<Problem> unfollowed;
+  /// Sorted. Their texts lie in what `textOwners` keeps alive.
+  std::vector<UnfollowedLine> unfollowed;
+  std::vector<std::shared_ptr<const void>> textOwners;
 
   /// The documented include graphs that `drift` rules compared with the code.
   size_t maps = 0;
@@ -58,6 +78,11 @@ struct Coverage {
   std::vector<Problem> notes;
 
   bool isComplete() const { return problems.empty(); }
+  std::vector<Problem> unfollowedAsProblems() const {
+    std::vector<Problem> all;
+    std::ranges::transform(unfollowed, std::back_inserter(all), &UnfollowedLine::toProblem);
+    return all;
+  }
 };
 
 /// Lists the fields for a `ByteWriter` or a `ByteReader`.
@@ -69,13 +94,17 @@ void transferProblems(Stream &stream, Problems &problems) {
   });
 }
 
+/// After reading, the caller sets `textOwners`.
 template <typename Stream, typename Stored>
 void transferCoverage(Stream &stream, Stored &coverage) {
   auto &[commands, failed, skipped, excluded, files, inferredFiles, unresolved, allowedMissing,
-         unfollowed, maps, problems, notes] = coverage;
+         unfollowed, textOwners, maps, problems, notes] = coverage;
   stream.fields(commands, failed, skipped, excluded, files, inferredFiles, unresolved,
                 allowedMissing, maps);
-  for (auto *list : {&unfollowed, &problems, &notes})
+  stream.list(unfollowed, [&](auto &one) {
+    stream.fields(one.file, one.line, one.position, one.cause, one.isImport);
+  });
+  for (auto *list : {&problems, &notes})
     transferProblems(stream, *list);
 }
 

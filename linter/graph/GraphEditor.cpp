@@ -37,6 +37,9 @@ void GraphEditor::makeRoom(std::vector<Item> &items) const {
 std::vector<EdgeId> GraphEditor::replaceLines(const IncludeGraph &part, ArrayRef<FileId> files) {
   assert(replacements.empty() && llvm::is_sorted(files));
   std::vector<EdgeId> newIds(part.edges().size(), NoId);
+  for (const std::shared_ptr<const void> &owner : part.parts().textOwners)
+    if (!llvm::is_contained(graph.textOwners, owner))
+      graph.textOwners.push_back(owner);
   bool changesEndpoints = false;
   EdgeId growth = 0; // It wraps around if the graph shrinks, and so do the sums with it.
   for (const FileId source : files) {

@@ -14,8 +14,8 @@ public:
   explicit GraphEditor(IncludeGraph old);
 
   /// Gives the `files` of `part` the lines, waivers and layout that they have there. Their old
-  /// edges leave all groups. The graph must have each file of `part`, and keep the texts of its
-  /// edges alive. Returns the id that each edge of `part` has now.
+  /// edges leave all groups. The graph must have each file of `part`, whose edges must have been
+  /// added with shared texts. Returns the id that each of those has now.
   std::vector<EdgeId> replaceLines(const IncludeGraph &part, ArrayRef<FileId> files);
   /// The first id of an implicit edge.
   EdgeId explicitEdgeCount() const { return graph.explicitCount; }

@@ -1,6 +1,7 @@
 #include "graph/StoredGraph.h"
 
 #include "support/Parallel.h"
+#include "support/System.h"
 
 namespace layerlint {
 namespace {
@@ -14,7 +15,8 @@ void transferFiles(Stream &stream, Files &files, bool isWhole) {
   stream.list(files, [&](auto &file) {
     auto &[name, path, kind, scanned, hasUnknownInclude, annotations, isMissing, aliases, realPaths,
            layout] = file;
-    stream.fields(name, path, kind, scanned, hasUnknownInclude, isMissing);
+    stream.fields(name, path);
+    stream.fields(kind, scanned, hasUnknownInclude, isMissing);
     if (!isWhole)
       return;
     transferAnnotations(stream, annotations);
@@ -29,8 +31,9 @@ void transferEdge(Stream &stream, Stored &edge) {
   auto &[from, to, line, column, length, position, evidence, computed, isAngled, spelling,
          condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit, isToCopy,
          missedBy] = edge;
-  stream.fields(from, to, line, column, length, position, evidence, computed, isAngled, spelling,
-                condition, otherName, isMissing, isGuessed, kind, isImplicit, isToCopy, missedBy);
+  stream.fields(from, to, line, column, length, position, evidence, computed, isAngled, isMissing,
+                isGuessed, kind, isImplicit, isToCopy, missedBy);
+  stream.fields(spelling, condition, otherName);
 }
 
 template <typename Stream, typename Units>
@@ -46,9 +49,7 @@ void writeEdges(ByteWriter &out, const IncludeGraph &graph, const auto &edges) {
 }
 
 void readEdges(ByteReader &in, std::vector<Edge> &edges) {
-  const uint32_t count = in.count();
-  edges.reserve(count + count / 16); // Otherwise the first new line would move them all.
-  while (edges.size() < count)
+  for (uint32_t left = in.count(); left > 0; --left)
     transferEdge(in, edges.emplace_back());
 }
 
@@ -79,10 +80,9 @@ void transferSharedLayout(ByteReader &in, std::shared_ptr<const FileLayout> &lay
 }
 
 void writeGraph(ByteWriter &out, const IncludeGraph &graph) {
-  out.section([&] {
-    const ArrayRef<File> files = graph.files();
-    transferFiles(out, files, /*isWhole=*/true);
-  });
+  const ArrayRef<File> files = graph.files();
+  out.fields(files.size(), size_t(graph.allEdgeIds().size()));
+  transferFiles(out, files, /*isWhole=*/true);
   writeEdges(out, graph, graph.allEdgeIds());
   const ArrayRef<TranslationUnit> units = graph.units();
   transferTranslationUnits(out, units);
@@ -90,17 +90,26 @@ void writeGraph(ByteWriter &out, const IncludeGraph &graph) {
   out.array(graph.parts().groupedEdges);
 }
 
-IncludeGraph readGraph(ByteReader in, std::shared_ptr<const void> owner, unsigned jobs) {
+std::future<IncludeGraph> readGraph(ByteReader in, std::shared_ptr<const void> owner,
+                                    unsigned jobs) {
+  // This thread's heap is the one that has room for large blocks in huge pages. Without spare room,
+  // the first new line would move all edges.
   GraphData graph;
-  auto readingFiles = runConcurrently(jobs, [&graph, files = in.section()]() mutable {
-    transferFiles(files, graph.allFiles, /*isWhole=*/true);
+  const auto files = in.read<size_t>(), edges = in.read<size_t>();
+  graph.allFiles.reserve(files);
+  graph.allEndpoints.reserve(files);
+  graph.allEdges.reserve(edges + edges / 16);
+  graph.hops.reserve(graph.allEdges.capacity());
+  return runConcurrently(jobs, [=, graph = std::move(graph)]() mutable {
+    constexpr size_t BytesForAFile = 600;
+    sys::prepareHeap(files * BytesForAFile);
+    transferFiles(in, graph.allFiles, /*isWhole=*/true);
+    readEdges(in, graph.allEdges);
+    transferTranslationUnits(in, graph.allUnits);
+    in.array(graph.groupStarts);
+    in.array(graph.groupedEdges);
+    return indexed(std::move(graph), std::move(owner));
   });
-  readEdges(in, graph.allEdges);
-  transferTranslationUnits(in, graph.allUnits);
-  in.array(graph.groupStarts);
-  in.array(graph.groupedEdges);
-  readingFiles.get();
-  return indexed(std::move(graph), std::move(owner));
 }
 
 void writePartialGraph(ByteWriter &out, const IncludeGraph &graph, ArrayRef<EdgeId> edges) {

@@ -4,12 +4,15 @@
 #include "graph/IncludeGraph.h"
 #include "support/ByteStreams.h"
 
+#include <future>
+
 namespace layerlint {
 
 /// Leaves out the commands, whose lists the scanner stores anyway. `GraphEditor::finish` adds them.
 void writeGraph(ByteWriter &out, const IncludeGraph &graph);
-/// The graph's texts point into the bytes, which `owner` keeps alive.
-IncludeGraph readGraph(ByteReader in, std::shared_ptr<const void> owner, unsigned jobs);
+/// Reads on another thread. The graph's texts point into the bytes, which `owner` keeps alive.
+std::future<IncludeGraph> readGraph(ByteReader in, std::shared_ptr<const void> owner,
+                                    unsigned jobs);
 
 /// See `IncludeGraph::isPartial`. `edges` are in ascending order.
 void writePartialGraph(ByteWriter &out, const IncludeGraph &graph, ArrayRef<EdgeId> edges);

@@ -213,13 +213,13 @@ private:
 
   void countUnfollowedLines() {
     std::set<std::pair<StringRef, unsigned>> stillUnfollowed;
-    for (const Problem &line : widest().coverage.unfollowed)
+    for (const UnfollowedLine &line : widest().coverage.unfollowed)
       stillUnfollowed.emplace(line.file, line.line);
-    for (const Problem &line : scanned.coverage.unfollowed) {
+    for (const UnfollowedLine &line : scanned.coverage.unfollowed) {
       if (stillUnfollowed.contains({line.file, line.line}))
         ++result.unfollowedLines;
       else
-        ++result.linesMatchedByName[line.file.substr(0, line.file.find('/'))];
+        ++result.linesMatchedByName[line.file.split('/').first.str()];
     }
   }
 

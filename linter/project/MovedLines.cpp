@@ -29,6 +29,17 @@ bool moveFinding(Finding &finding, const IncludeGraph &graph, const IncludeOutli
   return true;
 }
 
+bool moveUnfollowedLines(std::vector<UnfollowedLine> &all, StringRef file,
+                         const IncludeOutline &outline) {
+  for (UnfollowedLine &unfollowed :
+       std::ranges::equal_range(all, file, {}, &UnfollowedLine::file)) {
+    if (unfollowed.position >= outline.includes.size())
+      return false;
+    unfollowed.line = outline.includes[unfollowed.position].line;
+  }
+  return true;
+}
+
 bool moveEdges(IncludeGraph &graph, FileId file, const IncludeOutline &outline) {
   for (const EdgeId id : graph.edgesFrom(file)) {
     if (graph.edge(id).position >= outline.includes.size())
@@ -58,14 +69,15 @@ bool moveLines(Analysis &analysis, std::vector<Finding> &taken, const EditedFile
         outline != nullptr && !moveFinding(finding, graph, *outline))
       return false;
   for (const auto &[name, outline] : outlines)
-    if (!moveEdges(graph, *graph.find(name), *outline))
+    if (!moveEdges(graph, *graph.find(name), *outline) ||
+        !moveUnfollowedLines(analysis.scan.coverage.unfollowed, name, *outline))
       return false;
   sortFindings(results.findings);
   sortFindings(taken);
   Coverage &coverage = analysis.scan.coverage;
   return llvm::none_of(
-      llvm::concat<Problem>(coverage.unfollowed, coverage.problems, coverage.notes,
-                            results.undecided, results.notes, results.problems),
+      llvm::concat<Problem>(coverage.problems, coverage.notes, results.undecided, results.notes,
+                            results.problems),
       [&](const Problem &problem) { return problem.line != 0 && outlines.contains(problem.file); });
 }
 

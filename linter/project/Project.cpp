@@ -364,7 +364,7 @@ Expected<Analysis> Project::findings() const {
     Analysis analysis = decodeAnalysis(kept->bytes);
     if (std::vector<Finding> none; moveLines(analysis, none, kept->editedFiles, *files)) {
       // The moved lines are only needed in the cache, as the scanner remembers the edits.
-      if (!kept->editedFiles.empty() && !settings.scan.isCacheReadOnly)
+      if (!kept->editedFiles.empty() && !settings.scan.isCacheReadOnly && scanner->isSaveDue())
         keep(analysis);
       return analysis;
     }

@@ -197,6 +197,7 @@ std::string encodeAnalysis(const Analysis &analysis) {
 
 Analysis decodeAnalysis(const std::shared_ptr<const std::string> &encoded) {
   const StringRef bytes = *encoded;
+  sys::prepareHeap(bytes.size() * 6);
   const auto resultsSize = ByteReader(bytes.take_back(sizeof(size_t))).read<size_t>();
   AnalysisReader results(bytes.take_front(resultsSize), encoded);
   ByteReader in(bytes.substr(resultsSize));
@@ -204,6 +205,7 @@ Analysis decodeAnalysis(const std::shared_ptr<const std::string> &encoded) {
   Analysis analysis;
   analysis.scan.graph = readPartialGraph(in, encoded);
   transferResults(results, analysis);
+  analysis.scan.coverage.textOwners = {encoded};
   return analysis;
 }
 

@@ -26,7 +26,7 @@ void writeReportFields(JsonWriter &json, const Report &report) {
   writeFindings(json, "findings", report.graph, report.findings);
   writeProblems(json, "problems", coverage.problems);
   writeProblems(json, "notes", coverage.notes);
-  writeProblems(json, "unfollowed", coverage.unfollowed);
+  writeProblems(json, "unfollowed", coverage.unfollowedAsProblems());
   writeProblems(json, "undecided", report.undecided);
   json.attributeObject("suppressed", [&] {
     json.number("baseline", summary.baselined);

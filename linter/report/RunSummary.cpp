@@ -107,8 +107,8 @@ Strings describeUnchecked(const Coverage &coverage, ArrayRef<Problem> undecided)
       phrases.push_back(counted(count, noun) + " " + rest.str());
   };
   const auto imports =
-      size_t(std::ranges::count(coverage.unfollowed, std::string("import"), &Problem::unit));
-  add(occurrences(coverage.unfollowed) - imports, "include",
+      size_t(std::ranges::count_if(coverage.unfollowed, &UnfollowedLine::isImport));
+  add(coverage.unfollowed.size() - imports, "include",
       "in unbuilt files or skipped branches, whose header is not found or is computed");
   add(imports, "import", "whose module no file of the project declares");
   add(coverage.allowedMissing, "include", "whose missing header is under `allow_missing`");

@@ -98,7 +98,8 @@ void writeCoverage(DiagnosticPrinter &printer, const Coverage &coverage,
                    ArrayRef<Problem> undecided, const Folders &folders, bool isVerbose) {
   const PathFormatter paths(folders.root, folders.current);
   if (isVerbose) {
-    writeProblems(printer, paths, coverage.unfollowed, "note", "not followed", isVerbose);
+    writeProblems(printer, paths, coverage.unfollowedAsProblems(), "note", "not followed",
+                  isVerbose);
     writeProblems(printer, paths, undecided, "note", "undecided", isVerbose);
   }
   writeProblems(printer, paths, coverage.notes, "note", "", isVerbose);

@@ -53,8 +53,9 @@ public:
     }
     describeUnits();
     recordUsesOfCode();
-    result.graph = last->graph;
+    result.graph = last->graph();
     result.coverage = last->coverage;
+    result.coverage.textOwners = {state.tree.table(), state.cacheFile};
     result.unitOptions = last->unitOptions;
     if (!options.key.empty())
       state.lastGraph = std::move(last);
@@ -102,11 +103,25 @@ private:
     log.coverage.notes = log.notes.sorted();
     made = {key(),
             listed,
-            std::move(assembly.graph),
             std::move(log.coverage),
             std::move(assembly.unitOptions),
-            std::move(assembly.ids.record)};
+            std::move(assembly.ids.record),
+            std::move(assembly.graph)};
+    detachUnitsFromPlanner(made);
     return Error::success();
+  }
+
+  /// Gives the units a path and options that last, so that an update can preprocess them again.
+  void detachUnitsFromPlanner(LastGraph &made) {
+    Interner &names = state.tree.names();
+    const TranslationUnit *assembled = made.graph().units().begin();
+    for (ScannedUnit &scanned : state.units) {
+      ScanUnit &unit = scanned.unit;
+      const StringRef real = state.tree[unit.source].path;
+      unit.path = unit.path == real ? real : names[names.intern(unit.path)];
+      unit.compileOptions =
+          unit.kind == UnitKind::ResolvedOnly ? nullptr : &made.unitOptions[assembled++->options];
+    }
   }
 
   Error readCommands(const Workspace &recorded) {

@@ -5,7 +5,6 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringSet.h>
 
 #include <set>
 
@@ -40,7 +39,6 @@ public:
         !llvm::all_of(outdated, [&](size_t index) { return mayChange(state.reusable[index]); }))
       return false;
     state.units = std::exchange(state.reusable, ReusableResults()).take();
-    describeUnits();
     if (preprocess(outdated, runner) && findChangedFiles() && areChangesLocal() && replaceEdges())
       return true;
     state.reusable = ReusableResults(std::exchange(state.units, {}));
@@ -71,17 +69,6 @@ private:
         return unit.kind == UnitKind::Inferred && !isListed.test(unit.source);
       });
     return scanned.unit.kind == UnitKind::Inferred && !*hasLateUnits;
-  }
-
-  /// Does the planner's job, from what the graph knows of the units.
-  void describeUnits() {
-    const TranslationUnit *known = last.graph.units().begin();
-    for (ScannedUnit &scanned : state.units) {
-      if (scanned.unit.kind == UnitKind::ResolvedOnly)
-        continue;
-      scanned.unit.path = known->sourcePath;
-      scanned.unit.compileOptions = &last.unitOptions[known++->options];
-    }
   }
 
   bool entersPinnedFile(const UnitResult &result) const {
@@ -186,13 +173,13 @@ private:
     Assembly part = assembleLines(input, changedFiles.getArrayRef(), includesToAssemble, log);
     if (!part.ids.record.pins.empty())
       return false;
-    replaceCoverage(std::move(log.coverage.unfollowed), part.ids.record.allowedMissing);
+    replaceCoverage(log.coverage.unfollowed, part.ids.record.allowedMissing);
 
     std::vector<FileId> files;
     for (const NodeId file : changedFiles)
       files.push_back(*part.graph.find(classifier.nameOf(file)));
     llvm::sort(files);
-    GraphEditor editor(std::move(last.graph));
+    GraphEditor editor(std::move(last.graph()));
     const EdgeId oldCount = editor.explicitEdgeCount();
     const std::vector<EdgeId> newIds = editor.replaceLines(part.graph, files);
     BuilderIds &ids = part.ids;
@@ -208,23 +195,23 @@ private:
       if (now && (!before || isChanged.test(state.visit(id).file)))
         groups[id] = ids.edgesTakenIn(state, id);
     last.record = std::move(ids.record);
-    last.graph = editor.finish(groups, edgeGroupsOfUnits(state, last.record));
+    last.graph() = editor.finish(groups, edgeGroupsOfUnits(state, last.record));
     return true;
   }
 
-  void replaceCoverage(std::vector<Problem> unfollowed, ArrayRef<NodeId> allowedMissing) {
+  void replaceCoverage(ArrayRef<UnfollowedLine> unfollowed, ArrayRef<NodeId> allowedMissing) {
     std::erase_if(last.record.allowedMissing, [&](NodeId file) { return isChanged.test(file); });
     llvm::append_range(last.record.allowedMissing, allowedMissing);
     last.coverage.allowedMissing = last.record.allowedMissing.size();
 
-    llvm::StringSet<> names;
+    std::vector<UnfollowedLine> &all = last.coverage.unfollowed;
     for (const NodeId file : changedFiles)
-      names.insert(classifier.nameOf(file));
-    std::vector<Problem> &all = last.coverage.unfollowed;
-    std::erase_if(all, [&](const Problem &problem) { return names.contains(problem.file); });
-    const auto added = all.insert(all.end(), std::make_move_iterator(unfollowed.begin()),
-                                  std::make_move_iterator(unfollowed.end()));
-    std::ranges::inplace_merge(all, added, {}, &Problem::order);
+      for (UnfollowedLine &old :
+           std::ranges::equal_range(all, classifier.nameInProject(file), {}, &UnfollowedLine::file))
+        old.line = 0;
+    std::erase_if(all, [](const UnfollowedLine &old) { return old.line == 0; });
+    const auto added = all.insert(all.end(), unfollowed.begin(), unfollowed.end());
+    std::ranges::inplace_merge(all, added, {}, &UnfollowedLine::order);
   }
 
   ScanState &state;

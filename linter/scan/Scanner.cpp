@@ -59,6 +59,7 @@ void Scanner::load() {
     whyNoState = causeOf(cached.takeError());
     return;
   }
+  sys::prepareHeap(cached->bytes.size() * 4);
   ByteReader in(cached->bytes);
   auto table = std::make_shared<FileTable>();
   if (!table->read(in)) {
@@ -101,9 +102,13 @@ Error Scanner::saveState() {
   return Error::success();
 }
 
+bool Scanner::isSaveDue() const {
+  return tableSlot && keptBytes &&
+         (!isKeptResultStored || files->unsavedChanges() > files->size() / EntriesWrittenPerChange);
+}
+
 void Scanner::save() {
-  if (tableSlot && keptBytes &&
-      (!isKeptResultStored || files->unsavedChanges() > files->size() / EntriesWrittenPerChange))
+  if (isSaveDue())
     llvm::consumeError(saveTable()); // A cache that cannot be written costs only time.
 }
 

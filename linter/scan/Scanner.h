@@ -49,6 +49,8 @@ public:
   std::optional<KeptResult> recall(const Workspace &workspace, StringRef key);
   /// Stores the table and the kept result, unless redoing the changes is quicker than that.
   void save();
+  /// Whether `save` would do so.
+  bool isSaveDue() const;
 
 private:
   void load();

@@ -6,15 +6,19 @@
 
 #include <llvm/Support/Alignment.h>
 
+#include <array>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 namespace layerlint {
 
+template <typename T>
+concept PlainValue = std::is_trivially_copyable_v<T> && !std::is_same_v<T, StringRef>;
+
 class ByteWriter {
 public:
-  template <typename T>
-    requires std::is_trivially_copyable_v<T>
+  template <PlainValue T>
   void field(const T &value) {
     bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
   }
@@ -36,8 +40,7 @@ public:
   }
 
   /// A list of plain values, in one piece.
-  template <typename T>
-    requires std::is_trivially_copyable_v<T>
+  template <PlainValue T>
   void array(const std::vector<T> &values) {
     field(StringRef(reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T)));
   }
@@ -72,6 +75,14 @@ public:
   void fields(const Ts &...values) {
     (field(values), ...);
   }
+  /// The same bytes, but appended at once, which is several times as quick.
+  template <PlainValue... Ts>
+  void fields(const Ts &...values) {
+    std::array<char, (sizeof(Ts) + ...)> packed;
+    size_t end = 0;
+    ((std::memcpy(&packed[end], &values, sizeof values), end += sizeof values), ...);
+    bytes.append(packed.data(), packed.size());
+  }
 
   std::string bytes;
 };
@@ -86,13 +97,12 @@ public:
 
   bool isBroken() const { return broken; }
 
-  template <typename T>
-    requires std::is_trivially_copyable_v<T>
+  template <PlainValue T>
   void field(T &value) {
-    const StringRef raw = take(sizeof value);
-    value = {};
-    if (!broken)
-      std::memcpy(&value, raw.data(), raw.size());
+    if (const StringRef raw = take(sizeof value); !raw.empty())
+      std::memcpy(&value, raw.data(), sizeof value);
+    else
+      value = {};
   }
 
   void field(StringRef &text) { text = take(read<uint32_t>()); }
@@ -110,8 +120,7 @@ public:
     ids = {{reinterpret_cast<const uint32_t *>(raw.data()), raw.size() / sizeof(uint32_t)}, owner};
   }
 
-  template <typename T>
-    requires std::is_trivially_copyable_v<T>
+  template <PlainValue T>
   void array(std::vector<T> &values) {
     const auto raw = read<StringRef>();
     values.resize(raw.size() / sizeof(T));
@@ -155,10 +164,11 @@ public:
 
 private:
   StringRef take(size_t size) {
-    broken = broken || size > rest.size();
-    const StringRef taken = rest.take_front(broken ? 0 : size);
-    rest = rest.drop_front(taken.size());
-    return taken;
+    if (size > rest.size()) {
+      broken = true;
+      return rest = {};
+    }
+    return {std::exchange(rest, rest.drop_front(size)).data(), size};
   }
 
   StringRef rest;

@@ -268,6 +268,9 @@ void prepareHeap([[maybe_unused]] size_t bytes) {
   constexpr size_t Least = size_t{32} << 20;
   if (bytes < Least)
     return;
+  // The heap of any thread but the first comes in pieces of 64 MiB.
+  if (::gettid() != ::getpid())
+    bytes = std::min(bytes, size_t{60} << 20);
   // With these settings, the block extends the heap, and later allocations reuse it once it is
   // free.
   ::mallopt(M_MMAP_MAX, 0);

@@ -96,7 +96,12 @@ Error CacheSlot::save(std::string bytes, unsigned jobs) const {
   const Trailer trailer{identity(), checksumOf(bytes, jobs)};
   ByteWriter out{std::move(bytes)};
   out.field(trailer);
-  return writeAtomically(path, out.bytes);
+  Expected<PendingFile> pending = PendingFile::create(path, out.bytes);
+  if (!pending)
+    return pending.takeError();
+  // A rename onto a file makes ext4 wait for the disk, which a file with a checksum does not need.
+  std::ignore = llvm::sys::fs::remove(path);
+  return pending->commit();
 }
 
 } // namespace layerlint

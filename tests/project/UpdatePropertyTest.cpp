@@ -66,8 +66,9 @@ Strings describeAnalysis(Expected<Analysis> &analysis) {
       lines.push_back("with " + graph.file(file).name);
   }
   Coverage &coverage = analysis->scan.coverage;
+  std::vector<Problem> unfollowed = coverage.unfollowedAsProblems();
   for (const Problem &problem :
-       llvm::concat<Problem>(coverage.problems, coverage.notes, coverage.unfollowed))
+       llvm::concat<Problem>(coverage.problems, coverage.notes, unfollowed))
     lines.push_back(llvm::formatv("{0}:{1} {2}", problem.file, problem.line, problem.cause));
   lines.push_back(llvm::formatv("{0} files, {1} unbuilt", coverage.files, coverage.inferredFiles));
   return lines;

@@ -77,7 +77,8 @@ std::string Scanned::everything() const {
                           out << unit.source << toString(unit.evidence) << unit.edgeSet << ' ');
     out << '\n';
   }
-  for (const auto *list : {&coverage.problems, &coverage.notes, &coverage.unfollowed})
+  const std::vector<Problem> unfollowed = coverage.unfollowedAsProblems();
+  for (const auto *list : {&coverage.problems, &coverage.notes, &unfollowed})
     for (const auto [problem, line] : llvm::zip(*list, placesAndCauses(*list)))
       out << line << problem.help << " x" << problem.count << '\n';
   out << coverage.failed << ' ' << coverage.skipped << ' ' << coverage.unresolved << ' '

@@ -15,7 +15,10 @@ public:
       : input(input), state(input.state), tree(state.tree), classifier(input.classifier),
         guesser(input.guesser), modules(input.modules), options(input.options), log(log),
         ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)},
-        names(input, resolutions, builder, ids) {}
+        names(input, resolutions, builder, ids) {
+    builder.keepAlive(tree.table());
+    builder.keepAlive(state.cacheFile);
+  }
 
   Assembly run() {
     auto sorting = runConcurrently(
@@ -23,8 +26,6 @@ public:
     const ArrayRef<NodeId> listed = input.listed;
     builder.reserve(listed.size() + state.enteredFiles.size() / 4, state.usedIncludes.size());
     std::vector<NodeId> files = listed.vec();
-    builder.keepAlive(tree.table());
-    builder.keepAlive(state.cacheFile);
     llvm::copy_if(state.enteredFiles, std::back_inserter(files), [&](NodeId file) {
       return !names.isListed(file) && classifier.kindOf(file) != FileKind::Outside;
     });
@@ -71,7 +72,7 @@ private:
     for (auto &[include, edges] : ids.record.implicitEdges)
       for (EdgeId &id : edges)
         id = builder.finalId(id);
-    std::ranges::sort(log.coverage.unfollowed, {}, &Problem::order);
+    std::ranges::sort(log.coverage.unfollowed, {}, &UnfollowedLine::order);
     log.coverage.allowedMissing = ids.record.allowedMissing.size();
     return {std::move(graph), std::move(unitOptions), std::move(ids)};
   }
@@ -103,9 +104,7 @@ private:
           std::ranges::binary_search(resolutions, position, {}, &Resolution::position))
         continue;
       builder.file(names.fileOf(file)).hasUnknownInclude = true;
-      if (classifier.kindOf(file) == FileKind::Project)
-        log.coverage.unfollowed.push_back(
-            {classifier.nameOf(file), include.line, "the header's name is computed"});
+      noteUnfollowed(file, position, include, "the header's name is computed");
     }
   }
 
@@ -150,13 +149,10 @@ private:
   void addModuleImport(const Resolution &resolved, const IncludeLine &line) {
     for (const NodeId file : modules.filesDeclaring(resolved))
       addEdge(resolved, line, {names.fileOf(file)});
-    if (ids.edgeIds[resolved.id] == NoId && modules.isWorthMentioning(resolved) &&
-        classifier.kindOf(resolved.file) == FileKind::Project)
-      log.coverage.unfollowed.push_back(
-          {.file = classifier.nameOf(resolved.file),
-           .line = line.line,
-           .cause = "no file of the project declares the module " + line.header.drop_front().str(),
-           .unit = "import"});
+    if (ids.edgeIds[resolved.id] == NoId && modules.isWorthMentioning(resolved))
+      noteUnfollowed(resolved.file, resolved.position, line,
+                     "no file of the project declares the module " +
+                         line.header.drop_front().str());
   }
 
   /// Adds the edge for a header that is not found: to the file that is guessed, else to the path
@@ -175,7 +171,7 @@ private:
       }
     }
     if (!isFoundElsewhere || resolved.evidence == Evidence::Active)
-      noteMissing(resolved, line.line, guess);
+      noteMissing(resolved, line, guess);
     if (isFoundElsewhere && !isGuessConfirmed)
       return NoId;
     const EdgeId edge =
@@ -198,29 +194,38 @@ private:
                 .isAngled = headerOf(resolved, line).starts_with("<"),
                 .spelling = headerOf(resolved, line).drop_front(),
                 .condition = line.condition,
-                .otherName = target.otherName.empty()
-                                 ? StringRef()
-                                 : tree.names()[tree.names().intern(target.otherName)],
+                .otherName = kept(target.otherName),
                 .isMissing = resolved.target == NoId && !isModuleName(line.header),
                 .kind = line.isImport ? EdgeKind::Import : EdgeKind::Include,
                 .isToCopy = target.isCopy});
   }
 
-  void noteMissing(const Resolution &resolved, unsigned line, NodeId guess) {
+  /// A copy that lives as long as the table of files.
+  StringRef kept(StringRef text) const {
+    return text.empty() ? StringRef() : tree.names()[tree.names().intern(text)];
+  }
+
+  void noteUnfollowed(NodeId file, uint32_t position, const IncludeLine &line, StringRef cause) {
+    if (classifier.kindOf(file) == FileKind::Project)
+      log.coverage.unfollowed.push_back({classifier.nameInProject(file), line.line, position,
+                                         kept(cause), isModuleName(line.header)});
+  }
+
+  void noteMissing(const Resolution &resolved, const IncludeLine &line, NodeId guess) {
     if (classifier.kindOf(resolved.file) != FileKind::Project)
       return;
     const StringRef header = tree.names()[resolved.header];
-    const std::string file = classifier.nameOf(resolved.file);
     if (options.mayBeMissing(header.drop_front())) {
       if (guess == NoId)
         ids.record.allowedMissing.push_back(resolved.file);
     } else if (resolved.evidence == Evidence::Active) {
-      missing.push_back({resolved.id, file, line, guess == NoId ? "" : classifier.nameOf(guess)});
+      missing.push_back({resolved.id, classifier.nameOf(resolved.file), line.line,
+                         guess == NoId ? "" : classifier.nameOf(guess)});
       // The advice on a standard header depends on the languages of the commands that miss it.
       ids.record.pin(resolved.file,
                      isStandardHeader(header.drop_front()) ? Pin::Readers : Pin::Lines);
     } else if (guess == NoId) {
-      log.coverage.unfollowed.push_back({file, line, asWritten(header) + " is not found"});
+      noteUnfollowed(resolved.file, resolved.position, line, asWritten(header) + " is not found");
     }
   }
 

@@ -14,7 +14,8 @@ void transferSummary(Stream &stream, Summary &summary) {
                 summary.outline.holdsOnlyIncludes);
   stream.list(summary.outline.includes, [&](auto &line) {
     stream.fields(line.line, line.column, line.length, line.isNext, line.isImport, line.isComputed,
-                  line.isDead, line.header, line.condition);
+                  line.isDead);
+    stream.fields(line.header, line.condition);
   });
   stream.list(summary.outline.modules, [&](auto &name) { stream.field(name); });
   transferAnnotations(stream, summary.outline.annotations);
@@ -74,7 +75,7 @@ void transferPlanAndTotals(Stream &stream, State &state) {
 
 template <typename Stream, typename Last>
 void transferAllButGraph(Stream &stream, Last &last) {
-  auto &[key, listed, graph, coverage, unitOptions, record] = last;
+  auto &[key, listed, coverage, unitOptions, record, assembled, loading] = last;
   auto &[pins, implicitEdges, groupsBehindGuesses, visitLimit, allowedMissing] = record;
   stream.fields(key, visitLimit);
   stream.array(listed);
@@ -111,7 +112,7 @@ void writeResults(ByteWriter &out, const ScanState &state) {
   transferUnits(out, state.units);
 }
 
-void readResults(ByteReader in, ScanState &state) {
+std::deque<ScannedUnit> readResults(ByteReader in, ScanState &state) {
   transferPlanAndTotals(in, state);
   for (uint32_t left = in.count(); left > 0; --left)
     state.resolvedIncludes.restore(in.read<ResolvedInclude>());
@@ -120,7 +121,25 @@ void readResults(ByteReader in, ScanState &state) {
     state.lists.restore(*in.read<SharedIds>());
   std::deque<ScannedUnit> units;
   transferUnits(in, units);
-  state.reusable = ReusableResults(std::move(units));
+  return units;
+}
+
+void writeLastGraph(ByteWriter &out, ScanState &state) {
+  LastGraph &last = *state.lastGraph;
+  transferAllButGraph(out, last);
+  for (const ScannedUnit &scanned : state.units)
+    if (const ScanUnit &unit = scanned.unit; unit.kind != UnitKind::ResolvedOnly)
+      out.fields(unit.path, uint32_t(unit.compileOptions - last.unitOptions.data()));
+}
+
+void readLastGraph(ByteReader in, LastGraph &last, std::deque<ScannedUnit> &units) {
+  transferAllButGraph(in, last);
+  for (ScannedUnit &scanned : units) {
+    if (ScanUnit &unit = scanned.unit; unit.kind != UnitKind::ResolvedOnly) {
+      in.field(unit.path);
+      unit.compileOptions = &last.unitOptions[in.read<uint32_t>()];
+    }
+  }
 }
 
 } // namespace
@@ -154,12 +173,12 @@ Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, bool n
   state.restoreCommands = [&state, stored = commands]() mutable {
     transferCommands(stored, state.commands);
   };
-  auto readingResults = runConcurrently(jobs, [&] { readResults(results, state); });
-  if (needsGraph && last.read<bool>()) {
-    transferAllButGraph(last, state.lastGraph.emplace());
-    state.lastGraph->graph = readGraph(last, state.cacheFile, jobs);
-  }
-  readingResults.get();
+  if (needsGraph && last.read<bool>())
+    state.lastGraph.emplace().loading = readGraph(last.section(), state.cacheFile, jobs);
+  std::deque<ScannedUnit> units = readResults(results, state);
+  if (state.lastGraph)
+    readLastGraph(last, *state.lastGraph, units);
+  state.reusable = ReusableResults(std::move(units));
   return Error::success();
 }
 
@@ -190,8 +209,8 @@ Error saveScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsign
     out.field(state.lastGraph.has_value());
     if (!state.lastGraph)
       return;
-    transferAllButGraph(out, *state.lastGraph);
-    writeGraph(out, state.lastGraph->graph);
+    out.section([&] { writeGraph(out, state.lastGraph->graph()); });
+    writeLastGraph(out, state);
   });
   return slot.save(std::move(out.bytes), jobs);
 }

@@ -4,6 +4,8 @@
 #include "graph/Coverage.h"
 #include "scan/state/ScanUnit.h"
 
+#include <future>
+
 namespace layerlint {
 
 /// What cannot change about a file unless the whole graph is assembled again, since the edges of
@@ -35,10 +37,15 @@ struct LastGraph {
   std::string key;
   /// The project's files.
   std::vector<NodeId> listed;
-  IncludeGraph graph;
   Coverage coverage;
+  /// The units of `ScanState` point to these, until a whole scan plans them again.
   std::vector<CompileOptions> unitOptions;
   AssemblyRecord record;
+  IncludeGraph assembled;
+  /// In place of `assembled`, while the graph is being read from the cache.
+  std::future<IncludeGraph> loading;
+
+  IncludeGraph &graph() { return loading.valid() ? assembled = loading.get() : assembled; }
 };
 
 } // namespace layerlint

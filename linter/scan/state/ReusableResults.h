@@ -18,7 +18,7 @@ struct ScannedUnit {
 /// order, and then finds them without a hash table.
 class ReusableResults {
 public:
-  /// Of each `ScanUnit`, only the source and the kind are still valid.
+  /// A unit's path and options are valid only as long as `ScanState::lastGraph` is.
   explicit ReusableResults(std::deque<ScannedUnit> units = {})
       : units(std::move(units)), isDropped(this->units.size()) {}
 

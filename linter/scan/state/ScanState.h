@@ -91,6 +91,10 @@ public:
     kindOf(file);
     return names[file].str();
   }
+  /// For a file of kind `Project`. The text lies in the table of files.
+  StringRef nameInProject(NodeId file) const {
+    return pathBelow(tree.workspace().root(), tree[file].path).value_or("");
+  }
   bool isInBuildFolder(NodeId file) {
     return kindOf(file) == FileKind::Excluded && names[file].starts_with(BuildPrefix);
   }
