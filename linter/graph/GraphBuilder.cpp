@@ -89,9 +89,7 @@ void GraphBuilder::addCommand(Evidence evidence, ArrayRef<EdgeId> edges) {
 
 uint32_t GraphBuilder::addEdgeGroup(ArrayRef<EdgeId> edges) {
   assert(llvm::all_of(edges, [&](EdgeId id) { return id < graph.allEdges.size(); }));
-  llvm::append_range(graph.groupedEdges, edges);
-  graph.groupStarts.push_back(uint32_t(graph.groupedEdges.size()));
-  return uint32_t(graph.groupStarts.size() - 2);
+  return graph.addGroup(edges);
 }
 
 void GraphBuilder::addUnit(TranslationUnit unit, SharedIds edgeGroups) {
@@ -101,17 +99,16 @@ void GraphBuilder::addUnit(TranslationUnit unit, SharedIds edgeGroups) {
   graph.allUnits.push_back(std::move(unit));
 }
 
-/// Returns the new id of each file, which the edges do not have yet.
-std::vector<FileId> GraphBuilder::sortFiles() {
-  std::vector<FileId> newIds = sortInPlace<File>(
-      graph.allFiles, [](const File &a, const File &b) { return a.name < b.name; });
+/// The edges do not get the new ids yet.
+void GraphBuilder::sortFiles() {
+  newFileIds = sortInPlace<File>(graph.allFiles,
+                                 [](const File &a, const File &b) { return a.name < b.name; });
   for (TranslationUnit &unit : graph.allUnits)
     if (unit.source != NoId)
-      unit.source = newIds[unit.source];
-  return newIds;
+      unit.source = newFileIds[unit.source];
 }
 
-void GraphBuilder::sortEdges(ArrayRef<FileId> newFileIds) {
+void GraphBuilder::sortEdges() {
   auto key = [](const Edge &e) { return std::tuple(e.isImplicit, e.from, e.line, e.to); };
   auto tieBreak = [](const Edge &e) {
     return std::tie(e.evidence, e.isMissing, e.spelling, e.column, e.condition, e.otherName,
@@ -229,7 +226,8 @@ void GraphData::indexEdges() {
 }
 
 IncludeGraph GraphBuilder::finish() {
-  sortEdges(sortFiles());
+  sortFiles();
+  sortEdges();
   graph.mergeCommands();
   graph.addEndpoints();
   graph.indexEdges();

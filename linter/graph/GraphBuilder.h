@@ -40,16 +40,18 @@ public:
   void reserve(size_t files, size_t edges);
 
   IncludeGraph finish();
-  /// After `finish`: the id that an edge has in the graph.
+  /// After `finish`: the id that a file or an edge has in the graph.
+  FileId finalFileId(FileId id) const { return newFileIds[id]; }
   EdgeId finalId(EdgeId id) const {
     return id < firstMovedEdge ? id : movedEdges[id - firstMovedEdge];
   }
 
 private:
-  std::vector<FileId> sortFiles();
-  void sortEdges(ArrayRef<FileId> newFileIds);
+  void sortFiles();
+  void sortEdges();
 
   GraphData graph;
+  std::vector<FileId> newFileIds;
   EdgeId firstMovedEdge = 0;
   std::vector<EdgeId> movedEdges;
   /// The files from the first that was added out of order. Those before it are found by bisection.

@@ -4,14 +4,13 @@
 
 namespace layerlint {
 
-GraphEditor::GraphEditor(IncludeGraph old)
-    : graph(old.data.use_count() == 1 ? GraphData(std::move(*old.data)) : GraphData(*old.data)) {}
-
-FileId GraphEditor::idOf(const File &file) const {
-  const auto found = std::ranges::lower_bound(graph.allFiles, file.name, {}, &File::name);
-  assert(found != graph.allFiles.end() && found->name == file.name);
-  return found - graph.allFiles.begin();
+GraphData &GraphEditor::unshared(IncludeGraph &graph) {
+  if (graph.data.use_count() != 1)
+    graph = IncludeGraph(GraphData(*graph.data));
+  return *graph.data;
 }
+
+GraphEditor::GraphEditor(IncludeGraph &edited) : edited(edited), data(unshared(edited)) {}
 
 /// Moves the items between the replaced stretches to their new places, each of them once.
 template <typename Item>
@@ -34,48 +33,49 @@ void GraphEditor::makeRoom(std::vector<Item> &items) const {
   items.resize(newSize);
 }
 
-std::vector<EdgeId> GraphEditor::replaceLines(const IncludeGraph &part, ArrayRef<FileId> files) {
+std::vector<EdgeId> GraphEditor::replaceLines(const IncludeGraph &part, ArrayRef<FileId> files,
+                                              ArrayRef<FileId> fileIds) {
   assert(replacements.empty() && llvm::is_sorted(files));
   std::vector<EdgeId> newIds(part.edges().size(), NoId);
   for (const std::shared_ptr<const void> &owner : part.parts().textOwners)
-    if (!llvm::is_contained(graph.textOwners, owner))
-      graph.textOwners.push_back(owner);
+    if (!llvm::is_contained(data.textOwners, owner))
+      data.textOwners.push_back(owner);
   bool changesEndpoints = false;
   EdgeId growth = 0; // It wraps around if the graph shrinks, and so do the sums with it.
   for (const FileId source : files) {
     const File &now = part.file(source);
-    const FileId id = idOf(now);
-    File &file = graph.allFiles[id];
+    const FileId id = fileIds[source];
+    File &file = data.allFiles[id];
     std::tie(file.hasUnknownInclude, file.annotations, file.layout) =
         std::tie(now.hasUnknownInclude, now.annotations, now.layout);
     Replacement &replaced = replacements.emplace_back(
-        Replacement{graph.firstOut[id], graph.firstOut[id + 1], graph.firstOut[id] + growth});
+        Replacement{data.firstOut[id], data.firstOut[id + 1], data.firstOut[id] + growth});
     for (const EdgeId old : llvm::seq(replaced.oldStart, replaced.oldEnd))
-      changesEndpoints |= graph.hops[old].endpoint != graph.hops[old].to;
+      changesEndpoints |= data.hops[old].endpoint != data.hops[old].to;
     for (const EdgeId added : part.edgesFrom(source)) {
       newIds[added] = replaced.newEnd();
       Edge &edge = replaced.edges.emplace_back(part.edge(added));
       changesEndpoints |= edge.endpoint != edge.to;
       edge.from = id;
-      edge.endpoint = edge.to = idOf(part.file(edge.to));
+      edge.endpoint = edge.to = fileIds[edge.to];
     }
     growth = replaced.newEnd() - replaced.oldEnd;
   }
   if (replacements.empty())
     return newIds;
 
-  makeRoom(graph.allEdges);
-  makeRoom(graph.hops);
-  graph.explicitCount += growth;
+  makeRoom(data.allEdges);
+  makeRoom(data.hops);
+  data.explicitCount += growth;
   for (const Replacement &replaced : replacements) {
     for (const auto [index, edge] : llvm::enumerate(replaced.edges)) {
-      graph.allEdges[replaced.newStart + index] = edge;
-      graph.hops[replaced.newStart + index] = edge.hop();
+      data.allEdges[replaced.newStart + index] = edge;
+      data.hops[replaced.newStart + index] = edge.hop();
     }
   }
   if (changesEndpoints)
-    graph.addEndpoints();
-  graph.indexEdges();
+    data.addEndpoints();
+  data.indexEdges();
   return newIds;
 }
 
@@ -87,36 +87,32 @@ EdgeId GraphEditor::newIdOf(EdgeId old) const {
   return old < next[-1].oldEnd ? NoId : old - next[-1].oldEnd + next[-1].newEnd();
 }
 
-void GraphEditor::replaceGroups(const Groups &groups) {
-  const uint32_t oldCount = graph.groupStarts.size() - 1;
-  const uint32_t count = std::max(oldCount, groups.empty() ? 0 : groups.rbegin()->first + 1);
+void GraphEditor::replaceGroups(const Groups &changed, uint32_t keptCount, uint32_t count) {
   std::vector<uint32_t> starts{0};
   std::vector<EdgeId> edges;
   starts.reserve(count + 1);
-  edges.reserve(graph.groupedEdges.size() + groups.size() * 16);
-  auto replaced = groups.begin();
+  edges.reserve(data.groupedEdges.size() + changed.size() * 16);
+  auto replaced = changed.begin();
   for (uint32_t group = 0; group < count; ++group) {
-    if (replaced != groups.end() && replaced->first == group)
+    if (replaced != changed.end() && replaced->first == group)
       llvm::append_range(edges, replaced++->second);
-    else if (group < oldCount)
-      for (const uint32_t index : llvm::seq(graph.groupStarts[group], graph.groupStarts[group + 1]))
-        if (const EdgeId id = newIdOf(graph.groupedEdges[index]); id != NoId)
+    else if (group < keptCount)
+      for (const uint32_t index : llvm::seq(data.groupStarts[group], data.groupStarts[group + 1]))
+        if (const EdgeId id = newIdOf(data.groupedEdges[index]); id != NoId)
           edges.push_back(id);
     starts.push_back(edges.size());
   }
-  graph.groupStarts = std::move(starts);
-  graph.groupedEdges = std::move(edges);
+  data.groupStarts = std::move(starts);
+  data.groupedEdges = std::move(edges);
 }
 
-IncludeGraph GraphEditor::finish(const Groups &groups, std::vector<SharedIds> groupsOfUnits) {
-  replaceGroups(groups);
-  graph.allCommands.clear();
-  for (auto [unit, taken] : llvm::zip_equal(graph.allUnits, groupsOfUnits)) {
-    unit.edgeSet = graph.allCommands.size();
-    graph.allCommands.push_back({unit.evidence, std::move(taken)});
+void GraphEditor::setCommands(std::vector<SharedIds> groupsOfUnits) {
+  data.allCommands.clear();
+  for (auto [unit, taken] : llvm::zip_equal(data.allUnits, groupsOfUnits)) {
+    unit.edgeSet = data.allCommands.size();
+    data.allCommands.push_back({unit.evidence, std::move(taken)});
   }
-  graph.mergeCommands();
-  return IncludeGraph(std::move(graph));
+  data.mergeCommands();
 }
 
 } // namespace layerlint

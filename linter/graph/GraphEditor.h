@@ -6,24 +6,32 @@
 
 namespace layerlint {
 
-/// Replaces the lines of some files in a finished graph. The files keep their ids, and the result
-/// is what a `GraphBuilder` would have made of the new lines.
+/// Changes a finished graph. Its files keep their ids, and the result is what a `GraphBuilder`
+/// would have made of the new lines.
 class GraphEditor {
 public:
-  /// Takes the graph's data over, or copies it if another graph shares it.
-  explicit GraphEditor(IncludeGraph old);
+  /// Other graphs that share its data stay as they are.
+  explicit GraphEditor(IncludeGraph &edited);
 
-  /// Gives the `files` of `part` the lines, waivers and layout that they have there. Their old
-  /// edges leave all groups. The graph must have each file of `part`, whose edges must have been
-  /// added with shared texts. Returns the id that each of those has now.
-  std::vector<EdgeId> replaceLines(const IncludeGraph &part, ArrayRef<FileId> files);
-  /// The first id of an implicit edge.
-  EdgeId explicitEdgeCount() const { return graph.explicitCount; }
+  const IncludeGraph &graph() const { return edited; }
+
+  /// Gives the `files` of `part` the lines, waivers and layout that they have there. `fileIds` has
+  /// the graph's id for each file of `part`, whose edges must have been added with shared texts.
+  /// Returns the id that each of those has now. Call it once, and then `replaceGroups`.
+  std::vector<EdgeId> replaceLines(const IncludeGraph &part, ArrayRef<FileId> files,
+                                   ArrayRef<FileId> fileIds);
 
   using Groups = std::map<uint32_t, SmallVector<EdgeId, 16>>;
-  /// `groups` are the edge groups that are new or have changed, and `groupsOfUnits` says for each
-  /// unit which groups it takes.
-  IncludeGraph finish(const Groups &groups, std::vector<SharedIds> groupsOfUnits);
+  /// Leaves `count` edge groups: the `changed` ones, and of the first `keptCount` old ones all
+  /// others, without the edges that were replaced. Call `setCommands` after it.
+  void replaceGroups(const Groups &changed, uint32_t keptCount, uint32_t count);
+  uint32_t addGroup(ArrayRef<EdgeId> edges) { return data.addGroup(edges); }
+  /// Says for each unit which groups it takes.
+  void setCommands(std::vector<SharedIds> groupsOfUnits);
+
+  void setEvidence(EdgeId id, Evidence evidence) {
+    data.allEdges[id].evidence = data.hops[id].evidence = evidence;
+  }
 
 private:
   /// The edges of one file, before and after.
@@ -34,13 +42,13 @@ private:
     EdgeId newEnd() const { return newStart + edges.size(); }
   };
 
-  FileId idOf(const File &file) const;
+  static GraphData &unshared(IncludeGraph &graph);
   template <typename Item>
   void makeRoom(std::vector<Item> &items) const;
   EdgeId newIdOf(EdgeId old) const;
-  void replaceGroups(const Groups &groups);
 
-  GraphData graph;
+  IncludeGraph &edited;
+  GraphData &data;
   /// In the order of the files.
   std::vector<Replacement> replacements;
 };

@@ -157,6 +157,8 @@ struct Edge {
   /// source, or it lies inside an outside header.
   bool isImplicit = false;
   bool isToCopy = false;
+  /// The line is under no `#if`, and has this target in all commands.
+  bool isAlwaysTaken = false;
   /// The strongest evidence of a command that does not find the line's header, even if others do.
   std::optional<Evidence> missedBy;
 
@@ -216,6 +218,11 @@ struct GraphData {
   std::vector<EdgeId> groupedEdges;
   bool lacksEdges = false;
 
+  uint32_t addGroup(ArrayRef<EdgeId> edges) {
+    llvm::append_range(groupedEdges, edges);
+    groupStarts.push_back(groupedEdges.size());
+    return groupStarts.size() - 2;
+  }
   /// Fills `kinds`, `allEndpoints`, `hops` and `explicitCount`. Files and edges must be in order.
   void addEndpoints();
   /// Fills `firstOut`, `firstIn` and `incoming` from `hops`.

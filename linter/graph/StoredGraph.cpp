@@ -30,9 +30,9 @@ template <typename Stream, typename Stored>
 void transferEdge(Stream &stream, Stored &edge) {
   auto &[from, to, line, column, length, position, evidence, computed, isAngled, spelling,
          condition, otherName, endpoint, isMissing, isGuessed, kind, isImplicit, isToCopy,
-         missedBy] = edge;
+         isAlwaysTaken, missedBy] = edge;
   stream.fields(from, to, line, column, length, position, evidence, computed, isAngled, isMissing,
-                isGuessed, kind, isImplicit, isToCopy, missedBy);
+                isGuessed, kind, isImplicit, isToCopy, isAlwaysTaken, missedBy);
   stream.fields(spelling, condition, otherName);
 }
 
@@ -82,7 +82,7 @@ void transferSharedLayout(ByteReader &in, std::shared_ptr<const FileLayout> &lay
 void writeGraph(ByteWriter &out, const IncludeGraph &graph) {
   const ArrayRef<File> files = graph.files();
   out.fields(files.size(), size_t(graph.allEdgeIds().size()));
-  transferFiles(out, files, /*isWhole=*/true);
+  out.section([&] { transferFiles(out, files, /*isWhole=*/true); });
   writeEdges(out, graph, graph.allEdgeIds());
   const ArrayRef<TranslationUnit> units = graph.units();
   transferTranslationUnits(out, units);
@@ -101,13 +101,16 @@ std::future<IncludeGraph> readGraph(ByteReader in, std::shared_ptr<const void> o
   graph.allEdges.reserve(edges + edges / 16);
   graph.hops.reserve(graph.allEdges.capacity());
   return runConcurrently(jobs, [=, graph = std::move(graph)]() mutable {
-    constexpr size_t BytesForAFile = 600;
-    sys::prepareHeap(files * BytesForAFile);
-    transferFiles(in, graph.allFiles, /*isWhole=*/true);
+    auto readingFiles = runConcurrently(jobs, [&, stored = in.section()]() mutable {
+      constexpr size_t BytesForAFile = 600;
+      sys::prepareHeap(files * BytesForAFile);
+      transferFiles(stored, graph.allFiles, /*isWhole=*/true);
+    });
     readEdges(in, graph.allEdges);
     transferTranslationUnits(in, graph.allUnits);
     in.array(graph.groupStarts);
     in.array(graph.groupedEdges);
+    readingFiles.get();
     return indexed(std::move(graph), std::move(owner));
   });
 }

@@ -8,7 +8,7 @@
 
 namespace layerlint {
 
-/// Leaves out the commands, whose lists the scanner stores anyway. `GraphEditor::finish` adds them.
+/// Leaves out the commands, whose lists the scanner stores anyway. A `GraphEditor` sets them.
 void writeGraph(ByteWriter &out, const IncludeGraph &graph);
 /// Reads on another thread. The graph's texts point into the bytes, which `owner` keeps alive.
 std::future<IncludeGraph> readGraph(ByteReader in, std::shared_ptr<const void> owner,

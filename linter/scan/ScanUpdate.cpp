@@ -1,11 +1,13 @@
 #include "scan/ScanUpdate.h"
 
-#include "graph/GraphEditor.h"
+#include "graph/Components.h"
+#include "scan/assemble/GuessedRoutes.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 
+#include <map>
 #include <set>
 
 namespace layerlint {
@@ -35,11 +37,13 @@ public:
 
   bool run(UnitRunner &runner) {
     const std::vector<size_t> outdated = state.reusable.dropped();
-    if (!llvm::all_of(changedFiles, [&](NodeId file) { return isReplaceable(file); }) ||
+    if (last.record.missesStandardHeader ||
+        !llvm::all_of(changedFiles, [&](NodeId file) { return isReplaceable(file); }) ||
         !llvm::all_of(outdated, [&](size_t index) { return mayChange(state.reusable[index]); }))
       return false;
     state.units = std::exchange(state.reusable, ReusableResults()).take();
-    if (preprocess(outdated, runner) && findChangedFiles() && areChangesLocal() && replaceEdges())
+    if (preprocess(outdated, runner) && findChangedFiles() && areChangesLocal() &&
+        replaceEdges(outdated))
       return true;
     state.reusable = ReusableResults(std::exchange(state.units, {}));
     return false;
@@ -49,7 +53,9 @@ private:
   /// Two build folders can hold files of one name, which are one file of the graph.
   bool isReplaceable(NodeId file) {
     return state.bestEntryOf(file) && classifier.kindOf(file) != FileKind::Outside &&
-           !classifier.isInBuildFolder(file) && !last.record.pins.contains(file);
+           !classifier.isInBuildFolder(file) &&
+           !llvm::binary_search(last.record.pinnedFiles, file) &&
+           !llvm::binary_search(last.record.filesReadByGuess, last.record.fileIds[file]);
   }
 
   bool isListedInProject(NodeId file) {
@@ -71,12 +77,6 @@ private:
     return scanned.unit.kind == UnitKind::Inferred && !*hasLateUnits;
   }
 
-  bool entersPinnedFile(const UnitResult &result) const {
-    return !last.record.pins.empty() && llvm::any_of(*result.visits, [&](ListId visit) {
-      return last.record.pins.lookup(state.visit(visit).file) == Pin::Readers;
-    });
-  }
-
   /// Returns whether the units report the same problems as before, and no copy came to light.
   bool preprocess(ArrayRef<size_t> outdated, UnitRunner &runner) {
     std::vector<ScannedUnit *> units;
@@ -90,7 +90,6 @@ private:
     for (const auto [scanned, old] : llvm::zip_equal(units, oldResults)) {
       const UnitResult &now = scanned->result;
       if (now.diagnostics != old.diagnostics || now.hasEnteredFiles() != old.hasEnteredFiles() ||
-          entersPinnedFile(old) || entersPinnedFile(now) ||
           llvm::any_of(now.diagnostics, [&](const UnitDiagnostic &diagnostic) {
             return diagnostic.file != NoId && changedFiles.contains(diagnostic.file);
           }))
@@ -98,7 +97,7 @@ private:
       state.countUses(scanned->unit.kind, old, -1);
       state.countUses(scanned->unit.kind, now, 1);
     }
-    return state.originals.size() == knownCopies && state.lists.size() <= last.record.visitLimit;
+    return state.originals.size() == knownCopies;
   }
 
   /// Adds the files whose lines resolve otherwise, though their text is the same. Returns whether
@@ -126,12 +125,13 @@ private:
     return llvm::all_of(changedFiles, [&](NodeId file) { return isReplaceable(file); });
   }
 
-  /// The dependencies of the changed files that have come or gone. Also fills `includesToAssemble`.
-  std::vector<Dependency> differingDependencies() {
+  /// An include for each dependency of the changed files that has come or gone. Also fills
+  /// `includesToAssemble`.
+  std::vector<ResolvedIncludeId> differingIncludes() {
     llvm::BitVector isNeeded = isChanged;
-    for (const NodeId file : llvm::make_first_range(last.record.pins))
+    for (const NodeId file : last.record.pinnedFiles)
       isNeeded.set(file);
-    std::set<Dependency> before, now;
+    std::map<Dependency, ResolvedIncludeId> before, now;
     for (ResolvedIncludeId id = 0; id < state.usedBy.size(); ++id) {
       const ResolvedInclude &line = state.resolvedIncludes[id];
       if (!isNeeded.test(line.file))
@@ -141,23 +141,30 @@ private:
       for (const auto &[user, all] :
            {std::pair(usedBefore[id], &before), std::pair(state.usedBy[id], &now)})
         if (user && isChanged.test(line.file))
-          all->insert(
-              {line.file, line.target, line.header, line.isTaken != 0, line.isForced(), *user});
+          all->try_emplace(
+              {line.file, line.target, line.header, line.isTaken != 0, line.isForced(), *user}, id);
     }
-    std::vector<Dependency> differing;
-    std::ranges::set_symmetric_difference(before, now, std::back_inserter(differing));
+    std::vector<ResolvedIncludeId> differing;
+    for (const auto &[some, other] : {std::pair(&before, &now), std::pair(&now, &before)})
+      for (const auto &[dependency, id] : *some)
+        if (!other->contains(dependency))
+          differing.push_back(id);
     return differing;
   }
 
-  /// Whether each line that comes or goes leads to a header that the graph has either way: to a
-  /// listed file, or to one that a command finds by the same name in a file that has not changed.
+  /// Whether each file that a line finds, or found, is read and named alike either way. That holds
+  /// for a listed file, and for one that a command finds by the same name in a file that has not
+  /// changed.
   bool areChangesLocal() {
     llvm::DenseSet<std::pair<NodeId, NameId>> unconfirmed;
-    for (const Dependency &line : differingDependencies()) {
-      if (line.target == NoId || line.isForced || last.record.pins.contains(line.target))
+    for (const ResolvedIncludeId id : differingIncludes()) {
+      const ResolvedInclude &line = state.resolvedIncludes[id];
+      if (line.isForced() || isModuleName(state.tree.names()[line.header]) ||
+          llvm::binary_search(last.record.forcedHeaders, line.target))
         return false;
-      if (!isListedInProject(line.target))
-        unconfirmed.insert({line.target, line.header});
+      if (const NodeId file = line.target != NoId ? line.target : input.guesser.guess(line);
+          file != NoId && !isListedInProject(file))
+        unconfirmed.insert({file, line.header});
     }
     for (ResolvedIncludeId id = 0; id < state.usedBy.size() && !unconfirmed.empty(); ++id)
       if (const ResolvedInclude &line = state.resolvedIncludes[id];
@@ -168,35 +175,83 @@ private:
     return unconfirmed.empty();
   }
 
-  bool replaceEdges() {
-    ScanLog log;
-    Assembly part = assembleLines(input, changedFiles.getArrayRef(), includesToAssemble, log);
-    if (!part.ids.record.pins.empty())
-      return false;
-    replaceCoverage(log.coverage.unfollowed, part.ids.record.allowedMissing);
+  /// A header that is not found is in the graph only as long as a line names it. Returns whether
+  /// each that the changed files start or stop naming is named in another file too.
+  bool keepsMissingHeaders(const IncludeGraph &part, ArrayRef<FileId> files,
+                           ArrayRef<FileId> fileIds) {
+    const IncludeGraph &graph = last.graph();
+    auto isMissing = [](const Edge &edge) { return edge.isMissing && !edge.isGuessed; };
+    std::set<std::pair<FileId, StringRef>> before, now;
+    SparseSet isReplaced;
+    for (const FileId file : files) {
+      isReplaced.insert(fileIds[file]);
+      for (const EdgeId id : graph.edgesFrom(fileIds[file]))
+        if (isMissing(graph.edge(id)))
+          before.emplace(graph.edge(id).to, graph.edge(id).spelling);
+    }
+    for (const Edge &edge : llvm::make_filter_range(part.edges(), isMissing))
+      now.emplace(fileIds[edge.to], edge.spelling);
+    std::vector<std::pair<FileId, StringRef>> differing;
+    std::ranges::set_symmetric_difference(before, now, std::back_inserter(differing));
+    return llvm::all_of(differing, [&](const auto &header) {
+      return llvm::any_of(graph.edgesInto(header.first), [&](EdgeId id) {
+        const Edge &edge = graph.edge(id);
+        return isMissing(edge) && edge.spelling == header.second && !isReplaced.contains(edge.from);
+      });
+    });
+  }
 
-    std::vector<FileId> files;
+  bool replaceEdges(ArrayRef<size_t> outdated) {
+    ScanLog log;
+    auto [part, noOptions, ids] =
+        assembleLines(input, changedFiles.getArrayRef(), includesToAssemble, log);
+    IncludeGraph &graph = last.graph();
+    std::vector<FileId> files, fileIds;
     for (const NodeId file : changedFiles)
-      files.push_back(*part.graph.find(classifier.nameOf(file)));
+      files.push_back(ids.record.fileIds[file]);
     llvm::sort(files);
-    GraphEditor editor(std::move(last.graph()));
-    const EdgeId oldCount = editor.explicitEdgeCount();
-    const std::vector<EdgeId> newIds = editor.replaceLines(part.graph, files);
-    BuilderIds &ids = part.ids;
+    for (const File &file : part.files())
+      fileIds.push_back(graph.find(file.name).value_or(NoId));
+    if (!ids.record.pinnedFiles.empty() || llvm::is_contained(fileIds, NoId) ||
+        !keepsMissingHeaders(part, files, fileIds))
+      return false;
+    replaceCoverage(log.coverage.unfollowed, ids.record.allowedMissing);
+    last.record.hasGuesses |= ids.record.hasGuesses;
+
+    GraphEditor editor(graph);
+    const EdgeId oldCount = graph.edges().size();
+    const std::vector<EdgeId> newIds = editor.replaceLines(part, files, fileIds);
     for (EdgeId &id : ids.edgeIds)
       id = id == NoId ? NoId : newIds[id];
     ids.record = std::move(last.record);
     for (auto &[include, edges] : ids.record.implicitEdges)
       for (EdgeId &id : edges)
-        id += editor.explicitEdgeCount() - oldCount;
-
+        id += graph.edges().size() - oldCount;
     GraphEditor::Groups groups;
     for (const auto [id, before, now] : llvm::enumerate(visitedBefore, state.visitedBy))
       if (now && (!before || isChanged.test(state.visit(id).file)))
         groups[id] = ids.edgesTakenIn(state, id);
+    editor.replaceGroups(groups, oldListCount, state.visitedBy.size());
     last.record = std::move(ids.record);
-    last.graph() = editor.finish(groups, edgeGroupsOfUnits(state, last.record));
-    return true;
+    return followGuesses(editor, outdated);
+  }
+
+  /// Returns whether the same files owe the evidence of their lines to a guess.
+  bool followGuesses(GraphEditor &editor, ArrayRef<size_t> outdated) {
+    AssemblyRecord &record = last.record;
+    std::vector<uint32_t> candidates = record.guessingUnits;
+    if (record.hasGuesses)
+      llvm::append_range(candidates, outdated);
+    sortAndDeduplicate(candidates);
+    const llvm::BitVector isBehindGuess = setCommands(editor, state, candidates, record);
+    std::vector<FileId> readByGuess;
+    for (const EdgeId id : isBehindGuess.set_bits())
+      if (const Hop &edge = editor.graph().hop(id);
+          edge.evidence == Evidence::Inactive ||
+          llvm::binary_search(record.filesReadByGuess, edge.from))
+        readByGuess.push_back(edge.from);
+    sortAndDeduplicate(readByGuess);
+    return readByGuess == record.filesReadByGuess;
   }
 
   void replaceCoverage(ArrayRef<UnfollowedLine> unfollowed, ArrayRef<NodeId> allowedMissing) {
@@ -222,6 +277,7 @@ private:
   llvm::BitVector isListed, isChanged;
   llvm::SetVector<NodeId> changedFiles;
   std::optional<bool> hasLateUnits;
+  const uint32_t oldListCount = state.visitedBy.size();
   Users visitedBefore, usedBefore;
   std::vector<ResolvedIncludeId> includesToAssemble;
 };

@@ -1,5 +1,7 @@
 #include "scan/assemble/GraphAssembler.h"
 
+#include "graph/Components.h"
+#include "scan/assemble/GuessedRoutes.h"
 #include "scan/assemble/ImplicitEdges.h"
 #include "scan/assemble/ScanProblems.h"
 #include "support/Parallel.h"
@@ -14,7 +16,7 @@ public:
   GraphAssembler(const GraphInput &input, ScanLog &log)
       : input(input), state(input.state), tree(state.tree), classifier(input.classifier),
         guesser(input.guesser), modules(input.modules), options(input.options), log(log),
-        ids{std::vector(tree.size(), NoId), std::vector(state.resolvedIncludes.size(), NoId)},
+        ids{std::vector(state.resolvedIncludes.size(), NoId), {std::vector(tree.size(), NoId)}},
         names(input, resolutions, builder, ids) {
     builder.keepAlive(tree.table());
     builder.keepAlive(state.cacheFile);
@@ -45,9 +47,9 @@ public:
       if (state.bestEntryOf(file))
         addLines(file);
     addImplicitEdges(input, resolutions, names, builder, ids);
-    if (ids.hasGuesses)
-      llvm::sort(ids.unconditionalEdges);
     Assembly assembly = finish(assembleUnits(state, ids, builder));
+    if (assembly.ids.record.hasGuesses)
+      followGuesses(assembly.graph, assembly.ids.record);
     const IncludeGraph &graph = assembly.graph;
     reportMissingHeaders(missing, state, graph, log);
     log.coverage.files =
@@ -72,16 +74,33 @@ private:
     for (auto &[include, edges] : ids.record.implicitEdges)
       for (EdgeId &id : edges)
         id = builder.finalId(id);
+    for (FileId &id : ids.record.fileIds)
+      id = id == NoId ? NoId : builder.finalFileId(id);
+    sortAndDeduplicate(ids.record.pinnedFiles);
+    sortAndDeduplicate(ids.record.forcedHeaders);
     std::ranges::sort(log.coverage.unfollowed, {}, &UnfollowedLine::order);
     log.coverage.allowedMissing = ids.record.allowedMissing.size();
     return {std::move(graph), std::move(unitOptions), std::move(ids)};
+  }
+
+  void followGuesses(IncludeGraph &graph, AssemblyRecord &record) const {
+    GraphEditor editor(graph);
+    const llvm::BitVector isBehindGuess = setCommands(
+        editor, state, llvm::to_vector(llvm::seq<uint32_t>(state.units.size())), record);
+    for (const EdgeId id : isBehindGuess.set_bits()) {
+      if (graph.hop(id).evidence != Evidence::Inactive)
+        continue;
+      editor.setEvidence(id, Evidence::Inferred);
+      record.filesReadByGuess.push_back(graph.hop(id).from);
+    }
+    sortAndDeduplicate(record.filesReadByGuess);
   }
 
   /// Adds the edges of a file that some unit entered.
   void addLines(NodeId file) {
     const FileSummary &summary = *tree.knownSummary(file);
     if (!summary.outline.modules.empty() || !summary.readError.empty() || names.isWrapper(file))
-      ids.record.pin(file);
+      ids.record.pinnedFiles.push_back(file);
     addLines(file, summary.outline.includes,
              resolutions.of(file).take_until(std::mem_fn(&Resolution::isForced)));
   }
@@ -123,11 +142,18 @@ private:
     auto isTaken = [](const Resolution &resolved) { return resolved.isTaken != 0; };
     const ArrayRef<Resolution> taken = resolutions.take_while(isTaken);
     const Resolution &first = resolutions.front();
-    // One target may then overrule another, which decides whether the graph has that at all.
-    if ((missedBy || taken.size() != resolutions.size()) &&
-        llvm::any_of(resolutions, [&](const Resolution &r) { return r.target != first.target; }))
-      ids.record.pin(first.file);
-    if (llvm::any_of(taken, std::mem_fn(&Resolution::isFound)))
+    // The graph would change in other places if the line went to a header that it ignores now, or
+    // if an `#include_next` had another guess.
+    auto isIgnoredHeader = [&](const Resolution &skipped) {
+      return skipped.isFound() && classifier.kindOf(skipped.target) != FileKind::Project &&
+             !llvm::is_contained(llvm::map_range(taken, std::mem_fn(&Resolution::target)),
+                                 skipped.target);
+    };
+    const bool isTakenAndFound = llvm::any_of(taken, std::mem_fn(&Resolution::isFound));
+    if ((missedBy && line.isNext) ||
+        (isTakenAndFound && llvm::any_of(resolutions.drop_front(taken.size()), isIgnoredHeader)))
+      ids.record.pinnedFiles.push_back(first.file);
+    if (isTakenAndFound)
       resolutions = taken;
 
     if (isModuleName(headerOf(first, line)))
@@ -143,7 +169,7 @@ private:
         builder.edge(edge).missedBy = missedBy;
     }
     if (resolutions.size() == 1 && line.condition.empty() && edge != NoId)
-      ids.unconditionalEdges.emplace_back(names.fileOf(first.file), edge);
+      builder.edge(edge).isAlwaysTaken = true;
   }
 
   void addModuleImport(const Resolution &resolved, const IncludeLine &line) {
@@ -160,8 +186,6 @@ private:
   EdgeId addMissing(const Resolution &resolved, const IncludeLine &line,
                     ArrayRef<Resolution> resolutions) {
     const NodeId guess = guesser.guess(resolved);
-    if (guess != NoId)
-      ids.record.pin(resolved.file, resolved.isTaken != 0 ? Pin::Readers : Pin::Lines);
     bool isFoundElsewhere = false, isGuessConfirmed = false;
     for (const Resolution &other : resolutions) {
       if (other.isFound() && other.evidence <= resolved.evidence &&
@@ -177,7 +201,7 @@ private:
     const EdgeId edge =
         addEdge(resolved, line, {guess != NoId ? names.fileOf(guess) : names.ofMissing(resolved)});
     builder.edge(edge).isGuessed = guess != NoId;
-    ids.hasGuesses = ids.hasGuesses || guess != NoId;
+    ids.record.hasGuesses |= guess != NoId;
     return edge;
   }
 
@@ -221,9 +245,8 @@ private:
     } else if (resolved.evidence == Evidence::Active) {
       missing.push_back({resolved.id, classifier.nameOf(resolved.file), line.line,
                          guess == NoId ? "" : classifier.nameOf(guess)});
-      // The advice on a standard header depends on the languages of the commands that miss it.
-      ids.record.pin(resolved.file,
-                     isStandardHeader(header.drop_front()) ? Pin::Readers : Pin::Lines);
+      ids.record.pinnedFiles.push_back(resolved.file);
+      ids.record.missesStandardHeader |= isStandardHeader(header.drop_front());
     } else if (guess == NoId) {
       noteUnfollowed(resolved.file, resolved.position, line, asWritten(header) + " is not found");
     }

@@ -23,7 +23,7 @@ struct Assembly {
   IncludeGraph graph;
   /// For `TranslationUnit::options`.
   std::vector<CompileOptions> unitOptions;
-  /// Only `edgeIds` and `record` are valid for `graph`.
+  /// These are the graph's own ids by now.
   BuilderIds ids;
 };
 

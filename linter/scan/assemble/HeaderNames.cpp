@@ -24,7 +24,7 @@ FileId HeaderNames::addFile(NodeId node) {
     file.annotations = tree.knownSummary(node)->outline.annotations;
     file.layout = tree.knownSummary(node)->outline.layout;
   }
-  return ids.fileIds[node] = builder.addFile(std::move(file));
+  return ids.record.fileIds[node] = builder.addFile(std::move(file));
 }
 
 bool HeaderNames::isWrapper(NodeId file) const {

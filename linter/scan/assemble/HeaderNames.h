@@ -28,7 +28,7 @@ public:
 
   /// For a file of the project or a build folder.
   FileId fileOf(NodeId node) {
-    return ids.fileIds[node] != NoId ? ids.fileIds[node] : addFile(node);
+    return ids.record.fileIds[node] != NoId ? ids.record.fileIds[node] : addFile(node);
   }
   bool isListed(NodeId node) const { return listed.test(node); }
   /// `spelling` is what an outside header is to be called.

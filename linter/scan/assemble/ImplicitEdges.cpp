@@ -64,8 +64,7 @@ private:
 
   void addForced(NodeId source, const Resolution &forced, const Resolution &header) {
     std::string spelling = spellingOf(header).str();
-    if (header.isFound())
-      ids.record.pin(header.target);
+    ids.record.forcedHeaders.push_back(header.target);
     // A line of the source itself is the better place for a finding.
     if (llvm::any_of(resolutions.of(source), [&](const Resolution &line) {
           return !line.isForced() && line.isTaken != 0 && line.evidence == Evidence::Active &&

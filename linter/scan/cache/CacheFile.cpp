@@ -76,16 +76,16 @@ void transferPlanAndTotals(Stream &stream, State &state) {
 template <typename Stream, typename Last>
 void transferAllButGraph(Stream &stream, Last &last) {
   auto &[key, listed, coverage, unitOptions, record, assembled, loading] = last;
-  auto &[pins, implicitEdges, groupsBehindGuesses, visitLimit, allowedMissing] = record;
-  stream.fields(key, visitLimit);
-  stream.array(listed);
-  stream.array(allowedMissing);
+  auto &[fileIds, implicitEdges, pinnedFiles, forcedHeaders, allowedMissing, guessingUnits,
+         filesReadByGuess, hasGuesses, missesStandardHeader] = record;
+  stream.fields(key, hasGuesses, missesStandardHeader);
+  for (auto *ids : {&listed, &fileIds, &pinnedFiles, &forcedHeaders, &allowedMissing,
+                    &guessingUnits, &filesReadByGuess})
+    stream.array(*ids);
   transferCoverage(stream, coverage);
   stream.list(unitOptions, [&](auto &options) { transferOptions(stream, options); });
-  auto transferValue = [&](auto &value) { stream.field(value); };
-  stream.map(pins, transferValue);
-  stream.map(groupsBehindGuesses, transferValue);
-  stream.map(implicitEdges, [&](auto &edges) { stream.list(edges, transferValue); });
+  stream.map(implicitEdges,
+             [&](auto &edges) { stream.list(edges, [&](auto &id) { stream.field(id); }); });
 }
 
 /// Returns where each starts in the file, or 0.

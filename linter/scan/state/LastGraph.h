@@ -8,28 +8,27 @@
 
 namespace layerlint {
 
-/// What cannot change about a file unless the whole graph is assembled again, since the edges of
-/// other files or a problem of the scan depend on it.
-enum class Pin : uint8_t {
-  /// Its own lines, and those that lead to it.
-  Lines,
-  /// Those, and the results of the units that enter it.
-  Readers,
-};
-
 /// What the assembler knew, and the graph does not show.
 struct AssemblyRecord {
-  llvm::DenseMap<NodeId, Pin> pins{0};
+  /// The file for each `NodeId`, or `NoId` if the graph lacks it.
+  std::vector<FileId> fileIds;
   /// The implicit edges, of which one include can have several.
   llvm::DenseMap<ResolvedIncludeId, SmallVector<EdgeId, 1>> implicitEdges{0};
-  /// By index in `ScanState::units`, the edge group that a unit takes besides its visits.
-  llvm::DenseMap<uint32_t, uint32_t> groupsBehindGuesses{0};
-  /// Those groups have the ids above this one, so no visit may.
-  ListId visitLimit = NoId;
+  /// The files whose lines cannot be replaced, since the edges of other files or a problem of the
+  /// scan depend on them.
+  std::vector<NodeId> pinnedFiles;
+  /// The headers that are forced on a source, unless that has a line for them. `NoId` stands for
+  /// those that are not found.
+  std::vector<NodeId> forcedHeaders;
   /// The file of each line that `Coverage::allowedMissing` counts.
   std::vector<NodeId> allowedMissing;
-
-  void pin(NodeId file, Pin pin = Pin::Lines) { pins[file] = std::max(pins.lookup(file), pin); }
+  /// The indices in `ScanState::units` of those that take a guessed edge.
+  std::vector<uint32_t> guessingUnits;
+  /// The files whose lines no unit takes, but that lie behind a guess.
+  std::vector<FileId> filesReadByGuess;
+  bool hasGuesses = false;
+  /// The advice on such a header depends on the languages of all commands that miss it.
+  bool missesStandardHeader = false;
 };
 
 struct LastGraph {
