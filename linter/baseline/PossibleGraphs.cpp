@@ -48,22 +48,13 @@ private:
 
 bool mayBeTaken(const Edge &edge) { return edge.condition != "#if 0"; }
 
-/// Whether some search path would make `#include "spelling"` find the file `name`.
-bool couldName(StringRef spelling, StringRef name) {
-  const std::string tidy = tidyPath(spelling);
-  StringRef tail = tidy;
-  while (tail.starts_with("../"))
-    tail = tail.drop_front(3);
-  return endsWithPath(name, tail);
-}
-
 class LargestGraphBuilder {
 public:
   LargestGraphBuilder(const IncludeGraph &graph, const FindingSet &entries)
       : graph(graph), entries(entries), named(filesNamedIn(entries)), index(graph),
         variant(graph, mayBeTaken) {
     for (const FileId id : graph.fileIds())
-      filesByBaseName[baseName(graph.file(id).name)].emplace_back(graph.file(id).name, id);
+      addName(graph.file(id).name, id);
   }
 
   IncludeGraph build() {
@@ -82,6 +73,11 @@ public:
   }
 
 private:
+  void addName(StringRef name, FileId id) {
+    for (StringRef tail = name; !tail.empty(); tail = tail.split('/').second)
+      filesByEnding[tail].emplace_back(name, id);
+  }
+
   /// A target that the graph lacks may be generated, or lie in a submodule that is not checked out.
   void addMissingTargets() {
     for (const auto &[key, entry] : entries) {
@@ -91,7 +87,7 @@ private:
       const FileKind kind = name.starts_with("<") ? FileKind::Outside : FileKind::Excluded;
       const FileId id = variant.addFile({.name = name.str(), .kind = kind, .scanned = false});
       missingTargets[name] = id;
-      filesByBaseName[baseName(name)].emplace_back(name, id);
+      addName(name, id);
     }
   }
 
@@ -106,10 +102,16 @@ private:
 
   ArrayRef<FileId> candidatesFor(const Edge &edge) {
     const auto [found, isNew] = candidates.try_emplace({edge.spelling, edge.isMissing});
-    if (isNew)
-      for (const auto &[name, id] : filesByBaseName.lookup(baseName(edge.spelling)))
-        if (couldName(edge.spelling, name) && (edge.isMissing || isAlternative(name, id)))
-          found->second.push_back(id);
+    if (!isNew)
+      return found->second;
+    // Some search path would make the line find any file whose name ends like this.
+    const std::string tidy = tidyPath(edge.spelling);
+    StringRef tail = tidy;
+    while (tail.consume_front("../"))
+      continue;
+    for (const auto &[name, id] : filesByEnding.lookup(tail))
+      if (edge.isMissing || isAlternative(name, id))
+        found->second.push_back(id);
     return found->second;
   }
 
@@ -186,9 +188,10 @@ private:
   const StoredNameIndex index;
   GraphVariant variant;
   FileId anyMissing = NoId;
-  llvm::StringMap<SmallVector<std::pair<StringRef, FileId>, 1>> filesByBaseName;
+  /// Each file is listed under its name, and under what follows each slash in that.
+  llvm::DenseMap<StringRef, SmallVector<std::pair<StringRef, FileId>, 1>> filesByEnding;
   /// By a line's spelling, and whether its header was missing.
-  std::map<std::pair<StringRef, bool>, std::vector<FileId>> candidates;
+  llvm::DenseMap<std::pair<StringRef, unsigned>, std::vector<FileId>> candidates;
   llvm::StringMap<FileId> missingTargets, standIns;
   /// The files that include a missing header, through which they may reach anything.
   llvm::DenseSet<FileId> withUnknownHeader;

@@ -300,7 +300,7 @@ std::string OptionContext::absolute(StringRef path) const {
   if (isMsvcStyle)
     std::ranges::replace(written, '\\', '/');
   const std::string joined = joinPath(folder, written);
-  return folderExists && !IsWindows ? joined : tidyPath(joined);
+  return folderExists ? asLookedUp(joined) : tidyPath(joined);
 }
 
 bool mayAffectSearchPath(StringRef option) {

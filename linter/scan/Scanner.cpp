@@ -182,14 +182,14 @@ NodeChanges Scanner::update(const Workspace &workspace) {
 
 std::optional<KeptResult> Scanner::recall(const Workspace &workspace, StringRef key) {
   const NodeChanges changes = update(workspace);
-  SourceTree tree(files, workspace);
   bool isValid = keptBytes && key == keptKey;
   for (const auto &[id, change] : changes) {
-    const uint64_t before = tree[id].directiveHash;
+    const PathNode &node = (*files)[id];
+    const uint64_t before = node.directiveHash;
     if (!isValid || change != NodeChange::Content || before == 0)
       continue;
-    editedFiles[tree[id].path] = tree.summary(id).outline;
-    isValid = tree[id].directiveHash == before;
+    editedFiles[node.path] = readOutline(*files, workspace, id);
+    isValid = node.directiveHash == before;
   }
   // git is asked last, since a search of its history can be slow.
   if (isValid)

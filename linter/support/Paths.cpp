@@ -135,6 +135,16 @@ StringRef extensionOf(StringRef path) {
   return name.substr(name.rfind('.'));
 }
 
+std::string asLookedUp(StringRef path, PathStyle style) {
+  if (style == PathStyle::Posix)
+    return path.str();
+  const std::string tidy = tidyPath(path, style);
+  Strings names;
+  for (const StringRef name : llvm::split(tidy, '/'))
+    names.push_back((name == ".." ? name : name.rtrim(". ")).str());
+  return llvm::join(names, "/");
+}
+
 bool endsWithPath(StringRef path, StringRef tail) {
   return path.consume_back(tail) && (path.empty() || path.ends_with("/"));
 }

@@ -43,6 +43,10 @@ std::string joinPath(StringRef folder, StringRef path, PathStyle style = HostSty
 /// Removes `.`, `..` and doubled separators.
 std::string tidyPath(StringRef path, PathStyle style = HostStyle);
 
+/// The path as the system takes it. Windows removes `name/..`, and the dots and spaces that end a
+/// name, before it looks at the disk.
+std::string asLookedUp(StringRef path, PathStyle style = HostStyle);
+
 /// `tidyPath` for the name in an `#include`, in which a backslash separates folders too.
 std::string tidySpelling(StringRef spelling);
 

@@ -33,12 +33,15 @@ public:
     return listed.empty() ? sys::linkTarget(path) : listed.str();
   }
 
+  /// For one thread.
   std::string listedPath(StringRef path) {
     if (!hasParent(path))
       return path.str();
+    if (const auto known = listedPaths.find(path); known != listedPaths.end())
+      return known->second;
     const std::string folder = listedPath(folderOf(path)), own = joinPath(folder, baseName(path));
     const StringRef listed = statusOf(own).kind == EntryKind::Absent ? "" : listedName(own);
-    return listed.empty() ? own : joinPath(folder, listed);
+    return listedPaths[path] = listed.empty() ? own : joinPath(folder, listed);
   }
 
   Expected<StringRef> read(StringRef path, size_t limit) {
@@ -114,6 +117,7 @@ private:
   /// For each folder that ignores case: the names that it lists, and the other spellings seen so
   /// far, each with the listed name that it stands for.
   llvm::StringMap<llvm::StringMap<StringRef>> listedNames;
+  llvm::StringMap<std::string> listedPaths;
   llvm::StringMap<Slot> files;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, size_t{1} << 20> arena;
 };

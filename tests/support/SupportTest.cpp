@@ -40,6 +40,7 @@ TEST(Paths, OfWindowsEndAtTheirDrive) {
   EXPECT_FALSE(hasParent("//host/share", Windows));
   EXPECT_EQ(tidyPath(R"(c:\a\..\..\.\b\)", Windows), "C:/b");
   EXPECT_EQ(tidyPath(R"(\\host\share\a\..\..)", Windows), "//host/share");
+  EXPECT_EQ(asLookedUp(R"(..\absent\..\a. \b.h.)", Windows), "../a/b.h");
   EXPECT_EQ(relativePath("C:/a/b", "C:/c", Windows), "../../c");
   EXPECT_EQ(relativePath("C:/a/b", "D:/a/b/c", Windows), "D:/a/b/c");
   EXPECT_EQ(relativePath("//host/one/a", "//host/two/a", Windows), "//host/two/a");

@@ -4,8 +4,6 @@
 #include "support/Parallel.h"
 #include "support/Paths.h"
 
-#include <llvm/ADT/SetOperations.h>
-
 #include <algorithm>
 #include <mutex>
 
@@ -35,20 +33,22 @@ Codebase::Codebase(const Project &project, const ScanResult &scan)
 
 /// The variants of one header, such as those for two platforms, declare some of the same things, or
 /// only define macros.
-bool Codebase::areUnrelated(FileId first, FileId second) const {
-  auto namesIn = [&](FileId file) {
-    std::set<StringRef> names;
-    for (const ast::Word &word : sourceTextOf(file).words)
-      if (word.declares)
-        names.insert(word.name);
-    return names;
+bool Codebase::areUnrelated(FileId first, FileId second) {
+  auto namesIn = [&](FileId file) -> const std::set<StringRef> & {
+    const auto [entry, isNew] = declaredNames.try_emplace(file);
+    if (isNew)
+      for (const ast::Word &word : sourceTextOf(file).words)
+        if (word.declares)
+          entry->second.insert(word.name);
+    return entry->second;
   };
-  const std::set<StringRef> ours = namesIn(first), theirs = namesIn(second);
-  return !ours.empty() && !theirs.empty() && llvm::set_intersection(ours, theirs).empty();
+  const std::set<StringRef> &ours = namesIn(first), &theirs = namesIn(second);
+  return !ours.empty() && !theirs.empty() &&
+         llvm::none_of(ours, [&](StringRef name) { return theirs.contains(name); });
 }
 
 /// Whether other include folders may take the line to this file, whose base name fits.
-bool Codebase::mayLeadTo(const Edge &edge, FileId file) const {
+bool Codebase::mayLeadTo(const Edge &edge, FileId file) {
   if (file == edge.to || (edge.isMissing && !edge.isGuessed))
     return file != edge.to;
   const std::string &includer = graph().file(edge.from).path;

@@ -84,8 +84,8 @@ public:
   void runInParallel(StringRef what, size_t count, llvm::function_ref<void(size_t)> work) const;
 
 private:
-  bool areUnrelated(FileId first, FileId second) const;
-  bool mayLeadTo(const Edge &edge, FileId file) const;
+  bool areUnrelated(FileId first, FileId second);
+  bool mayLeadTo(const Edge &edge, FileId file);
   void addPossibleIncludes();
 
   const Project &owner;
@@ -96,6 +96,8 @@ private:
   /// the target fits all of the line's spelling.
   std::map<Position, std::map<FileId, bool>> possibleTargets;
   llvm::DenseMap<FileId, std::set<FileId>> possibleIncluders, variants;
+  /// For `areUnrelated`.
+  std::map<FileId, std::set<StringRef>> declaredNames;
   mutable std::mutex cacheMutex;
   mutable std::map<FileId, ast::SourceText> sourceTexts;
   mutable std::map<FileId, FileSet> includers;

@@ -194,7 +194,7 @@ void NameMatcher::addStatement(FileId header, const ast::Statement &statement,
 bool NameMatcher::addImportedNames(FileId header, StringRef space, bool isDirectiveUnseen) {
   const std::set<ParseFacts::Declaration> &openings = facts.declarationsOf(space);
   bool isComplete = !openings.empty();
-  llvm::DenseSet<FileId> readFiles;
+  llvm::DenseSet<FileId> readFiles, searchedFiles;
   auto addParsed = [&](FileId file) {
     if (!readFiles.insert(file).second)
       return;
@@ -224,6 +224,8 @@ bool NameMatcher::addImportedNames(FileId header, StringRef space, bool isDirect
                     return word.name == "operator" && !word.isQualified;
                   });
     // The names in it may come from a list in another file.
+    if (!searchedFiles.insert(file).second)
+      return;
     for (const ast::TextStep &step : text.steps)
       if (step.followsCode && step.kind == ast::TextStep::Kind::Include)
         for (const Codebase::Target &target : codebase.targetsOf({file, step.line}))

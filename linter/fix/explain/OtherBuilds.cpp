@@ -329,9 +329,10 @@ private:
       } else if (step.isRemoved) {
         lose(step, isTaken && step.isTaken && !step.isDisputed);
       } else {
-        isBeforeItsCode[file] = !step.followsCode && !step.followsMacro;
+        includers[file] =
+            step.followsCode || step.followsMacro ? Includer::HalfRead : Includer::BeforeItsCode;
         enter(step.target, isTaken && step.isTaken);
-        isBeforeItsCode.erase(file);
+        includers.erase(file);
       }
     }
     checkLines(file, line, UINT_MAX);
@@ -397,13 +398,13 @@ private:
   /// read to its end, and includes the name's header itself, cannot miss it.
   bool canBeMeantHere(FileId file, const NameMatch &match) {
     auto isRead = [&](FileId opener) {
-      return visible.contains(opener) && !isBeforeItsCode.lookup(opener);
+      return visible.contains(opener) && includers.lookup(opener) != Includer::BeforeItsCode;
     };
     if (!match.scopeOpeners.empty() && llvm::none_of(match.scopeOpeners, isRead))
       return false;
     if (match.via == NoId || match.via == file)
       return true;
-    const bool isHalfRead = isBeforeItsCode.contains(match.via) && !isBeforeItsCode.at(match.via);
+    const bool isHalfRead = includers.lookup(match.via) == Includer::HalfRead;
     return visible.contains(match.via) &&
            (isHalfRead || !includes.surelyReadWith(match.via).contains(match.header));
   }
@@ -511,8 +512,9 @@ private:
   FileIds sureFiles;
   SparseSet readByParse, visible;
   llvm::DenseMap<FileId, unsigned> visits;
-  /// For each file that is in the middle of an `#include`, whether it has had nothing but includes.
-  llvm::DenseMap<FileId, bool> isBeforeItsCode;
+  /// Whether a file is in the middle of an `#include`, and has had anything but includes before it.
+  enum class Includer : uint8_t { None, BeforeItsCode, HalfRead };
+  llvm::DenseMap<FileId, Includer> includers;
   std::vector<Loss> losses;
   std::optional<LostHeaders> lostNow;
   std::string objection;

@@ -62,8 +62,7 @@ std::string HeaderFinder::spellingOf(NameId header) const {
   std::string spelling = tree.names()[header].drop_front().str();
   if (acceptsBackslashes)
     std::ranges::replace(spelling, '\\', '/');
-  // Windows takes `absent/../a.h` for `a.h`.
-  return IsWindows ? tidyPath(spelling) : spelling;
+  return asLookedUp(spelling);
 }
 
 HeaderFinder::NameRecord &HeaderFinder::addRecord(NameId header) {

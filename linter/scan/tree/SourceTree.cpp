@@ -6,7 +6,6 @@
 #include "support/Parallel.h"
 #include "support/Paths.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
 namespace layerlint {
@@ -71,17 +70,50 @@ Error readSource(const Snapshot &snapshot, StringRef path, bool inProject, std::
   return Error::success();
 }
 
-/// Windows removes `name/..`, and the dots and spaces that end a name, before it looks at the disk.
-std::string asWindowsLooksUp(StringRef path) {
-  const std::string tidy = tidyPath(path);
-  std::string result;
-  for (const StringRef name : llvm::split(tidy, '/'))
-    result += (name == ".." ? name : name.rtrim(". ")).str() + '/';
-  result.pop_back();
-  return result;
+/// Also fills `text`, and records the file's hashes in the table.
+ScannedDirectives summarize(FileTable &files, const Workspace &workspace, NodeId file,
+                            std::string &text, FileSummary &summary) {
+  const PathNode &node = files[file];
+  assert(node.entry.kind == EntryKind::File);
+  summary.inProject = workspace.contains(node.path);
+  if (Error error = readSource(files.snapshotOf(node.path), node.path, summary.inProject, text)) {
+    summary.readError = causeOf(std::move(error));
+    text.clear();
+  }
+  summary.contentHash = summary.readError.empty() ? hashOfContent(text) : UnreadableHash;
+  files.recordContent(file, summary.contentHash);
+  normalizeSource(text);
+  ScannedDirectives scanned = scanDirectives(text);
+  // Text that starts with an ASCII character has a NUL in its first two bytes only if it is wide.
+  if (StringRef(text).take_front(2).contains('\0'))
+    summary.readError = "seems to be UTF-16 without a byte order mark; save it as UTF-8";
+  if (summary.readError.empty())
+    summary.readError = findOversizedCondition(scanned);
+  if (!summary.readError.empty()) {
+    text.clear();
+    scanned = {};
+  }
+
+  summary.directiveHash = hashDirectives(scanned, /*withLines=*/!summary.inProject);
+  if (summary.inProject)
+    summary.outline = outlineOf(scanned, files.names());
+  if (summary.readError.empty())
+    summary.outline.layout = std::make_shared<const FileLayout>(layoutOf(scanned, text));
+  // That matters only for a generated header, so adding code to any other must not change its hash.
+  summary.outline.holdsOnlyIncludes =
+      summary.outline.holdsOnlyIncludes && workspace.isGenerated(node.path);
+  files.recordDirectives(file, hashWithoutPositions(summary));
+  return scanned;
 }
 
 } // namespace
+
+IncludeOutline readOutline(FileTable &files, const Workspace &workspace, NodeId file) {
+  std::string text;
+  FileSummary summary;
+  summarize(files, workspace, file, text, summary);
+  return std::move(summary.outline);
+}
 
 SourceTree::SourceTree(const Workspace &workspace)
     : SourceTree(std::make_shared<FileTable>(), workspace) {
@@ -96,8 +128,9 @@ void SourceTree::use(const Workspace &workspace) {
 }
 
 NodeId SourceTree::find(NodeId folder, StringRef path, std::optional<Aspect> ofToolchain) {
-  const NodeId id = IsWindows ? files->find(folder, asWindowsLooksUp(path), ofToolchain)
-                              : files->find(folder, path, ofToolchain);
+  // A scan makes millions of lookups, and only Windows needs a copy of the path.
+  const NodeId id =
+      files->find(folder, IsWindows ? StringRef(asLookedUp(path)) : path, ofToolchain);
   const bool mayBeCopy =
       copies != nullptr && !ofToolchain && id != NoId && (*files)[id].entry.kind == EntryKind::File;
   return mayBeCopy ? copies->originalOf(id) : id;
@@ -141,38 +174,8 @@ void SourceTree::restoreAll(unsigned jobs) const {
 }
 
 ScannedDirectives SourceTree::load(NodeId file, std::string &text) {
-  const PathNode &node = (*files)[file];
-  assert(node.entry.kind == EntryKind::File);
   auto summary = std::make_unique<FileSummary>();
-  summary->inProject = space->contains(node.path);
-  if (Error error = readSource(snapshotOf(file), node.path, summary->inProject, text)) {
-    summary->readError = causeOf(std::move(error));
-    text.clear();
-  }
-  summary->contentHash = summary->readError.empty() ? hashOfContent(text) : UnreadableHash;
-  files->recordContent(file, summary->contentHash);
-  normalizeSource(text);
-  ScannedDirectives scanned = scanDirectives(text);
-  // Text that starts with an ASCII character has a NUL in its first two bytes only if it is wide.
-  if (StringRef(text).take_front(2).contains('\0'))
-    summary->readError = "seems to be UTF-16 without a byte order mark; save it as UTF-8";
-  if (summary->readError.empty())
-    summary->readError = findOversizedCondition(scanned);
-  if (!summary->readError.empty()) {
-    text.clear();
-    scanned = {};
-  }
-
-  summary->directiveHash = hashDirectives(scanned, /*withLines=*/!summary->inProject);
-  if (summary->inProject)
-    summary->outline = outlineOf(scanned, names());
-  if (summary->readError.empty())
-    summary->outline.layout = std::make_shared<const FileLayout>(layoutOf(scanned, text));
-  // That matters only for a generated header, so adding code to any other must not change its hash.
-  summary->outline.holdsOnlyIncludes =
-      summary->outline.holdsOnlyIncludes && space->isGenerated(node.path);
-  files->recordDirectives(file, hashWithoutPositions(*summary));
-
+  ScannedDirectives scanned = summarize(*files, *space, file, text, *summary);
   const std::scoped_lock lock(mutex);
   std::unique_ptr<FileSummary> &known = summarySlot(file);
   if (!known) {

@@ -23,6 +23,9 @@ struct FileSummary {
   std::string readError;
 };
 
+/// Reads one file, and records its hashes in the table.
+IncludeOutline readOutline(FileTable &files, const Workspace &workspace, NodeId file);
+
 /// Safe to share between threads, apart from `use`, `setCopyFinder` and what the cache calls.
 class SourceTree {
 public:
