@@ -20,11 +20,14 @@ public:
     for (const EdgeId id : graph.allEdgeIds())
       addEdge(graph.edge(id), isTaken(graph.edge(id)));
     // The compile commands tell which CMake target owns each file, for `@target/` selectors.
-    for (const TranslationUnit &unit : graph.units()) {
-      std::vector<EdgeId> edges = graph.edgesOf(unit);
-      std::erase_if(edges, [&](EdgeId id) { return !isTaken(graph.edge(id)); });
-      builder.addUnit(unit, std::vector{builder.addEdgeGroup(edges)});
-    }
+    for (const uint32_t group : llvm::seq(graph.edgeGroupCount()))
+      builder.addEdgeGroup(
+          llvm::to_vector(llvm::make_filter_range(graph.edgeGroup(group), [&](EdgeId id) {
+            return id < graph.edges().size() && isTaken(graph.edge(id));
+          })));
+    for (const TranslationUnit &unit : graph.units())
+      builder.addUnit(unit, unit.edgeSet == NoId ? SharedIds()
+                                                 : graph.commands()[unit.edgeSet].edgeGroups);
   }
 
   FileId addFile(File file) { return builder.addFile(std::move(file)); }

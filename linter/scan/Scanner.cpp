@@ -61,12 +61,11 @@ void Scanner::load() {
   }
   sys::prepareHeap(cached->bytes.size() * 4);
   ByteReader in(cached->bytes);
-  auto table = std::make_shared<FileTable>();
-  if (!table->read(in)) {
+  if (!files->read(in)) {
+    files = std::make_shared<FileTable>();
     whyNoState = "the cache was damaged";
     return;
   }
-  files = std::move(table);
   listings.read(in);
   in.fields(storedStateId, keptKey);
   in.map(sinceSave, [&](NodeChange &change) { in.field(change); });
