@@ -38,7 +38,7 @@ GENERATED_CONFIG = DEFAULT_CONFIG + LAYERS_RULE + """\
 """
 STANDARD_HEADERS = ["vector", "string", "map", "memory", "algorithm", "cstdint", "functional"]
 SCAN_DEPS, GIT_STATUS, NO_CACHE = "clang-scan-deps", "git status", "check, no cache"
-LSP_INCLUDE, LSP_COMMENT = "lsp, a new #include", "lsp, a comment"
+HEADER_SUFFIXES = [".h", ".hpp", ".hxx"]
 
 
 @dataclass(frozen=True)
@@ -182,9 +182,16 @@ def headers_to_add(source: Path, root: Path) -> Iterator[str]:
         if not folder.is_relative_to(root):
             break
         if headers := sorted(file for file in folder.rglob("*")
-                             if file.suffix in {".h", ".hpp", ".hxx"} and file.name not in text):
+                             if file.suffix in HEADER_SUFFIXES and file.name not in text):
             return itertools.cycle(f'"{os.path.relpath(file, source.parent)}"' for file in headers)
     return itertools.repeat("<stddef.h>")
+
+
+def with_line(text: bytes, line: str) -> bytes:
+    """Puts the line at the end, but inside an include guard."""
+    guard = re.search(rb"^#endif.*\s*\Z", text, re.MULTILINE)
+    end = guard.start() if guard else len(text)
+    return text[:end] + f"\n{line}\n".encode() + text[end:]
 
 
 class Benchmark:
@@ -200,9 +207,14 @@ class Benchmark:
                     and source.suffix in {".c", ".cc", ".cpp", ".cxx"} and source.is_file()]
         if not editable:
             sys.exit(f"{subject.name}: no source of the database lies under the root; pass --root")
-        self.edited = editable[len(editable) // 2]
-        self.edited.chmod(0o644)
-        self.headers = headers_to_add(self.edited, subject.root)
+        self.source = editable[len(editable) // 2]
+        self.headers = headers_to_add(self.source, subject.root)
+        # An edit to a header costs more, as all commands that read it are preprocessed again.
+        self.edited = {"": self.source} | {
+            " in a header": header for source in reversed(editable[len(editable) // 2:])
+            for suffix in HEADER_SUFFIXES if (header := source.with_suffix(suffix)).is_file()}
+        for file in self.edited.values():
+            file.chmod(0o644)
         self.git("init")
         if subject.database.parent != subject.root:
             (subject.root / ".git/info/exclude").write_text(f"/{subject.database.parent.name}/\n")
@@ -224,24 +236,27 @@ class Benchmark:
     def layerlint(self, *words: str) -> Cost:
         return run_once(self.command(*words), self.subject.root, [0, 1, 3])
 
-    def edit_in_editor(self) -> None:
+    def edit_in_editor(self, file: Path, place: str) -> None:
         """Types includes and comments in turn, each on the text as it is saved."""
-        editor = Editor(self.command("lsp"), self.subject.root, self.edited)
+        editor = Editor(self.command("lsp"), self.subject.root, file)
         editor.show(f"{editor.text}\n#include <stddef.h>\n")  # The first edit loads the last scan.
         for number in range(self.options.edits // 2):
-            text = f"{editor.text}\n#include {next(self.headers)}\n"
-            for label, typed in [(LSP_INCLUDE, text), (LSP_COMMENT, f"// {number}\n{text}")]:
+            text = with_line(editor.text.encode(), self.new_include()).decode()
+            for label, typed in [(f"lsp, a new #include{place}", text),
+                                 ("lsp, a comment", f"// {number}\n{text}")]:
                 before = editor.cpu_seconds()
                 wall = editor.show(typed)
                 self.costs.setdefault(label, []).append(
                     Cost(editor.cpu_seconds() - before, wall, editor.megabytes()))
         editor.close()
 
-    def check_after(self, line: str, *words: str) -> Cost:
+    def new_include(self) -> str:
+        return f"#include {next(self.headers)}"
+
+    def check_after(self, file: Path, line: str, *words: str) -> Cost:
         """Stages one more line, checks, and commits, as a developer with a hook would."""
-        with self.edited.open("a") as source:
-            source.write(f"\n{line}\n")
-        self.git("add", "--force", self.edited)
+        file.write_bytes(with_line(file.read_bytes(), line))
+        self.git("add", "--force", file)
         cost = self.layerlint("check", *words)
         self.git("commit", "--message", "edit")
         return cost
@@ -250,21 +265,20 @@ class Benchmark:
         def add(label: str, cost: Cost) -> None:
             self.costs.setdefault(label, []).append(cost)
 
-        def new_include() -> str:
-            return f"#include {next(self.headers)}"
-
         # Soon after an edit, `git status` also rewrites the index, which would flatter the ratios.
         time.sleep(1.1)
         self.git("status")
         add(GIT_STATUS, self.git("status"))
         self.layerlint("check", "--staged")  # Fills the cache, as the last commit's hook would.
-        add("check --staged, a comment", self.check_after("// A comment.", "--staged"))
-        add("check --staged, a new #include", self.check_after(new_include(), "--staged"))
+        add("check --staged, a comment", self.check_after(self.source, "// A comment.", "--staged"))
+        for place, file in self.edited.items():
+            add(f"check --staged, a new #include{place}",
+                self.check_after(file, self.new_include(), "--staged"))
         if self.options.staged:
             return
         # Without the baseline, only the base can tell that the project's findings are old.
         add("check --staged, judging the base",
-            self.check_after(new_include(), "--staged", "--no-baseline"))
+            self.check_after(self.source, self.new_include(), "--staged", "--no-baseline"))
         if self.options.scan_deps:
             # It exits with 1 if it cannot read a command, such as one for Fortran.
             add(SCAN_DEPS, run_once([self.options.scan_deps, "-j", str(self.options.jobs),
@@ -275,7 +289,7 @@ class Benchmark:
         time.sleep(0.1)  # layerlint trusts a file's status only after a clock tick.
         self.layerlint("check")
         add("check, no change", self.layerlint("check"))
-        add("check, a new #include", self.check_after(new_include()))
+        add("check, a new #include", self.check_after(self.source, self.new_include()))
 
     def median(self, label: str) -> Cost:
         costs = self.costs[label]
@@ -285,12 +299,12 @@ class Benchmark:
 
     def print_table(self) -> None:
         print(f"\n{self.subject.name}: {self.commands:,} commands, -j {self.options.jobs}")
-        print(f"{'':36}{'CPU s':>8}{'wall s':>8}{'MB':>6}"
+        print(f"{'':44}{'CPU s':>8}{'wall s':>8}{'MB':>6}"
               f"{'CPU : scan-deps':>17}{'wall : git status':>19}")
         peers = [SCAN_DEPS, GIT_STATUS]
         for label in sorted(self.costs, key=lambda label: label not in peers):
             cost = self.median(label)
-            line = f"{label:36}{cost.cpu:8.3f}{cost.wall:8.3f}{cost.megabytes:6.0f}"
+            line = f"{label:44}{cost.cpu:8.3f}{cost.wall:8.3f}{cost.megabytes:6.0f}"
             if label not in peers:
                 share = (f"1/{self.median(SCAN_DEPS).cpu / cost.cpu:.0f}"
                          if SCAN_DEPS in self.costs else "")
@@ -372,7 +386,8 @@ def main() -> None:
             for benchmark in benchmarks:
                 benchmark.run_round()
         for benchmark in benchmarks:
-            benchmark.edit_in_editor()
+            for place, file in benchmark.edited.items():
+                benchmark.edit_in_editor(file, place)
 
     for benchmark in benchmarks:
         benchmark.print_table()
