@@ -1,7 +1,7 @@
 // The project's files and `#include` lines as plain data. Rules are pure functions of this graph.
 #pragma once
 
-#include "graph/FileLayout.h"
+#include "graph/SharedLayout.h"
 #include "support/Paths.h"
 #include "support/SharedIds.h"
 
@@ -91,7 +91,7 @@ struct File {
   /// For an outside header: the real paths of the files that its spelling leads to.
   Strings realPaths;
   /// Null if no command read the file, or if the name stands for several files.
-  std::shared_ptr<const FileLayout> layout;
+  SharedLayout layout;
 
   bool isGenerated() const { return StringRef(name).starts_with(BuildPrefix); }
 };

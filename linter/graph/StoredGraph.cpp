@@ -1,7 +1,6 @@
 #include "graph/StoredGraph.h"
 
 #include "support/Parallel.h"
-#include "support/System.h"
 
 namespace layerlint {
 namespace {
@@ -22,7 +21,7 @@ void transferFiles(Stream &stream, Files &files, bool isWhole) {
     transferAnnotations(stream, annotations);
     for (auto *texts : {&aliases, &realPaths})
       stream.list(*texts, [&](auto &text) { stream.field(text); });
-    transferSharedLayout(stream, layout);
+    layout.transfer(stream);
   });
 }
 
@@ -62,26 +61,9 @@ IncludeGraph indexed(GraphData graph, std::shared_ptr<const void> owner) {
 
 } // namespace
 
-void transferSharedLayout(ByteWriter &out, const std::shared_ptr<const FileLayout> &layout) {
-  out.field(layout != nullptr);
-  if (layout == nullptr)
-    return;
-  transferLayout(out, *layout);
-  out.fields(layout->guard.line, layout->guard.column, layout->guard.length);
-}
-
-void transferSharedLayout(ByteReader &in, std::shared_ptr<const FileLayout> &layout) {
-  if (!in.read<bool>())
-    return;
-  auto read = std::make_shared<FileLayout>();
-  transferLayout(in, *read);
-  in.fields(read->guard.line, read->guard.column, read->guard.length);
-  layout = std::move(read);
-}
-
 void writeGraph(ByteWriter &out, const IncludeGraph &graph) {
   const ArrayRef<File> files = graph.files();
-  out.fields(files.size(), size_t(graph.allEdgeIds().size()));
+  out.field(size_t(graph.allEdgeIds().size()));
   out.section([&] { transferFiles(out, files, /*isWhole=*/true); });
   writeEdges(out, graph, graph.allEdgeIds());
   const ArrayRef<TranslationUnit> units = graph.units();
@@ -92,18 +74,12 @@ void writeGraph(ByteWriter &out, const IncludeGraph &graph) {
 
 std::future<IncludeGraph> readGraph(ByteReader in, std::shared_ptr<const void> owner,
                                     unsigned jobs) {
-  // This thread's heap is the one that has room for large blocks in huge pages. Without spare room,
-  // the first new line would move all edges.
-  GraphData graph;
-  const auto files = in.read<size_t>(), edges = in.read<size_t>();
-  graph.allFiles.reserve(files);
-  graph.allEndpoints.reserve(files);
-  graph.allEdges.reserve(edges + edges / 16);
-  graph.hops.reserve(graph.allEdges.capacity());
-  return runConcurrently(jobs, [=, graph = std::move(graph)]() mutable {
+  return runConcurrently(jobs, [=]() mutable {
+    GraphData graph;
+    // Without spare room, the first new line would move all edges.
+    const auto edges = in.read<size_t>();
+    graph.allEdges.reserve(edges + edges / 16);
     auto readingFiles = runConcurrently(jobs, [&, stored = in.section()]() mutable {
-      constexpr size_t BytesForAFile = 600;
-      sys::prepareHeap(files * BytesForAFile);
       transferFiles(stored, graph.allFiles, /*isWhole=*/true);
     });
     readEdges(in, graph.allEdges);

@@ -27,7 +27,4 @@ void transferAnnotations(Stream &stream, Annotations &annotations) {
   });
 }
 
-void transferSharedLayout(ByteWriter &out, const std::shared_ptr<const FileLayout> &layout);
-void transferSharedLayout(ByteReader &in, std::shared_ptr<const FileLayout> &layout);
-
 } // namespace layerlint

@@ -197,7 +197,6 @@ std::string encodeAnalysis(const Analysis &analysis) {
 
 Analysis decodeAnalysis(const std::shared_ptr<const std::string> &encoded) {
   const StringRef bytes = *encoded;
-  sys::prepareHeap(bytes.size() * 6);
   const auto resultsSize = ByteReader(bytes.take_back(sizeof(size_t))).read<size_t>();
   AnalysisReader results(bytes.take_front(resultsSize), encoded);
   ByteReader in(bytes.substr(resultsSize));

@@ -43,6 +43,7 @@ public:
     listFiles();
     if (copies.reviseKnown()) {
       state.reusable = ReusableResults();
+      state.journal.clear();
       last.reset();
     }
     result.statistics.hasEditedGraph = last && update(*last);

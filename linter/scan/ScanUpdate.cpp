@@ -43,8 +43,10 @@ public:
       return false;
     state.units = std::exchange(state.reusable, ReusableResults()).take();
     if (preprocess(outdated, runner) && findChangedFiles() && areChangesLocal() &&
-        replaceEdges(outdated))
+        replaceEdges(outdated)) {
+      fillJournal(outdated);
       return true;
+    }
     state.reusable = ReusableResults(std::exchange(state.units, {}));
     return false;
   }
@@ -267,6 +269,16 @@ private:
     std::erase_if(all, [](const UnfollowedLine &old) { return old.line == 0; });
     const auto added = all.insert(all.end(), unfollowed.begin(), unfollowed.end());
     std::ranges::inplace_merge(all, added, {}, &UnfollowedLine::order);
+  }
+
+  void fillJournal(ArrayRef<size_t> outdated) {
+    state.journal.clear();
+    for (const size_t index : outdated)
+      state.journal.results[state.units[index].key] = state.units[index].result;
+    for (const NodeId file : state.editedFiles) {
+      const FileSummary &now = state.tree.summary(file);
+      state.journal.editedFiles[file] = {now.inProject, now.contentHash, now.directiveHash};
+    }
   }
 
   ScanState &state;

@@ -13,6 +13,13 @@ namespace {
 /// run. So it is written once there is more than one change for this many files or units.
 constexpr size_t EntriesWrittenPerChange = 1000;
 
+/// Each run copies the journal, and each scan reads its files again, which costs more.
+bool isShort(const Journal &journal, size_t units) {
+  constexpr size_t ResultsWorthAFile = 8, UnitsForAResult = 32, ResultsInAnyProject = 64;
+  return journal.results.size() + journal.editedFiles.size() * ResultsWorthAFile <=
+         units / UnitsForAResult + ResultsInAnyProject;
+}
+
 std::optional<CacheSlot> slotFor(const ScanOptions &options, StringRef kind, StringRef key) {
   if (options.cacheFolder.empty())
     return std::nullopt;
@@ -59,7 +66,6 @@ void Scanner::load() {
     whyNoState = causeOf(cached.takeError());
     return;
   }
-  sys::prepareHeap(cached->bytes.size() * 4);
   ByteReader in(cached->bytes);
   if (!files->read(in)) {
     files = std::make_shared<FileTable>();
@@ -70,8 +76,9 @@ void Scanner::load() {
   in.fields(storedStateId, keptKey);
   in.map(sinceSave, [&](NodeChange &change) { in.field(change); });
   sinceScan = sinceSave;
-  if (const auto bytes = in.read<StringRef>(); !bytes.empty())
-    keptBytes = std::make_shared<const std::string>(bytes);
+  for (auto *kept : {&journal, &keptBytes})
+    if (const auto bytes = in.read<StringRef>(); !bytes.empty())
+      *kept = std::make_shared<const std::string>(bytes);
   isKeptResultStored = true;
   files->markAll(jobs);
 }
@@ -85,7 +92,7 @@ Error Scanner::saveTable() {
   listings.write(out);
   out.fields(storedStateId, keptKey);
   out.map(sinceSave, [&](NodeChange change) { out.field(change); });
-  out.field(result);
+  out.fields(journal ? StringRef(*journal) : StringRef(), result);
   isKeptResultStored = !result.empty();
   return tableSlot->save(std::move(out.bytes), jobs);
 }
@@ -96,9 +103,28 @@ Error Scanner::saveState() {
   if (Error error = saveScanState(*stateSlot, id, *state, jobs))
     return error;
   storedStateId = id;
+  journal.reset();
   sinceSave.clear();
   state->unsavedChanges = 0;
   return Error::success();
+}
+
+/// Writes as little as spares the next run the work of this one.
+Error Scanner::saveScan(const ScanStatistics &statistics, bool wasLoaded, bool listsReads) {
+  const size_t redoable = statistics.units / EntriesWrittenPerChange;
+  if (wasLoaded && statistics.hasEditedGraph && isShort(state->journal, statistics.units)) {
+    journal = std::make_shared<const std::string>(encodeJournal(*state));
+    state->unsavedChanges = 0;
+    return statistics.units - statistics.reused > redoable ? saveTable() : Error::success();
+  }
+  // The next edit is likely to be such a one too, and should find a graph that it can edit.
+  const bool missedGraph =
+      hasSeenOnlyEdits && state->lastGraph && !listsReads && !statistics.hasEditedGraph;
+  if (storedStateId != 0 && !missedGraph && state->unsavedChanges <= redoable)
+    return Error::success();
+  if (Error error = saveState())
+    return error;
+  return saveTable();
 }
 
 bool Scanner::isSaveDue() const {
@@ -149,6 +175,7 @@ void Scanner::askGitAgain() {
 void Scanner::dropState() {
   state.reset();
   storedStateId = 0;
+  journal.reset();
   sinceScan.clear();
   sinceSave.clear();
   files->forget(Reader::Toolchain);
@@ -223,6 +250,7 @@ Error Scanner::resumeState(const Workspace &workspace,
     state = std::make_unique<ScanState>(files, workspace);
     if (Error error = loadScanState(*stateSlot, storedStateId, *state, mayEditGraph, jobs))
       return error;
+    loadJournal(*state, journal);
   }
   listing.wait(); // It adds to the table of files.
   return revalidate(*state, std::exchange(sinceScan, NodeChanges()), jobs);
@@ -233,10 +261,7 @@ Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs
   const NodeChanges changes = update(workspace);
   if (llvm::is_contained(llvm::make_second_range(changes), NodeChange::Content))
     dropKeptResult();
-  // About what the state and the graph will take.
-  constexpr size_t BytesForAPath = 3000;
-  if (!state)
-    sys::prepareHeap(files->size() * BytesForAPath);
+  const bool wasLoaded = state == nullptr;
   if (!listings.empty())
     askGitAgain();
   // Listing the files mostly waits for the disk and git, so it gets a thread even under -j 1.
@@ -266,22 +291,12 @@ Expected<ScanResult> Scanner::scan(const Workspace &workspace, const BuildInputs
     return failure("headers outside the project kept changing while they were read",
                    "run layerlint again once they are installed");
   }
-  if (!result)
-    return result;
-
-  // The next edit is likely to be such a one too, and should find a graph that it can edit.
-  const bool missedGraph = hasSeenOnlyEdits && state->lastGraph && !options.listsReads &&
-                           !result->statistics.hasEditedGraph;
-  if (stateSlot && !options.isCacheReadOnly &&
-      (storedStateId == 0 || missedGraph ||
-       state->unsavedChanges > state->units.size() / EntriesWrittenPerChange)) {
-    Error error = saveState();
-    if (!error)
-      error = saveTable();
-    if (error)
+  if (result && stateSlot && !options.isCacheReadOnly)
+    if (Error error = saveScan(result->statistics, wasLoaded, options.listsReads))
       notes.push_back("the cache was not written: " + causeOf(std::move(error)));
-  }
-  result->statistics.cacheNotes = std::move(notes);
+  state->journal.clear();
+  if (result)
+    result->statistics.cacheNotes = std::move(notes);
   return result;
 }
 

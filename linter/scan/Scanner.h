@@ -61,6 +61,7 @@ private:
   void askGitAgain();
   Error resumeState(const Workspace &workspace,
                     const std::shared_future<const ProjectFiles &> &listing);
+  Error saveScan(const ScanStatistics &statistics, bool wasLoaded, bool listsReads);
   Error saveState();
   Error saveTable();
 
@@ -71,7 +72,9 @@ private:
   std::unique_ptr<ScanState> state;
   /// Identifies the stored state that belongs to `files`. 0 if there is none.
   uint64_t storedStateId = 0;
-  /// Why there is none.
+  /// The encoded `Journal` of that state. May be null.
+  std::shared_ptr<const std::string> journal;
+  /// Why there is no stored state.
   std::string whyNoState = "there was no cache";
   /// What has changed since `state` was brought up to date, and since the stored state was.
   NodeChanges sinceScan, sinceSave;

@@ -96,6 +96,7 @@ public:
       : rest(bytes), owner(std::move(owner)) {}
 
   bool isBroken() const { return broken; }
+  StringRef unread() const { return rest; }
 
   template <PlainValue T>
   void field(T &value) {

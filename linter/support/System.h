@@ -83,9 +83,6 @@ std::error_code replaceFile(StringRef path, StringRef replacement);
 /// `main`, and returns them in UTF-8.
 Strings startProgram(int count, char **words);
 
-/// Says that this thread is about to allocate that much. On Linux a large amount then gets huge
-/// pages and stays with the process, which spares most page faults.
-void prepareHeap(size_t bytes);
 /// Returns the heap's free pages to the system. Each thread has a heap of its own, so a process
 /// that repeats its work on new threads would otherwise keep the peak of each.
 void releaseFreeMemory();

@@ -21,7 +21,6 @@
 #include <functional>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -261,25 +260,6 @@ Strings startProgram(int count, char **words) {
   ::mallopt(M_TOP_PAD, 16 << 20);
 #endif
   return {words, words + count};
-}
-
-void prepareHeap([[maybe_unused]] size_t bytes) {
-#ifdef __GLIBC__
-  constexpr size_t Least = size_t{32} << 20;
-  if (bytes < Least)
-    return;
-  // The heap of any thread but the first comes in pieces of 64 MiB.
-  if (::gettid() != ::getpid())
-    bytes = std::min(bytes, size_t{60} << 20);
-  // With these settings, the block extends the heap, and later allocations reuse it once it is
-  // free.
-  ::mallopt(M_MMAP_MAX, 0);
-  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  if (void *block = nullptr; ::posix_memalign(&block, ::getpagesize(), bytes) == 0) {
-    ::madvise(block, bytes, MADV_HUGEPAGE);
-    std::free(block); // NOLINT(*-no-malloc, *-owning-memory)
-  }
-#endif
 }
 
 void releaseFreeMemory() {

@@ -314,8 +314,6 @@ Strings startProgram(int /*count*/, char ** /*words*/) {
   return {words.begin(), words.end()};
 }
 
-void prepareHeap(size_t /*bytes*/) {}
-
 void releaseFreeMemory() {}
 
 void ignoreInterrupts() { ::SetConsoleCtrlHandler(nullptr, TRUE); }

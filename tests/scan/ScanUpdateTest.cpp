@@ -82,6 +82,33 @@ TEST_F(ScanUpdate, TheWholeGraphIsAssembledIfItGainsOrLosesAHeaderOrAUnit) {
   EXPECT_FALSE(editsGraph({}));
 }
 
+TEST_F(ScanUpdate, TheJournalSparesTheNextRunTheUnitsOfEarlierEditsUntilTheirFilesChangeAgain) {
+  useFlags({"-I."});
+  options.cacheFolder = path("../cache");
+  auto rescannedAfter = [&](const std::map<std::string, std::string> &files) {
+    write(files);
+    const Scanned cached = scanWith(options);
+    ScanOptions fresh = options;
+    fresh.cacheFolder = "";
+    EXPECT_EQ(cached.everything(), scanWith(fresh).everything());
+    return cached.rescanned();
+  };
+  rescannedAfter({{"a.cpp", ""},
+                  {"b.cpp", includes({"x.h", "y.h"})},
+                  {"c.cpp", ""},
+                  {"x.h", "#ifdef ON\n#include \"y.h\"\n#endif\n"},
+                  {"y.h", ""}});
+  shell("cp ../cache/scan-* ../stored");
+  EXPECT_EQ(rescannedAfter({{"a.cpp", includes({"x.h"})}}), 1U);
+  EXPECT_EQ(rescannedAfter({{"c.cpp", includes({"y.h"})}}), 1U);
+  EXPECT_EQ(rescannedAfter({{"a.cpp", "// moved\n" + includes({"x.h"})}}), 0U);
+  // Only the journal knows that a.cpp reads this header.
+  EXPECT_EQ(rescannedAfter({{"x.h", includes({"y.h"})}}), 2U);
+  // The stored state knows this text, and the journal's result for a.cpp is from the other.
+  EXPECT_EQ(rescannedAfter({{"x.h", "#ifdef ON\n#include \"y.h\"\n#endif\n"}}), 1U);
+  shell("cmp ../cache/scan-* ../stored");
+}
+
 /// A project with every kind of header, in which single lines come and go.
 class RandomEdits : public ScanUpdate, public testing::WithParamInterface<unsigned> {
 protected:
@@ -185,7 +212,7 @@ TEST_P(RandomEdits, GiveTheGraphOfANewScan) {
     SCOPED_TRACE(std::to_string(step) + ": " + testing::PrintToString(edited));
     edits += editsGraph(edited) ? 1 : 0;
   }
-  RecordProperty("edits", int(edits));
+  EXPECT_GT(edits, 0U);
   EXPECT_EQ(editsOfCachedGraph, edits);
 }
 

@@ -102,7 +102,7 @@ NamedTarget HeaderNames::ofFound(const ResolvedInclude &resolved, StringRef spel
       File &file = builder.file(leaf->second);
       file.realPaths.insert(llvm::lower_bound(file.realPaths, path), path.str());
       const bool isKnown = file.realPaths.size() == 1 && state.bestEntryOf(target);
-      file.layout = isKnown ? tree.knownSummary(target)->outline.layout : nullptr;
+      file.layout = isKnown ? tree.knownSummary(target)->outline.layout : SharedLayout();
     }
     return {leaf->second};
   }

@@ -19,20 +19,30 @@ void transferSummary(Stream &stream, Summary &summary) {
   });
   stream.list(summary.outline.modules, [&](auto &name) { stream.field(name); });
   transferAnnotations(stream, summary.outline.annotations);
-  transferSharedLayout(stream, summary.outline.layout);
+  summary.outline.layout.transfer(stream);
+}
+
+template <typename Stream, typename Result>
+void transferUnitResult(Stream &stream, Result &result) {
+  auto &[visits, outsideFiles, lookedUpNames, diagnostics, dependsOnCode, fallbackReason] = result;
+  stream.fields(visits, outsideFiles, lookedUpNames, dependsOnCode, fallbackReason);
+  stream.list(diagnostics, [&](auto &diagnostic) {
+    stream.fields(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
+  });
 }
 
 template <typename Stream, typename Units>
 void transferUnits(Stream &stream, Units &units) {
   stream.list(units, [&](auto &scanned) {
-    auto &[visits, outsideFiles, lookedUpNames, diagnostics, dependsOnCode, fallbackReason] =
-        scanned.result;
-    stream.fields(scanned.unit.source, scanned.unit.kind, scanned.key, visits, outsideFiles,
-                  lookedUpNames, dependsOnCode, fallbackReason);
-    stream.list(diagnostics, [&](auto &diagnostic) {
-      stream.fields(diagnostic.kind, diagnostic.file, diagnostic.line, diagnostic.text);
-    });
+    stream.fields(scanned.unit.source, scanned.unit.kind, scanned.key);
+    transferUnitResult(stream, scanned.result);
   });
+}
+
+template <typename Stream, typename Stored>
+void transferJournal(Stream &stream, Stored &journal) {
+  stream.map(journal.results, [&](auto &result) { transferUnitResult(stream, result); });
+  stream.map(journal.editedFiles, [&](auto &summary) { transferSummary(stream, summary); });
 }
 
 // The structured bindings stop compiling when a field is added that the cache would lose.
@@ -100,25 +110,32 @@ std::vector<size_t> writeSummaries(ByteWriter &out, const SourceTree &tree) {
   return offsets;
 }
 
+void writeSharedTables(ByteWriter &out, const ScanState &state, ResolvedIncludeId firstInclude,
+                       ListId firstList) {
+  out.field(state.resolvedIncludes.size() - firstInclude);
+  for (const ResolvedIncludeId id : llvm::seq(firstInclude, state.resolvedIncludes.size()))
+    out.field(state.resolvedIncludes[id]);
+  out.field(state.lists.size() - firstList);
+  for (const ListId id : llvm::seq(firstList, state.lists.size()))
+    out.field(SharedIds(state.lists[id], nullptr));
+}
+
+void readSharedTables(ByteReader &in, ScanState &state) {
+  for (uint32_t left = in.count(); left > 0; --left)
+    state.resolvedIncludes.restore(in.read<ResolvedInclude>());
+  for (uint32_t left = in.count(); left > 0; --left)
+    state.lists.restore(*in.read<SharedIds>());
+}
+
 void writeResults(ByteWriter &out, const ScanState &state) {
   transferPlanAndTotals(out, state);
-  out.field(state.resolvedIncludes.size());
-  for (ResolvedIncludeId id = 0; id < state.resolvedIncludes.size(); ++id)
-    out.field(state.resolvedIncludes[id]);
-
-  out.field(state.lists.size() - 1);
-  for (ListId id = IdListTable::EmptyList + 1; id < state.lists.size(); ++id)
-    out.field(SharedIds(state.lists[id], nullptr));
+  writeSharedTables(out, state, 0, IdListTable::EmptyList + 1);
   transferUnits(out, state.units);
 }
 
 std::deque<ScannedUnit> readResults(ByteReader in, ScanState &state) {
   transferPlanAndTotals(in, state);
-  for (uint32_t left = in.count(); left > 0; --left)
-    state.resolvedIncludes.restore(in.read<ResolvedInclude>());
-
-  for (uint32_t left = in.count(); left > 0; --left)
-    state.lists.restore(*in.read<SharedIds>());
+  readSharedTables(in, state);
   std::deque<ScannedUnit> units;
   transferUnits(in, units);
   return units;
@@ -180,6 +197,24 @@ Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, bool n
     readLastGraph(last, *state.lastGraph, units);
   state.reusable = ReusableResults(std::move(units));
   return Error::success();
+}
+
+void loadJournal(ScanState &state, const std::shared_ptr<const std::string> &bytes) {
+  state.journal = {.storedIncludes = state.resolvedIncludes.size(),
+                   .storedLists = state.lists.size(),
+                   .bytes = bytes};
+  if (bytes == nullptr)
+    return;
+  ByteReader in(*bytes, bytes);
+  readSharedTables(in, state);
+  transferJournal(in, state.journal);
+}
+
+std::string encodeJournal(const ScanState &state) {
+  ByteWriter out;
+  writeSharedTables(out, state, state.journal.storedIncludes, state.journal.storedLists);
+  transferJournal(out, state.journal);
+  return std::move(out.bytes);
 }
 
 void restoreWholeState(ScanState &state, unsigned jobs) {

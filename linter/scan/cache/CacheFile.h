@@ -11,9 +11,13 @@ namespace layerlint {
 /// state must be discarded.
 Error loadScanState(const CacheSlot &slot, uint64_t id, ScanState &state, bool needsGraph,
                     unsigned jobs);
+/// For a state that has just been loaded. `bytes` are from `encodeJournal`, or null.
+void loadJournal(ScanState &state, const std::shared_ptr<const std::string> &bytes);
 /// Decodes what only a whole scan needs, and `loadScanState` has therefore left.
 void restoreWholeState(ScanState &state, unsigned jobs);
 
 Error saveScanState(const CacheSlot &slot, uint64_t id, ScanState &state, unsigned jobs);
+/// For a state that has been loaded, and whose graph has then been edited once.
+std::string encodeJournal(const ScanState &state);
 
 } // namespace layerlint

@@ -164,6 +164,17 @@ void dropOutdatedResults(ScanState &state, const std::vector<Invalidation> &chan
   });
 }
 
+/// `changes` are those since the stored state, which is older than the journal.
+void dropOutdatedJournalEntries(ScanState &state, std::vector<Invalidation> changes) {
+  for (const auto &[file, summary] : state.journal.editedFiles)
+    if (changes[file] <= Invalidation::Directives)
+      changes[file] = invalidationOf(state.tree, file, NodeChange::Content, &summary);
+  OutdatedResultFinder finder(state, std::move(changes));
+  for (const auto &[key, result] : llvm::make_early_inc_range(state.journal.results))
+    if (finder.contains(result))
+      state.journal.results.erase(key);
+}
+
 } // namespace
 
 Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
@@ -198,6 +209,8 @@ Error revalidate(ScanState &state, const NodeChanges &changes, unsigned jobs) {
       return failure(tree[change.first].path + " has changed");
     byNode[change.first] = invalidation;
   }
+  if (!state.journal.results.empty())
+    dropOutdatedJournalEntries(state, byNode);
   const size_t edits = found.size() - llvm::count(found, Invalidation::None);
   state.unsavedChanges += edits;
   if (edits == 0)

@@ -46,7 +46,7 @@ struct IncludeOutline {
   /// the file is generated.
   bool holdsOnlyIncludes = false;
   /// The source tree sets this, for outside headers too. Null if the file cannot be read.
-  std::shared_ptr<const FileLayout> layout;
+  SharedLayout layout;
 };
 
 /// The texts of the lines are kept in `texts`.

@@ -9,6 +9,10 @@
 namespace layerlint {
 namespace {
 
+/// A few units spend most of their time on setting up and on system headers, which the engines'
+/// cache saves the next scan. After more units or scans, it mostly holds what is not needed again.
+constexpr size_t FewUnits = 200, FewScans = 32;
+
 uint64_t keyOf(const ScanUnit &unit) {
   const std::array<uint64_t, 4> identity{unit.compileOptions->hash, unit.source,
                                          uint64_t(unit.kind), llvm::xxh3_64bits(unit.path)};
@@ -23,7 +27,6 @@ struct EngineCache {
 
   Toolchains toolchains;
   DirectiveCache directiveCache;
-  size_t scans = 0;
 };
 
 /// The engines and the header finder of one thread.
@@ -74,6 +77,11 @@ private:
 
 UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options)
     : state(state), options(options), workers(options.jobs) {
+  if (++state.scansSinceRelease > FewScans) {
+    state.scansSinceRelease = 0;
+    state.engineCache.reset();
+    sys::releaseFreeMemory();
+  }
   if (state.engineCache)
     state.engineCache->directiveCache.dropOutdatedPrograms();
 }
@@ -81,17 +89,10 @@ UnitRunner::UnitRunner(ScanState &state, const ScanOptions &options)
 UnitRunner::~UnitRunner() { releaseWorkers(); }
 
 void UnitRunner::releaseWorkers() {
-  if (workers.empty())
-    return;
-  // A few units spend most of their time on setting up and on system headers, which the next scan
-  // can save. After many units or scans, the cache would mostly hold what is not needed again.
-  constexpr size_t FewUnits = 200, FewScans = 32;
   workers.clear();
   if (preprocessed > FewUnits) {
     state.engineCache.reset();
-  } else if (state.engineCache && ++state.engineCache->scans == FewScans) {
-    state.engineCache.reset();
-    sys::releaseFreeMemory();
+    state.scansSinceRelease = FewScans;
   }
 }
 
@@ -112,8 +113,15 @@ void UnitRunner::preprocess(ArrayRef<ScannedUnit *> units, StringRef what) {
   // A source that two targets compile with the same options is preprocessed once.
   llvm::DenseMap<uint64_t, const ScannedUnit *> firstWithKey;
   std::vector<ScannedUnit *> pending, repeats;
-  for (ScannedUnit *scanned : units)
-    (firstWithKey.try_emplace(scanned->key, scanned).second ? pending : repeats).push_back(scanned);
+  for (ScannedUnit *scanned : units) {
+    if (const auto known = state.journal.results.find(scanned->key);
+        known != state.journal.results.end())
+      scanned->result = known->second;
+    else if (firstWithKey.try_emplace(scanned->key, scanned).second)
+      pending.push_back(scanned);
+    else
+      repeats.push_back(scanned);
+  }
   if (!pending.empty())
     scanAll(std::move(pending), what);
   for (ScannedUnit *repeat : repeats)

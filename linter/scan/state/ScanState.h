@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scan/state/Journal.h"
 #include "scan/state/LastGraph.h"
 #include "scan/state/ParsedDatabases.h"
 #include "scan/state/ResolvedIncludeTable.h"
@@ -48,6 +49,8 @@ struct ScanState {
   std::deque<ScannedUnit> units;
   /// What the engines keep for the next scan in this process. May be null.
   std::shared_ptr<EngineCache> engineCache;
+  /// Since that was last dropped, and free memory returned to the system.
+  size_t scansSinceRelease = 0;
 
   /// For each kind of unit, how many have each list as their outside files, and as a visit.
   using UseCounts = std::array<std::vector<uint32_t>, 6>;
@@ -59,6 +62,7 @@ struct ScanState {
   std::vector<std::optional<UnitKind>> enteredBy, visitedBy, usedBy;
 
   ReusableResults reusable;
+  Journal journal;
   /// Unset if the changes since were more than edits to the text of sources.
   std::optional<LastGraph> lastGraph;
   /// The paths that have changed since the last scan.

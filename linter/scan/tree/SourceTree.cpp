@@ -98,7 +98,7 @@ ScannedDirectives summarize(FileTable &files, const Workspace &workspace, NodeId
   if (summary.inProject)
     summary.outline = outlineOf(scanned, files.names());
   if (summary.readError.empty())
-    summary.outline.layout = std::make_shared<const FileLayout>(layoutOf(scanned, text));
+    summary.outline.layout = SharedLayout(layoutOf(scanned, text));
   // That matters only for a generated header, so adding code to any other must not change its hash.
   summary.outline.holdsOnlyIncludes =
       summary.outline.holdsOnlyIncludes && workspace.isGenerated(node.path);
