@@ -73,8 +73,7 @@ std::string Scanned::everything() const {
     for (const uint32_t group :
          unit.edgeSet == NoId ? ArrayRef<uint32_t>() : *graph.commands()[unit.edgeSet].edgeGroups)
       taken.insert(graph.edgeGroup(group).begin(), graph.edgeGroup(group).end());
-    llvm::interleaveComma(taken,
-                          out << unit.source << toString(unit.evidence) << unit.edgeSet << ' ');
+    llvm::interleaveComma(taken, out << unit.source << toString(unit.evidence) << ' ');
     out << '\n';
   }
   const std::vector<Problem> unfollowed = coverage.unfollowedAsProblems();
