@@ -82,6 +82,58 @@ TEST_F(ScanUpdate, TheWholeGraphIsAssembledIfItGainsOrLosesAHeaderOrAUnit) {
   EXPECT_FALSE(editsGraph({}));
 }
 
+TEST_F(ScanUpdate, ALineForAForcedHeaderTakesThePlaceOfItsImplicitEdge) {
+  useFlags({"-I.", "-include", "forced.h"});
+  scanAfter({{"a.cpp", ""}, {"forced.h", "#pragma once\n"}});
+  EXPECT_EQ(scanAfter({{"a.cpp", includes({"forced.h"})}}).graph.allEdgeIds().size(), 1U);
+  EXPECT_THAT(scanAfter({{"a.cpp", ""}}).edges(), IsEmpty());
+}
+
+TEST_F(ScanUpdate, TheAdviceOnAStandardHeaderFollowsTheLanguagesThatMissIt) {
+  write({{"a.c", includes({"x.h"})}, {"b.cpp", ""}, {"x.h", includes({"<vector>"})}});
+  database({{"a.c", "cc -nostdinc -c a.c"}, {"b.cpp", "c++ -nostdinc -c b.cpp"}});
+  const Scanned before = scanAfter({});
+  const Scanned after = scanAfter({{"b.cpp", includes({"x.h"})}});
+  EXPECT_NE(after.coverage.problems.at(0).help, before.coverage.problems.at(0).help);
+}
+
+TEST_F(ScanUpdate, AnUnbuiltFileTakesTheFlagsOfASourceThatJoinsAUnityBuild) {
+  write({{"build/unity.cpp", includes({"one/a.cpp"})},
+         {"one/a.cpp", ""},
+         {"two/b.cpp", includes({"two/deep/c.cpp", "x.h"})},
+         {"two/deep/c.cpp", ""},
+         {"two/deep/unbuilt.cpp", "#ifdef A\n#include \"x.h\"\n#endif\n"},
+         {"x.h", ""}});
+  database({{"build/unity.cpp", "c++ -I. -DA -c build/unity.cpp"},
+            {"two/b.cpp", "c++ -I. -c two/b.cpp"}});
+  EXPECT_THAT(scanAfter({}).edges(), testing::Contains("two/deep/unbuilt.cpp:2 x.h inactive"));
+  EXPECT_THAT(scanAfter({{"one/a.cpp", includes({"two/deep/c.cpp"})}}).edges(),
+              testing::Contains("two/deep/unbuilt.cpp:2 x.h inferred"));
+}
+
+TEST_F(ScanUpdate, TheLinesOfAnExcludedFileCountWhileAGuessLeadsToIt) {
+  write({{"a.cpp", "#ifdef NEVER\n#include \"vendor/acme/far.h\"\n#endif\n" + includes({"x.h"})},
+         {"unbuilt.cpp", ""},
+         {"vendor/acme/far.h", includes({"x.h"})},
+         {"x.h", ""}});
+  database({{"a.cpp", "c++ -I. -c a.cpp"}});
+  EXPECT_THAT(scanAfter({}).edges(), testing::Contains("vendor/acme/far.h:1 x.h inactive"));
+  EXPECT_THAT(scanAfter({{"unbuilt.cpp", includes({"acme/far.h"})}}).edges(),
+              testing::Contains("vendor/acme/far.h:1 x.h inferred"));
+  EXPECT_THAT(scanAfter({{"vendor/acme/far.h", "\n" + includes({"x.h"})}}).edges(),
+              testing::Contains("vendor/acme/far.h:2 x.h inferred"));
+}
+
+TEST_F(ScanUpdate, AnImportLeadsIntoAnExcludedModule) {
+  write({{"a.cpp", ""},
+         {"vendor/part.cppm", "module;\n" + includes({"x.h"}) + "export module part;\n"},
+         {"x.h", ""}});
+  database({{"a.cpp", "c++ -std=c++20 -I. -c a.cpp"}});
+  scanAfter({});
+  EXPECT_THAT(scanAfter({{"a.cpp", "import part;\n"}}).edges(),
+              testing::Contains("a.cpp:1 vendor/part.cppm active"));
+}
+
 TEST_F(ScanUpdate, TheJournalSparesTheNextRunTheUnitsOfEarlierEditsUntilTheirFilesChangeAgain) {
   useFlags({"-I."});
   options.cacheFolder = path("../cache");
