@@ -101,7 +101,7 @@ public:
   template <PlainValue T>
   void field(T &value) {
     if (const StringRef raw = take(sizeof value); !raw.empty())
-      std::memcpy(&value, raw.data(), sizeof value);
+      std::memcpy(&value, raw.begin(), sizeof value);
     else
       value = {};
   }
@@ -125,7 +125,7 @@ public:
   void array(std::vector<T> &values) {
     const auto raw = read<StringRef>();
     values.resize(raw.size() / sizeof(T));
-    std::copy_n(raw.data(), values.size() * sizeof(T), reinterpret_cast<char *>(values.data()));
+    std::copy_n(raw.begin(), values.size() * sizeof(T), reinterpret_cast<char *>(values.data()));
   }
 
   template <typename Items, typename Each>
@@ -169,7 +169,7 @@ private:
       broken = true;
       return rest = {};
     }
-    return {std::exchange(rest, rest.drop_front(size)).data(), size};
+    return {std::exchange(rest, rest.drop_front(size)).begin(), size};
   }
 
   StringRef rest;
