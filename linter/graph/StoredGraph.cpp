@@ -11,10 +11,14 @@ namespace {
 /// Unless `isWhole`, it leaves out what only the rules need.
 template <typename Stream, typename Files>
 void transferFiles(Stream &stream, Files &files, bool isWhole) {
+  StringRef lastName, lastPath;
   stream.list(files, [&](auto &file) {
     auto &[name, path, kind, scanned, hasUnknownInclude, annotations, isMissing, aliases, realPaths,
            layout] = file;
-    stream.fields(name, path);
+    stream.textAfter(lastName, name);
+    stream.textAfter(lastPath, path);
+    lastName = name;
+    lastPath = path;
     stream.fields(kind, scanned, hasUnknownInclude, isMissing);
     if (!isWhole)
       return;

@@ -117,9 +117,9 @@ Error Scanner::saveScan(const ScanStatistics &statistics, bool wasLoaded, bool l
     state->unsavedChanges = 0;
     return statistics.units - statistics.reused > redoable ? saveTable() : Error::success();
   }
-  // The next edit is likely to be such a one too, and should find a graph that it can edit.
+  // Otherwise the next run would have to assemble the whole graph too.
   const bool missedGraph =
-      hasSeenOnlyEdits && state->lastGraph && !listsReads && !statistics.hasEditedGraph;
+      wasLoaded && state->lastGraph && !listsReads && !statistics.hasEditedGraph;
   if (storedStateId != 0 && !missedGraph && state->unsavedChanges <= redoable)
     return Error::success();
   if (Error error = saveState())
@@ -196,9 +196,6 @@ NodeChanges Scanner::update(const Workspace &workspace) {
       return concerns(change.second, (*files)[change.first]);
     });
   };
-  hasSeenOnlyEdits = hasSeenOnlyEdits && !anyChange([](NodeChange change, const PathNode &node) {
-                       return change > NodeChange::Status && !isEditToSource(change, node);
-                     });
   if (isEnvironmentChanged || anyChange(concernsListing))
     dropListing();
   else if (anyChange(concernsKeptResult))

@@ -86,8 +86,6 @@ private:
   EditedFiles editedFiles;
   bool isKeptResultStored = false;
   bool hasAskedGit = false;
-  /// All that this scanner has seen change is the text of sources.
-  bool hasSeenOnlyEdits = true;
   /// Last, so that the destructor waits for it first.
   std::future<void> loading;
 };

@@ -6,6 +6,7 @@
 
 #include <llvm/Support/Alignment.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <type_traits>
@@ -37,6 +38,12 @@ public:
     field(uint32_t(ids->size()));
     bytes.resize(llvm::alignTo(bytes.size(), alignof(uint32_t)));
     bytes.append(reinterpret_cast<const char *>(ids->data()), ids->size() * sizeof(uint32_t));
+  }
+
+  /// Front coding: leaves out the start that `text` shares with `previous`.
+  void textAfter(StringRef previous, StringRef text) {
+    const uint32_t shared = std::ranges::mismatch(text, previous).in1 - text.begin();
+    fields(shared, text.drop_front(shared));
   }
 
   /// A list of plain values, in one piece.
@@ -119,6 +126,13 @@ public:
     take(llvm::offsetToAlignedAddr(rest.data(), llvm::Align::Of<uint32_t>()));
     const StringRef raw = take(size * sizeof(uint32_t));
     ids = {{reinterpret_cast<const uint32_t *>(raw.data()), raw.size() / sizeof(uint32_t)}, owner};
+  }
+
+  void textAfter(StringRef previous, std::string &text) {
+    const StringRef shared = previous.take_front(read<uint32_t>());
+    const auto own = read<StringRef>();
+    text.reserve(shared.size() + own.size());
+    text.assign(shared).append(own);
   }
 
   template <PlainValue T>

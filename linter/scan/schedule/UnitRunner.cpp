@@ -11,7 +11,7 @@ namespace {
 
 /// A few units spend most of their time on setting up and on system headers, which the engines'
 /// cache saves the next scan. After more units or scans, it mostly holds what is not needed again.
-constexpr size_t FewUnits = 200, FewScans = 32;
+constexpr size_t FewUnits = 200, SmallShare = 8, FewScans = 32;
 
 uint64_t keyOf(const ScanUnit &unit) {
   const std::array<uint64_t, 4> identity{unit.compileOptions->hash, unit.source,
@@ -90,7 +90,7 @@ UnitRunner::~UnitRunner() { releaseWorkers(); }
 
 void UnitRunner::releaseWorkers() {
   workers.clear();
-  if (preprocessed > FewUnits) {
+  if (preprocessed > std::max(FewUnits, state.units.size() / SmallShare)) {
     state.engineCache.reset();
     state.scansSinceRelease = FewScans;
   }
