@@ -1,7 +1,7 @@
 // The files of the cache. docs/performance.md says what each is keyed on.
 //
-// A file is put in place by a rename, so concurrent runs and killed runs never leave half of one. It
-// has a checksum, so a damaged one is ignored. Only the binary that wrote it reads it.
+// A file is put in place by a rename, so concurrent runs and killed runs never leave half of one.
+// It has a checksum, so a damaged one is ignored. Only the binary that wrote it reads it.
 #pragma once
 
 #include "support/Basics.h"
