@@ -254,8 +254,11 @@ class Benchmark:
         return f"#include {next(self.headers)}"
 
     def check_after(self, file: Path, line: str, *words: str) -> Cost:
-        """Stages one more line, checks, and commits, as a developer with a hook would."""
-        file.write_bytes(with_line(file.read_bytes(), line))
+        return self.check_text(file, with_line(file.read_bytes(), line), *words)
+
+    def check_text(self, file: Path, text: bytes, *words: str) -> Cost:
+        """Stages the text, checks, and commits, as a developer with a hook would."""
+        file.write_bytes(text)
         self.git("add", "--force", file)
         cost = self.layerlint("check", *words)
         self.git("commit", "--message", "edit")
@@ -272,8 +275,11 @@ class Benchmark:
         self.layerlint("check", "--staged")  # Fills the cache, as the last commit's hook would.
         add("check --staged, a comment", self.check_after(self.source, "// A comment.", "--staged"))
         for place, file in self.edited.items():
+            text = file.read_bytes()
             add(f"check --staged, a new #include{place}",
                 self.check_after(file, self.new_include(), "--staged"))
+            # The line may break a rule, and then every later run would have to judge the base.
+            self.check_text(file, text, "--staged")
         if self.options.staged:
             return
         # Without the baseline, only the base can tell that the project's findings are old.
