@@ -270,9 +270,11 @@ private:
     Expected<std::unique_ptr<Project>> base = openBase(*result.project, revision);
     if (!base)
       return base.takeError();
-    Expected<Analysis> analysis = analyzeBase(**base, *result.project);
+    // Stale entries need the whole graph.
+    std::optional<Analysis> analysis = wantsStaleEntries ? std::nullopt : (*base)->keptFindings();
     if (!analysis)
-      return analysis.takeError();
+      if (Error error = analyzeBase(**base, *result.project).moveInto(analysis))
+        return error;
     // An entry may follow a rename in the base, and no longer once the change reuses the old name.
     BaselineFile file;
     if (Error error = readBaseline(*result.project, file))

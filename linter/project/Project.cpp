@@ -357,18 +357,22 @@ std::string Project::keyOfFindings() const {
   return std::move(key.bytes);
 }
 
+std::optional<Analysis> Project::keptFindings() const {
+  const std::optional<KeptResult> kept = scanner->recall(*files, keyOfFindings());
+  if (!kept || llvm::errorToBool(opened.readFailure()))
+    return std::nullopt;
+  Analysis analysis = decodeAnalysis(kept->bytes);
+  if (std::vector<Finding> none; !moveLines(analysis, none, kept->editedFiles, *files))
+    return std::nullopt;
+  // The moved lines are only needed in the cache, as the scanner remembers the edits.
+  if (!kept->editedFiles.empty() && !settings.scan.isCacheReadOnly && scanner->isSaveDue())
+    keep(analysis);
+  return analysis;
+}
+
 Expected<Analysis> Project::findings() const {
-  if (const std::optional<KeptResult> kept = scanner->recall(*files, keyOfFindings())) {
-    if (Error error = opened.readFailure())
-      return error;
-    Analysis analysis = decodeAnalysis(kept->bytes);
-    if (std::vector<Finding> none; moveLines(analysis, none, kept->editedFiles, *files)) {
-      // The moved lines are only needed in the cache, as the scanner remembers the edits.
-      if (!kept->editedFiles.empty() && !settings.scan.isCacheReadOnly && scanner->isSaveDue())
-        keep(analysis);
-      return analysis;
-    }
-  }
+  if (std::optional<Analysis> kept = keptFindings())
+    return std::move(*kept);
   Expected<Analysis> analysis = analyze(/*recordsParticipants=*/true);
   if (analysis)
     keep(*analysis);

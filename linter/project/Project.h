@@ -94,9 +94,10 @@ public:
   /// `scan`, then `judge`.
   Expected<Analysis> analyze(bool recordsParticipants = false) const;
 
-  /// `analyze` with participants, unless at most code and comments have changed since the last
-  /// call, in this run or a saved one. The findings then only move to their new lines, and the
-  /// graph is partial.
+  /// The last result of `findings`, in this run or a saved one, if at most code and comments have
+  /// changed since. The findings have moved to their new lines, and the graph is partial.
+  std::optional<Analysis> keptFindings() const;
+  /// `keptFindings`, or else `analyze` with participants.
   Expected<Analysis> findings() const;
   /// Has the next call of `findings` start from `analysis`, which is this revision's.
   void keep(const Analysis &analysis) const;

@@ -1,5 +1,6 @@
 // `--staged` and `--since` beside a full run, for changes that break a file without touching it.
 
+#include "change/Check.h"
 #include "tests/support/CMakeProject.h"
 
 namespace layerlint::test {
@@ -377,6 +378,24 @@ TEST_F(Base, AllowIncompleteRunsWithoutADatabase) {
     write({{"ui/old.cpp", includes({"version.h", "db/d.h"})}});
     EXPECT_THAT(check({"--allow-incomplete"}).places(), ElementsAre("ui/old.cpp:2 db/d.h"));
   }
+}
+
+TEST(BaseOfAComment, IsJudgedWithoutAScan) {
+  const Project project;
+  project.write({{"ui/old.cpp", includes({"db/d.h"})}, {"db/d.h", ""}, {"db/d.cpp", ""}});
+  project.rule("forbid: {from: ui/, to: db/}");
+  project.commit();
+  size_t preprocessed = 0;
+  ProjectOptions options{.root = project.root(), .config = project.root() + "/.layerlint.yaml"};
+  options.scan.cacheFolder = project.root() + "/../cache";
+  options.scan.onProgress = [&](StringRef, size_t, size_t) { ++preprocessed; };
+  ASSERT_EQ(llvm::cantFail(checkProject(options, {})).findings.size(), 1U);
+  ASSERT_GT(std::exchange(preprocessed, 0), 0U);
+
+  project.shell("rm ../cache/scan-* && echo '// why' >db/d.cpp && git add db/d.cpp");
+  const CheckResult result = llvm::cantFail(checkProject(options, {.scope = {.isStaged = true}}));
+  EXPECT_EQ(result.findings.size(), 0U);
+  EXPECT_EQ(preprocessed, 0U);
 }
 
 } // namespace

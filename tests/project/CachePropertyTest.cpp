@@ -26,13 +26,22 @@ TEST_P(CacheProperty, TheOutputIsTheSameWithAndWithoutTheCache) {
     SCOPED_TRACE(project.changeAnything());
     if (project.pick(4) == 0)
       waitForFilesToAge();
-    EXPECT_EQ(everythingOf(project.run({"check", "--format", "json"})),
-              everythingOf(project.run({"check", "--format", "json", "--no-cache"})));
+    const bool isHook = project.pick(2) == 0;
+    Strings arguments{"check", "--format", "json"};
+    if (isHook) {
+      project.shell("git add -A");
+      arguments.emplace_back("--staged");
+    }
+    const std::string cached = everythingOf(project.run(arguments));
+    arguments.emplace_back("--no-cache");
+    EXPECT_EQ(cached, everythingOf(project.run(arguments)));
+    if (isHook)
+      project.shell("git commit -q --allow-empty -m change");
   }
   EXPECT_THAT(resultFilesOf(project), Not(IsEmpty()));
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, CacheProperty, testing::Values(1, 2, 3, 4));
+INSTANTIATE_TEST_SUITE_P(Seeds, CacheProperty, testing::Range(1U, 1 + seedCount(4)));
 
 /// A project whose last result is in the cache.
 class UnchangedRun : public testing::Test, protected Project {
