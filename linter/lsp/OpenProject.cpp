@@ -2,9 +2,17 @@
 
 #include "lsp/CodeActions.h"
 #include "lsp/Hover.h"
+#include "support/Paths.h"
 #include "support/Words.h"
 
 namespace layerlint::lsp {
+
+bool OpenProject::hasSubproject(const OpenProject &other) const {
+  return project && llvm::any_of(project->config().subprojects, [&](const auto &subproject) {
+           return pathBelow(root(), other.root()) ==
+                  StringRef(subproject->groups.folder()).rtrim('/');
+         });
+}
 
 void OpenProject::noteChangedOnDisk(const std::string &path) {
   changedPaths.push_back(path);

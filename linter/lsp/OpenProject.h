@@ -10,6 +10,9 @@ public:
   explicit OpenProject(ProjectOptions options) : options(std::move(options)) {}
 
   const std::string &root() const { return options.root; }
+  const std::string &config() const { return options.config; }
+  /// Whether the last `refresh` applied the other's config as that of a subproject.
+  bool hasSubproject(const OpenProject &other) const;
 
   // These only note what the next `refresh` has to look at.
   void noteEdit() { isOutdated = true; }

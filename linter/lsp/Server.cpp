@@ -63,6 +63,8 @@ public:
 
 private:
   enum class Phase : uint8_t { Starting, Running, ShutDown };
+  /// The root and the config. In this order, a project comes before those inside it.
+  using ProjectKey = std::pair<std::string, std::string>;
 
   void answer(const Message &request) {
     const json::Value &id = *request.id;
@@ -170,7 +172,7 @@ private:
       if (!path || StringRef(*path).contains(CacheFolderName))
         continue;
       needsConfigSearch = true;
-      for (auto &[config, project] : projects) {
+      for (auto &[key, project] : projects) {
         project.noteChangedOnDisk(*path);
         // The file itself may be a symlink that has changed.
         if (const std::optional<std::string> spelled = pathOfUri(uri); spelled && folder)
@@ -202,7 +204,7 @@ private:
     const bool looksAtDisk = event != "didChange" || !documents.open().contains(uri) ||
                              documents.open().at(uri).isSaved();
     needsConfigSearch = needsConfigSearch || looksAtDisk;
-    for (auto &[config, project] : projects)
+    for (auto &[key, project] : projects)
       looksAtDisk ? project.noteAnythingMayHaveChanged() : project.noteEdit();
   }
 
@@ -210,11 +212,11 @@ private:
   void searchForConfigs() {
     for (const auto &[uri, document] : documents.open())
       folders.insert(folderOf(document.path).str());
-    std::set<std::string> found;
+    std::set<ProjectKey> found;
     for (const std::string &folder : folders) {
       if (std::optional<ProjectOptions> options = findProject(folder)) {
-        const std::string &config = *found.insert(options->config).first;
-        projects.try_emplace(config, std::move(*options));
+        const ProjectKey &key = *found.emplace(options->root, options->config).first;
+        projects.try_emplace(key, std::move(*options));
       }
     }
     if (std::erase_if(projects,
@@ -225,26 +227,31 @@ private:
   void refreshProjects() {
     if (std::exchange(needsConfigSearch, false))
       searchForConfigs();
-    for (auto &[config, project] : projects)
+    // A subproject is checked in the run of the project around it, which has the build, the
+    // baseline and the rules between subprojects.
+    checked.clear();
+    for (auto &[key, project] : projects) {
+      if (llvm::any_of(checked, [&](OpenProject *outer) { return outer->hasSubproject(project); }))
+        continue;
       needsPublishing = project.refresh(documents) || needsPublishing;
+      checked.push_back(&project);
+    }
   }
 
-  /// The project of the nearest config above the file.
-  OpenProject *projectOf(StringRef path) {
-    OpenProject *nearest = nullptr;
-    for (auto &[config, project] : projects)
-      if (pathBelow(project.root(), path) &&
-          (nearest == nullptr || project.root().size() > nearest->root().size()))
-        nearest = &project;
-    return nearest;
+  /// The project that applies the nearest config above the file.
+  OpenProject *projectOf(StringRef path) const {
+    for (OpenProject *project : llvm::reverse(checked))
+      if (pathBelow(project->root(), path))
+        return project;
+    return nullptr;
   }
 
   /// By URI.
   Diagnostics currentDiagnostics() {
     Diagnostics byUri;
-    for (auto &[config, project] : projects)
-      for (const auto &[path, list] : project.diagnostics())
-        if (const OpenProject *owner = projectOf(path); owner == nullptr || owner == &project)
+    for (const OpenProject *project : checked)
+      for (const auto &[path, list] : project->diagnostics())
+        if (const OpenProject *owner = projectOf(path); owner == nullptr || owner == project)
           byUri[documents.uriOf(path)] = list;
     // A second buffer of a file shows the same, as long as its text is the same.
     for (const auto &[uri, document] : documents.open())
@@ -283,11 +290,11 @@ private:
   /// Without this, a source whose project cannot be checked would look as if it had passed.
   void reportTrouble() {
     std::string problems, broken;
-    for (const auto &[config, project] : projects) {
-      problems += project.describeProblems();
+    for (const OpenProject *project : checked) {
+      problems += project->describeProblems();
       // Someone who has the config open sees its errors there.
-      if (project.isBroken() && documents.latest(config) == nullptr)
-        broken += (broken.empty() ? "" : ", ") + printable(config);
+      if (project->isBroken() && documents.latest(project->config()) == nullptr)
+        broken += (broken.empty() ? "" : ", ") + printable(project->config());
     }
     constexpr int Warning = 2;
     if (std::exchange(loggedProblems, problems) != problems && !problems.empty())
@@ -309,8 +316,9 @@ private:
   Documents documents;
   /// The editor's own folders, and those of the files that it has opened.
   std::set<std::string> folders;
-  /// By the path of the config.
-  std::map<std::string, OpenProject> projects;
+  std::map<ProjectKey, OpenProject> projects;
+  /// Those that are no subproject of another, in the same order.
+  std::vector<OpenProject *> checked;
   /// What the editor shows, and the buffers that were edited since that was sent, by URI.
   Diagnostics published;
   std::set<std::string> edited;

@@ -150,6 +150,22 @@ TEST_F(Lsp, AFileFollowsTheNearestConfig) {
   EXPECT_THAT(editor.places(), ElementsAre("ui/plugin/p.cpp:2 own"));
 }
 
+TEST_F(Lsp, ASubprojectsFileKeepsTheRulesAndTheBuildOfTheProjectAroundIt) {
+  const std::string alone = read(".layerlint.yaml");
+  write({{".layerlint.yaml", "subprojects: [ui/plugin/]\n" + alone},
+         {"ui/plugin/.layerlint.yaml", "rules: [{id: own, forbid: {to: <regex>}}]\n"}});
+  Editor editor(*this);
+  editor.edit("ui/plugin/p.cpp", includes({"db/store.h", "<regex>"}));
+  EXPECT_THAT(editor.places(),
+              ElementsAre("ui/plugin/p.cpp:1 r", "ui/plugin/p.cpp:2 ui/plugin/own"));
+
+  write({{".layerlint.yaml", alone},
+         {"ui/plugin/.layerlint.yaml",
+          "flags: [-I../..]\nrules: [{id: own, forbid: {to: <regex>}}]\n"}});
+  editor.reportChangeOnDisk(".layerlint.yaml");
+  EXPECT_THAT(editor.places(), ElementsAre("ui/plugin/p.cpp:2 own"));
+}
+
 TEST_F(Lsp, OffersAWaiverThatWorksOnceItHasAReason) {
   Editor editor(*this);
   editor.edit("ui/a.cpp", "#include \"db/store.h\"\r\nint a;\r\n");
