@@ -168,7 +168,7 @@ void Scanner::dropListing() {
 }
 
 void Scanner::askGitAgain() {
-  if (!std::exchange(hasAskedGit, true) && files->updateQueries(/*ofGit=*/true, jobs))
+  if (!std::exchange(hasAskedGit, true) && files->updateQueries(/*ofRepository=*/true, jobs))
     dropListing();
 }
 
@@ -186,7 +186,7 @@ NodeChanges Scanner::update(const Workspace &workspace) {
   NodeChanges changes = table()->update(workspace.snapshot(), jobs);
   addChanges(sinceScan, changes);
   addChanges(sinceSave, changes);
-  const bool isEnvironmentChanged = files->updateQueries(/*ofGit=*/false, jobs);
+  const bool isEnvironmentChanged = files->updateQueries(/*ofRepository=*/false, jobs);
   if (isEnvironmentChanged) {
     whyNoState = "the environment has changed";
     dropState();

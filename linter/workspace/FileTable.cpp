@@ -38,7 +38,7 @@ uint64_t hashOfListing(ArrayRef<FolderEntry> entries) {
   return hashOfContent(listing);
 }
 
-uint64_t hashOfAnswer(const std::optional<std::string> &answer) {
+uint64_t hashOfAnswer(std::optional<StringRef> answer) {
   return answer ? hashOfContent(*answer) : 0;
 }
 

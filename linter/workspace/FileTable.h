@@ -94,14 +94,16 @@ struct PathNode {
   }
 };
 
-/// An input that is no file.
+/// An input that is no file of the snapshot.
 struct Query {
-  enum class Kind : uint8_t { Variable, Program, Git };
+  enum class Kind : uint8_t { Variable, Program, Git, WorkTreeFile };
 
   Kind kind = Kind::Variable;
-  /// The name of the variable or program. For git, the top of the work tree, the standard input,
-  /// and then the arguments.
+  /// The name of the variable, program or file. For git, the top of the work tree, the standard
+  /// input, and then the arguments.
   Strings words;
+
+  bool isAboutRepository() const { return kind == Kind::Git || kind == Kind::WorkTreeFile; }
 
   auto operator<=>(const Query &) const = default;
 };
@@ -111,7 +113,7 @@ inline constexpr uint64_t UnreadableHash = 2;
 
 uint64_t hashOfContent(StringRef bytes);
 uint64_t hashOfListing(ArrayRef<FolderEntry> entries);
-uint64_t hashOfAnswer(const std::optional<std::string> &answer);
+uint64_t hashOfAnswer(std::optional<StringRef> answer);
 
 /// Lookups, records and `forget` are safe from any thread. The functions from `pathsRead` on are
 /// not.
@@ -153,9 +155,9 @@ public:
   /// Brings the table up to date with `snapshot`. It looks only at the marked paths, and at those
   /// in the overlay of this snapshot or the last.
   NodeChanges update(const Snapshot &snapshot, unsigned jobs);
-  /// Asks git, or else the environment, the recorded queries again. Returns whether any answer
-  /// differs.
-  bool updateQueries(bool ofGit, unsigned jobs);
+  /// Repeats the recorded queries about the repository, or else those about the environment.
+  /// Returns whether any answer differs.
+  bool updateQueries(bool ofRepository, unsigned jobs);
   /// Drops the records of a reader whose work is about to be redone.
   void forget(Reader reader);
 

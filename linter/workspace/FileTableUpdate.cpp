@@ -25,6 +25,8 @@ uint64_t askAgain(const Query &query, const Snapshot &files) {
   if (query.kind == Query::Kind::Git)
     return Git::hashOfAnswerTo(query);
   const std::string &name = query.words.front();
+  if (query.kind == Query::Kind::WorkTreeFile)
+    return hashOfAnswer(files.readFromWorkTree(name));
   return hashOfAnswer(query.kind == Query::Kind::Variable ? files.environmentVariable(name)
                                                           : files.findProgram(name));
 }
@@ -186,17 +188,18 @@ NodeChanges FileTable::update(const Snapshot &snapshot, unsigned jobs) {
   return changes;
 }
 
-bool FileTable::updateQueries(bool ofGit, unsigned jobs) {
+bool FileTable::updateQueries(bool ofRepository, unsigned jobs) {
   std::vector<std::pair<const Query, Answer> *> asked;
   for (auto &item : answers)
-    if ((item.first.kind == Query::Kind::Git) == ofGit)
+    if (item.first.isAboutRepository() == ofRepository)
       asked.push_back(&item);
   std::atomic<bool> isChanged = false;
-  parallelFor(ofGit ? jobs : OnThisThread, asked.size(), [&](unsigned /*worker*/, size_t index) {
-    const uint64_t hash = askAgain(asked[index]->first, files);
-    if (std::exchange(asked[index]->second.hash, hash) != hash)
-      isChanged = true;
-  });
+  parallelFor(ofRepository ? jobs : OnThisThread, asked.size(),
+              [&](unsigned /*worker*/, size_t index) {
+                const uint64_t hash = askAgain(asked[index]->first, files);
+                if (std::exchange(asked[index]->second.hash, hash) != hash)
+                  isChanged = true;
+              });
   return isChanged;
 }
 

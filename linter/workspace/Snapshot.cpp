@@ -2,6 +2,7 @@
 
 #include "support/Encoding.h"
 #include "support/InputError.h"
+#include "support/Limits.h"
 #include "support/Paths.h"
 #include "workspace/FileTable.h"
 
@@ -324,6 +325,17 @@ std::optional<std::string> Snapshot::findProgram(StringRef name) const {
     recording.table->record({Query::Kind::Program, {name.str()}}, recording.reader,
                             hashOfAnswer(found));
   return found;
+}
+
+std::optional<StringRef> Snapshot::readFromWorkTree(StringRef path) const {
+  Snapshot workTree;
+  workTree.disk = disk;
+  const std::optional<StringRef> text =
+      llvm::expectedToStdOptional(workTree.read(workTree.realPath(path), limits::SourceBytes));
+  if (recording.table)
+    recording.table->record({Query::Kind::WorkTreeFile, {path.str()}}, recording.reader,
+                            hashOfAnswer(text));
+  return text;
 }
 
 void Snapshot::set(StringRef path, Override entry) {

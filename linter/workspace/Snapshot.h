@@ -77,6 +77,8 @@ public:
   std::optional<std::string> environmentVariable(StringRef name) const;
   /// The path that PATH leads to for a program's name.
   std::optional<std::string> findProgram(StringRef name) const;
+  /// A text file as the disk has it, whatever the overlay says. Follows symlinks.
+  std::optional<StringRef> readFromWorkTree(StringRef path) const;
 
   /// From now on, this snapshot and its copies record all that is read through them.
   void recordIn(Recorder where) { recording = std::move(where); }

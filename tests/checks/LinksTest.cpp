@@ -256,6 +256,20 @@ TEST_F(Links, ARevisionWithOtherCMakeFilesThanTheBuildIsIncomplete) {
   EXPECT_THAT(findings({"--staged"}), IsEmpty());
 }
 
+TEST_F(Links, TheCacheNoticesAChangeToTheWorkTreeBehindTheIndex) {
+  write({{".gitignore", "build/\n"}});
+  configure();
+  commit();
+  write({{"app/main.c", includes({"net/net.h"})}});
+  shell("echo '# why' >>CMakeLists.txt && git add -A");
+  const Strings staged{"check", "--staged", "--allow-incomplete"};
+  EXPECT_THAT(run(staged).output, HasSubstr("need CMake's targets were skipped"));
+  shell("git restore --worktree --source=HEAD CMakeLists.txt");
+  EXPECT_THAT(run(staged).output, HasSubstr("does not link net"));
+  shell("git restore --worktree CMakeLists.txt");
+  EXPECT_THAT(run({"check"}).errors, HasSubstr("is out of date"));
+}
+
 TEST_F(Links, TargetsServeAsSelectors) {
   write({{"net/net.c", includes({"net.h", "log/log.h"})},
          {"log/log.c", includes({"log.h", "net/net.h"})}});

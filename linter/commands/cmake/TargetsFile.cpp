@@ -152,17 +152,17 @@ private:
   }
 
   Error addCMakeFile(StringRef path, StringRef hash, StringRef targetsFile) {
-    auto textWithHash = [&](const Snapshot &files, StringRef real) -> std::optional<StringRef> {
-      const auto text = llvm::expectedToStdOptional(files.read(real, limits::SourceBytes));
+    auto ifSame = [&](std::optional<StringRef> text) {
       return text && hasHash(*text, hash) ? text : std::nullopt;
     };
     std::string real = resolveFile(path);
     if (snapshot.kindAt(real) == EntryKind::Link)
       real = snapshot.realPath(real);
-    std::optional<StringRef> text = textWithHash(snapshot, real);
+    std::optional<StringRef> text =
+        ifSame(llvm::expectedToStdOptional(snapshot.read(real, limits::SourceBytes)));
     // CMake read the work tree, so another revision may differ without the build being out of date.
     if (!text) {
-      text = textWithHash(workTree, workTree.realPath(path));
+      text = ifSame(snapshot.readFromWorkTree(path));
       result.differingFiles.push_back(real);
     }
     if (!text)
@@ -296,7 +296,6 @@ private:
   }
 
   const Snapshot &snapshot;
-  const Snapshot workTree;
   CMakeTargets result;
   llvm::StringMap<std::string> realFolders;
   llvm::StringMap<TargetId> byLibraryFile;
