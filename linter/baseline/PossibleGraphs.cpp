@@ -109,10 +109,7 @@ private:
       return found->second;
     // Some search path would make the line find any file whose name ends like this.
     const std::string tidy = tidyPath(edge.spelling);
-    StringRef tail = tidy;
-    while (tail.consume_front("../"))
-      continue;
-    for (const auto &[name, id] : filesByEnding.lookup(tail))
+    for (const auto &[name, id] : filesByEnding.lookup(withoutLeadingParents(tidy)))
       if (edge.isMissing || isAlternative(name, id))
         found->second.push_back(id);
     return found->second;

@@ -145,6 +145,12 @@ std::string asLookedUp(StringRef path, PathStyle style) {
   return llvm::join(names, "/");
 }
 
+StringRef withoutLeadingParents(StringRef path) {
+  while (path.consume_front("../"))
+    continue;
+  return path;
+}
+
 bool endsWithPath(StringRef path, StringRef tail) {
   return path.consume_back(tail) && (path.empty() || path.ends_with("/"));
 }

@@ -47,6 +47,9 @@ std::string tidyPath(StringRef path, PathStyle style = HostStyle);
 /// name, before it looks at the disk.
 std::string asLookedUp(StringRef path, PathStyle style = HostStyle);
 
+/// `../../a/b.h` gives `a/b.h`. For a tidy path.
+StringRef withoutLeadingParents(StringRef path);
+
 /// `tidyPath` for the name in an `#include`, in which a backslash separates folders too.
 std::string tidySpelling(StringRef spelling);
 

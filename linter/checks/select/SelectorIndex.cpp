@@ -31,10 +31,7 @@ void forEachIncludeLeaving(const IncludeGraph &graph, StringRef folder,
       continue;
     const std::string spelling = tidyPath(edge.spelling);
     // "../other/x.h" counts as "other/x.h", so that a relative path dodges no rule.
-    StringRef name = spelling;
-    while (name.consume_front("../")) {
-    }
-    visit(edge.endpoint, name);
+    visit(edge.endpoint, withoutLeadingParents(spelling));
   }
 }
 

@@ -55,11 +55,8 @@ void HeaderNames::addAliases(FileId header, StringRef spelling, StringRef path) 
   if (!isPathLike && (path.empty() || isStandardHeader(tidy)))
     return;
   Strings aliases = guesser.spellingsOf(path.empty() ? tidy : path);
-  StringRef tail = tidy;
-  while (tail.consume_front("../"))
-    continue;
   if (isPathLike)
-    aliases.push_back(tail.str());
+    aliases.push_back(withoutLeadingParents(tidy).str());
   Strings &known = builder.file(header).aliases;
   for (std::string &alias : aliases)
     if (!llvm::is_contained(known, alias))
