@@ -22,21 +22,21 @@ class CacheProperty : public testing::TestWithParam<unsigned> {};
 
 TEST_P(CacheProperty, TheOutputIsTheSameWithAndWithoutTheCache) {
   RandomProject project(GetParam());
+  auto expectSameWithoutCache = [&](Strings arguments) {
+    const std::string cached = everythingOf(project.run(arguments));
+    arguments.emplace_back("--no-cache");
+    EXPECT_EQ(cached, everythingOf(project.run(arguments)));
+  };
   for (size_t step = 0; step < 20; ++step) {
     SCOPED_TRACE(project.changeAnything());
     if (project.pick(4) == 0)
       waitForFilesToAge();
-    const bool isHook = project.pick(2) == 0;
-    Strings arguments{"check", "--format", "json"};
-    if (isHook) {
+    if (project.pick(2) == 0) {
       project.shell("git add -A");
-      arguments.emplace_back("--staged");
-    }
-    const std::string cached = everythingOf(project.run(arguments));
-    arguments.emplace_back("--no-cache");
-    EXPECT_EQ(cached, everythingOf(project.run(arguments)));
-    if (isHook)
+      expectSameWithoutCache({"check", "--format", "json", "--staged"});
       project.shell("git commit -q --allow-empty -m change");
+    }
+    expectSameWithoutCache({"check", "--format", "json"});
   }
   EXPECT_THAT(resultFilesOf(project), Not(IsEmpty()));
 }

@@ -161,7 +161,7 @@ TEST_F(ScanUpdate, TheJournalSparesTheNextRunTheUnitsOfEarlierEditsUntilTheirFil
   shell("cmp ../cache/scan-* ../stored");
 }
 
-constexpr unsigned UsualEditSeeds = 3;
+constexpr unsigned UsualEditSeeds = 6;
 
 /// A project with every kind of header, in which single lines come and go.
 class RandomEdits : public ScanUpdate, public testing::WithParamInterface<unsigned> {
